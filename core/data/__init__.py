@@ -1,0 +1,1 @@
+"""Files and examples, as typed tables."""

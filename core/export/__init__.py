@@ -1,0 +1,1 @@
+"""Blocks and projects, in forms that leave the app."""

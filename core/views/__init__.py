@@ -1,0 +1,1 @@
+"""Results as blocks: one module a screen or lesson."""
