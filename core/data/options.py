@@ -1,44 +1,84 @@
 """How to read a file, and the record of how one was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from ..errors import HatmatrixError
+from ..errors import HatmatrixError, unknown
 
 TYPES = ("number", "text", "date")
 DECIMALS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+PERCENTS = ("points", "fraction")
 SEPARATORS = (",", ";", "\t", "|", " ")
-ENCODINGS = ("utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251")
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251")
 
 Value = str | int | bool | None
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None or empty means "work it out". Rows count from 1, as a spreadsheet shows the file."""
+    """None or empty means "work it out". The three rows are lines of the file, counted from 1."""
 
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
     date_order: str | None = None
-    sheet: str | None = None
-    header_row: int | None = None
+    percent: str | None = None
+    sheet: str | None = None  # or the data frame, in an R workspace
+    header_row: int | None = None  # 0: the file has no header
     first_row: int | None = None
     last_row: int | None = None
-    types: tuple[tuple[str, str], ...] = ()
+    types: tuple[tuple[str, str], ...] = ()  # (column, one of TYPES)
+    missing: tuple[tuple[str, bool], ...] = ()  # (a cell's text, whether it means a gap)
+    merge_labels: bool | None = None
+    declared_missing: bool | None = None
+
+    def __post_init__(self) -> None:
+        for kind, value, known in [
+            ("decimal mark", self.decimal, DECIMALS),
+            ("date order", self.date_order, DATE_ORDERS),
+            ("reading of percentages", self.percent, PERCENTS),
+            *(("column type", kind, TYPES) for _, kind in self.types),
+        ]:
+            if value is not None and value not in known:
+                raise unknown(kind, value, known)
+        if self.separator is not None and not (
+            len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'
+        ):
+            raise HatmatrixError("The separator must be one plain character, such as a comma or a tab.")
+        for option, least in ("header_row", 0), ("first_row", 1), ("last_row", 1):
+            line = getattr(self, option)
+            if line is not None and not (isinstance(line, int) and line >= least):
+                raise HatmatrixError(f"{option} must be a line number, {least} or more.")
+
+    def changed(self, option: str, value: Value, key: str | None = None) -> "ReadOptions":
+        """These options with one set. `key` is the column for `types`, and the text for `missing`."""
+        new: Any = value
+        if key is not None:
+            pairs = dict(getattr(self, option)) | {key: value}
+            new = tuple(pair for pair in pairs.items() if pair[1] is not None)
+        return replace(self, **{option: new})
 
 
 @dataclass(frozen=True)
 class Choice:
+    """One decision of the reader. `options.changed(option, another value, key)` overrules it."""
+
     sentence: str
-    option: str | None = None
+    option: str | None = None  # None: there is nothing to choose
     value: Value = None
-    alternatives: tuple[Value, ...] = ()
-    column: str | None = None
-    lossy: bool = False
+    alternatives: tuple[Value, ...] = ()  # with `value` among them; empty for a line number
+    key: str | None = None
+    lossy: bool = False  # it dropped or changed a value
+    routine: bool = False  # a file with only such choices needs no preview
 
 
 class AmbiguityError(HatmatrixError):
+    """The file can be read in several ways. Setting `option` to one of `values` settles it."""
+
     def __init__(self, message: str, option: str, values: tuple[Value, ...]) -> None:
         super().__init__(message)
         self.option, self.values = option, values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.option, self.values)

@@ -1,26 +1,46 @@
-"""A file's bytes to a typed table."""
+"""A file's bytes to a typed table, with the choices that were made on the way."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from io import BytesIO
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 
+from ..errors import HatmatrixError, listing
+from .grid import Grid, Progress
+from .kinds import typed_columns
+from .layout import cut
 from .options import Choice, ReadOptions
+from .stored import Variable, read_parquet, stored_columns
+from .totals import ends_in_total, flag_totals
 
-SUFFIXES = (".csv",)
+TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+STATISTICAL = (".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt")
+R_FILES = (".rds", ".rda", ".rdata")
+SUFFIXES = (*TEXT, *WORKBOOKS, *STATISTICAL, *R_FILES, ".parquet")
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+TOP_LINES = 30
+
+
+class ReadWarning(UserWarning):
+    """The reader dropped or changed a value."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     table: pd.DataFrame
     choices: tuple[Choice, ...] = ()
+    top: tuple[tuple[str, ...], ...] = ()  # the first lines of a text file or sheet, to pick a header from
 
     @property
     def clean(self) -> bool:
-        return not self.choices
+        """Whether the file needs no preview."""
+        return all(choice.routine for choice in self.choices)
 
 
 def read(
@@ -29,10 +49,141 @@ def read(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     progress: Callable[[float], None] | None = None,
 ) -> Reading:
-    table = pd.read_csv(BytesIO(content), float_precision="round_trip")
+    """Reads a file of any kind in SUFFIXES. `progress` gets shares that rise to 1, in the caller's thread."""
+    if not content or content.isspace():
+        raise HatmatrixError("The file is empty. Check that it was saved or downloaded in full.")
+    choices: list[Choice] = []
+    stage = _stages(progress)
+    source = _open(content, name, options, choices, stage(0, 0.7))
+    top: list[tuple[str, ...]] = []
+    if isinstance(source, Grid):
+        top, labels = source.lines(0, TOP_LINES), dict[str, str]()
+        values, units = _from_grid(source, options, choices, stage(0.7, 1))
+    else:
+        (values, labels), units = stored_columns(source, options, choices), {}
+    # Copying joins the columns into blocks, which only a wide table needs.
+    table = pd.DataFrame(values, copy=len(values) > 100)
     table.index = pd.RangeIndex(1, len(table) + 1)
-    return Reading(table.astype(dict.fromkeys(table.select_dtypes("str"), "category")))
+    table.attrs = {key: found for key, found in [("labels", labels), ("units", units)] if found}
+    stage(0, 1)(1)
+    return Reading(table, tuple(choices), tuple(top))
 
 
-def read_table(path: str | PathLike[str]) -> pd.DataFrame:
-    return read(Path(path).read_bytes(), Path(path).name).table
+def _stages(progress: Progress | None) -> Callable[[float, float], Progress]:
+    """Gives each stage its stretch of the bar, which moves by whole percents and never back."""
+    shown = 0.0
+
+    def report(share: float) -> None:
+        nonlocal shown
+        if progress and round(share, 2) > shown:
+            shown = round(share, 2)
+            progress(shown)
+
+    return lambda start, end: lambda share: report(start + (end - start) * min(share, 1))
+
+
+def _open(
+    content: bytes, name: str, options: ReadOptions, choices: list[Choice], progress: Progress
+) -> Grid | list[Variable]:
+    """Each format's library is imported on first use. Text is often named .xls, and a workbook .csv."""
+    suffix = PurePath(name).suffix.lower()
+    with _damage_reported(PurePath(name).name):
+        if content.startswith(WORKBOOK_MAGIC):
+            from .workbook import read_workbook
+
+            return read_workbook(content, options, choices, progress)
+        if suffix in STATISTICAL:
+            from .readstat import read_statistical
+
+            return read_statistical(content, suffix, options)
+        if suffix in R_FILES:
+            from .rfiles import read_r
+
+            return read_r(content, options, choices)
+        if suffix == ".parquet":
+            return read_parquet(content)
+    if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
+        raise HatmatrixError(
+            f"{suffix} files cannot be read. Save the table as one of {listing(SUFFIXES, 20)}."
+        )
+    from .delimited import read_delimited
+
+    return read_delimited(content, options, choices, progress)
+
+
+@contextmanager
+def _damage_reported(name: str) -> Iterator[None]:
+    """The libraries fail on a damaged file with errors of every type, a panic in Rust among them."""
+    try:
+        yield
+    except BaseException as error:
+        failed = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if not failed or isinstance(error, HatmatrixError | ImportError):
+            raise
+        raise HatmatrixError(
+            f'"{name}" is damaged, or is not the kind of file that its name says. '
+            "Save or download it again, or export the table as CSV."
+        ) from error
+
+
+def _from_grid(
+    grid: Grid, options: ReadOptions, choices: list[Choice], progress: Progress
+) -> tuple[dict[str, Any], dict[str, str]]:
+    layout, notes = cut(grid, options, choices), list[Choice]()
+    values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
+    if options.last_row is None and ends_in_total(layout, values):
+        *_, last, total = (layout.lines[-2:] + 1).tolist()
+        choices.append(
+            Choice(f"Line {total} sums the rows above it, and is left out.", "last_row", last, lossy=True)
+        )
+        rows = len(layout.lines) - 1
+        columns = {name: cells.between(0, rows) for name, cells in layout.columns.items()}
+        # The total's label may have decided a column's type.
+        layout, notes = replace(layout, columns=columns, lines=layout.lines[:-1]), []
+        values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
+    choices += notes
+    flag_totals(layout, values, choices)
+    return values, layout.units | units
+
+
+def read_table(
+    path: str | PathLike[str],
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    percent: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    first_row: int | None = None,
+    last_row: int | None = None,
+    types: Mapping[str, str] | None = None,
+    missing: Mapping[str, bool] | Iterable[str | float] = (),
+    merge_labels: bool | None = None,
+    declared_missing: bool | None = None,
+) -> pd.DataFrame:
+    """Reads text, a workbook, or an SPSS, Stata, SAS, R or Parquet file. Rows are labelled from 1.
+
+    What is not given is worked out. A choice that drops or changes a value is a `ReadWarning`, and what
+    the file does not settle is a `HatmatrixError` that names the option. docs/files.md describes each.
+    """
+    if not isinstance(missing, Mapping):
+        missing = dict.fromkeys(map(str, [missing] if isinstance(missing, str) else missing), True)
+    options = ReadOptions(
+        *(encoding, separator, decimal, date_order, percent, sheet, header_row, first_row, last_row),
+        types=tuple(dict(types or {}).items()),
+        missing=tuple((str(text), is_gap) for text, is_gap in missing.items()),
+        merge_labels=merge_labels,
+        declared_missing=declared_missing,
+    )
+    try:
+        content = Path(path).expanduser().read_bytes()
+    except OSError as error:
+        raise HatmatrixError(f'"{path}" cannot be opened: {error.strerror}.') from None
+    reading = read(content, Path(path).name, options)
+    for choice in reading.choices:
+        if choice.lossy:
+            advice = f" The option {choice.option} changes this." if choice.option else ""
+            warnings.warn(choice.sentence + advice, ReadWarning, stacklevel=2)
+    return reading.table

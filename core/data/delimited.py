@@ -1,0 +1,76 @@
+"""Delimited text to a grid."""
+
+import re
+from functools import partial
+from itertools import islice
+
+import chardet
+import clevercsv
+
+from ..errors import HatmatrixError
+from .grid import Grid, Progress
+from .options import ENCODINGS, SEPARATORS, AmbiguityError, Choice, ReadOptions
+from .size import check_size
+from .splitting import HEAD, Line, Splitter, ragged_grid, regular_grid
+
+SAMPLE = 4096  # clevercsv is slow on more
+DETECTED = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", *ENCODINGS)
+SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", "spaces"), strict=True))
+
+
+def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> Grid:
+    data = _as_utf8(content, options, choices)
+    sample = data[:SAMPLE].decode(errors="ignore")
+    if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
+        raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
+    dialect = clevercsv.Detector().detect(sample, delimiters=options.separator or SEPARATORS)
+    separator = options.separator or (dialect and dialect.delimiter) or ";"
+    escape = "\\" if dialect and dialect.escapechar == "\\" else None
+    named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
+    known = tuple(dict.fromkeys([*SEPARATORS, separator]))
+    choices.append(Choice(f"Columns are separated by {named}.", "separator", separator, known, routine=True))
+
+    splitter = Splitter(data, separator, escape)
+    head = list(islice(splitter, HEAD))
+    if _lacks_first_name(head, sample, separator):
+        head[0].insert(0, "")
+        sentence = "The header is one name short, as R writes it, so the first column is read as row names."
+        choices.append(Choice(sentence, routine=sample.startswith('"')))
+    check_size(len(head), max(map(len, head), default=0))
+    if len(head) == HEAD and not escape and (grid := regular_grid(head, splitter, options, progress)):
+        return grid
+    return ragged_grid(head, splitter, progress)
+
+
+def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> bytes:
+    # The first accented letter may be on the last line.
+    examined = SAMPLE if content.isascii() else len(content)
+    detect = partial(chardet.detect, include_encodings=DETECTED, max_bytes=examined, compat_names=False)
+    encoding = options.encoding or detect(content)["encoding"]
+    advice = "Save it as CSV in UTF-8, or choose its encoding (the option encoding)."
+    if encoding is None:
+        raise AmbiguityError(f"The file does not look like text. {advice}", "encoding", ENCODINGS)
+    try:
+        data = content if encoding == "ascii" and content.isascii() else content.decode(encoding).encode()
+    except (UnicodeError, LookupError):
+        raise AmbiguityError(f"The file is not {encoding} text. {advice}", "encoding", ENCODINGS) from None
+    shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
+    guessed = options.encoding is None and encoding.startswith("cp")
+    sentence = f"The text is read as {shown}." + " Check that accented letters look right." * guessed
+    choices.append(
+        Choice(sentence, "encoding", shown, tuple(dict.fromkeys([*ENCODINGS, shown])), routine=not guessed)
+    )
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def _lacks_first_name(head: list[Line], sample: str, separator: str) -> bool:
+    """R's write.table names every column but that of the row names."""
+    body = [line for line in head[1:] if line]
+    return (
+        bool(body)
+        and (len(head[0]) > 1 or (sample.startswith('"') and separator != ","))
+        and all(len(line) == len(head[0]) + 1 for line in body)
+        and any(line[-1] for line in body)
+        and len({line[0] for line in body}) == len(body)
+        and any(re.fullmatch(r"-?[\d.,]+|NA", field) for field in body[0][1:])
+    )

@@ -1,0 +1,106 @@
+"""A text file or a sheet as untyped cells, titles and footnotes included."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..errors import listing
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+Progress = Callable[[float], None]
+
+PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column. A number that the file stores as such needs no reading, and is kept apart from text."""
+
+    numbers: Floats  # one a row; NaN where the cell is empty or text
+    at: Positions  # the rows that hold text, in order
+    text: pa.Array  # that text, trimmed
+
+    @classmethod
+    def of(cls, text: pa.Array, numbers: Floats | None = None) -> "Cells":
+        """`text` covers the first rows, or all of them."""
+        text = pc.utf8_trim(text.cast(pa.large_string()), PADDING).fill_null("")
+        at = np.flatnonzero(pc.binary_length(text))
+        if numbers is None:
+            numbers = np.broadcast_to(np.nan, len(text))
+        return cls(numbers, at, text if len(at) == len(text) else text.take(at))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def filled(self) -> Mask:
+        mask: Mask = ~np.isnan(self.numbers)
+        mask[self.at] = True
+        return mask
+
+    def between(self, start: int, stop: int) -> "Cells":
+        first, last = np.searchsorted(self.at, [start, stop])
+        return Cells(self.numbers[start:stop], self.at[first:last] - start, self.text[first:last])
+
+    def rows(self, keep: Mask) -> "Cells":
+        kept = keep[self.at]
+        return Cells(self.numbers[keep], np.cumsum(keep)[self.at[kept]] - 1, self.text.filter(kept))
+
+    def without_text(self, drop: Mask) -> "Cells":
+        return Cells(self.numbers, self.at[~drop], self.text.filter(~drop)) if drop.any() else self
+
+    def as_text(self) -> "Cells":
+        stored = np.flatnonzero(~np.isnan(self.numbers))
+        if not len(stored):
+            return self
+        written = pa.array([written_number(x) for x in self.numbers[stored].tolist()], pa.large_string())
+        at = np.concatenate([self.at, stored])
+        order = np.argsort(at)
+        text = pa.concat_arrays([self.text, written]).take(order)
+        return Cells(np.broadcast_to(np.nan, len(self)), at[order], text)
+
+    def strings(self) -> list[str]:
+        strings = ["" if x != x else written_number(x) for x in self.numbers.tolist()]
+        for row, text in zip(self.at.tolist(), self.text.to_pylist(), strict=True):
+            strings[row] = text
+        return strings
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[Cells]
+    fields: Positions | None = None  # how many each line of a text file has, where they differ
+    separator: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def lines(self, start: int, stop: int) -> list[tuple[str, ...]]:
+        return list(zip(*(cells.between(start, stop).strings() for cells in self.columns), strict=True))
+
+
+def written_number(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def matches(text: pa.Array, pattern: str) -> Mask:
+    """Which cells match as a whole."""
+    found: Mask = pc.match_substring_regex(text, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
+    return found
+
+
+def numbered(noun: str, positions: Positions | list[int]) -> str:
+    """'row 3', or 'rows 3, 8 and 9', for positions that count from 0."""
+    plural = "s" * (len(positions) > 1)
+    return f"{noun}{plural} {listing((position + 1 for position in positions), total=len(positions))}"
+
+
+def quoted(texts: Iterable[object], most: int = 3) -> str:
+    """The texts in quotes, cut short enough for a sentence."""
+    whole = (" ".join(str(text).split()) for text in texts)
+    return listing((f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."' for text in whole), most)

@@ -1,0 +1,201 @@
+"""Each column of cells to numbers, dates or text."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import unknown
+from . import dates, markers, numerals
+from .grid import Cells, Floats, Mask, Progress, matches, numbered, quoted, written_number
+from .labels import FEW_LEVELS, text_column
+from .options import DECIMALS, PERCENTS, TYPES, Choice, ReadOptions
+
+EXACT_INTEGERS = 2**53
+MISSING_CODES = (-99, -999, -9999)
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """What one column shows, before the others have their say on decimal marks and the order of dates."""
+
+    kind: str
+    cells: Cells  # without its missing markers, unless it is text
+    markers: pa.Array
+    numbers: numerals.Numerals
+    dates: dates.Dates
+
+
+def typed_columns(
+    columns: dict[str, Cells],
+    separator: str | None,
+    options: ReadOptions,
+    choices: list[Choice],
+    progress: Progress,
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The columns' values, and the units found in their cells."""
+    forced, scans = dict(options.types), {}
+    for name in forced.keys() - columns.keys():
+        raise unknown("column", name, columns)
+    for name, cells in columns.items():
+        scans[name] = _scan(cells, forced.get(name), options)
+        progress(len(scans) / len(columns) / 2)
+    marks = {mark for scan in scans.values() if scan.kind == "number" for mark in scan.numbers.marks}
+    orders = {
+        o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings
+    }
+    values: dict[str, Any] = {}
+    used_marks = set()
+    for name, scan in scans.items():
+        if scan.kind == "text":
+            values[name] = _text(name, scan, name in forced, options, choices)
+        elif scan.kind == "date":
+            values[name] = _dates(name, scan, orders, options, choices)
+        else:
+            mark = numerals.decimal_mark(name, scan.numbers, marks, separator, options)
+            values[name] = _numbers(name, scan, mark, options, choices)
+            if scan.numbers.ambiguous.any() and not scan.numbers.settled:
+                used_marks.add(mark)
+        progress((1 + len(values) / len(columns)) / 2)
+    markers.note_number_gaps({name: s.markers for name, s in scans.items() if s.kind != "text"}, choices)
+    if len(shown := used_marks or marks) == 1:
+        mark = next(iter(shown))
+        sentence = f"The decimal mark is a {numerals.MARK_NAMES[mark]}."
+        usual = not used_marks or separator != ";" or mark == ","
+        choices.append(Choice(sentence, "decimal", mark, DECIMALS, routine=usual))
+    units = {name: s.numbers.unit for name, s in scans.items() if s.kind == "number" and s.numbers.unit}
+    return values, {
+        name: unit for name, unit in units.items() if unit != "%" or options.percent != "fraction"
+    }
+
+
+def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
+    gaps = markers.number_gaps(whole, options)
+    cells = whole.without_text(gaps)
+    numbers = numerals.scan(cells.text)
+    stored = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
+    count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
+    kind, found = forced, dates.Dates({})
+    if kind is None and (
+        _is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)
+    ):
+        kind = "number"
+    if kind in (None, "date"):
+        found = dates.scan(cells.text, options)
+        kind = kind or ("date" if _few(count + words - found.count, found.count) else "text")
+    return Scan(kind, whole if kind == "text" else cells, whole.text.filter(gaps), numbers, found)
+
+
+def _all_gaps(cells: Cells, options: ReadOptions) -> bool:
+    return bool(markers.gaps(cells.text, markers.ANYWHERE, options).all())
+
+
+def _few(strays: int, others: int) -> bool:
+    return strays < others and strays <= max(2, others / 4)
+
+
+def _is_numeric(cells: Cells, numbers: numerals.Numerals, count: int, words: int) -> bool:
+    if words >= count:
+        return False
+    strays = cells.text.filter(~numbers.valid)
+    distinct = len(numbers.digits.filter(numbers.valid).unique()) + len(np.unique(cells.numbers)) - 1
+    if distinct <= FEW_LEVELS:  # 0, 1, 2, 3+ is a scale whose top must not go missing
+        graded = strays.filter(matches(strays, r".*\d.*"))
+        return _few(words, count) and len(graded.unique()) == len(graded)
+    return _few(words, count) or len(strays.unique()) <= 3
+
+
+def _text(name: str, scan: Scan, forced: bool, options: ReadOptions, choices: list[Choice]) -> Any:
+    cells = markers.without_text_gaps(name, scan.cells.as_text(), options, choices)
+    numeric = (
+        len(cells.at) - len(scan.cells.at) + int(matches(scan.cells.text, r"\W{0,3}\d[\d.,]*.{0,4}").sum())
+    )
+    if not forced and 2 * max(numeric, scan.dates.count) >= len(cells.at) > 0:
+        sentence = f"{quoted([name])} is read as text, since too many of its cells are not numbers or dates."
+        choices.append(Choice(sentence, "types", "text", TYPES, name))
+    return text_column(name, cells, options, choices)
+
+
+def _dates(name: str, scan: Scan, orders: set[str], options: ReadOptions, choices: list[Choice]) -> Any:
+    cells, values = scan.cells, np.full(len(scan.cells), dates.NO_DATE)
+    if scan.dates.readings:
+        values[cells.at] = dates.moments_of(name, cells.text, scan.dates, orders, options, choices)
+    if (name, "date") in options.types:
+        numbers = cells.numbers.copy()
+        numbers[cells.at] = numerals.values_of(name, scan.numbers, ".", [])
+        values = np.where(np.isnat(values), dates.from_numbers(numbers), values)
+    _note_strays(name, "date", cells, cells.filled() & np.isnat(values), choices)
+    return values
+
+
+def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: list[Choice]) -> Any:
+    cells, unit = scan.cells, scan.numbers.unit
+    values = cells.numbers.copy()
+    values[cells.at] = numerals.values_of(name, scan.numbers, mark, choices)
+    strays = np.isinf(values)
+    strays[cells.at] = ~np.isfinite(values[cells.at])
+    _note_strays(name, "number", cells, strays, choices)
+    np.copyto(values, np.nan, where=strays)
+    for marker, is_gap in options.missing:
+        if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
+            values[values == float(marker)] = np.nan
+    if unit == "%":
+        percent = options.percent or "points"
+        sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
+        choices.append(Choice(sentence, "percent", percent, PERCENTS))
+        values[cells.at] /= 100 if percent == "fraction" else 1
+    elif scan.numbers.dressed:
+        what = f'in "{unit}"' if unit else "with unusual signs or digits"
+        choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))
+    _note_doubts(name, cells, values, options, choices)
+    return narrowed(values)
+
+
+def narrowed(values: Floats) -> Any:
+    """Integers, if every value is one."""
+    whole = all((np.rint(part) == part).all() for part in (values[:100], values))
+    return values.astype(np.int64) if whole and (np.abs(values) <= EXACT_INTEGERS).all() else values
+
+
+def _note_strays(name: str, kind: str, cells: Cells, strays: Mask, choices: list[Choice]) -> None:
+    rows = np.flatnonzero(strays)
+    if len(rows):
+        examples = quoted(dict.fromkeys(cells.rows(strays).between(0, 100).strings()))
+        cell, rest = (
+            ("cells", f"are not {kind}s, and count")
+            if len(rows) > 1
+            else ("cell", f"is not a {kind}, and counts")
+        )
+        where = f"{numbered('row', rows)} ({examples})"
+        sentence = f"{len(rows):,} {cell} in {quoted([name])} {rest} as missing: {where}."
+        choices.append(Choice(sentence, "types", kind, TYPES, name, lossy=True))
+
+
+def _note_doubts(
+    name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]
+) -> None:
+    """Numbers that may be something else: codes, dates, or stand-ins for a gap."""
+    low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quoted([name])
+    code = written_number(float(low))
+    if (
+        low in MISSING_CODES
+        and code not in dict(options.missing)
+        and not ((values > low) & (values < 0)).any()
+    ):
+        sentence = f"In {column}, {code} is kept as a number, but may stand for a missing value."
+        choices.append(Choice(sentence, "missing", False, (True, False), code))
+    if (name, "number") in options.types:
+        return
+    if high > EXACT_INTEGERS and matches(cells.text, r"\d{16,}").all() and len(cells.text):
+        sentence = f"{column} is rounded to about 16 digits. If it holds codes, read it as text."
+        choices.append(Choice(sentence, "types", "number", TYPES, name, lossy=True))
+    elif matches(cells.text, r"0\d{2,}").any():
+        choices.append(
+            Choice(f"{column} is read as numbers, without its leading zeros.", "types", "number", TYPES, name)
+        )
+    elif low > 10_000 and re.search(r"(?i)(\b|_)(dat[ae]|datum|fecha|day)(\b|_)", name):
+        choices.append(
+            Choice(f"{column} is read as numbers, but may hold dates.", "types", "number", TYPES, name)
+        )

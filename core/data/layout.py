@@ -1,0 +1,198 @@
+"""Cutting the table out of a grid: its header, its rows and its columns."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..errors import HatmatrixError
+from .grid import Cells, Grid, Mask, Positions, numbered, quoted
+from .header import Line, Profile, filled, find_header, first_wide, is_subheading
+from .labels import tidy
+from .names import joined_header, unique_names
+from .options import SEPARATORS, AmbiguityError, Choice, ReadOptions
+
+WINDOW = 150  # lines searched for the header, and for footnotes
+NOTE = re.compile(
+    r"(?i)(?:sources?|not[ae]s?|font[ei]|fuentes?|quellen?|źródło|uwag[ai]|izvor|napomen[ae]|zdroj)\s*:"
+    r"|[*©†]|#\s|```|\(?\w\)\s|\(\d+ rows?\)"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    columns: dict[str, Cells]
+    units: dict[str, str]
+    lines: Positions  # where in the grid each row was
+
+
+def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
+    is_filled = np.zeros(len(grid), bool)
+    for cells in grid.columns:
+        is_filled |= cells.filled()
+        if is_filled.all():
+            break
+    used = np.flatnonzero(is_filled)
+    if not len(used):
+        raise HatmatrixError("The file is empty. Check that it was saved or downloaded in full.")
+    for option in "header_row", "first_row":
+        if (getattr(options, option) or 0) > used[-1] + 1:
+            raise HatmatrixError(f"{option} is past the last line of the file, which is line {used[-1] + 1}.")
+    header, start, profile = _top(grid, int(used[0]), options, choices)
+    stop = min(options.last_row or _end(grid, start, int(used[-1]) + 1, profile, choices), int(used[-1]) + 1)
+    keep = is_filled[start:stop]
+    if not keep.any():
+        raise HatmatrixError(
+            "The table has no rows of data under its header. Check the file and the rows chosen."
+        )
+    if not keep.all():
+        blank = np.flatnonzero(~keep) + start
+        choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}.", "last_row", stop))
+    names, units = _names(grid, header, start, profile)
+    body = [cells.between(start, stop) for cells in grid.columns]
+    if header is not None:
+        keep &= ~_repeats(body, grid.lines(header, header + 1)[0], start, choices)
+    lines = np.flatnonzero(keep) + start
+    _check_lengths(grid, header, lines, options, choices)
+    body = body if keep.all() else [cells.rows(keep) for cells in body]
+    final = unique_names({j: names[j] for j in _kept_columns(body, names, header, choices)}, choices)
+    columns = {name: body[j] for j, name in final.items()}
+    return Layout(columns, {name: units[j] for j, name in final.items() if units[j]}, lines)
+
+
+def _top(
+    grid: Grid, top: int, options: ReadOptions, choices: list[Choice]
+) -> tuple[int | None, int, Profile]:
+    """The header's line, if any, and the first line of data."""
+    origin = options.header_row - 1 if options.header_row else top
+    lines = grid.lines(origin, max(origin + 1, min(origin + WINDOW, options.last_row or len(grid))))
+    profile = Profile.of(lines)
+    found = find_header(lines, profile) if options.header_row is None else 0 if options.header_row else None
+    if found is None:
+        header, start = None, origin + (first_wide(lines, profile) if options.header_row is None else 0)
+        sentence = f"There is no header: the data begins on line {options.first_row or start + 1}."
+        choices.append(Choice(sentence, "header_row", 0, lossy=options.header_row is None))
+    else:
+        header, start = origin + found, origin + found + 1
+        sentence = f"The header is on line {start}." + " The lines above it are left out." * (header > top)
+        # Titles hold no data, but a line of figures might.
+        lossy = options.header_row is None and any(len(profile.numbers(line)) > 1 for line in lines[:found])
+        choices.append(Choice(sentence, "header_row", start, lossy=lossy, routine=header <= top))
+        for line in lines[found + 1 : found + 5] if options.first_row is None else ():
+            if any(line) and not is_subheading(line, profile):
+                break
+            start += 1
+        if skipped := [i for i in range(header + 1, start) if any(lines[i - origin])]:
+            sentence = f"Units or more headings, not data, are on {numbered('line', skipped)}."
+            choices.append(Choice(sentence, "first_row", start + 1, lossy=True))
+    if options.first_row and header is not None and options.first_row <= header + 1:
+        raise HatmatrixError(f"first_row must be below the header, which is on line {header + 1}.")
+    return header, options.first_row - 1 if options.first_row else start, profile
+
+
+def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choice]) -> int:
+    """Where the footnotes begin. A last row with a name and no values is no footnote."""
+    origin = max(start, stop - WINDOW)
+    lines, end = grid.lines(origin, stop), stop
+    for i in reversed(range(1, len(lines))):
+        line = lines[i]
+        if not any(line):
+            continue
+        column, text = next((j, cell) for j, cell in enumerate(line) if cell)
+        marked, alone = bool(NOTE.match(text)), filled(line) == 1 < profile.width
+        numbers = len(profile.numbers(line))
+        if marked and (not numbers or 2 * filled(line) <= profile.width or column in profile.figures):
+            end = origin + i
+        elif (
+            numbers or filled(line) > max(profile.width // 2, 2 * bool(profile.figures)) or profile.width == 1
+        ):
+            break
+        elif not any(lines[i - 1]) or (
+            alone and (len(text) > 50 or (column in profile.figures and " " in text))
+        ):
+            end = origin + i
+    if end == stop:
+        return stop
+    first = next(filter(None, lines[end - origin]))
+    while not any(lines[end - origin - 1]) and end > origin + 1:
+        end -= 1
+    sentence = f"The table ends on line {end}. The notes below it, from {quoted([first])} on, are left out."
+    choices.append(Choice(sentence, "last_row", end, lossy=True))
+    return end
+
+
+def _names(grid: Grid, header: int | None, start: int, profile: Profile) -> tuple[list[str], list[str]]:
+    blank: Line = ("",) * len(grid.columns)
+    if header is None:
+        return list(blank), list(blank)
+    names, below = [*grid.lines(header, header + 2), blank][:2]
+    below = below if start > header + 1 and is_subheading(below, profile) else blank
+    above = grid.lines(header - 1, header)[0] if header else blank
+    units = [re.sub(r"^[(\[](.*)[)\]]$|^[-:=]+$", r"\1", tidy(cell)) for cell in below]
+    joined = joined_header(names, blank if profile.numbers(above) else above, below)
+    return joined, [unit if name else "" for name, unit in zip(names, units, strict=True)]
+
+
+def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice]) -> Mask:
+    """The header again, as in files that were joined end to end."""
+    same = np.full(len(body[0]), filled(header) > 1)
+    for cells, name in zip(body, header, strict=True):
+        if name and same.any():
+            here = np.zeros(len(same), bool)
+            here[cells.at] = pc.equal(cells.text, name)
+            same &= here
+    if same.any():
+        sentence = (
+            f"The header is repeated, and left out, on {numbered('line', np.flatnonzero(same) + start)}."
+        )
+        choices.append(Choice(sentence, lossy=True))
+    return same
+
+
+def _check_lengths(
+    grid: Grid, header: int | None, lines: Positions, options: ReadOptions, choices: list[Choice]
+) -> None:
+    """In a line with too many or too few fields, values may sit under the wrong name."""
+    if grid.fields is None:
+        return
+    if header is None:
+        alone = lines[0] > 0 and grid.fields[lines[0] - 1] == 1 and grid.separator == ","
+        if alone and len(grid.columns) == 2 and options.separator is None and options.header_row is None:
+            raise AmbiguityError(
+                "The first line has one name and the lines below have a comma. For one column with decimal "
+                'commas choose the separator ";", and for two columns "," (the option separator).',
+                "separator",
+                SEPARATORS[:2],
+            )
+        return
+    width, fields = int(grid.fields[header]), grid.fields[lines]
+    if fields.max() > width:
+        long = np.logical_or.reduce([cells.filled()[lines] for cells in grid.columns[width:]])
+        if long.any():
+            raise HatmatrixError(
+                f"The header on line {header + 1} has {width} fields, but there are more on "
+                f"{numbered('line', lines[long])}. Put quotes around values that hold the separator, "
+                "or choose another separator, header row or last row."
+            )
+    named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
+    if (short := fields < named).any():
+        sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
+        choices.append(Choice(sentence, lossy=True))
+
+
+def _kept_columns(
+    body: list[Cells], names: list[str], header: int | None, choices: list[Choice]
+) -> list[int]:
+    kept = [j for j, cells in enumerate(body) if len(cells.at) or cells.filled().any()]
+    if empty := [names[j] for j in sorted(set(range(len(body))) - set(kept)) if names[j]]:
+        choices.append(Choice(f"Columns with no values are left out: {quoted(empty)}."))
+    if header is not None and len(kept) > 1 and not names[kept[0]] and _counts_rows(body[kept[0]]):
+        choices.append(Choice("The first column only numbers the rows, and is left out.", routine=True))
+        del kept[0]
+    return kept
+
+
+def _counts_rows(cells: Cells) -> bool:
+    strings = cells.strings()
+    return strings[0] in ("0", "1") and strings == [str(i + int(strings[0])) for i in range(len(strings))]

@@ -1,0 +1,186 @@
+"""Numbers as people write them: either decimal mark, thousands marks, signs, currencies and units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .grid import Cells, Floats, Mask, matches, quoted
+from .options import DECIMALS, AmbiguityError, Choice, ReadOptions
+
+CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|EUR|USD|GBP|CHF|PLN|HRK|CZK|HUF|zł|kn|Kč|kr|Ft"
+# Any word counts as a unit after a space. Without one only these do, since "3a" or "2nd" is a label.
+UNIT = r"[%‰]|[mcdk]?m[²³]?|[mk]?g|[mcd]?l|°[CF]?|k?Wh?|min|ms|lbs?|ha"
+SIGN = r"[-+−–]"
+GAP = "[ \xa0\u2009\u202f]"
+GROUPING = "[ \xa0\u2009\u202f'’]"
+EXPONENT = r"(?:[eE][-+]?\d+)?"
+DRESSED = (
+    rf"^(?P<open>\(?)(?P<sign>{SIGN}?){GAP}?(?P<before>{CURRENCY}|%|){GAP}*(?P<inner>{SIGN}?)"
+    rf"(?P<digits>[.,]?\d(?:[\d.,]|{GROUPING}\d)*{EXPONENT})"
+    rf"(?P<after>{GAP}*(?:{CURRENCY}|{UNIT})|{GAP}+\pL[\pL/²³]*|)(?P<trail>-?)(?P<close>\)?)$"
+)
+# 1,234 or 1.234: a thousand and more, or one and a bit.
+AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def _plain(mark: str) -> str:
+    return rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+){EXPONENT}"
+
+
+def _valid(mark: str) -> str:
+    other = "," if mark == "." else "."
+    groups = (
+        rf"(?:[{other}]\d{{3}})+|(?:{GROUPING}\d{{3}})+|(?:[{other}]\d\d)+[{other}]\d{{3}}"  # last: lakhs
+    )
+    return rf"{_plain(mark)}|[-+]?[1-9]\d{{0,2}}(?:{groups})(?:[{mark}]\d*)?"
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """The text cells of a column, as far as they can be read before the decimal mark is known."""
+
+    digits: pa.Array  # with their sign and marks, and nothing else
+    point: Mask  # valid with a decimal point
+    comma: Mask
+    ambiguous: Mask
+    unit: str = ""
+    dressed: bool = False  # whether more than digits, marks and a leading sign were read
+
+    @property
+    def valid(self) -> Mask:
+        return self.point | self.comma
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell proves."""
+        proofs = {".": self.point & ~self.comma, ",": self.comma & ~self.point}
+        return {mark for mark, proof in proofs.items() if proof.any()}
+
+    @property
+    def settled(self) -> str | None:
+        """The mark that the column proves alone. One "4,5" does not turn many a "4.543" into thousands."""
+        if len(self.marks) != 1:
+            return None
+        mark = self.marks.pop()
+        grouped = ~matches(self.digits.filter(self.ambiguous), _plain(mark))
+        return mark if grouped.sum() <= 4 * np.sum(self.point ^ self.comma) else None
+
+
+def scan(text: pa.Array) -> Numerals:
+    point, comma = matches(text, _valid(".")), matches(text, _valid(","))
+    rest, unit, dressed = ~(point | comma), "", False
+    if rest.any() and (rest := rest & matches(text, r"\D{0,6}[\d０-９].*")).any():
+        digits, unit = _undressed(text.filter(rest), bare=int(np.sum(point | comma)))
+        text = pc.replace_with_mask(text, rest, digits)
+        point, comma = matches(text, _valid(".")), matches(text, _valid(","))
+        dressed = bool((point | comma)[rest].any())
+    return Numerals(text, point, comma, matches(text, AMBIGUOUS), unit if dressed else "", dressed)
+
+
+def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
+    """Signed digits, and the column's unit. A cell in another unit is no number, and becomes ""."""
+    wide = matches(text, ".*[０-９].*")
+    text = (
+        pc.replace_with_mask(text, wide, pc.utf8_normalize(text.filter(wide), "NFKC")) if wide.any() else text
+    )
+    found = pc.extract_regex(text, DRESSED)
+    parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
+    signs = _joined(*(parts[name] for name in ("open", "sign", "inner", "trail", "close")))
+    units = pc.utf8_trim_whitespace(_joined(parts["before"], parts["after"]))
+    counts = [
+        (each["counts"], each["values"]) for each in pc.value_counts(units).to_pylist() if each["values"]
+    ]
+    count, unit = max(counts, default=(0, ""))
+    # On a few cells, anything but a currency is a footnote mark or another scale: 5 k, 50%, 12.3 e.
+    if count <= bare and not matches(pa.array([unit]), CURRENCY)[0]:
+        unit = ""
+    readable = pc.and_(pc.is_in(units, pa.array(["", unit])), matches(signs, rf"{SIGN}?|\(\)"))
+    digits = pc.if_else(matches(signs, r"\+?"), parts["digits"], _joined("-", parts["digits"]))
+    return pc.if_else(readable, digits, ""), unit
+
+
+def _joined(*parts: Any) -> pa.Array:
+    typed = [pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in (*parts, "")]
+    return pc.binary_join_element_wise(*typed)
+
+
+def decimal_mark(
+    name: str, own: Numerals, proved: set[str], separator: str | None, options: ReadOptions
+) -> str:
+    """The mark for a column's ambiguous cells: by the column, the option, the file or the separator."""
+    if mark := own.settled:
+        return mark
+    if options.decimal or not own.ambiguous.any():
+        return options.decimal or "."
+    if len(proved) == 1 and not _looks_grouped(own, proved):
+        return next(iter(proved))
+    unsure = own.digits.filter(own.ambiguous)
+    is_pointed = not matches(unsure, ".*,.*").any()
+    if not proved and separator in (",", " ") and is_pointed and not _looks_grouped(own, {"."}):
+        return "."
+    example = unsure[0].as_py()
+    raise AmbiguityError(
+        f'"{example}" in {quoted([name])} could be a decimal or a number in the thousands, and the file does '
+        'not settle which. Choose the decimal mark (the option decimal: "." or ",").',
+        "decimal",
+        DECIMALS,
+    )
+
+
+def _looks_grouped(own: Numerals, marks: set[str]) -> bool:
+    """Whatever writes 8.680 for a decimal would write 803.000 too, so a bare 803 beside it raises doubt."""
+    padded = rf".*[{''.join(marks)}]\d\d0"
+    return bool(
+        matches(own.digits.filter(own.ambiguous), padded).any() and matches(own.digits, r"-?\d{3}").any()
+    )
+
+
+def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Floats:
+    """A number for each text cell, correctly rounded; NaN for a cell that is none."""
+    values = np.full(len(own.digits), np.nan)
+    as_point = own.point if mark == "." else own.point & ~own.comma
+    for each, rows in (".", as_point), (",", own.comma & ~as_point):
+        if not rows.any():
+            continue
+        digits = own.digits if rows.all() else own.digits.filter(rows)
+        if (grouped := ~matches(digits, _plain(each))).any():
+            example = digits.filter(grouped)[0].as_py()
+            digits = pc.replace_substring_regex(digits, rf"[^-+\deE{each}]", "")
+            sentence = f'{quoted([name])} has thousands marks: "{example}" is {digits.filter(grouped)[0]}.'
+            settable = ("decimal", mark, DECIMALS) if own.ambiguous.any() and not own.settled else ()
+            choices.append(Choice(sentence, *settable))
+        values[rows] = (digits if each == "." else pc.replace_substring(digits, ",", ".")).cast(pa.float64())
+    if len(own.marks) > 1:
+        choices.append(
+            Choice(f"{quoted([name])} mixes decimal points and commas; both are read as decimals.")
+        )
+    return values
+
+
+def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[list[Any], str]:
+    """The type for pyarrow to parse each column as, by its sample (None: text), and the decimal mark."""
+    if options.missing or any(kind != "number" for _, kind in options.types):
+        return [None] * len(samples), "."
+    texts = [Cells.of(sample).text for sample in samples]
+    texts = [text.filter(pc.not_equal(text, "NA")) for text in texts]
+    plain = {mark: [matches(text, _plain(mark)).all() for text in texts] for mark in DECIMALS}
+    proved = {
+        mark
+        for mark in DECIMALS
+        for text, is_plain in zip(texts, plain[mark], strict=True)
+        if is_plain and not matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}").all()
+    }
+    mark = "," if proved == {","} else "."
+    types = []
+    for text, is_plain in zip(texts, plain[mark], strict=True):
+        # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
+        whole, unsure = matches(text, r"-?\d{1,15}"), matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}")
+        usable = is_plain and len(text) > 0
+        types.append(
+            pa.int64() if usable and whole.all() else pa.float64() if usable and not unsure.all() else None
+        )
+    return types, mark

@@ -1,0 +1,62 @@
+"""Rows that summarise other rows."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .grid import Floats, matches, numbered
+from .layout import Layout
+from .options import Choice
+
+TOTAL = (
+    r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
+)
+AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
+LABEL = rf"(?i:(?:.{{0,30}}\PL)?(?:{TOTAL})(?:\PL.{{0,30}})?|(?:{AVERAGE}):?)"
+ROUNDING = 1e-3
+
+
+def ends_in_total(layout: Layout, values: dict[str, Any]) -> bool:
+    """Whether the last row sums those above: in any column if it is labelled so, and else in most."""
+    sums, others = _sums(values, -1)
+    last = [cells.between(len(cells) - 1, len(cells)).strings()[0] for cells in layout.columns.values()]
+    if matches(pa.array(last), LABEL).any():
+        return sums > 0 and len(layout.lines) > 2
+    alone = sum(map(bool, last)) == 1 < len(last)
+    return len(layout.lines) > 4 and sums > others and (sums > 1 or alone)
+
+
+def flag_totals(layout: Layout, values: dict[str, Any], choices: list[Choice]) -> None:
+    count = len(layout.lines)
+    suspects = np.zeros(count, bool)
+    for cells in layout.columns.values():
+        if pc.any(pc.match_substring_regex(cells.text, f"(?i){TOTAL}|{AVERAGE}")).as_py():
+            rows = cells.at[matches(cells.text, LABEL)]
+            suspects[rows] |= len(rows) <= max(1, count / 2)  # a word in most rows describes the data
+    for row in (0, -1) if count > 4 else ():
+        sums, others = _sums(values, row)
+        suspects[row] |= sums > 0 and sums >= others
+    if suspects.any():
+        where = numbered("row", np.flatnonzero(suspects))
+        choices.append(
+            Choice(f"Possible totals are kept in {where}. Filter them out if they are not observations.")
+        )
+
+
+def _sums(values: dict[str, Any], row: int) -> tuple[int, int]:
+    """In how many columns the first or last row is the sum of the rest, and in how many it is not."""
+    columns = [v for v in values.values() if isinstance(v, np.ndarray) and v.dtype.kind in "if"]
+    found = [_is_sum(v[row], v[:-1] if row else v[1:]) for v in columns if v[row] == v[row] and v[row] != 0]
+    return sum(found), len(found) - sum(found)
+
+
+def _is_sum(value: float, parts: Floats) -> bool:
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = parts.sum(dtype=float)
+        total = np.nansum(parts) if np.isnan(total) else total
+        if not abs(total - value) <= ROUNDING * abs(value):
+            return False
+        # In a column of zeros and two ones, one of them is the sum of the rest.
+        return bool(np.count_nonzero(np.nan_to_num(parts)) > 1)
