@@ -66,8 +66,9 @@ def scan(text: pa.Array, options: ReadOptions) -> Dates:
     short = (c_width == 2) & ~(dotted & (b_width == 1))  # 1.2.10 is a version
     year = np.where(c_width == 4, c, np.where(short, _full_year(c), np.nan))
     year_first, no_day = (a_width == 4) & ~np.isnan(a), c_width == 0
-    # 2020-03 is a month, but 2020.03 is a number and 2011/12 a season.
+    # 2020-03 is a month, but 2020.03 is a number and 2011-12 may be a season.
     month_only = no_day & (b_width == 2) & matches(parts["between"], "-")
+    month_only &= not (b == (a + 1) % 100)[month_only].all()
     fixed = _first_valid(
         _days(np.where(year_first, a, np.nan), np.fmax(b, b_month), np.where(month_only, 1, c)),
         _days(year, b_month, a),
@@ -169,8 +170,10 @@ def moments_of(
             Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings))
         )
     if own.short_years:
-        sentence = f"In {quoted([name])}, years of two digits are read as 1969 to 2068."
-        choices.append(Choice(sentence, "date_order", order, DATE_ORDERS))
+        sentence = (
+            f"{quoted([name])} has years of two digits: they are read as 1969 to 2068, in the order {order}."
+        )
+        choices.append(Choice(sentence, "date_order", order, DATE_ORDERS, lossy=options.date_order is None))
     if own.zoned:
         choices.append(Choice(f"The times in {quoted([name])} are converted to UTC.", lossy=True))
     return own.readings[order]

@@ -8,10 +8,10 @@ import chardet
 import clevercsv
 
 from ..errors import HatmatrixError
-from .grid import Grid, Progress
+from .grid import Grid, Progress, quoted
 from .options import ENCODINGS, SEPARATORS, AmbiguityError, Choice, ReadOptions
 from .size import check_size
-from .splitting import HEAD, Line, Splitter, ragged_grid, regular_grid
+from .splitting import HEAD, Line, Splitter, line_count, ragged_grid, regular_grid
 
 SAMPLE = 4096  # clevercsv is slow on more
 DETECTED = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", *ENCODINGS)
@@ -20,7 +20,7 @@ SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", 
 
 def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> Grid:
     data = _as_utf8(content, options, choices)
-    sample = data[:SAMPLE].decode(errors="ignore")
+    sample = data[:SAMPLE].decode(errors="ignore").replace("\0", "")
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
     dialect = clevercsv.Detector().detect(sample, delimiters=options.separator or SEPARATORS)
@@ -36,7 +36,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
         head[0].insert(0, "")
         sentence = "The header is one name short, as R writes it, so the first column is read as row names."
         choices.append(Choice(sentence, routine=sample.startswith('"')))
-    check_size(len(head), max(map(len, head), default=0))
+    check_size(line_count(data), max(map(len, head), default=0))
     if len(head) == HEAD and not escape and (grid := regular_grid(head, splitter, options, progress)):
         return grid
     return ragged_grid(head, splitter, progress)
@@ -55,11 +55,14 @@ def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> byt
     except (UnicodeError, LookupError):
         raise AmbiguityError(f"The file is not {encoding} text. {advice}", "encoding", ENCODINGS) from None
     shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
-    guessed = options.encoding is None and encoding.startswith("cp")
-    sentence = f"The text is read as {shown}." + " Check that accented letters look right." * guessed
-    choices.append(
-        Choice(sentence, "encoding", shown, tuple(dict.fromkeys([*ENCODINGS, shown])), routine=not guessed)
-    )
+    guessed = options.encoding is None and encoding.startswith("cp") and not content.isascii()
+    sentence = f"The text is read as {shown}."
+    if guessed and (word := re.search(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", data[: 2**20])):
+        sentence += (
+            f" Check that accented letters look right, as in {quoted([word[0].decode(errors='ignore')])}."
+        )
+    known = tuple(dict.fromkeys([*ENCODINGS, shown]))
+    choices.append(Choice(sentence, "encoding", shown, known, lossy=guessed, routine=not guessed))
     return data.removeprefix(b"\xef\xbb\xbf")
 
 
@@ -69,6 +72,8 @@ def _lacks_first_name(head: list[Line], sample: str, separator: str) -> bool:
     return (
         bool(body)
         and (len(head[0]) > 1 or (sample.startswith('"') and separator != ","))
+        # Unquoted, "1,2,5" under "y,x" is as likely to hold a decimal comma.
+        and (sample.startswith('"') or separator != "," or not body[0][0].lstrip("-").isdigit())
         and all(len(line) == len(head[0]) + 1 for line in body)
         and any(line[-1] for line in body)
         and len({line[0] for line in body}) == len(body)

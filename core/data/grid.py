@@ -22,7 +22,7 @@ PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 class Cells:
     """One column. A number that the file stores as such needs no reading, and is kept apart from text."""
 
-    numbers: Floats  # one a row; NaN where the cell is empty or text
+    numbers: Floats  # one a row; NaN where the cell is empty, and free for a reading where it is text
     at: Positions  # the rows that hold text, in order
     text: pa.Array  # that text, trimmed
 
@@ -43,6 +43,11 @@ class Cells:
         mask[self.at] = True
         return mask
 
+    def stored(self) -> Mask:
+        mask = self.filled()
+        mask[self.at] = False
+        return mask
+
     def between(self, start: int, stop: int) -> "Cells":
         first, last = np.searchsorted(self.at, [start, stop])
         return Cells(self.numbers[start:stop], self.at[first:last] - start, self.text[first:last])
@@ -55,7 +60,7 @@ class Cells:
         return Cells(self.numbers, self.at[~drop], self.text.filter(~drop)) if drop.any() else self
 
     def as_text(self) -> "Cells":
-        stored = np.flatnonzero(~np.isnan(self.numbers))
+        stored = np.flatnonzero(self.stored())
         if not len(stored):
             return self
         written = pa.array([written_number(x) for x in self.numbers[stored].tolist()], pa.large_string())
@@ -74,7 +79,7 @@ class Cells:
 @dataclass(frozen=True, eq=False)
 class Grid:
     columns: list[Cells]
-    fields: Positions | None = None  # how many each line of a text file has, where they differ
+    fields: NDArray[np.int32] | None = None  # how many each line of a text file has
     separator: str | None = None
 
     def __len__(self) -> int:

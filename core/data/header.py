@@ -102,11 +102,11 @@ def find_header(lines: list[Line], profile: Profile) -> int | None:
         elif profile.is_naming(line):
             # Details of an export can look like a header: a blank line below them gives them away.
             lead = _score(line) - _score(lines[best]) if best is not None else 1
-            if lead > 0 or (lead == 0 and parted and filled(line) > 1):
+            if lead > 0 or (lead == 0 and parted and filled(line) > 1 and line not in lines[:i]):
                 best, run, parted = i, 0, False
         elif profile.is_data(line) and 2 * filled(line) > profile.width:
             run, parted = run + 1, False
-            if run >= (LOST_RUN if best is None or _score(lines[best]) < profile.width else SURE_RUN):
+            if run >= (LOST_RUN if best is None or 2 * _score(lines[best]) <= profile.width else SURE_RUN):
                 break
     first = first_wide(lines, profile)
     if best is None or (best > first + 1 and run and _is_stray(lines, best, profile)):
@@ -117,9 +117,11 @@ def find_header(lines: list[Line], profile: Profile) -> int | None:
 def _score(line: Line) -> float:
     if next(filter(None, line), "").startswith("#") and filled(line) == 1:
         return 0
-    # R and pandas leave the first name out; "Source:" is a key, not a name.
+    # R and pandas leave the first name out; "Source:" is a key and "(kg)" a unit, not a name.
     corner = len(line) > 2 and not line[0] and all(line[1:])
-    return corner + sum(0.5 if cell.endswith(":") else 1 for cell in set(line) - {""})
+    return corner + sum(
+        0.5 if cell.endswith(":") else 1 for cell in set(line) if cell and cell[0] + cell[-1] != "()"
+    )
 
 
 def _is_stray(lines: list[Line], i: int, profile: Profile) -> bool:
@@ -145,13 +147,13 @@ def _names_with_numbers(line: Line, profile: Profile) -> bool:
 def is_subheading(line: Line, profile: Profile) -> bool:
     """Whether a line under the header holds units or more names, and is no row with a word for a number."""
     names, numbers = profile.names(line), profile.numbers(line)
-    if all(re.fullmatch(":?-{3,}:?|=+", cell) for cell in line if cell):
+    if all(re.fullmatch(":?-+:?|=+", cell) for cell in line if cell):
         return True
     if not names or set(numbers) - set(names):
         return False
-    labels = [cell for j, cell in enumerate(line) if cell and j not in profile.figures and len(cell) > 1]
-    if numbers:  # years
-        return not labels and len(numbers) > 2
+    labels = [cell for j, cell in enumerate(line) if cell and j not in profile.figures]
+    if numbers:  # years, perhaps with footnote marks beside them
+        return len(numbers) > 2 and all(len(label) == 1 for label in labels) and not line[0]
     if any(UNIT_LIKE.fullmatch(line[j]) for j in names):
         return True
     return len({line[j] for j in names}) > 1 or (not labels and profile.width > len(profile.figures))

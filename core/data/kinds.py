@@ -75,7 +75,7 @@ def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     gaps = markers.number_gaps(whole, options)
     cells = whole.without_text(gaps)
     numbers = numerals.scan(cells.text)
-    stored = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
+    stored = int(np.count_nonzero(cells.stored()))
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
     kind, found = forced, dates.Dates({})
     if kind is None and (
@@ -109,10 +109,8 @@ def _is_numeric(cells: Cells, numbers: numerals.Numerals, count: int, words: int
 
 def _text(name: str, scan: Scan, forced: bool, options: ReadOptions, choices: list[Choice]) -> Any:
     cells = markers.without_text_gaps(name, scan.cells.as_text(), options, choices)
-    numeric = (
-        len(cells.at) - len(scan.cells.at) + int(matches(scan.cells.text, r"\W{0,3}\d[\d.,]*.{0,4}").sum())
-    )
-    if not forced and 2 * max(numeric, scan.dates.count) >= len(cells.at) > 0:
+    numeric = int(scan.cells.stored().sum() + scan.numbers.valid.sum())
+    if not forced and 3 * max(numeric, scan.dates.count) >= len(cells.at) > 0:
         sentence = f"{quoted([name])} is read as text, since too many of its cells are not numbers or dates."
         choices.append(Choice(sentence, "types", "text", TYPES, name))
     return text_column(name, cells, options, choices)
@@ -132,12 +130,13 @@ def _dates(name: str, scan: Scan, orders: set[str], options: ReadOptions, choice
 
 def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: list[Choice]) -> Any:
     cells, unit = scan.cells, scan.numbers.unit
-    values = cells.numbers.copy()
+    # A long column is completed in place: copies would double the memory that reading takes.
+    values = cells.numbers if cells.numbers.flags.writeable and not options.missing else cells.numbers.copy()
     values[cells.at] = numerals.values_of(name, scan.numbers, mark, choices)
     strays = np.isinf(values)
     strays[cells.at] = ~np.isfinite(values[cells.at])
     _note_strays(name, "number", cells, strays, choices)
-    np.copyto(values, np.nan, where=strays)
+    values = np.where(strays, np.nan, values) if strays.any() else values
     for marker, is_gap in options.missing:
         if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
             values[values == float(marker)] = np.nan

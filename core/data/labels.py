@@ -58,9 +58,10 @@ def _final_spellings(
     groups = [group for group in by_key.values() if len(group) > 1]
     if not groups:
         return unchanged
-    # Case carries the meaning where nothing else tells the levels apart, and in genotypes such as Aa.
+    # Case carries the meaning in genotypes such as Aa, and where it alone tells short codes apart.
     genotypes = all(re.fullmatch(r"(?:([a-z])\1)+", key) for key in by_key)
-    merge = len(by_key) > 1 and not genotypes if options.merge_labels is None else options.merge_labels
+    codes = len(by_key) == 1 and len(groups[0][0]) < 4
+    merge = not (genotypes or codes) if options.merge_labels is None else options.merge_labels
     found = listing((" / ".join(f'"{label}"' for label in group[:3]) for group in groups), 3)
     outcome = "merged" if merge else "kept apart"
     sentence = f"In {quoted([name])}, spellings that differ slightly are {outcome}: {found}."

@@ -14,10 +14,10 @@ from .names import joined_header, unique_names
 from .options import SEPARATORS, AmbiguityError, Choice, ReadOptions
 
 WINDOW = 150  # lines searched for the header, and for footnotes
-NOTE = re.compile(
+CREDIT = re.compile(
     r"(?i)(?:sources?|not[ae]s?|font[ei]|fuentes?|quellen?|źródło|uwag[ai]|izvor|napomen[ae]|zdroj)\s*:"
-    r"|[*©†]|#\s|```|\(?\w\)\s|\(\d+ rows?\)"
 )
+NOTE = re.compile(r"[*©†]|#\s|```|\(?\w\)\s|\(\d+ rows?\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +76,9 @@ def _top(
     else:
         header, start = origin + found, origin + found + 1
         sentence = f"The header is on line {start}." + " The lines above it are left out." * (header > top)
-        # Titles hold no data, but a line of figures might.
-        lossy = options.header_row is None and any(len(profile.numbers(line)) > 1 for line in lines[:found])
+        # A title holds no data, but a line as wide as the table might.
+        wide = any(2 * filled(line) > max(profile.width, 2) for line in lines[:found])
+        lossy = wide and options.header_row is None
         choices.append(Choice(sentence, "header_row", start, lossy=lossy, routine=header <= top))
         for line in lines[found + 1 : found + 5] if options.first_row is None else ():
             if any(line) and not is_subheading(line, profile):
@@ -100,9 +101,11 @@ def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choi
         if not any(line):
             continue
         column, text = next((j, cell) for j, cell in enumerate(line) if cell)
-        marked, alone = bool(NOTE.match(text)), filled(line) == 1 < profile.width
-        numbers = len(profile.numbers(line))
-        if marked and (not numbers or 2 * filled(line) <= profile.width or column in profile.figures):
+        numbers, alone = len(profile.numbers(line)), filled(line) == 1 < profile.width
+        # A note's own commas may split it, and put a year under a column of numbers.
+        if (CREDIT.match(text) and (column == 0 or not numbers)) or (
+            NOTE.match(text) and not numbers and (alone or profile.figures)
+        ):
             end = origin + i
         elif (
             numbers or filled(line) > max(profile.width // 2, 2 * bool(profile.figures)) or profile.width == 1
@@ -176,7 +179,15 @@ def _check_lengths(
                 "or choose another separator, header row or last row."
             )
     named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
-    if (short := fields < named).any():
+    short = fields < named
+    if short.any() and grid.separator == " " and options.separator is None:
+        raise AmbiguityError(
+            "Spaces do not split the lines into equal numbers of columns. Choose the separator "
+            '(the option separator); for a single column, choose ";".',
+            "separator",
+            SEPARATORS,
+        )
+    if short.any():
         sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
         choices.append(Choice(sentence, lossy=True))
 

@@ -23,16 +23,16 @@ def joined_header(header: tuple[str, ...], above: tuple[str, ...], below: tuple[
 def unique_names(names: dict[int, str], choices: list[Choice]) -> dict[int, str]:
     """By column position: `column_3` for an empty name, and `x_2` for a second `x`."""
     tidied = {j: tidy(name) for j, name in names.items()}
-    taken, seen = set(tidied.values()), Counter[str]()
+    taken, seen, last = set(tidied.values()), {""}, dict[str, int]()
     final, empty, repeated = {}, list[str](), list[str]()
     for j, name in tidied.items():
         stem = new = name or f"column_{j + 1}"
-        if not name or seen[name]:
+        if name in seen:
             while new in taken:
-                seen[stem] = max(seen[stem], 1) + 1
-                new = f"{stem}_{seen[stem]}"
+                last[stem] = last.get(stem, 1) + 1
+                new = f"{stem}_{last[stem]}"
             (repeated if name else empty).append(new)
-        seen[name] = seen[name] or 1
+        seen.add(name)
         taken.add(new)
         final[j] = new
     if empty:

@@ -98,9 +98,16 @@ def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
     # On a few cells, anything but a currency is a footnote mark or another scale: 5 k, 50%, 12.3 e.
     if count <= bare and not matches(pa.array([unit]), CURRENCY)[0]:
         unit = ""
-    readable = pc.and_(pc.is_in(units, pa.array(["", unit])), matches(signs, rf"{SIGN}?|\(\)"))
+    readable = pc.and_(
+        pc.is_in(units, pa.array(["", unit, *_other_number(unit)])), matches(signs, rf"{SIGN}?|\(\)")
+    )
     digits = pc.if_else(matches(signs, r"\+?"), parts["digits"], _joined("-", parts["digits"]))
     return pc.if_else(readable, digits, ""), unit
+
+
+def _other_number(unit: str) -> list[str]:
+    """1 year is in the unit of 2 years."""
+    return [unit.removesuffix("s"), f"{unit}s"] if len(unit) > 2 else []
 
 
 def _joined(*parts: Any) -> pa.Array:

@@ -106,7 +106,11 @@ def _attribute(vector: RObject, name: str, encoding: str) -> Any:
 
 def _plain(vector: RObject, encoding: str) -> Any:
     if vector.info.type in NUMERIC:
-        return np.ma.filled(np.ma.asarray(vector.value, dtype=float), np.nan)
+        numbers: Any = np.ma.filled(np.ma.asarray(vector.value, dtype=float), np.nan)
+        if "integer64" in _attribute(vector, "class", encoding):  # the bits of an integer, kept in a double
+            whole = numbers.view(np.int64)
+            return np.where(whole == np.iinfo(np.int64).min, np.nan, whole)
+        return np.where(np.isnan(numbers), np.nan, numbers)  # R's NA is a NaN that signals
     return [_string(each, encoding) for each in vector.value] if vector.info.type == RObjectType.STR else []
 
 
@@ -148,9 +152,6 @@ def _variable(name: str, vector: RObject, values: pd.Series, encoding: str) -> V
     elif "Date" in classes or "POSIXct" in classes:
         microseconds = values.to_numpy() * (86_400e6 if "Date" in classes else 1e6)
         values = pd.Series(np.datetime64(0, "us") + microseconds.round().astype("m8[us]"))
-    elif "integer64" in classes:  # the bits of an integer, kept in a double
-        whole = values.to_numpy().view(np.int64)
-        values = pd.Series(np.where(whole == np.iinfo(np.int64).min, np.nan, whole))
     elif vector.info.type == RObjectType.LGL:
         values = values.map({0: "FALSE", 1: "TRUE"})
     # The haven package keeps what SPSS and Stata declared.

@@ -72,11 +72,13 @@ def ragged_grid(head: list[Line], rest: Splitter, progress: Progress) -> Grid:
         check_size(len(fields), width)
         chunks += [[pa.nulls(done, pa.large_string())] for _ in range(width - len(chunks))]
         for column, texts in zip_longest(chunks, zip_longest(*batch)):
-            column.append(pa.array(texts or [None] * len(batch), pa.large_string()))
+            column.append(
+                pa.array(texts, pa.large_string()) if texts else pa.nulls(len(batch), pa.large_string())
+            )
         progress(rest.offset / len(rest.data))
-        batch = list(islice(rest, BATCH_CELLS // max(width, 1) + 1))
+        batch = list(islice(rest, max(HEAD, BATCH_CELLS // max(width, 1))))
     columns = [Cells.of(pa.concat_arrays(chunks.pop(0))) for _ in range(len(chunks))]
-    return Grid(columns, np.array(fields), rest.separator)
+    return Grid(columns, np.array(fields, np.int32), rest.separator)
 
 
 def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progress: Progress) -> Grid | None:
@@ -87,7 +89,6 @@ def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progres
     padded = (b"  ", b"\n ") if separator == " " else (f'{separator} "'.encode(), b'\n "') * has_quotes
     if len(head[-1]) != width or any(data.find(text, rest.offset - 1) >= 0 for text in padded):
         return None
-    check_size(_line_count(data), width)
     tops = [pa.array(texts, pa.large_string()) for texts in zip_longest(*head)]
     numeric, decimal = plain_columns([top[HEAD // 3 :] for top in tops], options)
     table = _parse(rest, numeric, decimal, progress) if any(numeric) else None
@@ -106,13 +107,15 @@ def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progres
             columns.append(Cells.of(text))
         else:
             parts = [chunk.to_numpy(zero_copy_only=False) for chunk in tail.chunks]
-            columns.append(Cells.of(top, np.concatenate([np.full(HEAD, np.nan), *parts])))
-    fields = np.full(len(columns[0]), width)
+            # pyarrow's pool hands back the memory of the column before.
+            numbers = np.frombuffer(pa.allocate_buffer(8 * (HEAD + len(tail))))
+            columns.append(Cells.of(top, np.concatenate([np.full(HEAD, np.nan), *parts], out=numbers)))
+    fields = np.full(len(columns[0]), width, np.int32)
     fields[:HEAD] = [len(line) for line in head]
     return Grid(columns, fields, separator)
 
 
-def _line_count(data: bytes) -> int:
+def line_count(data: bytes) -> int:
     codes, step = np.frombuffer(data, np.uint8), 2**18
     end = ord("\n" if b"\n" in data else "\r")
     return sum(int(np.count_nonzero(codes[at : at + step] == end)) for at in range(0, len(codes), step))
