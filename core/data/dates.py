@@ -1,5 +1,6 @@
 """Dates as people write them, with or without a time of day."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,12 +53,14 @@ class Dates:
 
 
 def scan(text: pa.Array, options: ReadOptions) -> Dates:
-    if 2 * matches(text[:200], r".*\d\d.*").sum() < len(text[:200]) or not len(text):
+    sample = text[:: len(text) // 200 + 1]
+    if not matches(sample, DATE).any():
         return Dates({})
+    if matches(text[:1], r"\d{4}-\d\d-\d\d.*").all():
+        with suppress(pa.ArrowInvalid):  # a column that is all ISO 8601 needs none of the rest
+            return Dates({"ymd": text.cast(pa.timestamp("us")).to_numpy()})
     encoded = text.dictionary_encode()
     found = pc.extract_regex(encoded.dictionary, DATE)
-    if found.null_count == len(found):
-        return Dates({})
     parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
     a, b, c = (_numbers(parts[name]) for name in "abc")
     a_width, b_width, c_width = (pc.utf8_length(parts[name]).to_numpy() for name in "abc")
@@ -166,13 +169,9 @@ def moments_of(
                 tuple(own.readings),
             )
         sentence = f'In {quoted([name])}, "{example}" is read in the order {order}.'
-        choices.append(
-            Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings))
-        )
+        choices.append(Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings)))
     if own.short_years:
-        sentence = (
-            f"{quoted([name])} has years of two digits: they are read as 1969 to 2068, in the order {order}."
-        )
+        sentence = f"{quoted([name])} has years of two digits: they are read as 1969 to 2068, in the order {order}."
         choices.append(Choice(sentence, "date_order", order, DATE_ORDERS, lossy=options.date_order is None))
     if own.zoned:
         choices.append(Choice(f"The times in {quoted([name])} are converted to UTC.", lossy=True))

@@ -58,9 +58,7 @@ def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> byt
     guessed = options.encoding is None and encoding.startswith("cp") and not content.isascii()
     sentence = f"The text is read as {shown}."
     if guessed and (word := re.search(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", data[: 2**20])):
-        sentence += (
-            f" Check that accented letters look right, as in {quoted([word[0].decode(errors='ignore')])}."
-        )
+        sentence += f" Check that accented letters look right, as in {quoted([word[0].decode(errors='ignore')])}."
     known = tuple(dict.fromkeys([*ENCODINGS, shown]))
     choices.append(Choice(sentence, "encoding", shown, known, lossy=guessed, routine=not guessed))
     return data.removeprefix(b"\xef\xbb\xbf")

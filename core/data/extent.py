@@ -25,9 +25,7 @@ def check_archive(content: bytes) -> bool:
         check_unpacked(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
         if "content.xml" not in names and not any(name.lower().endswith("workbook.xml") for name in names):
-            raise HatmatrixError(
-                "The file is an archive, but no xlsx or ods workbook. Unpack it, or save it as one."
-            )
+            raise HatmatrixError("The file is an archive, but no xlsx or ods workbook. Unpack it, or save it as one.")
         for name in names:
             if name.lower().endswith(".xml"):
                 with archive.open(name) as part:

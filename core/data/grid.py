@@ -95,6 +95,8 @@ def written_number(number: float) -> str:
 
 def matches(text: pa.Array, pattern: str) -> Mask:
     """Which cells match as a whole."""
+    if not len(text):  # compiling a pattern costs more than matching a small column
+        return np.zeros(0, bool)
     found: Mask = pc.match_substring_regex(text, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
     return found
 

@@ -59,9 +59,7 @@ class Profile:
             kinds = [kind_of(cell) for cell in column]
             counts = Counter(kinds)
             kind = Kind.NUMBER if counts[Kind.NUMBER] >= counts[Kind.DATE] else Kind.DATE
-            if counts[kind] and counts[kind] >= max(
-                kinds[kinds.index(kind) :].count(Kind.WORD), counts[Kind.WORD] / 4
-            ):
+            if counts[kind] and counts[kind] >= max(kinds[kinds.index(kind) :].count(Kind.WORD), counts[Kind.WORD] / 4):
                 figures[j] = kind
                 if sum(bool(YEAR.fullmatch(cell)) for cell in column) > max(1, counts[kind] / 2):
                     years.add(j)
@@ -119,9 +117,7 @@ def _score(line: Line) -> float:
         return 0
     # R and pandas leave the first name out; "Source:" is a key and "(kg)" a unit, not a name.
     corner = len(line) > 2 and not line[0] and all(line[1:])
-    return corner + sum(
-        0.5 if cell.endswith(":") else 1 for cell in set(line) if cell and cell[0] + cell[-1] != "()"
-    )
+    return corner + sum(0.5 if cell.endswith(":") else 1 for cell in set(line) if cell and cell[0] + cell[-1] != "()")
 
 
 def _is_stray(lines: list[Line], i: int, profile: Profile) -> bool:

@@ -43,9 +43,7 @@ def typed_columns(
         scans[name] = _scan(cells, forced.get(name), options)
         progress(len(scans) / len(columns) / 2)
     marks = {mark for scan in scans.values() if scan.kind == "number" for mark in scan.numbers.marks}
-    orders = {
-        o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings
-    }
+    orders = {o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings}
     values: dict[str, Any] = {}
     used_marks = set()
     for name, scan in scans.items():
@@ -66,9 +64,7 @@ def typed_columns(
         usual = not used_marks or separator != ";" or mark == ","
         choices.append(Choice(sentence, "decimal", mark, DECIMALS, routine=usual))
     units = {name: s.numbers.unit for name, s in scans.items() if s.kind == "number" and s.numbers.unit}
-    return values, {
-        name: unit for name, unit in units.items() if unit != "%" or options.percent != "fraction"
-    }
+    return values, {name: unit for name, unit in units.items() if unit != "%" or options.percent != "fraction"}
 
 
 def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
@@ -78,9 +74,7 @@ def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     stored = int(np.count_nonzero(cells.stored()))
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
     kind, found = forced, dates.Dates({})
-    if kind is None and (
-        _is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)
-    ):
+    if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):
         kind = "number"
     if kind in (None, "date"):
         found = dates.scan(cells.text, options)
@@ -163,26 +157,18 @@ def _note_strays(name: str, kind: str, cells: Cells, strays: Mask, choices: list
     if len(rows):
         examples = quoted(dict.fromkeys(cells.rows(strays).between(0, 100).strings()))
         cell, rest = (
-            ("cells", f"are not {kind}s, and count")
-            if len(rows) > 1
-            else ("cell", f"is not a {kind}, and counts")
+            ("cells", f"are not {kind}s, and count") if len(rows) > 1 else ("cell", f"is not a {kind}, and counts")
         )
         where = f"{numbered('row', rows)} ({examples})"
         sentence = f"{len(rows):,} {cell} in {quoted([name])} {rest} as missing: {where}."
         choices.append(Choice(sentence, "types", kind, TYPES, name, lossy=True))
 
 
-def _note_doubts(
-    name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]
-) -> None:
+def _note_doubts(name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]) -> None:
     """Numbers that may be something else: codes, dates, or stand-ins for a gap."""
     low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quoted([name])
     code = written_number(float(low))
-    if (
-        low in MISSING_CODES
-        and code not in dict(options.missing)
-        and not ((values > low) & (values < 0)).any()
-    ):
+    if low in MISSING_CODES and code not in dict(options.missing) and not ((values > low) & (values < 0)).any():
         sentence = f"In {column}, {code} is kept as a number, but may stand for a missing value."
         choices.append(Choice(sentence, "missing", False, (True, False), code))
     if (name, "number") in options.types:
@@ -195,6 +181,4 @@ def _note_doubts(
             Choice(f"{column} is read as numbers, without its leading zeros.", "types", "number", TYPES, name)
         )
     elif low > 10_000 and re.search(r"(?i)(\b|_)(dat[ae]|datum|fecha|day)(\b|_)", name):
-        choices.append(
-            Choice(f"{column} is read as numbers, but may hold dates.", "types", "number", TYPES, name)
-        )
+        choices.append(Choice(f"{column} is read as numbers, but may hold dates.", "types", "number", TYPES, name))

@@ -45,9 +45,7 @@ def text_column(name: str, cells: Cells, options: ReadOptions, choices: list[Cho
     return pd.Categorical.from_codes(rows, levels)
 
 
-def _final_spellings(
-    name: str, counts: Counter[str], options: ReadOptions, choices: list[Choice]
-) -> dict[str, str]:
+def _final_spellings(name: str, counts: Counter[str], options: ReadOptions, choices: list[Choice]) -> dict[str, str]:
     """Labels that differ only in case, width or a final period take their commonest spelling."""
     unchanged = {label: label for label in counts}
     if {label.upper() for label in counts} <= {"TRUE", "FALSE"}:

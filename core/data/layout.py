@@ -43,9 +43,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     stop = min(options.last_row or _end(grid, start, int(used[-1]) + 1, profile, choices), int(used[-1]) + 1)
     keep = is_filled[start:stop]
     if not keep.any():
-        raise HatmatrixError(
-            "The table has no rows of data under its header. Check the file and the rows chosen."
-        )
+        raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
     if not keep.all():
         blank = np.flatnonzero(~keep) + start
         choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}.", "last_row", stop))
@@ -61,9 +59,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     return Layout(columns, {name: units[j] for j, name in final.items() if units[j]}, lines)
 
 
-def _top(
-    grid: Grid, top: int, options: ReadOptions, choices: list[Choice]
-) -> tuple[int | None, int, Profile]:
+def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> tuple[int | None, int, Profile]:
     """The header's line, if any, and the first line of data."""
     origin = options.header_row - 1 if options.header_row else top
     lines = grid.lines(origin, max(origin + 1, min(origin + WINDOW, options.last_row or len(grid))))
@@ -107,13 +103,9 @@ def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choi
             NOTE.match(text) and not numbers and (alone or profile.figures)
         ):
             end = origin + i
-        elif (
-            numbers or filled(line) > max(profile.width // 2, 2 * bool(profile.figures)) or profile.width == 1
-        ):
+        elif numbers or filled(line) > max(profile.width // 2, 2 * bool(profile.figures)) or profile.width == 1:
             break
-        elif not any(lines[i - 1]) or (
-            alone and (len(text) > 50 or (column in profile.figures and " " in text))
-        ):
+        elif not any(lines[i - 1]) or (alone and (len(text) > 50 or (column in profile.figures and " " in text))):
             end = origin + i
     if end == stop:
         return stop
@@ -146,9 +138,7 @@ def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice])
             here[cells.at] = pc.equal(cells.text, name)
             same &= here
     if same.any():
-        sentence = (
-            f"The header is repeated, and left out, on {numbered('line', np.flatnonzero(same) + start)}."
-        )
+        sentence = f"The header is repeated, and left out, on {numbered('line', np.flatnonzero(same) + start)}."
         choices.append(Choice(sentence, lossy=True))
     return same
 
@@ -192,9 +182,7 @@ def _check_lengths(
         choices.append(Choice(sentence, lossy=True))
 
 
-def _kept_columns(
-    body: list[Cells], names: list[str], header: int | None, choices: list[Choice]
-) -> list[int]:
+def _kept_columns(body: list[Cells], names: list[str], header: int | None, choices: list[Choice]) -> list[int]:
     kept = [j for j, cells in enumerate(body) if len(cells.at) or cells.filled().any()]
     if empty := [names[j] for j in sorted(set(range(len(body))) - set(kept)) if names[j]]:
         choices.append(Choice(f"Columns with no values are left out: {quoted(empty)}."))

@@ -38,14 +38,9 @@ def note_number_gaps(markers: dict[str, pa.Array], choices: list[Choice]) -> Non
 
 def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: list[Choice]) -> Cells:
     distinct = cells.text.unique()
-    markers = distinct.filter(gaps(distinct, ANYWHERE, options)).to_pylist()
-    others = distinct.filter(~gaps(distinct, ANYWHERE, options))
-    if (
-        "NA" in markers
-        and ("NA", True) not in options.missing
-        and len(others)
-        and matches(others, "[A-Z]{2}").all()
-    ):
+    is_gap = gaps(distinct, ANYWHERE, options)
+    markers, others = distinct.filter(is_gap).to_pylist(), distinct.filter(~is_gap)
+    if "NA" in markers and ("NA", True) not in options.missing and len(others) and matches(others, "[A-Z]{2}").all():
         markers.remove("NA")
         sentence = f'In {quoted([name])}, "NA" is a code like the others, not a missing value.'
         choices.append(Choice(sentence, "missing", False, (True, False), "NA"))
@@ -55,5 +50,7 @@ def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: li
     for word in others.filter(matches(others, "(?i:none|null|missing|na|n/a)")).to_pylist():
         sentence = f'In {quoted([name])}, "{word}" is a level, not a missing value.'
         choices.append(Choice(sentence, "missing", False, (True, False), word, routine=True))
+    if not markers:
+        return cells
     dropped = pc.is_in(cells.text, pa.array(markers, pa.large_string()))
     return cells.without_text(dropped.to_numpy(zero_copy_only=False))

@@ -22,6 +22,8 @@ DRESSED = (
     rf"(?P<digits>[.,]?\d(?:[\d.,]|{GROUPING}\d)*{EXPONENT})"
     rf"(?P<after>{GAP}*(?:{CURRENCY}|{UNIT})|{GAP}+\pL[\pL/²³]*|)(?P<trail>-?)(?P<close>\)?)$"
 )
+# A quick test that spares columns of words, codes and dates the others.
+CANDIDATE = rf"[^\pL\d]*(?:{CURRENCY})?[^\pL\d]*[\d０-９][^-/:]*(?:[eE]-\d+.*|-|/\D+)?"
 # 1,234 or 1.234: a thousand and more, or one and a bit.
 AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -33,9 +35,7 @@ def _plain(mark: str) -> str:
 
 def _valid(mark: str) -> str:
     other = "," if mark == "." else "."
-    groups = (
-        rf"(?:[{other}]\d{{3}})+|(?:{GROUPING}\d{{3}})+|(?:[{other}]\d\d)+[{other}]\d{{3}}"  # last: lakhs
-    )
+    groups = rf"(?:[{other}]\d{{3}})+|(?:{GROUPING}\d{{3}})+|(?:[{other}]\d\d)+[{other}]\d{{3}}"  # last: lakhs
     return rf"{_plain(mark)}|[-+]?[1-9]\d{{0,2}}(?:{groups})(?:[{mark}]\d*)?"
 
 
@@ -71,9 +71,12 @@ class Numerals:
 
 
 def scan(text: pa.Array) -> Numerals:
+    candidates = matches(text, CANDIDATE)
+    if not candidates.any():
+        return Numerals(text, candidates, candidates, candidates)
     point, comma = matches(text, _valid(".")), matches(text, _valid(","))
-    rest, unit, dressed = ~(point | comma), "", False
-    if rest.any() and (rest := rest & matches(text, r"\D{0,6}[\d０-９].*")).any():
+    rest, unit, dressed = candidates & ~(point | comma), "", False
+    if rest.any():
         digits, unit = _undressed(text.filter(rest), bare=int(np.sum(point | comma)))
         text = pc.replace_with_mask(text, rest, digits)
         point, comma = matches(text, _valid(".")), matches(text, _valid(","))
@@ -84,23 +87,17 @@ def scan(text: pa.Array) -> Numerals:
 def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
     """Signed digits, and the column's unit. A cell in another unit is no number, and becomes ""."""
     wide = matches(text, ".*[０-９].*")
-    text = (
-        pc.replace_with_mask(text, wide, pc.utf8_normalize(text.filter(wide), "NFKC")) if wide.any() else text
-    )
+    text = pc.replace_with_mask(text, wide, pc.utf8_normalize(text.filter(wide), "NFKC")) if wide.any() else text
     found = pc.extract_regex(text, DRESSED)
     parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
     signs = _joined(*(parts[name] for name in ("open", "sign", "inner", "trail", "close")))
     units = pc.utf8_trim_whitespace(_joined(parts["before"], parts["after"]))
-    counts = [
-        (each["counts"], each["values"]) for each in pc.value_counts(units).to_pylist() if each["values"]
-    ]
+    counts = [(each["counts"], each["values"]) for each in pc.value_counts(units).to_pylist() if each["values"]]
     count, unit = max(counts, default=(0, ""))
     # On a few cells, anything but a currency is a footnote mark or another scale: 5 k, 50%, 12.3 e.
     if count <= bare and not matches(pa.array([unit]), CURRENCY)[0]:
         unit = ""
-    readable = pc.and_(
-        pc.is_in(units, pa.array(["", unit, *_other_number(unit)])), matches(signs, rf"{SIGN}?|\(\)")
-    )
+    readable = pc.and_(pc.is_in(units, pa.array(["", unit, *_other_number(unit)])), matches(signs, rf"{SIGN}?|\(\)"))
     digits = pc.if_else(matches(signs, r"\+?"), parts["digits"], _joined("-", parts["digits"]))
     return pc.if_else(readable, digits, ""), unit
 
@@ -115,9 +112,7 @@ def _joined(*parts: Any) -> pa.Array:
     return pc.binary_join_element_wise(*typed)
 
 
-def decimal_mark(
-    name: str, own: Numerals, proved: set[str], separator: str | None, options: ReadOptions
-) -> str:
+def decimal_mark(name: str, own: Numerals, proved: set[str], separator: str | None, options: ReadOptions) -> str:
     """The mark for a column's ambiguous cells: by the column, the option, the file or the separator."""
     if mark := own.settled:
         return mark
@@ -141,9 +136,7 @@ def decimal_mark(
 def _looks_grouped(own: Numerals, marks: set[str]) -> bool:
     """Whatever writes 8.680 for a decimal would write 803.000 too, so a bare 803 beside it raises doubt."""
     padded = rf".*[{''.join(marks)}]\d\d0"
-    return bool(
-        matches(own.digits.filter(own.ambiguous), padded).any() and matches(own.digits, r"-?\d{3}").any()
-    )
+    return bool(matches(own.digits.filter(own.ambiguous), padded).any() and matches(own.digits, r"-?\d{3}").any())
 
 
 def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Floats:
@@ -162,9 +155,7 @@ def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Flo
             choices.append(Choice(sentence, *settable))
         values[rows] = (digits if each == "." else pc.replace_substring(digits, ",", ".")).cast(pa.float64())
     if len(own.marks) > 1:
-        choices.append(
-            Choice(f"{quoted([name])} mixes decimal points and commas; both are read as decimals.")
-        )
+        choices.append(Choice(f"{quoted([name])} mixes decimal points and commas; both are read as decimals."))
     return values
 
 
@@ -187,7 +178,5 @@ def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[list[A
         # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
         whole, unsure = matches(text, r"-?\d{1,15}"), matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}")
         usable = is_plain and len(text) > 0
-        types.append(
-            pa.int64() if usable and whole.all() else pa.float64() if usable and not unsure.all() else None
-        )
+        types.append(pa.int64() if usable and whole.all() else pa.float64() if usable and not unsure.all() else None)
     return types, mark

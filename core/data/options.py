@@ -42,9 +42,7 @@ class ReadOptions:
         ]:
             if value is not None and value not in known:
                 raise unknown(kind, value, known)
-        if self.separator is not None and not (
-            len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'
-        ):
+        if self.separator is not None and not (len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'):
             raise HatmatrixError("The separator must be one plain character, such as a comma or a tab.")
         for option, least in ("header_row", 0), ("first_row", 1), ("last_row", 1):
             line = getattr(self, option)

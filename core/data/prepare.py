@@ -79,9 +79,7 @@ def _level_name(level: object) -> str:
 def _merged(factor: pd.Series, level: str, members: tuple[str, ...]) -> pd.Categorical:
     if not level.strip():
         raise HatmatrixError(f'The merged level of "{factor.name}" needs a name.')
-    codes, levels = pd.factorize(
-        pd.Index([level if old in members else old for old in factor.cat.categories])
-    )
+    codes, levels = pd.factorize(pd.Index([level if old in members else old for old in factor.cat.categories]))
     return pd.Categorical.from_codes(np.append(codes, -1)[factor.cat.codes], levels)
 
 

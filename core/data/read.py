@@ -103,9 +103,7 @@ def _open(
         if suffix == ".parquet":
             return read_parquet(content)
     if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
-        raise HatmatrixError(
-            f"{suffix} files cannot be read. Save the table as one of {listing(SUFFIXES, 20)}."
-        )
+        raise HatmatrixError(f"{suffix} files cannot be read. Save the table as one of {listing(SUFFIXES, 20)}.")
     from .delimited import read_delimited
 
     return read_delimited(content, options, choices, progress)
@@ -133,9 +131,7 @@ def _from_grid(
     values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
     if options.last_row is None and ends_in_total(layout, values):
         *_, last, total = (layout.lines[-2:] + 1).tolist()
-        choices.append(
-            Choice(f"Line {total} sums the rows above it, and is left out.", "last_row", last, lossy=True)
-        )
+        choices.append(Choice(f"Line {total} sums the rows above it, and is left out.", "last_row", last, lossy=True))
         rows = len(layout.lines) - 1
         columns = {name: cells.between(0, rows) for name, cells in layout.columns.items()}
         # The total's label may have decided a column's type.

@@ -22,6 +22,8 @@ READERS = {
 
 def read_statistical(content: bytes, suffix: str, options: ReadOptions) -> list[Variable]:
     kind = READERS[suffix]
+    if kind == "xport" and len(content) % 80:  # it states no count of rows, but is made of whole records
+        raise ValueError("the file is cut short")
     reader = getattr(pyreadstat, f"read_{kind}")
     settings: dict[str, Any] = {"encoding": options.encoding} if options.encoding and kind != "por" else {}
     if kind == "sav":

@@ -28,17 +28,11 @@ NUMERIC = (RObjectType.INT, RObjectType.REAL, RObjectType.LGL)
 def read_r(content: bytes, options: ReadOptions, choices: list[Choice]) -> list[Variable]:
     data = _unpacked(content)
     is_workspace = data.startswith(b"RD")
-    parsed = parser.parse_data(
-        data, extension=".rda" if is_workspace else ".rds", altrep_constructor_dict=_expanders()
-    )
+    parsed = parser.parse_data(data, extension=".rda" if is_workspace else ".rds", altrep_constructor_dict=_expanders())
     objects = _pairs(parsed.object) if is_workspace else {"": parsed.object}
     encoding = options.encoding or parsed.extra.encoding or "utf-8"
     try:
-        frames = {
-            name: each
-            for name, each in objects.items()
-            if "data.frame" in _attribute(each, "class", encoding)
-        }
+        frames = {name: each for name, each in objects.items() if "data.frame" in _attribute(each, "class", encoding)}
         if not frames:
             raise HatmatrixError("The file holds no data frame. In R, save as.data.frame() of the data.")
         if options.sheet is not None and options.sheet not in frames:
@@ -85,9 +79,7 @@ def _expanders() -> dict[bytes, Any]:
         return checked
 
     known = parser.DEFAULT_ALTREP_MAP
-    return {
-        name: counted(expand) if name.startswith(b"compact") else expand for name, expand in known.items()
-    }
+    return {name: counted(expand) if name.startswith(b"compact") else expand for name, expand in known.items()}
 
 
 def _pairs(node: RObject | None) -> dict[str, RObject]:
@@ -135,9 +127,7 @@ def _variables(frame: RObject, encoding: str, choices: list[Choice]) -> list[Var
         else:
             skipped.append(name)
     if skipped:
-        choices.append(
-            Choice(f"Columns that hold lists or matrices are left out: {quoted(skipped)}.", lossy=True)
-        )
+        choices.append(Choice(f"Columns that hold lists or matrices are left out: {quoted(skipped)}.", lossy=True))
     return variables
 
 
@@ -157,6 +147,4 @@ def _variable(name: str, vector: RObject, values: pd.Series, encoding: str) -> V
     # The haven package keeps what SPSS and Stata declared.
     texts = _attribute(attributes["labels"], "names", encoding) if len(codes) else []
     missing = (*((code, code) for code in single), *([tuple(span)] if len(span) == 2 else []))
-    return Variable(
-        name, values, str(label[0]) if len(label) else "", dict(zip(codes, texts, strict=False)), missing
-    )
+    return Variable(name, values, str(label[0]) if len(label) else "", dict(zip(codes, texts, strict=False)), missing)

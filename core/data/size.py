@@ -22,6 +22,5 @@ def check_unpacked(size: int) -> None:
     most = 8 * limits.TABLE_CELLS
     if size > most:
         raise HatmatrixError(
-            f"The file unpacks to more than the limit of {most:,} bytes. "
-            "Save a copy with fewer rows or columns."
+            f"The file unpacks to more than the limit of {most:,} bytes. Save a copy with fewer rows or columns."
         )

@@ -72,9 +72,7 @@ def ragged_grid(head: list[Line], rest: Splitter, progress: Progress) -> Grid:
         check_size(len(fields), width)
         chunks += [[pa.nulls(done, pa.large_string())] for _ in range(width - len(chunks))]
         for column, texts in zip_longest(chunks, zip_longest(*batch)):
-            column.append(
-                pa.array(texts, pa.large_string()) if texts else pa.nulls(len(batch), pa.large_string())
-            )
+            column.append(pa.array(texts, pa.large_string()) if texts else pa.nulls(len(batch), pa.large_string()))
         progress(rest.offset / len(rest.data))
         batch = list(islice(rest, max(HEAD, BATCH_CELLS // max(width, 1))))
     columns = [Cells.of(pa.concat_arrays(chunks.pop(0))) for _ in range(len(chunks))]

@@ -37,9 +37,7 @@ def read_parquet(content: bytes) -> list[Variable]:
     check_unpacked(sum(group.total_byte_size for group in groups))
     schema = metadata.schema.to_arrow_schema()
     if nested := [column.name for column in schema if pa.types.is_nested(column.type)]:
-        raise HatmatrixError(
-            f"The cells of {quoted(nested)} hold lists or records. Save a copy without them."
-        )
+        raise HatmatrixError(f"The cells of {quoted(nested)} hold lists or records. Save a copy without them.")
     # A text is stored once however often it repeats, and so it stays.
     table = pq.ParquetFile(BytesIO(content), read_dictionary=schema.names).read()
     variables = []
@@ -139,9 +137,7 @@ def _labelled(variable: Variable, values: pd.Series, forced: bool, choices: list
         f"{label} ({_code(code)})" if label and again else label or _code(code)
         for code, label, again in zip(codes, labels, repeated, strict=True)
     ]
-    choices.append(
-        Choice(f"{quoted([name])} is read by its value labels.", "types", "text", TYPES, name, routine=True)
-    )
+    choices.append(Choice(f"{quoted([name])} is read by its value labels.", "types", "text", TYPES, name, routine=True))
     return pd.Series(pd.Categorical.from_codes(pd.Index(codes).get_indexer(values), levels))
 
 

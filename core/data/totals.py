@@ -4,15 +4,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from .grid import Floats, matches, numbered
 from .layout import Layout
 from .options import Choice
 
-TOTAL = (
-    r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
-)
+TOTAL = r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
 AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
 LABEL = rf"(?i:(?:.{{0,30}}\PL)?(?:{TOTAL})(?:\PL.{{0,30}})?|(?:{AVERAGE}):?)"
 ROUNDING = 1e-3
@@ -31,8 +28,9 @@ def ends_in_total(layout: Layout, values: dict[str, Any]) -> bool:
 def flag_totals(layout: Layout, values: dict[str, Any], choices: list[Choice]) -> None:
     count = len(layout.lines)
     suspects = np.zeros(count, bool)
-    for cells in layout.columns.values():
-        if pc.any(pc.match_substring_regex(cells.text, f"(?i){TOTAL}|{AVERAGE}")).as_py():
+    for name, cells in layout.columns.items():
+        values_only = isinstance(values[name], np.ndarray) and not np.isnan(values[name][cells.at]).any()
+        if not values_only:
             rows = cells.at[matches(cells.text, LABEL)]
             suspects[rows] |= len(rows) <= max(1, count / 2)  # a word in most rows describes the data
     for row in (0, -1) if count > 4 else ():
@@ -40,9 +38,7 @@ def flag_totals(layout: Layout, values: dict[str, Any], choices: list[Choice]) -
         suspects[row] |= sums > 0 and sums >= others
     if suspects.any():
         where = numbered("row", np.flatnonzero(suspects))
-        choices.append(
-            Choice(f"Possible totals are kept in {where}. Filter them out if they are not observations.")
-        )
+        choices.append(Choice(f"Possible totals are kept in {where}. Filter them out if they are not observations."))
 
 
 def _sums(values: dict[str, Any], row: int) -> tuple[int, int]:

@@ -73,9 +73,7 @@ def _grid(sheet: CalamineSheet, progress: Progress) -> Grid:
             texts[j].append(pa.array([_text(cell) for cell in column], pa.large_string()))
         done += len(batch)
         progress(done / height)
-    return Grid(
-        [Cells.of(pa.concat_arrays(text), stored) for text, stored in zip(texts, numbers, strict=True)]
-    )
+    return Grid([Cells.of(pa.concat_arrays(text), stored) for text, stored in zip(texts, numbers, strict=True)])
 
 
 def _text(cell: Any) -> str | None:
@@ -99,9 +97,7 @@ def _unmerged(grid: Grid, ranges: Sequence[Any], left: int, choices: list[Choice
         cells = columns[j]
         index = np.full(len(cells), -1)
         index[cells.at] = np.arange(len(cells.at))
-        columns[j] = Cells.of(
-            cells.text.take(pa.array(index[source], mask=index[source] < 0)), cells.numbers[source]
-        )
+        columns[j] = Cells.of(cells.text.take(pa.array(index[source], mask=index[source] < 0)), cells.numbers[source])
     if sources:
         choices.append(Choice("A cell that is merged down a column gives its value to each of its rows."))
     return Grid(columns)

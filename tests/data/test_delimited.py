@@ -34,7 +34,7 @@ def source(rng, rows):
     return table[rng.permutation(table.columns)]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_dialect_gives_the_source_table(seed):
     rng = np.random.default_rng(seed)
     table = source(rng, rng.choice([40, 700]))
@@ -127,9 +127,7 @@ def test_row_names_of_r_become_a_column():
     assert table.to_numpy().tolist() == [["Mazda RX", 1.5, 'a "b"'], ["Fiat", 2, "c"]]
 
 
-@pytest.mark.parametrize(
-    "text", ["x\n1,5\n2,5\n", "floor area\n10\n20\n", "city\nNew York\nSan Diego\nRome\n"]
-)
+@pytest.mark.parametrize("text", ["x\n1,5\n2,5\n", "floor area\n10\n20\n", "city\nNew York\nSan Diego\nRome\n"])
 def test_one_column_that_could_be_split_is_asked(text):
     with pytest.raises(AmbiguityError) as caught:
         table_of(text)

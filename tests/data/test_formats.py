@@ -103,6 +103,8 @@ def test_every_format_keeps_to_the_limits(files, monkeypatch):
 
 
 def test_a_file_cut_short_is_refused(files):
+    with pytest.raises(HatmatrixError, match="damaged"):
+        read(files["a.xpt"][:-60], "a.xpt")
     for name, content in [*files.items(), ("a.rds", (FIXTURES / "plots.rds").read_bytes())]:
         if name != "text.xls":
             with pytest.raises(HatmatrixError, match="damaged"):
@@ -124,9 +126,7 @@ def test_a_small_file_with_a_huge_table_is_refused(name, content, cause):
 
 
 def test_the_sheet_with_the_table_is_read_and_another_can_be_chosen():
-    content = xlsx(
-        {"Notes": [("About this survey",)], "Plots": ROWS, "More": [("a", "b"), (1, 2)]}, corner=(2, 1)
-    )
+    content = xlsx({"Notes": [("About this survey",)], "Plots": ROWS, "More": [("a", "b"), (1, 2)]}, corner=(2, 1))
     reading = read(content, "a.xlsx")
     assert reading.table.to_dict("list") == TABLE
     by_option = {choice.option: choice for choice in reading.choices}
@@ -170,6 +170,12 @@ def test_labels_and_declared_gaps_of_spss(tmp_path):
     assert table.attrs["labels"] == {"age": "Age in years"}
     raw = read(content, "a.sav", ReadOptions(types=(("mood", "number"),), declared_missing=False)).table
     assert raw.to_dict("list") == {"mood": [3, 1, 9, 2], "age": [30, 998, 41, 18]}
+
+
+def test_a_portable_spss_file(tmp_path):
+    source = {"Y": [1.5, 2.0], "G": ["a", "b"]}
+    content = written(pyreadstat.write_por, pd.DataFrame(source), tmp_path / "a.por")
+    assert read(content, "a.por").table.to_dict("list") == source
 
 
 def test_integers_with_gaps_and_labels_of_stata(tmp_path):

@@ -92,9 +92,7 @@ def test_values_that_look_like_years_stay_data():
 
 def test_a_file_without_a_header_loses_no_row():
     reading = reading_of(BODY)
-    assert reading.table.to_dict("list") == dict(
-        zip(["column_1", "column_2", "column_3"], TABLE.values(), strict=True)
-    )
+    assert reading.table.to_dict("list") == dict(zip(["column_1", "column_2", "column_3"], TABLE.values(), strict=True))
     assert list(reading_of(BODY, header_row=1).table) == ["Bari", "1.5", "20"]
 
 

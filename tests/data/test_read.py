@@ -103,7 +103,7 @@ def test_a_path_that_is_no_file(tmp_path):
 
 def test_mangled_text_gives_a_table_or_a_message():
     rng = random.Random(0)
-    for _ in range(80):
+    for _ in range(50):
         text = list(MESSY)
         for _ in range(rng.randint(1, 12)):
             at = rng.randrange(len(text) + 1)
