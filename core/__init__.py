@@ -1,0 +1,12 @@
+"""Multiple linear regression with R's answers: `import hatmatrix.core as hm`."""
+
+from .data.examples import example
+from .data.read import read_table
+from .errors import HatmatrixError
+from .model.fit import Fit
+from .model.lm import lm
+from .stats.anova import anova
+from .stats.collinearity import vif
+from .stats.stepwise import step
+
+__all__ = ["Fit", "HatmatrixError", "anova", "example", "lm", "read_table", "step", "vif"]

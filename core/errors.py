@@ -21,7 +21,8 @@ def listing(items: Iterable[object], most: int = 5, total: int | None = None) ->
 def unknown(kind: str, name: object, known: Iterable[object]) -> HatmatrixError:
     """The error for a name that does not exist, with the nearest one that does."""
     by_folded = {str(each).casefold(): each for each in known}
-    nearest = get_close_matches(str(name).casefold(), by_folded, n=1)
+    folded = str(name).casefold()
+    nearest = get_close_matches(folded, by_folded, n=1) or [each for each in by_folded if each.startswith(folded)]
     if nearest:
         advice = f'Did you mean "{by_folded[nearest[0]]}"?'
     else:

@@ -1,0 +1,77 @@
+"""What a column holds, and its values as numbers or as level codes."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+Array = NDArray[Any]
+Kind = Literal["number", "date", "category"]
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DATES = {"datetime64", "datetime", "date"}
+
+
+def kind(column: pd.Series) -> Kind:
+    inferred = types.infer_dtype(column, skipna=True)
+    if inferred in _NUMBERS or inferred == "timedelta64":
+        return "number"
+    return "date" if inferred in _DATES else "category"
+
+
+def is_measured(column: pd.Series) -> bool:
+    """Whether `numbers` can read it. True and false count as 1 and 0."""
+    return kind(column) != "category" or types.infer_dtype(column, skipna=True) == "boolean"
+
+
+def numbers(column: pd.Series) -> Array:
+    """Values with NaN for gaps, without a copy where possible. Dates are days since 1970, as in R."""
+    values: Array
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu":
+        values = column.to_numpy()
+        return values
+    if kind(column) == "date":
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+    if types.is_timedelta64_dtype(column):
+        column = column / pd.Timedelta(days=1)
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return values
+
+
+def level_codes(column: pd.Series) -> tuple[Array, list[str]]:
+    """A code a row (-1 for a gap) and the levels: in a categorical's own order, otherwise sorted."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, levels = column.cat.codes.to_numpy(), column.cat.categories
+    else:
+        if column.dtype == object and kind(column) == "category":
+            column = column.map(level_name, na_action="ignore")
+        codes, levels = pd.factorize(column, sort=True)
+    return codes, [level_name(level) for level in levels]
+
+
+def level_name(value: object) -> str:
+    """The same name for 4 and 4.0, since one gap turns a column of integers into floats."""
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+
+
+def is_identifier(column: pd.Series) -> bool:
+    """Whether it names the rows: nearly all-distinct text, or a count that runs 1, 2, 3."""
+    present = column.dropna()
+    if kind(column) == "category":
+        head = present.iloc[:5000]
+        return len(head) > 2 and bool(head.nunique() > 0.9 * len(head))
+    return kind(column) == "number" and len(present) > 2 and _counts_rows(numbers(present))
+
+
+def _counts_rows(values: Array) -> bool:
+    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
+
+
+def name_column(table: pd.DataFrame) -> str | None:
+    """The column whose text labels the rows, if there is one."""
+    named = (name for name, column in table.items() if kind(column) == "category" and is_identifier(column))
+    return next(named, None)

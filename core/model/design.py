@@ -1,0 +1,139 @@
+"""The columns of the model matrix: which there are, what they are called, and their values."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from .. import limits
+from ..data.columns import Array
+from ..errors import HatmatrixError
+from .formula import Formula, Term
+from .rows import Selector
+from .syntax import Expression
+from .variables import Variables
+
+# A variable, with which of its columns: a level's code, a polynomial's degree less one, or None.
+Part = tuple[Expression, int | None]
+# A product of parts. The empty product is the intercept.
+Column = tuple[Part, ...]
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    formula: Formula
+    variables: Variables
+    columns: tuple[Column, ...]
+    spans: dict[Term, range]  # each term's places among the columns
+
+    @cached_property
+    def names(self) -> list[str]:
+        plain = [self._name(column, "label") for column in self.columns]
+        if len(set(plain)) == len(plain):
+            return plain
+        return [self._name(column, "code") for column in self.columns]
+
+    def _name(self, column: Column, spelling: str) -> str:
+        words = (getattr(each, spelling) + self.variables.suffix(each, which) for each, which in column)
+        return ":".join(words) or INTERCEPT
+
+    @cached_property
+    def _places(self) -> dict[frozenset[Part], int]:
+        return {frozenset(column): place for place, column in enumerate(self.columns)}
+
+    def place(self, column: Column) -> int | None:
+        return self._places.get(frozenset(column))
+
+    def places(self, terms: Sequence[Term]) -> list[int]:
+        """The columns of these terms, after the intercept's."""
+        return [0] * self.formula.intercept + [place for term in terms for place in self.spans[term]]
+
+    @cached_property
+    def hierarchical(self) -> bool:
+        """Whether every factor comes with its margins, so that dropping a term recodes no other."""
+        present = {term.key for term in self.formula.terms}
+        if self.formula.intercept:
+            present.add(frozenset())
+        return all(
+            term.key - {each.code} in present
+            for term in self.formula.terms
+            for each in term.variables
+            if each in self.variables.factors
+        )
+
+    def on(self, variables: Variables) -> "Design":
+        return replace(self, variables=variables)
+
+    def fill(self, out: Array, chosen: Selector) -> None:
+        """Write the model matrix of the `chosen` rows of the table into `out`."""
+        part = self.variables.reader(chosen)
+        for place, column in enumerate(self.columns):
+            target = out[:, place]
+            target[:] = part(column[0]) if column else 1.0
+            for other in column[1:]:
+                target *= part(other)
+
+    def matrix(self) -> Array:
+        """The whole model matrix, without weights. Prefer blocks where there are many rows."""
+        out = np.empty((len(self.variables.rows), len(self.columns)), order="F")
+        self.fill(out, self.variables.rows.used)
+        return out
+
+    def recode(self, expand: Callable[[Part], Mapping[Part | None, float]]) -> Array | None:
+        """T with (the columns, each part replaced by a sum of parts) = X T; None stands for the constant.
+
+        None when a product is not among the columns, as happens when a lower-order term is absent.
+        """
+        change = np.zeros((len(self.columns), len(self.columns)))
+        for place, column in enumerate(self.columns):
+            for choice in product(*(expand(part).items() for part in column)):
+                target = self.place(tuple(part for part, _ in choice if part))
+                if target is None:
+                    return None
+                change[target, place] += prod(weight for _, weight in choice)
+        return change
+
+
+def build_design(formula: Formula, variables: Variables) -> Design:
+    columns: list[Column] = [()] * formula.intercept
+    spans = {}
+    for term, parts in zip(formula.terms, _coded(formula, variables), strict=True):
+        width = prod(map(len, parts))
+        if len(columns) + width > limits.MODEL_COLUMNS:
+            raise HatmatrixError(_too_wide(formula, variables))
+        spans[term] = range(len(columns), len(columns) + width)
+        # As in R, the first variable's levels change fastest.
+        columns += [column[::-1] for column in product(*parts[::-1])]
+    return Design(formula, variables, tuple(columns), spans)
+
+
+def _coded(formula: Formula, variables: Variables) -> Iterator[list[list[Part]]]:
+    """R's rule: a factor loses its reference level if the rest of its term lies within an earlier term."""
+    constant = formula.intercept
+    for place, term in enumerate(formula.terms):
+        parts = []
+        for each in term.variables:
+            contrast = False
+            if each in variables.factors:
+                rest = term.key - {each.code}
+                spanned = not rest or any(rest <= earlier.key for earlier in formula.terms[:place])
+                # Without an intercept, the first factor stands in for it.
+                contrast, constant = spanned and constant, True
+            parts.append(variables.parts(each, contrast))
+        yield parts
+
+
+def _too_wide(formula: Formula, variables: Variables) -> str:
+    start = f"The model would have over {limits.MODEL_COLUMNS:,} columns"
+    sizes = {each: len(variables.factors[each].levels) for each in formula.variables if each in variables.factors}
+    widest = max(sizes, key=sizes.__getitem__, default=None)
+    if widest is None or sizes[widest] < 20:
+        return f"{start}. Use fewer terms or interactions."
+    return (
+        f"{start}: {widest.label} has {sizes[widest]:,} levels, and each takes a column. "
+        "If it identifies the rows, leave it out; otherwise merge its levels."
+    )

@@ -1,0 +1,103 @@
+"""One blocked pass over the rows reduces [1, X, y] to a small triangle, which answers everything else."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..data.columns import Array
+from .design import Design
+from .exact import exact_gram
+from .linear import independent, triangle
+from .variables import undefined_error
+
+BLOCK_ROWS = 2048
+
+
+def blocks(design: Design, shift: Array | None = None, weighted: bool = True) -> Iterator[Array]:
+    """[1, X, y] less `shift`, a block of rows at a time, each row times the root of its weight.
+
+    X is without its intercept. The blocks share one buffer, so use each before asking for the next.
+    """
+    rows = design.variables.rows
+    start = int(not design.formula.intercept)
+    buffer = np.empty((0, 0))
+    for chosen in rows.blocks(BLOCK_ROWS):
+        response = design.variables.values(design.formula.response, chosen)
+        if len(buffer) != len(response):
+            buffer = np.empty((len(response), start + len(design.columns) + 1), order="F")
+        with np.errstate(all="ignore"):
+            buffer[:, 0], buffer[:, -1] = 1.0, response
+            design.fill(buffer[:, start:], chosen)
+            if shift is not None:
+                buffer -= shift
+            if weighted and rows.weight_column is not None:
+                buffer *= np.sqrt(rows.numbers(rows.weight_column)[chosen], dtype=float)[:, None]
+        yield buffer
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R, with R'R = A'A for A = [1, X, y] - shift. The shift keeps the digits of columns far from zero."""
+
+    design: Design
+    shifted: Array
+    shift: Array
+
+    @cached_property
+    def raw(self) -> Array:
+        """The factor of [1, X, y] itself, which differs in the first row alone."""
+        raw = self.shifted.copy(order="F")
+        raw[0] += raw[0, 0] * self.shift
+        return raw
+
+    @cached_property
+    def full_rank(self) -> bool:
+        """Whether no choice of the model's columns can be aliased."""
+        columns = self.raw[:, int(not self.design.formula.intercept) : -1]
+        return len(independent(columns)) == len(self.design.columns)
+
+    @cached_property
+    def gram(self) -> Array:
+        """[1, X, y]'[1, X, y] to about 30 digits. It costs a second pass."""
+        return exact_gram(blocks(self.design))
+
+    def places(self, design: Design) -> list[int] | None:
+        """Where the columns of another design on the same rows stand here, if they all do."""
+        start = int(not self.design.formula.intercept)
+        found = []
+        for column in design.columns:
+            place = self.design.place(column)
+            if column and place is None:
+                return None
+            found.append((place or 0) + start if column else 0)
+        return found
+
+    def estimable(self, places: Sequence[int]) -> list[int]:
+        """Which of these columns, by their order here, are not aliased with earlier ones."""
+        if self.full_rank and (self.design.formula.intercept or 0 not in places):
+            return list(range(len(places)))
+        return independent(self.raw[:, places])
+
+    def reduce(self, places: Sequence[int], shifted: bool = False) -> Array:
+        """The triangle of these columns and the response."""
+        return triangle((self.shifted if shifted else self.raw)[:, [*places, -1]])
+
+
+def factorize(design: Design) -> Factor:
+    with np.errstate(all="ignore"):
+        shift = next(blocks(design, weighted=False)).mean(axis=0)
+    shift[0] = 0.0
+    size = len(shift)
+    upper = np.zeros((size, size), order="F")
+    panel = min(size, 4 if size < 64 else 16)  # the fastest measured
+    for block in blocks(design, shift):
+        upper = lapack.dtpqrt(0, panel, upper, block, overwrite_a=True, overwrite_b=True)[0]
+    factor = Factor(design, upper, shift)
+    with np.errstate(all="ignore"):
+        largest = np.abs(factor.raw).max(axis=0)
+    if not ((largest < 1e150) & ((largest > 1e-150) | (largest == 0))).all():
+        raise undefined_error(design.formula, design.variables)
+    return factor

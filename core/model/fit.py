@@ -1,0 +1,238 @@
+"""A fitted model. Everything is worked out when first asked for, mostly from the factor alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..data.columns import Array
+from ..errors import HatmatrixError
+from . import aliasing, coefficients, hypothesis, influence, prediction, summary
+from .covariance import Covariance, covariance
+from .design import Design, build_design
+from .factor import Factor, factorize
+from .formula import Term
+from .hypothesis import FTest
+from .rows import Rows
+from .solution import Solution, solve
+from .spec import Inference, Model, check_level
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """Names follow statsmodels, and values follow R."""
+
+    model: Model
+    inference: Inference
+    design: Design
+    factor: Factor  # its own, or that of a larger model on the same rows
+    places: list[int]  # of the design's columns in the factor
+
+    @cached_property
+    def solution(self) -> Solution:
+        return solve(self.factor, self.places)
+
+    @cached_property
+    def covariance(self) -> Covariance:
+        return covariance(self.solution, self.rows, self.inference)
+
+    @property
+    def rows(self) -> Rows:
+        return self.design.variables.rows
+
+    @property
+    def formula(self) -> str:
+        return str(self.design.formula)
+
+    @property
+    def terms(self) -> list[str]:
+        return list(self.design.formula.labels.values())
+
+    @property
+    def nobs(self) -> int:
+        return len(self.rows)
+
+    @property
+    def rank(self) -> int:
+        return len(self.solution.kept)
+
+    @property
+    def df_model(self) -> int:
+        return self.rank - self.design.formula.intercept
+
+    @property
+    def df_resid(self) -> int:
+        return self.nobs - self.rank
+
+    @property
+    def ssr(self) -> float:
+        """The residual sum of squares; exactly zero for a perfect fit."""
+        return self.solution.rss
+
+    @property
+    def ess(self) -> float:
+        """The explained sum of squares: about the mean, or about zero without an intercept."""
+        return float(np.sum(self.solution.effects[self.design.formula.intercept :] ** 2))
+
+    @property
+    def sigma(self) -> float:
+        return float(np.sqrt(self.ssr / self.df_resid)) if self.df_resid else np.nan
+
+    @property
+    def rsquared(self) -> float:
+        return self.ess / (self.ess + self.ssr)
+
+    @property
+    def rsquared_adj(self) -> float:
+        df_total = self.df_model + self.df_resid
+        return 1 - self.sigma**2 * df_total / (self.ess + self.ssr) if self.df_model else 0.0
+
+    @cached_property
+    def overall(self) -> FTest:
+        """The test that every coefficient but the intercept is zero."""
+        return hypothesis.f_test_along(self, np.eye(self.rank)[:, self.design.formula.intercept :])
+
+    @property
+    def fvalue(self) -> float:
+        return self.overall.fvalue
+
+    @property
+    def f_pvalue(self) -> float:
+        return self.overall.pvalue
+
+    @property
+    def llf(self) -> float:
+        spread = np.log(2 * np.pi * self.ssr / self.nobs) if self.ssr else -np.inf
+        return float(self.rows.log_weight - self.nobs * (spread + 1)) / 2
+
+    @property
+    def aic(self) -> float:
+        """R's AIC(), which counts the residual variance as a parameter."""
+        return 2 * (self.rank + 1) - 2 * self.llf
+
+    @property
+    def bic(self) -> float:
+        return float(np.log(self.nobs)) * (self.rank + 1) - 2 * self.llf
+
+    @property
+    def params(self) -> pd.Series:
+        return coefficients.named(self, self.solution.params)
+
+    @property
+    def bse(self) -> pd.Series:
+        return coefficients.named(self, self.covariance.standard_errors(self.solution.root))
+
+    @property
+    def tvalues(self) -> pd.Series:
+        return self.tidy()["t"].rename(None)
+
+    @property
+    def pvalues(self) -> pd.Series:
+        return self.tidy()["p_value"].rename(None)
+
+    @cached_property
+    def aliased(self) -> dict[str, list[str]]:
+        """For each coefficient that cannot be estimated, the earlier ones that it depends on."""
+        return aliasing.dependencies(self)
+
+    @property
+    def resid(self) -> pd.Series:
+        return pd.Series(self.residuals, self.rows.index)
+
+    @property
+    def fittedvalues(self) -> pd.Series:
+        return pd.Series(self.response - self.residuals, self.rows.index)
+
+    @cached_property
+    def residuals(self) -> Array:
+        return self.solution.residuals()
+
+    @property
+    def response(self) -> Array:
+        return np.asarray(self.design.variables.values(self.design.formula.response), dtype=float)
+
+    def cov_params(self) -> pd.DataFrame:
+        return coefficients.covariance_table(self)
+
+    def conf_int(self, level: float | None = None) -> pd.DataFrame:
+        return self.tidy(level)[["lower", "upper"]]
+
+    def tidy(self, level: float | None = None) -> pd.DataFrame:
+        """A row a coefficient: estimate, std_error, t, p_value, lower, upper and standardized."""
+        return coefficients.table(self, level)
+
+    def augment(self) -> pd.DataFrame:
+        """A row a fitted row: its fitted value, residual and measures of influence."""
+        return influence.augment(self)
+
+    def predict(
+        self, new: pd.DataFrame | None = None, interval: str = "confidence", level: float | None = None
+    ) -> pd.DataFrame:
+        """`fit`, `lwr` and `upr` for each row of `new`, on the scale of the formula's response."""
+        return prediction.predict(self, new, interval, level)
+
+    def summary(self) -> summary.Summary:
+        return summary.summarize(self)
+
+    def f_test(self, restrictions: str) -> FTest:
+        """Tests linear restrictions on the coefficients, such as "a = b, c = 0"."""
+        return hypothesis.f_test_restrictions(self, restrictions)
+
+    def update(self, formula: str) -> "Fit":
+        """Another formula with the same data and options. A dot is that side of this one: ". ~ . - x"."""
+        from .lm import update
+
+        return update(self, formula)
+
+    def submodel(self, terms: Iterable[Term]) -> "Fit":
+        """These terms on the same rows. Only a factor that needs recoding sends it back to the data."""
+        formula = self.design.formula.with_terms(terms)
+        design = build_design(formula, self.design.variables)
+        return assemble(replace(self.model, formula=str(formula)), self.inference, design, self.factor)
+
+    def with_inference(self, inference: Inference) -> "Fit":
+        """The same fit with other standard errors or another level. Clusters must cover the rows."""
+        return self if inference == self.inference else replace(self, inference=inference)
+
+    def to_statsmodels(self) -> Any:
+        """The same model as statsmodels results, without any aliased columns."""
+        from .interchange import to_statsmodels
+
+        return to_statsmodels(self)
+
+    def critical_t(self, level: float | None = None) -> float:
+        level = self.inference.level if level is None else check_level(level)
+        return -float(special.stdtrit(self.covariance.df, (1 - level) / 2))
+
+    def estimable(self, combinations: Array) -> Array:
+        """Whether the data determine L b, for each row of L, although some coefficients are aliased."""
+        return aliasing.estimable(self, combinations)
+
+    def estimate(self, combinations: Array) -> tuple[Array, Array]:
+        """L b and its standard error, for rows L over the design's columns; NaN where not estimable."""
+        kept, blank = combinations[:, self.solution.kept], np.where(self.estimable(combinations), 0, np.nan)
+        errors = self.covariance.standard_errors(self.solution.coordinates(kept))
+        return self.solution.values(kept) + blank, errors + blank
+
+    def require_residuals(self) -> None:
+        if not self.ssr:
+            raise HatmatrixError(
+                "The model fits every row exactly, so there is no error to test against. Remove a predictor "
+                "that the response is computed from, or use more rows than coefficients."
+            )
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+
+def assemble(model: Model, inference: Inference, design: Design, factor: Factor | None = None) -> Fit:
+    """A fit from `factor` if that holds the design's columns, otherwise from a pass over the rows."""
+    places = factor.places(design) if factor else None
+    if factor is None or places is None:
+        factor = factorize(design)
+        places = factor.places(design) or []
+    return Fit(model, inference, design, factor, places)

@@ -1,0 +1,183 @@
+"""R's term algebra: from a parsed formula to its response, terms and intercept."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from .. import limits
+from ..errors import HatmatrixError, unknown
+from . import syntax
+from .syntax import Expression
+
+
+@dataclass(frozen=True)
+class Term:
+    """A variable, or an interaction of several. Their order matters only to the label."""
+
+    variables: tuple[Expression, ...] = field(compare=False)
+    key: frozenset[str]
+
+    @classmethod
+    def of(cls, *variables: Expression) -> "Term":
+        return cls(tuple(dict.fromkeys(variables)), frozenset(each.code for each in variables))
+
+    @property
+    def code(self) -> str:
+        return ":".join(each.code for each in self.variables)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for each in self.variables for name in each.columns))
+
+    def is_margin_of(self, other: "Term") -> bool:
+        return self.key < other.key
+
+
+@dataclass(frozen=True)
+class Formula:
+    response: Expression
+    terms: tuple[Term, ...]
+    intercept: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.response.code} ~ {self.right_side}"
+
+    @property
+    def right_side(self) -> str:
+        return " + ".join(["0"] * (not self.intercept) + [term.code for term in self.terms]) or "1"
+
+    @cached_property
+    def variables(self) -> tuple[Expression, ...]:
+        return tuple(dict.fromkeys(each for term in self.terms for each in term.variables))
+
+    @cached_property
+    def predictors(self) -> tuple[str, ...]:
+        """The columns on the right side."""
+        return tuple(dict.fromkeys(name for each in self.variables for name in each.columns))
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.response.columns + self.predictors))
+
+    @cached_property
+    def labels(self) -> dict[Term, str]:
+        """Terms as shown. Backticks stay only where two would otherwise look the same."""
+        plain = {term: ":".join(each.label for each in term.variables) for term in self.terms}
+        return plain if len(set(plain.values())) == len(plain) else {term: term.code for term in plain}
+
+    def term(self, label: str) -> Term:
+        """The term with this label or spelling."""
+        for term, shown in self.labels.items():
+            if label in (shown, term.code):
+                return term
+        for term in self.terms:
+            if sorted(label.split(":")) == sorted(each.label for each in term.variables):
+                return term
+        raise unknown("term", label, self.labels.values())
+
+    def with_terms(self, terms: Iterable[Term]) -> "Formula":
+        """As in R, main effects come first, then two-way interactions, and so on."""
+        return replace(self, terms=tuple(sorted(dict.fromkeys(terms), key=lambda term: len(term.key))))
+
+
+def parse(text: str, columns: Sequence[str], previous: Formula | None = None) -> Formula:
+    """A dot stands for every other column or, given a `previous` formula, for that side of it."""
+    left, right = syntax.parse_formula(text)
+    if previous and (left is None or left.kind == "dot"):
+        left = previous.response
+    if left is None or not left.columns:
+        raise HatmatrixError("The formula has no response. Name a column before the ~, as in y ~ a + b.")
+    if right is None:
+        raise HatmatrixError("Nothing follows the ~. Name the predictors, or write 1 for the mean alone.")
+    known = set(columns)
+    for column in left.columns + right.columns:
+        if column not in known:
+            raise unknown("column", column, columns)
+    if previous:
+        algebra = _Algebra(list(previous.terms), previous.intercept)
+    else:
+        others = [name for name in columns if name not in left.columns] if "." in right.code else []
+        algebra = _Algebra([Term.of(syntax.name(name)) for name in others], intercept=True)
+    expanded = algebra.expand(right)
+    terms = [Term.of(*sorted(term.variables, key=algebra.order.__getitem__)) for term in expanded]
+    if Term.of(left) in terms:
+        raise HatmatrixError(f"{left.label} is the response, so it cannot be a predictor too. Remove one.")
+    if not terms and not algebra.intercept:
+        raise HatmatrixError("The model has nothing to estimate. Add a predictor or keep the intercept.")
+    return Formula(left, (), algebra.intercept).with_terms(terms)
+
+
+@dataclass
+class _Algebra:
+    dot: list[Term]
+    intercept: bool
+    order: dict[Expression, int] = field(default_factory=dict)  # variables, by first appearance
+
+    def expand(self, node: Expression, adding: bool = True) -> list[Term]:
+        match node.kind:
+            case "dot":
+                return [self._term(*term.variables) for term in self.dot]
+            case "number":
+                if float(node.head) not in (0, 1):
+                    raise HatmatrixError(
+                        f"The number {node.head} is not a term. Put arithmetic inside I(), as in I(2 * x), "
+                        f"and backticks around a column's name, as in `{node.head}`."
+                    )
+                self.intercept = (float(node.head) == 1) == adding
+                return []
+            case "group":
+                return self.expand(node.parts[0], adding)
+            case "signed":
+                terms = self.expand(node.parts[0], adding == (node.head == "+"))
+                return terms if node.head == "+" else []
+            case "power":
+                return self._power(node, adding)
+            case "chain":
+                return self._chain(node, adding)
+        return [self._term(node)]
+
+    def _term(self, *variables: Expression) -> Term:
+        for variable in variables:
+            self.order.setdefault(variable, len(self.order))
+        return Term.of(*variables)
+
+    def _chain(self, node: Expression, adding: bool) -> list[Term]:
+        terms = dict.fromkeys(self.expand(node.parts[0], adding))
+        for operator, part in zip(node.operators, node.parts[1:], strict=True):
+            right = self.expand(part, adding != (operator == "-"))
+            if operator in "*:/" and not (terms and right):
+                raise HatmatrixError(f'"{node.label}" crosses a term with nothing. Put arithmetic inside I().')
+            if operator == "-":
+                for term in right:
+                    terms.pop(term, None)
+            elif operator == "+":
+                terms.update(dict.fromkeys(right))
+            elif operator == ":":
+                terms = _cross(terms, right)
+            elif operator == "*":
+                terms = terms | dict.fromkeys(right) | _cross(terms, right)
+            else:
+                terms |= _cross([Term.of(*(each for term in terms for each in term.variables))], right)
+        return list(terms)
+
+    def _power(self, node: Expression, adding: bool) -> list[Term]:
+        base, exponent = node.parts
+        inner = base.parts[0] if base.kind == "group" else base
+        if inner.kind in ("name", "call"):
+            return [self._term(syntax.call("I", node))]
+        if exponent.kind != "number" or not float(exponent.head).is_integer() or float(exponent.head) < 1:
+            raise HatmatrixError(f'"{node.label}" needs a whole power. Put arithmetic inside I().')
+        first = self.expand(base, adding)
+        terms = dict.fromkeys(first)
+        for _ in range(min(int(float(exponent.head)), len(first)) - 1):
+            terms = _cross(first, terms)
+        return list(terms)
+
+
+def _cross(left: Iterable[Term], right: Iterable[Term]) -> dict[Term, None]:
+    products: dict[Term, None] = {}
+    for a in left:
+        products.update((Term.of(*a.variables, *b.variables), None) for b in right)
+        if len(products) > limits.MODEL_COLUMNS:
+            raise HatmatrixError(f"The formula expands to over {limits.MODEL_COLUMNS:,} terms. Use fewer interactions.")
+    return products

@@ -1,0 +1,108 @@
+"""The F test, as one result type for every linear hypothesis, and restrictions typed as text."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+
+from ..data.columns import Array
+from ..errors import HatmatrixError, unknown
+from .linear import independent
+from .syntax import Expression, parse_equations, quote
+
+if TYPE_CHECKING:
+    from .fit import Fit
+
+
+@dataclass(frozen=True)
+class FTest:
+    fvalue: float
+    df_num: int
+    df_denom: int
+    sum_sq: float  # what the hypothesis adds to the RSS
+
+    @property
+    def pvalue(self) -> float:
+        return float(special.fdtrc(self.df_num, self.df_denom, self.fvalue))
+
+    def __str__(self) -> str:
+        return f"F = {self.fvalue:.5g} on {self.df_num} and {self.df_denom} df, p = {self.pvalue:.4g}"
+
+
+def f_test_along(fit: "Fit", directions: Array, departure: Array | None = None) -> FTest:
+    """Tests that the effects Q'y have mean zero along orthonormal `directions`."""
+    if departure is None:
+        departure = directions.T @ fit.solution.effects
+    count, sum_sq = directions.shape[1], float(departure @ departure)
+    if not count or not fit.ssr:
+        wald = np.nan
+    elif fit.inference.robust:
+        wald = fit.covariance.wald(directions, departure)
+    else:
+        wald = sum_sq / fit.sigma**2
+    return FTest(wald / max(count, 1), count, fit.covariance.df, sum_sq)
+
+
+def f_test_restrictions(fit: "Fit", text: str) -> FTest:
+    """Tests L b = c, written as `a = b, c = 0`."""
+    fit.require_residuals()
+    equations = restrictions(text, fit.design.names)
+    if not fit.estimable(equations[:, :-1]).all():
+        raise HatmatrixError(
+            "The data cannot test that, because it involves a coefficient that is aliased with others. "
+            "Remove the aliased term from the model first."
+        )
+    distinct = independent(equations[:, :-1].T, 1e-10)
+    if len(independent(equations.T, 1e-10)) > len(distinct):
+        raise HatmatrixError("The restrictions contradict each other, so they cannot all hold. Remove one.")
+    if not distinct:
+        raise HatmatrixError("That restricts no coefficient. Write an equation such as a = b, or a = 0.")
+    combinations, targets = equations[distinct][:, fit.solution.kept], -equations[distinct, -1]
+    directions, upper = np.linalg.qr(combinations.dot(fit.solution.root).T)
+    return f_test_along(fit, directions, np.linalg.solve(upper.T, combinations @ fit.solution.params - targets))
+
+
+def restrictions(text: str, names: list[str]) -> Array:
+    """A row [L, -c] for each equation L b = c. An expression on its own is set to zero."""
+    if not text.strip():
+        raise HatmatrixError("Write a restriction such as a = b, or several with commas between them.")
+    # Coefficients have names such as x:g[b], so each is put in backticks before parsing.
+    awkward = sorted((name for name in names if quote(name) != name), key=len, reverse=True)
+    spelled = [*map(quote, awkward), *awkward]
+    if awkward:
+        pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, spelled)) + r")(?![\w.`])"
+        text = re.sub(pattern, lambda found: quote(found[0]) if found[0] in awkward else found[0], text)
+    rows = []
+    with np.errstate(all="ignore"):
+        for sides in parse_equations(text):
+            first, *others = (_linear(side, names) for side in sides)
+            rows += [first - other for other in others] or [first]
+    if not np.isfinite(rows).all():
+        raise HatmatrixError("A restriction divides by zero or overflows. Check its numbers.")
+    return np.array(rows)
+
+
+def _linear(node: Expression, names: list[str]) -> Array:
+    """The weight on each coefficient, then the constant."""
+    out = np.zeros(len(names) + 1)
+    if node.kind == "number":
+        out[-1] = float(node.head)
+        return out
+    if node.kind not in ("group", "signed", "chain", "power") or ":" in node.operators:
+        if node.label not in names:
+            raise unknown("coefficient", node.label, names)
+        out[names.index(node.label)] = 1.0
+        return out
+    value, *rest = (_linear(part, names) for part in node.parts)
+    for operator, other in zip(node.operators or "^" * len(rest), rest, strict=True):
+        if operator in "+-":
+            value = value + other if operator == "+" else value - other
+        elif operator != "^" and not other[:-1].any():
+            value = value * other[-1] if operator == "*" else value / other[-1]
+        elif operator == "*" and not value[:-1].any():
+            value = value[-1] * other
+        else:
+            raise HatmatrixError(f'"{node.label}" is not linear. Add coefficients, or multiply them by numbers.')
+    return -value if node.kind == "signed" and node.head == "-" else value

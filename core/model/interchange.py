@@ -1,0 +1,25 @@
+"""A fit as statsmodels results, for what that library offers beyond this one."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from statsmodels.regression.linear_model import OLS, WLS
+
+from ..data.columns import level_codes
+
+if TYPE_CHECKING:
+    from .fit import Fit
+
+
+def to_statsmodels(fit: "Fit") -> Any:
+    rows, inference = fit.rows, fit.inference
+    x = pd.DataFrame(fit.design.matrix(), rows.index, fit.design.names).iloc[:, fit.solution.kept]
+    y = pd.Series(fit.response, rows.index, name=fit.design.formula.response.label)
+    model = OLS(y, x) if rows.weights is None else WLS(y, x, rows.weights)
+    options: dict[str, Any] = {}
+    if inference.cluster is not None:
+        options = {"groups": level_codes(rows.column(inference.cluster))[0].astype(int)}
+    elif inference.cov_type == "HAC":
+        options = {"maxlags": inference.lags_for(fit.nobs), "use_correction": False}
+    cov_type = inference.cov_type if inference.robust else "nonrobust"
+    return model.fit(method="qr", cov_type=cov_type, cov_kwds=options, use_t=True)

@@ -1,0 +1,63 @@
+"""Dense linear algebra on the small matrices that stand for the data."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..data.columns import Array
+
+# Low enough to keep NIST's Filip and timestamps, high enough to catch a sum rounded through a CSV.
+ALIASING = 1e-13
+
+
+def triangle(matrix: Array) -> Array:
+    """The square R of a QR factorisation. Its diagonal is not negative, which makes Q unique."""
+    height, width = matrix.shape
+    upper = np.zeros((width, width))
+    upper[:height] = np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
+    upper[np.diag(upper) < 0] *= -1
+    return upper
+
+
+def invert(upper: Array) -> Array:
+    """The inverse of an upper triangle; infinite if it has none."""
+    if not upper.size:
+        return upper
+    inverse, singular = lapack.dtrtri(upper)
+    return np.full_like(upper, np.inf) if singular else np.asarray(inverse)
+
+
+def unit_columns(matrix: Array) -> Array:
+    norms = np.linalg.norm(matrix, axis=0)
+    return np.asarray(matrix / np.where(norms > 0, norms, 1))
+
+
+def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
+    """The columns that do not depend on earlier ones.
+
+    With unit columns, j depends on those before it when 1 / sum(abs(inverse(R)[:, j])) is below the
+    tolerance. No threshold on R's diagonal tells a rounded sum from a high power.
+    """
+    scaled = unit_columns(matrix)
+    height, width = scaled.shape
+    with np.errstate(all="ignore"):
+        if (np.abs(invert(triangle(scaled))).sum(axis=0) < 1 / tolerance).all():
+            return list(range(width))
+    kept: list[int] = []
+    basis, inverse = np.zeros((width, height)), np.zeros((width, width))
+    for place, column in enumerate(scaled.T):
+        k = len(kept)
+        along = basis[:k] @ column
+        rest = column - along @ basis[:k]
+        rest -= (basis[:k] @ rest) @ basis[:k]  # once more, to stay orthogonal
+        length, weights = np.linalg.norm(rest), inverse[:k, :k] @ along
+        if length > tolerance * (1 + np.abs(weights).sum()):
+            basis[k], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
+            kept.append(place)
+    return kept
+
+
+def added_directions(base: Array, added: Array) -> Array:
+    """An orthonormal basis of what the `added` columns span beyond the `base` ones."""
+    both = np.hstack([base, added])
+    kept = independent(both)
+    return np.asarray(np.linalg.qr(both[:, kept])[0][:, sum(place < base.shape[1] for place in kept) :])

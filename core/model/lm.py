@@ -1,0 +1,91 @@
+"""From a formula and a table to a `Fit`, or to the reason why there is none."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import level_name
+from ..errors import HatmatrixError
+from .design import build_design
+from .fit import Fit, assemble
+from .formula import Formula, parse
+from .rows import account, select_rows, snapshot, way_to_more
+from .spec import Inference, Model
+from .variables import learn_variables
+
+
+def lm(
+    formula: str,
+    data: pd.DataFrame,
+    weights: str | None = None,
+    exclude: Iterable[Hashable] = (),
+    cov_type: str = "classical",
+    *,
+    reference: Mapping[str, object] | None = None,
+    cluster: str | None = None,
+    lags: int | None = None,
+) -> Fit:
+    """Fit a linear model, given in R's formula notation.
+
+    `weights` and `cluster` are column names, `exclude` holds index labels, and `reference` maps a factor's
+    column to its reference level. `cov_type` is "classical", "HC0" to "HC3", "cluster" or "HAC".
+    """
+    if not isinstance(formula, str):
+        raise HatmatrixError('The formula comes first, as text: lm("y ~ a + b", data).')
+    if not isinstance(weights, str | None) or not isinstance(cluster, str | None):
+        raise HatmatrixError("Weights and clusters are given by a column's name. Add them to the table.")
+    if isinstance(exclude, str) or not isinstance(exclude, Iterable):
+        exclude = [exclude]
+    levels = tuple((column, level_name(level)) for column, level in (reference or {}).items())
+    return fit_model(Model(formula, weights, tuple(exclude), levels), data, Inference(cov_type, cluster, lags))
+
+
+def fit_model(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
+    table = snapshot(data)
+    return _fit(parse(model.formula, table.columns.tolist()), model, table, inference)
+
+
+def update(fit: Fit, text: str) -> Fit:
+    old, rows = fit.design.formula, fit.rows
+    formula = parse(text, rows.table.columns.tolist(), previous=old)
+    same_rows = set(rows.gap_columns) <= {*formula.columns, fit.model.weights, fit.inference.cluster}
+    model = replace(fit.model, formula=str(formula))
+    if same_rows and formula.response == old.response and set(formula.variables) <= set(old.variables):
+        return _checked(assemble(model, fit.inference, build_design(formula, fit.design.variables), fit.factor))
+    return _fit(formula, model, rows.table, fit.inference)
+
+
+def on_rows_of(fit: Fit, formula: Formula) -> Fit:
+    """Another model on exactly the rows of `fit`. Its columns must have no gaps there."""
+    variables = learn_variables(formula, fit.rows, dict(fit.model.reference))
+    model = replace(fit.model, formula=str(formula))
+    return _checked(assemble(model, fit.inference, build_design(formula, variables)))
+
+
+def _fit(formula: Formula, model: Model, table: pd.DataFrame, inference: Inference) -> Fit:
+    needed = [*formula.columns, *([] if inference.cluster is None else [inference.cluster])]
+    rows = select_rows(table, needed, model.weights, model.exclude)
+    design = build_design(formula, learn_variables(formula, rows, dict(model.reference)))
+    return _checked(assemble(model, inference, design))
+
+
+def _checked(fit: Fit) -> Fit:
+    formula, count = fit.design.formula, len(fit.design.columns)
+    if fit.nobs < count and len(fit.factor.estimable(fit.places)) >= fit.nobs:
+        raise HatmatrixError(
+            f"The model has {count:,} coefficients, and too few rows to estimate them: "
+            f"{account(fit.rows)}. {way_to_more(fit.rows)}"
+        )
+    response = fit.factor.raw[:, -1]
+    if np.linalg.norm(response[1:]) <= 1e-15 * abs(response[0]):
+        raise HatmatrixError(
+            f"The response {formula.response.label} has the same value in every row used, so there is "
+            "nothing to explain. Choose another response."
+        )
+    if not fit.rank:
+        raise HatmatrixError("Every predictor is zero, so nothing can be estimated. Keep the intercept.")
+    if fit.inference.cov_type in ("cluster", "HAC"):
+        _ = fit.covariance  # these can be refused, and that should happen here
+    return fit

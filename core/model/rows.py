@@ -1,0 +1,162 @@
+"""Which rows a model uses, and why each of the others is left out."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Array, is_measured, numbers
+from ..errors import HatmatrixError, listing, unknown
+
+Selector = slice | Array
+_NONE = np.empty(0, dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A table and the rows of it in use. Rows left out are held by position, under their first reason."""
+
+    table: pd.DataFrame
+    weight_column: str | None = None
+    excluded: Array = field(default_factory=_NONE.copy)
+    gaps: Array = field(default_factory=_NONE.copy)
+    weightless: Array = field(default_factory=_NONE.copy)
+    gap_columns: tuple[str, ...] = ()
+    _numbers: dict[str, Array] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.table) - len(self.excluded) - len(self.gaps) - len(self.weightless)
+
+    @cached_property
+    def used(self) -> Selector:
+        """Picks the rows in use from any array that has a value for each row of the table."""
+        if len(self) == len(self.table):
+            return slice(None)
+        keep = np.ones(len(self.table), dtype=bool)
+        keep[np.concatenate([self.excluded, self.gaps, self.weightless])] = False
+        return np.flatnonzero(keep)
+
+    @property
+    def index(self) -> pd.Index:
+        return self.table.index[self.used]
+
+    @property
+    def weights(self) -> Array | None:
+        return None if self.weight_column is None else self.numbers(self.weight_column)[self.used]
+
+    @cached_property
+    def log_weight(self) -> float:
+        """The sum of the weights' logs, which the likelihood needs."""
+        return 0.0 if self.weights is None else float(np.log(self.weights, dtype=float).sum())
+
+    def column(self, name: str) -> pd.Series:
+        """A column on the rows in use."""
+        return self.table[name].iloc[self.used]
+
+    def numbers(self, name: str) -> Array:
+        """A whole column as numbers."""
+        if name not in self._numbers:
+            column = self.table[name]
+            if not is_measured(column):
+                raise HatmatrixError(
+                    f'{name} holds text, such as "{listing(column.dropna().iloc[:1])}", where numbers are '
+                    "needed. Choose a numeric column, or use this one as a predictor on its own."
+                )
+            self._numbers[name] = numbers(column)
+        return self._numbers[name]
+
+    def blocks(self, size: int) -> Iterator[Selector]:
+        for start in range(0, len(self), size):
+            span = slice(start, start + size)
+            yield span if isinstance(self.used, slice) else self.used[span]
+
+    def name(self, chosen: Array) -> str:
+        """'row 3' or 'rows 3 and 7', for a mask over the rows in use."""
+        return name_rows(self.index[chosen])
+
+
+def name_rows(labels: pd.Index) -> str:
+    return ("row " if len(labels) == 1 else "rows ") + listing(labels, total=len(labels))
+
+
+def snapshot(data: pd.DataFrame) -> pd.DataFrame:
+    """The table with text for names. It shares memory, and later edits to `data` do not reach it."""
+    if not isinstance(data, pd.DataFrame):
+        raise HatmatrixError("The data must be a pandas DataFrame. Read a file with read_table(path).")
+    if data.columns.inferred_type == "string":
+        return data.copy(deep=False)
+    return data.set_axis([str(name) for name in data.columns], axis="columns")
+
+
+def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None, exclude: Sequence[Hashable]) -> Rows:
+    needed = list(dict.fromkeys([*columns, *([] if weights is None else [weights])]))
+    excluded = _positions(table, exclude)
+    missing = np.zeros(len(table), dtype=bool)
+    gap_columns, arrays = [], {}
+    for name in needed:
+        column = _column(table, name)
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu":
+            arrays[name] = column.to_numpy()
+            if not np.isnan(arrays[name].min(initial=0)):  # far cheaper than a mask
+                continue
+        gaps = column.isna().to_numpy()
+        if gaps.any():
+            gap_columns.append(name)
+            missing |= gaps
+    missing[excluded] = False
+    rows = Rows(table, weights, excluded, np.flatnonzero(missing), _NONE, tuple(gap_columns), arrays)
+    if rows.weights is not None:
+        bad = (rows.weights < 0) | np.isinf(rows.weights)
+        if bad.any():
+            raise HatmatrixError(
+                f"The weight {weights} is negative or infinite in {rows.name(bad)}. "
+                "Choose another column, or exclude those rows."
+            )
+        weightless = np.arange(len(table))[rows.used][rows.weights == 0]
+        rows = Rows(table, weights, excluded, rows.gaps, weightless, rows.gap_columns, rows._numbers)
+    if len(rows) < 2:
+        raise HatmatrixError(f"Too few rows to fit a model: {account(rows)}. {way_to_more(rows)}")
+    return rows
+
+
+def account(rows: Rows) -> str:
+    """'333 of 344 rows; 11 have gaps'."""
+    total = f"{len(rows.table):,} row{'s' * (len(rows.table) != 1)}"
+    parts = [total if len(rows) == len(rows.table) else f"{len(rows):,} of {total}"]
+    for positions, one, many in (
+        (rows.gaps, "has a gap", "have gaps"),
+        (rows.weightless, "has zero weight", "have zero weight"),
+        (rows.excluded, "excluded", "excluded"),
+    ):
+        if len(positions):
+            parts.append(f"{len(positions):,} {one if len(positions) == 1 else many}")
+    return "; ".join(parts)
+
+
+def way_to_more(rows: Rows) -> str:
+    if len(rows.excluded):
+        return "Exclude fewer rows, or use fewer terms."
+    if len(rows.gaps):
+        return f"Leave out a column that has gaps: {listing(rows.gap_columns)}."
+    return "Use more rows or fewer terms."
+
+
+def _column(table: pd.DataFrame, name: str) -> pd.Series:
+    if name not in table.columns:
+        raise unknown("column", name, table.columns)
+    column = table[name]
+    if column.ndim > 1:
+        raise HatmatrixError(f'Several columns are named "{name}". Give each its own name.')
+    return column
+
+
+def _positions(table: pd.DataFrame, labels: Sequence[Hashable]) -> Array:
+    if not len(labels):
+        return _NONE
+    positions, absent = table.index.get_indexer_non_unique(pd.Index(list(labels)))
+    if len(absent):
+        named = name_rows(pd.Index([labels[place] for place in absent]))
+        raise HatmatrixError(f"The data has no {named} to exclude. Use labels from the table's index.")
+    return np.unique(positions)

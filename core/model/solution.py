@@ -1,0 +1,93 @@
+"""Least squares for some of a factor's columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import blas
+
+from ..data.columns import Array
+from . import exact
+from .factor import Factor, blocks
+from .linear import invert, unit_columns
+
+# Above this condition number, doubles no longer give 13 digits.
+_WELL_CONDITIONED = 100
+# Residuals this small, against the numbers that were subtracted to get them, are rounding.
+_ROUNDING = 2e-15
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """With X = QR over the columns that are not aliased: b = root @ effects, and inverse(X'X) = root root'."""
+
+    factor: Factor
+    kept: list[int]  # places in the model's design
+    places: list[int]  # the same columns' places in the factor
+    params: Array
+    root: Array  # the inverse of R
+    effects: Array  # Q'y
+    rss: float
+    # The same for the shifted columns, in which sums over a row do not cancel.
+    shift: Array
+    shifted_params: Array
+    shifted_root: Array
+
+    def coordinates(self, combinations: Array) -> Array:
+        """L inverse(R), for rows L over the kept columns. For rows of X, these are rows of Q."""
+        shifted = combinations - combinations[:, :1] * self.shift[self.places]
+        return np.asarray(shifted @ self.shifted_root)
+
+    def values(self, combinations: Array) -> Array:
+        """L b, for rows L over the kept columns."""
+        shifted = combinations - combinations[:, :1] * self.shift[self.places]
+        return np.asarray(shifted @ self.shifted_params + combinations[:, :1].sum(axis=1) * self.shift[-1])
+
+    def residuals(self) -> Array:
+        """y - Xb, without weights."""
+        weights = np.zeros(len(self.shift))
+        weights[self.places], weights[-1] = -self.shifted_params, 1.0
+        pieces = blocks(self.factor.design, self.shift, weighted=False)
+        residuals = np.concatenate([blas.dgemv(1.0, block, weights) for block in pieces])
+        return residuals if self.rss else np.zeros_like(residuals)
+
+    def orthonormal(self) -> Iterator[tuple[slice, Array]]:
+        """Q, a block of the fitted rows at a time, for the model with its weights multiplied in."""
+        root = np.zeros((len(self.shift), len(self.places)), order="F")
+        root[self.places] = self.shifted_root
+        start = 0
+        for block in blocks(self.factor.design, self.shift):
+            yield slice(start, start + len(block)), blas.dgemm(1.0, block, root)
+            start += len(block)
+
+
+def solve(factor: Factor, places: Sequence[int]) -> Solution:
+    kept = factor.estimable(places)
+    used, rank = [places[k] for k in kept], len(kept)
+    centred = used[:1] == [0]
+    shift = factor.shift if centred else np.zeros_like(factor.shift)
+    upper = factor.reduce(used, shifted=centred)
+    root = invert(upper[:rank, :rank])
+    effects = upper[:rank, rank].copy()
+    params, rss = root @ effects, float(upper[rank, rank] ** 2)
+    shifted_params, shifted_root = params.copy(), root.copy()
+    if centred:
+        params[0] += shift[-1] - shift[used] @ params
+        root[0] -= shift[used] @ root
+        effects[0] += upper[0, 0] * shift[-1]
+    if rank and len(shift) <= exact.MOST_COLUMNS + 2 and _needs_digits(upper[centred:, centred:]):
+        params, root, rss = exact.exact_solve(factor.gram[np.ix_([*used, -1], [*used, -1])])
+        shifted_params, shifted_root = params.copy(), root.copy()
+        if centred:
+            means = upper[0, 1:] / upper[0, 0]
+            shifted_params[0] = means[-1] - means[:-1] @ params[1:]
+            shifted_root[0, 1:] = -means[:-1] @ root[1:, 1:]
+    norms = np.linalg.norm(factor.raw, axis=0)
+    if np.sqrt(rss) <= _ROUNDING * (norms[-1] + np.abs(params) @ norms[used]):
+        rss = 0.0
+    return Solution(factor, kept, used, params, root, effects, rss, shift, shifted_params, shifted_root)
+
+
+def _needs_digits(upper: Array) -> bool:
+    singular = np.linalg.svd(unit_columns(upper), compute_uv=False)
+    return bool(singular[0] > _WELL_CONDITIONED * singular[-1])

@@ -1,0 +1,171 @@
+"""The formula grammar: text in, a tree of `Expression` out. Nothing is ever evaluated as code."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from .. import limits
+from ..errors import HatmatrixError
+
+_NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
+_GRAMMAR = rf"""
+    ?sum: product (ADD product)*
+    ?product: crossing (MULTIPLY crossing)*
+    ?crossing: signed (COLON signed)*
+    ?signed: power | ADD signed
+    ?power: atom | atom ("^" | "**") signed
+    ?atom: NUMBER -> number
+         | NAME -> name
+         | QUOTED -> quoted
+         | NAME "(" argument ("," argument)* ")" -> call
+         | "(" sum ")" -> group
+    ?argument: sum | NAME "=" sum -> keyword
+    formula: [sum] "~" [sum]
+    equations: equation ("," equation)*
+    equation: sum ("=" sum)*
+
+    ADD: "+" | "-" | "−"
+    MULTIPLY: "*" | "/"
+    COLON: ":"
+    NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
+    NAME: /{_NAME}/
+    QUOTED: /`(?:[^`\\]|\\.)+`/s
+    %ignore /\s+/
+"""
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A node of the tree. Two are equal when they are spelled the same."""
+
+    code: str  # as written in a formula
+    label: str = field(compare=False)  # as shown: no backticks
+    kind: str = field(compare=False)  # name, number, dot, call, keyword, group, signed, power or chain
+    head: str = field(default="", compare=False)  # the column, function, keyword or sign
+    parts: tuple["Expression", ...] = field(default=(), compare=False)
+    operators: tuple[str, ...] = field(default=(), compare=False)  # between the parts of a chain
+    depth: int = field(default=0, compare=False)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        if self.kind == "name":
+            return (self.head,)
+        parts = (part for part in self.parts if part.kind != "keyword")
+        return tuple(dict.fromkeys(name for part in parts for name in part.columns))
+
+
+def quote(column: str) -> str:
+    """A column's name as a formula needs it."""
+    if re.fullmatch(_NAME, column) and column != ".":
+        return column
+    return "`" + re.sub(r"([`\\])", r"\\\1", column) + "`"
+
+
+def name(column: str) -> Expression:
+    return Expression(quote(column), column, "name", column)
+
+
+def call(function: str, *arguments: Expression) -> Expression:
+    return _node("call", function + "(" + ", ".join(["{}"] * len(arguments)) + ")", function, arguments)
+
+
+def _node(
+    kind: str, template: str, head: str, parts: tuple[Expression, ...], operators: tuple[str, ...] = ()
+) -> Expression:
+    depth = 1 + max(part.depth for part in parts)
+    if depth > limits.FORMULA_DEPTH:
+        raise HatmatrixError(f"The formula is nested over {limits.FORMULA_DEPTH} levels deep. Simplify it.")
+    code = template.format(*(part.code for part in parts))
+    label = template.format(*(part.label for part in parts))
+    return Expression(code, label, kind, head, parts, operators, depth)
+
+
+@v_args(inline=True)
+class _Build(Transformer[Token, object]):
+    def number(self, text: Token) -> Expression:
+        return Expression(str(text), str(text), "number", str(text))
+
+    def name(self, text: Token) -> Expression:
+        return Expression(".", ".", "dot") if text == "." else name(str(text))
+
+    def quoted(self, text: Token) -> Expression:
+        return name(re.sub(r"\\([`\\])", r"\1", text[1:-1]))
+
+    def call(self, function: Token, *arguments: Expression) -> Expression:
+        return call(str(function), *arguments)
+
+    def keyword(self, word: Token, value: Expression) -> Expression:
+        return _node("keyword", word + " = {}", str(word), (value,))
+
+    def group(self, inner: Expression) -> Expression:
+        return _node("group", "({})", "", (inner,))
+
+    def signed(self, sign: Token, inner: Expression) -> Expression:
+        return _node("signed", _ascii(sign) + "{}", _ascii(sign), (inner,))
+
+    def power(self, base: Expression, exponent: Expression) -> Expression:
+        return _node("power", "{}^{}", "", (base, exponent))
+
+    def sum(self, *items: Expression | Token) -> Expression:
+        # Flat, so that a sum of a thousand terms is one level deep.
+        operators = tuple(_ascii(item) for item in items if isinstance(item, Token))
+        parts = tuple(item for item in items if isinstance(item, Expression))
+        template = "{}" + "".join((sign if sign in ":/" else f" {sign} ") + "{}" for sign in operators)
+        return _node("chain", template, "", parts, operators)
+
+    product = crossing = sum
+
+    def formula(self, *items: object) -> tuple[object, ...]:
+        return items
+
+    equations = equation = formula
+
+
+def _ascii(sign: str) -> str:
+    return str(sign).replace("−", "-")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", start=["formula", "equations", "sum"], transformer=_Build())
+
+
+def parse_formula(text: str) -> tuple[Expression | None, Expression | None]:
+    """The two sides of `y ~ a + b`."""
+    if "~" not in text:
+        raise HatmatrixError("A formula needs a ~ between the response and the predictors, as in y ~ a + b.")
+    return _parse(text, "formula")  # type: ignore[return-value]
+
+
+def parse_equations(text: str) -> tuple[tuple[Expression, ...], ...]:
+    """The sides of each equation in `a = b, c = 0`."""
+    return _parse(text, "equations")  # type: ignore[return-value]
+
+
+def parse_expression(text: str) -> Expression:
+    return _parse(text, "sum")  # type: ignore[return-value]
+
+
+def _parse(text: str, start: str) -> object:
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise HatmatrixError(
+            f"The formula is longer than {limits.FORMULA_CHARACTERS:,} characters. "
+            'A dot stands for all other columns, as in "y ~ .".'
+        )
+    try:
+        return _parser().parse(text, start=start)
+    except UnexpectedInput as error:
+        raise HatmatrixError(_explain(text, error)) from None
+
+
+def _explain(text: str, error: UnexpectedInput) -> str:
+    if getattr(getattr(error, "token", None), "type", "") == "$END":
+        missing = "a closing bracket" if text.count("(") > text.count(")") else "a name or a number"
+        return f'The text ends too soon, after "{text.strip()[-20:]}". Add {missing}.'
+    at = error.pos_in_stream or 0
+    return (
+        f'"{text[at : at + 20]}" is not expected at character {at + 1}. Join terms with +, and put '
+        "backticks around a name that has spaces or signs in it, as in `price per kg`."
+    )

@@ -1,0 +1,161 @@
+"""A formula's variables on some rows: the levels of its factors and what its transforms have learned."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Array, is_measured, kind, level_codes, level_name
+from ..errors import HatmatrixError, unknown
+from .formula import Formula
+from .rows import Rows, Selector
+from .syntax import Expression
+from .transforms import Learned, evaluate, is_call, learns, poly_options
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    levels: tuple[str, ...]  # those with a fitted row, the reference first
+    codes: Array  # a place in `levels` for each row of the table, or -1
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    rows: Rows
+    factors: dict[Expression, Levels]
+    learned: Learned
+
+    def values(self, variable: Expression, chosen: Selector | None = None) -> Any:
+        """A variable's numbers, or a factor's codes, on the `chosen` rows of the table or those in use."""
+        picked = self.rows.used if chosen is None else chosen
+        if variable in self.factors:
+            return self.factors[variable].codes[picked]
+        return evaluate(variable, lambda name: self.rows.numbers(name)[picked], self.learned)
+
+    def parts(self, variable: Expression, contrast: bool) -> list[tuple[Expression, int | None]]:
+        if variable in self.factors:
+            return [(variable, code) for code in range(contrast, len(self.factors[variable].levels))]
+        if is_call(variable, "poly"):
+            return [(variable, degree) for degree in range(poly_options(variable)[0])]
+        return [(variable, None)]
+
+    def suffix(self, variable: Expression, which: int | None) -> str:
+        if which is None:
+            return ""
+        return f"[{self.factors[variable].levels[which] if variable in self.factors else which + 1}]"
+
+    def reader(self, chosen: Selector) -> Callable[[tuple[Expression, int | None]], Any]:
+        """Gives the values of one part at a time, working out each variable once."""
+        values = cache(lambda variable: self.values(variable, chosen))
+
+        def read(part: tuple[Expression, int | None]) -> Any:
+            variable, which = part
+            if which is None:
+                return values(variable)
+            return values(variable) == which if variable in self.factors else values(variable)[which]
+
+        return read
+
+    def on(self, table: pd.DataFrame, formula: Formula) -> "Variables":
+        """The same levels and transforms on every row of another table. An unseen level gets code -1."""
+        rows = Rows(table)
+        factors = {}
+        for variable in formula.variables:
+            if variable in self.factors:
+                levels = self.factors[variable].levels
+                codes, found = level_codes(_source(variable, rows, self.learned))
+                factors[variable] = Levels(levels, _recoded(codes, found, levels))
+        return Variables(rows, factors, self.learned)
+
+
+def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object]) -> Variables:
+    response = formula.response
+    if is_call(response, "factor", "poly") or not all(is_measured(rows.table[c]) for c in response.columns):
+        raise HatmatrixError(
+            f"The response {response.label} is not a column of numbers, and linear regression predicts "
+            "a number. Choose a numeric response."
+        )
+    for name in reference:
+        if name not in rows.table.columns:
+            raise unknown("column", name, rows.table.columns)
+    variables = Variables(rows, {}, {})
+    for variable in (response, *formula.variables):
+        if not variable.columns:
+            raise HatmatrixError(f"{variable.label} uses no column, so it cannot be a term. Remove it.")
+        if learns(variable):
+            inner = variable.parts[0] if is_call(variable, "factor") else variable
+            variables.values(inner)
+        if variable is not response and _is_factor(variable, rows):
+            variables.factors[variable] = _levels(variable, variables, reference.get(variable.columns[0]))
+    return variables
+
+
+def _is_factor(variable: Expression, rows: Rows) -> bool:
+    if variable.kind == "name":
+        return kind(rows.table[variable.head]) == "category"
+    return is_call(variable, "factor")
+
+
+def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
+    if len(variable.parts) > 1 or any(is_call(part, "poly") for part in variable.parts):
+        raise HatmatrixError("factor() takes one column, as in factor(x).")
+    inner = variable.parts[0] if variable.parts else variable
+    if inner.kind == "name":
+        return rows.table[inner.head]
+    return pd.Series(evaluate(inner, rows.numbers, learned))
+
+
+def _levels(variable: Expression, variables: Variables, reference: object) -> Levels:
+    rows = variables.rows
+    codes, found = level_codes(_source(variable, rows, variables.learned))
+    undefined = codes[rows.used] < 0
+    if undefined.any():
+        raise HatmatrixError(f"{variable.label} is undefined in {rows.name(undefined)}. Exclude those rows.")
+    levels = list(dict.fromkeys(found[code] for code in np.flatnonzero(np.bincount(codes[rows.used]))))
+    if len(levels) < 2:
+        raise HatmatrixError(
+            f'{variable.label} has only one level, "{levels[0]}", in the rows used, so there is nothing '
+            "to compare. Leave it out of the model."
+        )
+    first = levels[0] if reference is None else level_name(reference)
+    if first not in found:
+        raise unknown(f"level of {variable.label} named", first, levels)
+    # A reference level whose rows are all left out vanishes like any other.
+    levels.sort(key=lambda level: level != first)
+    return Levels(tuple(levels), _recoded(codes, found, tuple(levels)))
+
+
+def _recoded(codes: Array, found: list[str], levels: tuple[str, ...]) -> Array:
+    places = {level: place for place, level in enumerate(levels)}
+    lookup = np.array([places.get(level, -1) for level in found] + [-1], dtype=np.int32)
+    return lookup[codes]
+
+
+def undefined_error(formula: Formula, variables: Variables) -> HatmatrixError:
+    """Why the model matrix holds something that is not a finite number."""
+    rows = variables.rows
+    for variable in (formula.response, *formula.variables):
+        for node in _inside_out(variable) if variable not in variables.factors else ():
+            bad = ~np.isfinite(np.atleast_2d(variables.values(node))).all(axis=0)
+            if not bad.any():
+                continue
+            if node.kind == "name":
+                cause, advice = "infinite", "Correct the data"
+            elif is_call(node, "log", "log2", "log10"):
+                cause = f"undefined, as {node.parts[0].label} is zero or negative,"
+                advice = f"Drop the log, add a constant as in {node.head}({node.parts[0].code} + 1)"
+            elif is_call(node, "scale"):
+                return HatmatrixError(f"{node.parts[0].label} is constant, so it has no scale. Leave it out.")
+            else:
+                cause, advice = "undefined or infinite", "Change the transform"
+            return HatmatrixError(f"{node.label} is {cause} in {rows.name(bad)}. {advice}, or exclude them.")
+    return HatmatrixError("Some values are too large or too small to square. Rescale them, as in I(x / 1e100).")
+
+
+def _inside_out(node: Expression) -> list[Expression]:
+    if not node.columns or node.kind == "keyword":
+        return []
+    return [*(inner for part in node.parts for inner in _inside_out(part)), node]
