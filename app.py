@@ -1,0 +1,5 @@
+"""Start with `hatmatrix`, or with `streamlit run app.py`."""
+
+from pages.shell.frame import run
+
+run()

@@ -1,0 +1,115 @@
+"""What a view returns: plain frozen values that pages and reports both draw.
+
+All text in a block is literal. It is never Markdown or HTML, so users' names need no care here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+
+Verdict = Literal["info", "good", "caution", "bad"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A sentence computed from the result. The `lead` one is the page's answer."""
+
+    text: str
+    verdict: Verdict = "info"
+    lead: bool = False
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """Small print: what good looks like, or what a result does not show."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Stands in for what cannot be shown, and gives the reason and the way out."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Metrics:
+    items: tuple[tuple[str, str], ...]  # (label, value)
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A fitted equation. Unlike `Latex`, it may hold users' names, and it wraps."""
+
+    response: str
+    terms: tuple[tuple[float, str], ...]  # (coefficient, name); the intercept's name is empty
+
+
+@dataclass(frozen=True)
+class Latex:
+    """Mathematics written by us. Never put users' text in it."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A result. The frame keeps full precision, and its index heads the rows.
+
+    `formats` maps a column to "p" or a format such as ".2f"; other numbers get `wording.column`. A cell
+    that is a tuple of counts is drawn as a small histogram. A `sortable` table scrolls, and may be long.
+    """
+
+    frame: pd.DataFrame
+    title: str = ""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    marked: tuple[int, ...] = ()  # places of the rows to stress
+    sortable: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A Vega-Lite chart, with its data apart. Make one with `charts.figure`."""
+
+    spec: Mapping[str, Any]
+    data: Mapping[str, pd.DataFrame]
+    description: str  # for screen readers and captions
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A 3D picture, as plotly.js traces and a layout."""
+
+    traces: Sequence[Mapping[str, Any]]
+    layout: Mapping[str, Any]
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Stacks of blocks side by side, where there is room."""
+
+    stacks: Sequence[Sequence["Block"]]
+    widths: Sequence[float] | None = None
+
+
+Static = Finding | Heading | Text | Note | Unavailable | Metrics | Equation | Code | Table
+Block = Static | Latex | Figure | Scene | Columns

@@ -1,0 +1,199 @@
+"""The Collinearity screen."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
+from ..model.summary import why_aliased
+from ..stats import collinearity
+from ..stats.anova import anova
+from . import charts, wording
+from .blocks import Block, Columns, Figure, Finding, Note, Table
+from .model_fit import estimates
+
+MODERATE, HIGH = 5.0, 10.0
+_MOST_DRAWN = 40
+MATRICES = {"correlation": "Correlations", "inverse": "Their inverse", "partial": "Partial correlations"}
+SCALINGS = {"centred": "Centred", "uncentred": "Uncentred", "belsley": "Uncentred, with the intercept"}
+
+
+def verdict(fit: Fit, lead: bool = True) -> Finding:
+    """From the VIFs. A factor is judged by its generalised VIF to the power 1 / df, which is comparable."""
+    if fit.aliased:
+        name, others = next(iter(fit.aliased.items()))
+        return Finding(f"The overlap is exact: {name} has no coefficient, because {why_aliased(others)}.", "bad", lead)
+    table = collinearity.vif(fit)
+    if len(table) == 1:
+        return Finding("With one term, there is nothing for it to overlap with.", "good", lead)
+    name = table["se_factor"].idxmax()
+    worst = table.loc[name]
+    size = f"{'VIF' if worst['df'] == 1 else 'generalised VIF'} {wording.short(worst['vif'])}"
+    effect = f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be without it ({size})"
+    if worst["se_factor"] ** 2 < MODERATE:
+        return Finding(f"The predictors overlap little: at worst, {effect}.", "good", lead)
+    if worst["se_factor"] ** 2 < HIGH:
+        return Finding(f"The predictors overlap moderately: {effect}.", "caution", lead)
+    return Finding(f"The predictors overlap strongly: {effect}.", "bad", lead)
+
+
+def lead(fit: Fit) -> Iterator[Block]:
+    yield verdict(fit)
+    alpha = wording.alpha(fit)
+    slopes = fit.pvalues.iloc[int(fit.design.formula.intercept) :].dropna()
+    if (
+        len(slopes) > 1
+        and fit.f_pvalue < alpha
+        and (slopes >= alpha).all()
+        and not (anova(fit)["p_value"] < alpha).any()
+    ):
+        yield Finding(
+            f"F is significant ({wording.p_phrase(fit.f_pvalue)}) while no t is: together the terms matter, "
+            "but the data cannot tell which of them does."
+        )
+
+
+def inflation(fit: Fit) -> Iterator[Block]:
+    table = collinearity.vif(fit)
+    headings = {"vif": "VIF", "tolerance": "Tolerance", "se_factor": "SE inflation"}
+    shown = table.rename(columns=headings).drop(columns=[] if (table["df"] > 1).any() else "df")
+    formats = {"Tolerance": ".3f", "SE inflation": ",.2f"} | ({"VIF": ",.2f"} if table["vif"].max() < 1e9 else {})
+    yield Columns([[Table(shown, formats=formats)], [_bars(table)]])
+    yield Note(
+        f"A VIF of 1 is no overlap; above {MODERATE:g} is often called moderate, and above {HIGH:g} high. Overlap "
+        "widens intervals but biases nothing, and is no reason in itself to drop a variable."
+    )
+    if (table["df"] > 1).any():
+        yield Note("A term of several columns has one generalised VIF, which the chart takes to the power 1 / df.")
+    formula = fit.design.formula
+    if sum(len(term.columns) for term in formula.terms) > len(formula.predictors):
+        yield Note(
+            "Powers and interactions overlap with their own variables by design. Centring those lowers the VIFs."
+        )
+    if not formula.intercept:
+        yield Note("Without an intercept, all of this page is uncentred, so it also grows with distance from zero.")
+
+
+def _bars(table: pd.DataFrame) -> Figure:
+    values = (table["se_factor"] ** 2).nlargest(_MOST_DRAWN)
+    values = values[table.index[table.index.isin(values.index)]]
+    top = max(1.2 * HIGH, values[np.isfinite(values)].max() if np.isfinite(values).any() else 0)
+    frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(wording.number, values)})
+    scale = {"type": "log", "domain": [1, top]} if top > 50 else {"domain": [1, top], "zero": False, "nice": False}
+    x = charts.x("VIF", scale=scale, axis={"tickCount": 6})
+    bars = charts.layer("terms").mark_bar(size=16)
+    bars = bars.encode(
+        x,
+        alt.Y("term:N", title=None, sort=list(values.index), axis={"labelOverlap": False}),
+        x2=alt.datum(1),
+        color={"condition": {"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}, "value": charts.DATA},
+        tooltip=[charts.tip("term", "Term", None), charts.tip("label", "VIF", None)],
+    )
+    guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
+    data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
+    return charts.figure(bars + guides, "Variance inflation factors", 75 + 31 * len(frame), **data)
+
+
+def matrix(fit: Fit, which: str) -> Iterator[Block]:
+    frame = dict(zip(MATRICES, collinearity.correlations(fit), strict=True))[which]
+    shown = frame.iloc[:_MOST_DRAWN, :_MOST_DRAWN]
+    labels = [wording.fixed(v, ",.2f") if abs(v) < 1000 else wording.number(v, 3) for v in shown.to_numpy().ravel()]
+    yield charts.heat_map(shown, MATRICES[which], labels, None if which == "inverse" else 1.0)
+    notes = {
+        "correlation": "Pairs do not tell all: a predictor can follow from several others and be close to none.",
+        "inverse": "The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others.",
+        "partial": "Each pair's correlation once all the other predictors are taken out of both.",
+    }
+    yield Note(
+        notes[which] + f" The first {_MOST_DRAWN} of {len(frame):,} columns are shown." * (len(frame) > len(shown))
+    )
+
+
+def eigenvalues(fit: Fit, scaling: collinearity.Scaling) -> Iterator[Block]:
+    sizes, shares = collinearity.conditioning(fit, scaling)
+    frame = sizes.rename(columns={"eigenvalue": "Eigenvalue", "condition_index": "Condition index"})
+    formats = dict.fromkeys(shares, ".2f") | {"Condition index": ",.1f"}
+    marked = tuple(np.flatnonzero(sizes["condition_index"] > 30).tolist())
+    frame = pd.concat([frame, shares.iloc[:, :_MOST_DRAWN]], axis="columns").rename_axis("Dimension")
+    yield Table(frame, "Dimensions, and their share of each coefficient's variance", formats, marked)
+    if scaling == "centred":
+        total, vifs = (1 / sizes["eigenvalue"]).sum(), np.trace(collinearity.correlations(fit)[1])
+        yield Finding(
+            f"The columns' VIFs sum to {wording.number(vifs)}, and so do the reciprocals of the eigenvalues: "
+            f"{wording.number(total)}. With no overlap, both would be {len(sizes)}."
+        )
+    else:
+        yield Note(
+            "Uncentred, an index of 10 to 30 is called moderate, and above 30 high. A predictor far from zero "
+            "raises it even on its own, so the verdict above comes from the VIFs."
+        )
+    yield Note("A dimension with a high index and large shares of two or more variances shows which columns are tied.")
+
+
+def alone(fit: Fit) -> Iterator[Block]:
+    table = collinearity.alone_and_together(fit)
+    if table.empty:
+        raise HatmatrixError("Only a term outside any interaction means the same alone and in the model. Add one.")
+    flipped = table.index[table["flips"]]
+    if len(flipped):
+        unsure = (table.loc[flipped, "together_p"] >= wording.alpha(fit)).all()
+        text = f"The sign of {listing(flipped)} flips between a model of its own and this one"
+        yield Finding(text + ", where it cannot be told from zero" * bool(unsure) + ".", "caution")
+    else:
+        yield Finding("No coefficient changes sign between a model of its own and this one.")
+    headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
+    formats = {"p, alone": "p", "p, in the model": "p"}
+    marked = tuple(np.flatnonzero(table["flips"]).tolist())
+    yield Table(table[list(headings)].rename(columns=headings), formats=formats, marked=marked)
+    yield Note(
+        "Alone, a predictor also stands in for those that move with it. In the model they are held fixed. "
+        "The two answer different questions, and neither is wrong."
+    )
+
+
+def closest_pair(fit: Fit) -> tuple[str, ...]:
+    """The estimable coefficients but the intercept, led by the two whose estimates are most correlated."""
+    if fit.df_model < 2:
+        return ()
+    partial = collinearity.correlations(fit)[2]
+    pair = np.unravel_index(np.abs(np.triu(partial, 1)).argmax(), partial.shape)
+    return tuple(dict.fromkeys([*partial.index[list(pair)], *partial.index]))
+
+
+def ellipse(fit: Fit, first: str, second: str) -> Iterator[Block]:
+    outline, tidy = collinearity.confidence_ellipse(fit, first, second), fit.tidy().loc[[first, second]]
+    x, y = charts.x(f"Coefficient of {first}"), charts.y(f"Coefficient of {second}")
+    (left, bottom), (right, top) = tidy["lower"], tidy["upper"]
+    data = {
+        "outline": pd.DataFrame({"x": outline[:, 0], "y": outline[:, 1], "order": range(len(outline))}),
+        "box": pd.DataFrame({"x": [left], "y": [bottom], "right": [right], "top": [top]}),
+        "centre": pd.DataFrame([tidy["estimate"].to_numpy()], columns=["x", "y"]),
+    }
+    layers = [
+        charts.layer("box")
+        .mark_rect(filled=False, color=charts.RESIDUAL, strokeDash=[4, 3])
+        .encode(x, y, x2="right", y2="top"),
+        charts.layer("outline")
+        .mark_line(color=charts.FIT, fill=charts.FIT, fillOpacity=0.15)
+        .encode(x, y, order="order:Q"),
+        charts.layer("centre").mark_point(color=charts.FIT, filled=True, size=90, opacity=1).encode(x, y),
+    ]
+    for axis, values in zip("xy", outline.T, strict=True):
+        if values.min() - np.ptp(values) < 0 < values.max() + np.ptp(values):
+            layers.append(
+                charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
+            )
+    covariance = fit.cov_params().at[first, second] / tidy["std_error"].prod()
+    figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 380, **data)
+    side: list[Block] = [
+        Finding(f"The two estimates have a correlation of {wording.fixed(covariance, '.2f')}."),
+        estimates(fit, tidy[["estimate", "lower", "upper"]]),
+        Note(
+            f"The ellipse is the joint {wording.level(fit)} region, and the dashed box the two separate intervals. "
+            "A thin, slanted ellipse means that the data fix a combination of the two far better than either."
+        ),
+    ]
+    yield Columns([[figure], side], (3, 2))

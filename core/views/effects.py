@@ -1,0 +1,96 @@
+"""Effect plots, and comparisons of a factor's levels."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..data.columns import kind, numbers
+from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
+from ..stats import effects
+from . import charts, wording
+from .blocks import Block, Note
+from .model_fit import estimates
+
+_MOST_LEVELS_DRAWN = 60
+
+
+def partners(fit: Fit, column: str) -> list[str]:
+    """The other predictors, those that interact with this one first."""
+    formula = fit.design.formula
+    crossed = [name for term in formula.terms if column in term.columns for name in term.columns]
+    return [name for name in dict.fromkeys([*crossed, *formula.predictors]) if name != column]
+
+
+def usual_partner(fit: Fit, column: str) -> str | None:
+    crossed = (name for term in fit.design.formula.terms if column in term.columns for name in term.columns)
+    return next((name for name in crossed if name != column), None)
+
+
+def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
+    """'age = 41.2 and sex = male'."""
+    shown = {name: effects.describe_value(fit, name, value) for name, value in values.items()}
+    return listing((f"{n} = {v if isinstance(v, str) else wording.short(v, 4)}" for n, v in shown.items()), 8)
+
+
+def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
+    table, factors = fit.rows.table, effects.factor_columns(fit)
+    discrete, held = column in factors, effects.typical(fit)
+    if discrete:
+        along = effects.levels_of(fit, column)
+        if len(along) > _MOST_LEVELS_DRAWN:
+            raise HatmatrixError(f"{column} has too many levels to draw. Merge them to {_MOST_LEVELS_DRAWN}.")
+    else:
+        values = numbers(fit.rows.column(column))
+        along = pd.Series(np.linspace(values.min(), values.max(), 80))
+    groups = {} if by is None else {by: _group_values(fit, by, by in factors)}
+    frame = fit.predict(effects.grid(held, {**groups, column: along}))
+    frame["x"] = np.resize(along.index if discrete else along, len(frame))
+    x_title, y_title = wording.titled(table, column), wording.titled(table, fit.design.formula.response)
+    x: Any = charts.x(x_title, scale={"zero": False, "nice": False})
+    if discrete:
+        x = alt.X("x:N", title=x_title, sort=list(along.index), axis={"labelAngle": 0 if len(along) < 9 else -40})
+    elif kind(table[column]) == "date":
+        frame["x"], x = (
+            pd.to_datetime(frame["x"], unit="D"),
+            alt.X("x:T", title=x_title, scale={"type": "utc"}),
+        )
+    style: dict[str, Any] = {"color": alt.value(charts.FIT)}
+    if by is not None:
+        frame["group"] = np.repeat(groups[by].index, len(along))
+        style = charts.by_group(by, groups[by].index)
+        if discrete:
+            style["xOffset"] = alt.XOffset("group:N", sort=list(groups[by].index))
+    tips = [
+        charts.tip("fit", "Fitted"),
+        charts.tip("lwr", f"{wording.level(fit)} from"),
+        charts.tip("upr", "to"),
+    ]
+    base = charts.layer("curve").encode(x=x, tooltip=tips, **style)
+    band = base.mark_rule(strokeWidth=3) if discrete else base.mark_area(opacity=0.2)
+    centre = base.mark_point(filled=True, size=110, opacity=1) if discrete else base.mark_line(strokeWidth=3)
+    chart = band.encode(charts.y(y_title, "lwr"), y2="upr") + centre.encode(charts.y(y_title, "fit"))
+    yield charts.figure(chart, f"Fitted {y_title} against {x_title}", curve=frame)
+    others = {name: value for name, value in held.items() if name not in (column, by)}
+    yield Note(
+        f"The fitted mean with its {wording.level(fit)} confidence interval"
+        + (f", at {held_at(fit, others)}." if others else ".")
+        + " Where it is missing, the data cannot estimate it." * bool(frame["fit"].isna().any())
+    )
+    if discrete:
+        yield estimates(fit, effects.pairwise(fit, column), f"Differences between the levels of {column}")
+        yield Note(
+            "Tukey's method adjusts the p-values and intervals for the number of pairs. Where the factor "
+            "interacts, differences are averaged over other factors' levels, at the means of numeric predictors."
+        )
+
+
+def _group_values(fit: Fit, column: str, discrete: bool) -> pd.Series:
+    """A factor's first levels, or three values of a numeric predictor, under their names."""
+    if discrete:
+        return effects.levels_of(fit, column).iloc[: len(charts.GROUPS)]
+    values = np.unique(np.quantile(numbers(fit.rows.column(column)), [0.1, 0.5, 0.9], method="nearest"))
+    return pd.Series(values, [held_at(fit, {column: value}).removeprefix(f"{column} = ") for value in values])

@@ -1,0 +1,173 @@
+"""The Model fit screen."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..errors import listing
+from ..model.fit import Fit
+from ..model.summary import why_aliased
+from ..stats.effects import partial_correlations
+from . import charts, wording
+from .blocks import Block, Code, Columns, Equation, Figure, Finding, Metrics, Note, Table
+from .sentences import sentence
+
+_MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
+
+
+def lead(fit: Fit) -> Iterator[Block]:
+    formula = fit.design.formula
+    yield _answer(fit)
+    for name, others in list(fit.aliased.items())[:3]:
+        yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
+    if len(fit.aliased) > 3:
+        yield Finding(f"Nor have {listing(list(fit.aliased)[3:])}.", "caution")
+    params = fit.params.dropna()
+    if len(params) <= _MOST_IN_EQUATION:
+        names = ["" if not fit.design.columns[k] else _product(fit, k) for k in fit.solution.kept]
+        yield Equation(formula.response.label, tuple(zip(params, names, strict=True)))
+    test = fit.overall
+    yield Metrics(
+        (
+            ("R²" if formula.intercept else "Uncentred R²", wording.fixed(fit.rsquared, ".4f")),
+            ("Adjusted R²", wording.fixed(fit.rsquared_adj, ".4f")),
+            ("Residual SD", wording.number(fit.sigma)),
+            (f"F on {test.df_num:,} and {test.df_denom:,} df", wording.number(test.fvalue)),
+            ("p", wording.p_value(test.pvalue)),
+            ("AIC", wording.fixed(fit.aic, ",.1f")),
+            ("BIC", wording.fixed(fit.bic, ",.1f")),
+        )
+    )
+
+
+def _answer(fit: Fit) -> Finding:
+    formula, test = fit.design.formula, fit.overall
+    response = formula.response.label
+    if not fit.df_model:
+        mean = wording.number(fit.params.iloc[0])
+        text = f"With no predictor that varies, the model is the mean of {response}, {mean}."
+        return Finding(f"{text} Choose predictors in the sidebar.", lead=True)
+    if not fit.ssr:
+        cause = "it has as many coefficients as rows" if not fit.df_resid else f"{response} follows from the predictors"
+        text = f"The model fits every row exactly, because {cause}. With no error left, there is nothing to test."
+        return Finding(text, "caution", lead=True)
+    about = "" if formula.intercept else " about zero"
+    text = f"The model explains {wording.percent(fit.rsquared)} of the variation in {response}{about}"
+    if np.isnan(test.pvalue):
+        return Finding(f"{text}. These standard errors cannot test all its terms at once.", lead=True)
+    chance = "more than chance would" if test.pvalue < wording.alpha(fit) else "which chance alone could"
+    return Finding(f"{text}, {chance} ({wording.p_phrase(test.pvalue)}).", lead=True)
+
+
+def _product(fit: Fit, place: int) -> str:
+    suffix = fit.design.variables.suffix
+    return " × ".join(each.label + suffix(each, which) for each, which in fit.design.columns[place])
+
+
+def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
+    """A frame with the columns of `Fit.tidy`, under the headings that readers know."""
+    headings = {
+        "estimate": "Estimate",
+        "std_error": "Std. error",
+        "p_value": "p",
+        "standardized": "Standardised",
+    }
+    headings |= {"lower": f"{wording.level(fit)} from", "upper": "to"}
+    return Table(tidy.rename(columns=headings), title, {"t": ",.2f", "p": "p", "Standardised": ".3f"})
+
+
+def coefficients(fit: Fit) -> Iterator[Block]:
+    tidy = fit.tidy()
+    table = estimates(fit, tidy)
+    slopes = tidy.iloc[int(fit.design.formula.intercept) :].dropna(subset="estimate")
+    yield Columns([[table], [_intervals(fit, slopes)]], (7, 4)) if len(slopes) else table
+    if fit.ssr and (tidy["std_error"].isna() & tidy["estimate"].notna()).any():
+        yield Note(
+            f"A blank standard error depends on a row with leverage one, whose variance {fit.inference.cov_type} "
+            "cannot estimate. Exclude that row, or use HC1."
+        )
+    yield Note(
+        "Each coefficient holds the other terms fixed. A slope is not a cause, and a large p-value is no proof "
+        "that a term does not matter." + " AIC and BIC take no account of robust errors." * fit.inference.robust
+    )
+
+
+def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
+    """Each interval, scaled so that terms in different units can share an axis."""
+    slopes = slopes.iloc[:_MOST_PLOTTED]
+    raw = fit.factor.raw
+    spread = np.linalg.norm(raw[1:], axis=0)
+    scale = spread[[fit.places[fit.design.names.index(name)] for name in slopes.index]] / spread[-1]
+    frame = pd.DataFrame(
+        {
+            "term": slopes.index,
+            "estimate": slopes["estimate"],
+            "low": slopes["lower"],
+            "high": slopes["upper"],
+        }
+    )
+    frame = frame.assign(x=frame["estimate"] * scale, left=frame["low"] * scale, right=frame["high"] * scale)
+    title = f"SDs of {fit.design.formula.response.label} per SD of the term"
+    base = charts.layer("terms").encode(
+        alt.Y("term:N", title=None, sort=list(slopes.index), axis={"labelOverlap": False}),
+        tooltip=[
+            charts.tip("term", "Term", None),
+            charts.tip("estimate", "Estimate"),
+            charts.tip("low", f"{wording.level(fit)} from"),
+            charts.tip("high", "to"),
+        ],
+    )
+    chart = alt.layer(
+        charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.datum(0)),
+        base.mark_rule(color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
+        base.mark_point(color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
+    )
+    return charts.figure(chart, f"Coefficients with {wording.level(fit)} intervals", 75 + 31 * len(frame), terms=frame)
+
+
+def in_words(fit: Fit) -> Iterator[Block]:
+    params = fit.params.iloc[:_MOST_SENTENCES]
+    meanings = [sentence(fit, place, value) for place, value in enumerate(params)]
+    yield Table(pd.DataFrame({"What it says, with the other terms held fixed": meanings}, params.index))
+    yield Note("These compare rows that differ in a predictor. They do not say what changing it would do.")
+
+
+def variation(fit: Fit) -> Iterator[Block]:
+    total = fit.ess + fit.ssr
+    frame = pd.DataFrame(
+        {
+            "Sum of squares": [fit.ess, fit.ssr, total],
+            "df": [fit.df_model, fit.df_resid, fit.df_model + fit.df_resid],
+        },
+        ["Explained", "Residual", "Total" if fit.design.formula.intercept else "Total, about zero"],
+    )
+    frame["Mean square"] = frame["Sum of squares"] / frame["df"].where(frame["df"] > 0)
+    frame["Share"] = frame["Sum of squares"] / total
+    parts = pd.DataFrame({"part": frame.index[:2], "x": [0, fit.rsquared], "end": [fit.rsquared, 1]})
+    bar = charts.layer("parts").mark_bar(size=44)
+    bar = bar.encode(
+        charts.x("Share of the total sum of squares", axis={"format": "%"}, scale={"domain": [0, 1]}),
+        x2="end",
+        color=alt.Color("part:N", title=None, scale={"range": [charts.FIT, charts.RESIDUAL]}, legend={"orient": "top"}),
+    )
+    yield Columns(
+        [
+            [Table(frame, "Total = explained + residual", {"Share": ".1%"})],
+            [charts.figure(bar, "Explained and residual shares of the variation", 160, parts=parts)],
+        ]
+    )
+
+
+def term_correlations(fit: Fit) -> Iterator[Block]:
+    if not fit.terms:
+        return
+    headings = {"partial": "Partial r", "semipartial": "Semipartial r", "unique": "R² that it alone adds"}
+    frame = partial_correlations(fit).rename(columns=headings)
+    yield Table(frame, "What each term adds", dict.fromkeys(headings.values(), ".4f"))
+    yield Note("Each term is taken after all others that do not contain it. A term of several columns has no sign.")
+
+
+def text_summary(fit: Fit) -> Iterator[Block]:
+    yield Code(str(fit.summary()))

@@ -1,0 +1,177 @@
+"""The Nested tests screen."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
+from ..model.formula import Term
+from ..model.hypothesis import FTest
+from ..stats.anova import anova
+from ..stats.nested import compare, nested_tests
+from . import wording
+from .blocks import Block, Finding, Note, Table
+from .f_test import in_full, rejects
+
+_TYPES = {
+    1: "Type I tests each term after those before it in the formula, so the order matters.",
+    2: "Type II tests each term after all others that do not contain it.",
+    3: "Type III tests each term after all others. Factors are coded to sum to zero, and a term that interacts "
+    "with a numeric predictor is tested where that predictor is 0.",
+}
+
+
+def weakest(fit: Fit) -> list[str]:
+    """A first thing to test: the term with the largest p, of those that no interaction contains."""
+    if not fit.ssr or not fit.terms or len(fit.terms) < 2 - fit.design.formula.intercept:
+        return []
+    terms, p = fit.design.formula.terms, anova(fit)["p_value"].fillna(-1).to_numpy()
+    free = [k for k, term in enumerate(terms) if not any(term.is_margin_of(other) for other in terms)]
+    return [fit.terms[max(free, key=lambda k: p[k])]]
+
+
+def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
+    formula = fit.design.formula
+    fit.require_residuals()
+    if not labels:
+        raise HatmatrixError("Tick the terms to drop." if fit.terms else _NO_TERMS)
+    dropped = _with_interactions(fit, [formula.term(label) for label in labels])
+    small = _model(fit, [term for term in formula.terms if term not in dropped])
+    test, names = nested_tests([small, fit])[1][0], listing(formula.labels[term] for term in dropped)
+    yield _verdict(fit, test, f"Dropping {names}")
+    if len(dropped) > len(labels):
+        yield Note("An interaction goes with any term that it contains.")
+    yield from _comparison(fit, [small, fit], [f"Without {names}", "Full model"])
+    if full:
+        hypotheses = f"every coefficient of {names} is 0", "at least one of them is not"
+        yield from in_full(fit, test, *hypotheses)
+
+
+def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
+    """Each block of terms is added to those before it, and what is left over comes last."""
+    formula = fit.design.formula
+    if not fit.terms:
+        raise HatmatrixError(_NO_TERMS)
+    models, names, present = [], [], list[Term]()
+    if formula.intercept:
+        models, names = [fit.submodel([])], ["Intercept alone"]
+    for labels in (*chosen, fit.terms):
+        asked = [formula.term(label) for label in labels]
+        new = [t for t in formula.terms if t not in present and any(t == a or t.is_margin_of(a) for a in asked)]
+        if new:
+            present += new
+            models.append(fit.submodel(present))
+            names.append("+ " + listing(formula.labels[term] for term in new))
+    if len(models) < 2:
+        raise HatmatrixError("Put some of the terms in the first block, and leave the others for the next.")
+    tests = nested_tests(models)[1]
+    useful = sum(test.pvalue < wording.alpha(fit) for test in tests)
+    yield Finding(
+        f"Added in this order, {useful} of {wording.count(len(tests), 'block')} "
+        f"{'improves' if useful == 1 else 'improve'} the fit by more than chance would.",
+        lead=True,
+    )
+    yield from _comparison(fit, models, names)
+    yield Note("Each block is tested after those above it, against the error variance of the full model.")
+
+
+def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:
+    formula = fit.design.formula
+    models = [
+        _model(fit, [t for t in formula.terms if any(t.key <= formula.term(label).key for label in chosen)])
+        for chosen in (earlier, earlier + labels)
+    ]
+    test = nested_tests([*models, fit])[1][0]
+    yield from in_full(fit, test, f"{listing(labels)} add nothing to the blocks before", "they add something")
+
+
+def restriction(fit: Fit, text: str, full: bool) -> Iterator[Block]:
+    test = fit.f_test(text)
+    yield _verdict(fit, test, f"Imposing {text.strip()}")
+    frame = pd.DataFrame(
+        {
+            "Residual df": [fit.df_resid + test.df_num, fit.df_resid],
+            "RSS": [fit.ssr + test.sum_sq, fit.ssr],
+            "df": [np.nan, test.df_num],
+            "Extra sum of squares": [np.nan, test.sum_sq],
+            "F": [np.nan, test.fvalue],
+            "p": [np.nan, test.pvalue],
+        },
+        ["Restricted", "Full model"],
+    )
+    yield Table(frame, formats={"p": "p"})
+    if full:
+        yield from in_full(fit, test, text.strip(), "that is not so")
+
+
+def against(fit: Fit, text: str, full: bool) -> Iterator[Block]:
+    """The current model and any other of the same response."""
+    other = fit.update(text)
+    models, tests = nested_tests([other, fit])
+    yield _verdict(models[1], tests[0], "Going from the larger model to the smaller")
+    yield from _comparison(models[1], models, [wording.formula(model) for model in models])
+    if other.nobs != fit.nobs:
+        yield Note(f"Both are fitted to the {models[0].nobs:,} rows that the larger one can use.")
+    if full:
+        yield from in_full(models[1], tests[0], "the smaller model is enough", "the larger one is needed")
+
+
+def anova_table(fit: Fit, kind: int) -> Iterator[Block]:
+    if not fit.terms:
+        raise HatmatrixError(_NO_TERMS)
+    table = anova(fit, type=kind)
+    clear = table.index[table["p_value"] < wording.alpha(fit)]
+    evidence = f"{listing(clear, 8)} {'matters' if len(clear) == 1 else 'matter'}" if len(clear) else "any term matters"
+    yield Finding(f"Term by term, there is {'' if len(clear) else 'no clear '}evidence that {evidence}.", lead=True)
+    headings = {"sum_sq": "Sum of squares", "mean_sq": "Mean square", "p_value": "p"}
+    yield Table(table.rename(columns=headings), formats={"p": "p", "F": ",.2f"})
+    yield Note(_TYPES[kind] + _ROBUST * fit.inference.robust)
+
+
+def term_in_full(fit: Fit, kind: int, label: str) -> Iterator[Block]:
+    row = anova(fit, type=kind).iloc[fit.terms.index(label)]
+    test = FTest(row["F"], int(row["df"]), fit.covariance.df, row["sum_sq"])
+    yield from in_full(fit, test, f"{label} adds nothing", "it adds something")
+
+
+_NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
+_ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
+
+
+def _with_interactions(fit: Fit, terms: Sequence[Term]) -> list[Term]:
+    return [each for each in fit.design.formula.terms if any(term.key <= each.key for term in terms)]
+
+
+def _model(fit: Fit, terms: Sequence[Term]) -> Fit:
+    if not terms and not fit.design.formula.intercept:
+        raise HatmatrixError("Without an intercept, that leaves nothing to fit. Keep at least one term.")
+    return fit.submodel(terms)
+
+
+def _verdict(fit: Fit, test: FTest, change: str) -> Finding:
+    if rejects(fit, test):
+        return Finding(
+            f"{change} makes the fit worse, by more than chance would ({wording.f_phrase(test)}).", lead=True
+        )
+    text = f"{change} costs no more than chance could ({wording.f_phrase(test)})."
+    return Finding(f"{text} That is no proof that the simpler model is right.", lead=True)
+
+
+def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str]) -> Iterator[Block]:
+    table = compare(models).set_axis(list(names))
+    headings = {"df_resid": "Residual df", "rss": "RSS", "df": "df", "sum_sq": "Extra sum of squares", "F": "F"}
+    headings |= {"p_value": "p", "rsquared": "R²", "rsquared_change": "ΔR²", "aic": "AIC", "aic_change": "ΔAIC"}
+    formats = {"p": "p", "R²": ".4f", "ΔR²": ".4f", "AIC": ",.1f", "ΔAIC": "+,.1f"}
+    yield Table(table[list(headings)].rename(columns=headings), formats=formats)
+    forms = {"F": "F", "p_value": "p"}
+    for key, name in (("wald", "Wald"), ("lr", "Likelihood ratio"), ("lm", "Lagrange multiplier")):
+        forms |= {key: name, f"{key}_p_value": f"p, {key.upper() if key != 'wald' else name}"}
+    same = table.iloc[1:][list(forms)].rename(columns=forms).set_axis(list(names[1:]) if len(names) > 2 else [""])
+    yield Table(same, "The same test in other forms", {name: "p" for name in same if name[0] == "p"})
+    yield Note(
+        "The three large-sample forms are chi-squared. F is exact when the errors are normal with equal variance."
+        if not fit.inference.robust
+        else "F and Wald use the robust standard errors. The other two forms, the sums of squares and AIC cannot."
+    )

@@ -1,0 +1,163 @@
+"""Each coefficient as a sentence in the data's own units."""
+
+import numpy as np
+
+from ..data.columns import kind
+from ..errors import listing
+from ..model.design import Column, Part
+from ..model.fit import Fit
+from ..model.summary import why_aliased
+from ..model.syntax import Expression
+from ..model.transforms import is_call
+from . import wording
+
+_BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
+
+
+def sentence(fit: Fit, place: int, value: float) -> str:
+    """What the coefficient at this place among the design's columns says."""
+    column, name = fit.design.columns[place], fit.design.names[place]
+    response = fit.design.formula.response
+    if name in fit.aliased:
+        return f"It cannot be estimated, because {why_aliased(fit.aliased[name])}."
+    if not column:
+        return _intercept(fit, value)
+    shared = _shared_columns(fit, column)
+    if shared:
+        return (
+            f"One piece of the way in which {response.label} depends on {listing(shared)}. "
+            "It cannot change while the other pieces stay fixed, so read it from the effect plot."
+        )
+    if not _has_margins(fit, column):
+        return _within_cells(fit, column, value)
+    where = _baseline(fit, _partners(fit, column))
+    where = f", where {where}" if where else ""
+    if len(column) == 1:
+        step, size = _step(fit, column[0])
+        return f"With {step}, {_change(fit, value * size)}{where}."
+    first, *rest = sorted(column, key=lambda part: part[0] in fit.design.variables.factors)
+    what = "difference" if first[0] in fit.design.variables.factors else "slope"
+    steps = [_step(fit, part) for part in rest]
+    amount = value * np.prod([size for _, size in steps])
+    if len(rest) > 1:
+        return (
+            f"The interaction of {_part_name(fit, first)} with {_part_name(fit, rest[0])} changes by "
+            f"{wording.short(value)} for each unit of {listing(_part_name(fit, part) for part in rest[1:])}{where}."
+        )
+    direction = "larger" if amount >= 0 else "smaller"
+    return (
+        f"With {steps[0][0]}, the {what} for {_part_name(fit, first)} is {wording.short(abs(amount))} "
+        f"{direction}{where}."
+    )
+
+
+def _intercept(fit: Fit, value: float) -> str:
+    formula = fit.design.formula
+    if not formula.variables:
+        return f"The mean of {formula.response.label} is {wording.short(value, 4)}."
+    amount = _with_unit(fit, formula.response, value, 4)
+    where = _baseline(fit, list(formula.variables)) if len(formula.variables) <= 3 else ""
+    where = where or "every numeric term is 0" + " and every factor is at its reference level" * any(
+        each in fit.design.variables.factors for each in formula.variables
+    )
+    return f"The fitted {formula.response.label} is {amount} where {where}, which may lie outside the data."
+
+
+def _step(fit: Fit, part: Part) -> tuple[str, float]:
+    """A change in the predictor, and how far it moves the model's column."""
+    variable, which = part
+    if which is not None:
+        levels = fit.design.variables.factors[variable].levels
+        return f"{variable.columns[0]} {levels[which]} rather than {levels[0]}", 1.0
+    inner = variable.parts[0] if len(variable.parts) == 1 else variable
+    if is_call(variable, *_BASES) and inner.kind == "name":
+        return f"10% more {inner.label}", float(np.log(1.1) / np.log(_BASES[variable.head]))
+    if is_call(variable, "scale"):
+        return f"one standard deviation more {inner.label}", 1.0
+    plain = inner if is_call(variable, "center") else variable
+    if plain.kind != "name":
+        return f"a rise of 1 in {plain.label}", 1.0
+    if kind(fit.rows.table[plain.head]) == "date":
+        return f"{plain.label} one day later", 1.0
+    unit = wording.unit(fit.rows.table, plain.head)
+    return f"a rise of {_amount('1', unit)} in {plain.label}", 1.0
+
+
+def _change(fit: Fit, amount: float) -> str:
+    response = fit.design.formula.response
+    if is_call(response, *_BASES):
+        with np.errstate(over="ignore"):
+            share = float(np.expm1(amount * np.log(_BASES[response.head])))
+        direction = "higher" if share >= 0 else "lower"
+        return f"the typical {response.parts[0].label} is {wording.short(100 * abs(share))}% {direction}"
+    direction = "higher" if amount >= 0 else "lower"
+    return f"{response.label} is on average {_with_unit(fit, response, abs(amount))} {direction}"
+
+
+def _with_unit(fit: Fit, variable: Expression, value: float, digits: int = 3) -> str:
+    unit = wording.unit(fit.rows.table, variable.head) if variable.kind == "name" else ""
+    return _amount(wording.short(value, digits), unit)
+
+
+def _amount(number: str, unit: str) -> str:
+    unit = "percentage points" if unit == "%" else unit
+    singular = number == "1" and unit in ("years", "dollars", "percentage points")
+    return f"{number} {unit[:-1] if singular else unit}".strip()
+
+
+def _shared_columns(fit: Fit, column: Column) -> list[str]:
+    """The data columns of this coefficient that also enter through another variable, as x does in I(x^2)."""
+    own = [each for each, _ in column]
+    return [
+        name
+        for each in own
+        for name in each.columns
+        if is_call(each, "poly") or any(name in v.columns for v in fit.design.formula.variables if v != each)
+    ]
+
+
+def _has_margins(fit: Fit, column: Column) -> bool:
+    """Whether each factor here is a contrast with its reference level, as the usual reading needs."""
+    factors = fit.design.variables.factors
+    for at, (variable, _) in enumerate(column):
+        rest = column[:at] + column[at + 1 :]
+        if variable in factors and fit.design.place(((variable, 0), *rest)) is not None:
+            return False
+        if rest and fit.design.place(rest) is None:
+            return False
+    return True
+
+
+def _within_cells(fit: Fit, column: Column, value: float) -> str:
+    factors = fit.design.variables.factors
+    cell = listing(f"{v.columns[0]} is {factors[v].levels[k or 0]}" for v, k in column if v in factors)
+    numeric = [part for part in column if part[0] not in factors]
+    response = fit.design.formula.response
+    times = "".join(f" for each unit of {part[0].label}" for part in numeric[:1])
+    times += "".join(f" times {part[0].label}" for part in numeric[1:])
+    start = f"Where {cell}, this term" if cell else "This term"
+    return f"{start} adds {_with_unit(fit, response, value)} to the fitted {response.label}{times}."
+
+
+def _partners(fit: Fit, column: Column) -> list[Expression]:
+    """The variables that interact with all of this coefficient's."""
+    own = {each.code for each, _ in column}
+    above = (term for term in fit.design.formula.terms if own < term.key)
+    return list(dict.fromkeys(each for term in above for each in term.variables if each.code not in own))
+
+
+def _baseline(fit: Fit, variables: list[Expression]) -> str:
+    def zero(variable: Expression) -> str:
+        if variable in fit.design.variables.factors:
+            return f"{variable.columns[0]} is {fit.design.variables.factors[variable].levels[0]}"
+        if is_call(variable, "center", "scale"):
+            return f"{variable.parts[0].label} is at its mean"
+        if is_call(variable, "poly"):
+            return f"the terms of {variable.label} are 0"
+        return f"{variable.label} is 0"
+
+    return listing(map(zero, variables))
+
+
+def _part_name(fit: Fit, part: Part) -> str:
+    return part[0].label + fit.design.variables.suffix(*part)

@@ -1,0 +1,120 @@
+"""Numbers and names as people read them."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from ..model.fit import Fit
+from ..model.hypothesis import FTest
+from ..model.rows import account
+from ..model.syntax import Expression
+
+BLANK = "–"
+
+
+def fixed(value: float, spec: str) -> str:
+    """`format`, with a true minus sign, a dash for NaN, and no negative zero."""
+    if math.isnan(value):
+        return BLANK
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = format(value, spec)
+    zero = text.startswith("-") and not text.strip("-0.,%")
+    return text[zero:].replace("-", "−")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """About this many significant digits, and never fewer than the whole part has."""
+    if not math.isfinite(value) or value == 0:
+        return fixed(value, ".0f")
+    if not 1e-5 <= abs(value) < 1e12:
+        return fixed(value, f".{digits - 1}e")
+    return fixed(value, f",.{_decimals(value, digits)}f")
+
+
+def short(value: float, digits: int = 3) -> str:
+    """For a sentence: `number` without zeros at the end."""
+    text = number(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def column(values: Iterable[float], digits: int = 4) -> list[str]:
+    """Numbers with the same decimals, so that they line up. One too small for those goes scientific."""
+    array = np.array(list(values), dtype=float)
+    sizes = np.abs(array[np.isfinite(array) & (array != 0)])
+    ordinary = sizes[(sizes >= 1e-5) & (sizes < 1e12)]
+    decimals = 0
+    if len(ordinary) and (ordinary % 1).any():
+        decimals = min(_decimals(ordinary.min(), digits), _decimals(ordinary.max(), digits + 3), 7)
+    return [
+        number(value, 3)
+        if value and math.isfinite(value) and (abs(value) >= 1e12 or abs(value) < 10.0**-decimals)
+        else fixed(value, f",.{decimals}f")
+        for value in array
+    ]
+
+
+def _decimals(value: float, digits: int) -> int:
+    return max(0, digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1]))
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else fixed(p, ".3f")
+
+
+def p_phrase(p: float) -> str:
+    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def percent(share: float) -> str:
+    """To one decimal, but never rounded to none or all."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return fixed(share, ".1%").replace(".0%", "%")
+
+
+def level(fit: Fit) -> str:
+    return f"{100 * fit.inference.level:g}%"
+
+
+def alpha(fit: Fit) -> float:
+    """The size of a test that goes with the confidence level."""
+    return round(1 - fit.inference.level, 10)
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def f_phrase(test: FTest) -> str:
+    return f"F = {number(test.fvalue)} on {test.df_num:,} and {test.df_denom:,} df, {p_phrase(test.pvalue)}"
+
+
+def unit(table: pd.DataFrame, column: str) -> str:
+    return str(table.attrs.get("units", {}).get(column, ""))
+
+
+def titled(table: pd.DataFrame, variable: str | Expression) -> str:
+    """An axis title: a column's name with its unit, or a transformed variable's label."""
+    if isinstance(variable, Expression) and variable.kind != "name":
+        return variable.label
+    name = variable if isinstance(variable, str) else variable.head
+    return f"{name} ({unit(table, name)})" if unit(table, name) else name
+
+
+def formula(fit: Fit) -> str:
+    """The formula with names as they are, without backticks."""
+    terms = ["0"] * (not fit.design.formula.intercept) + fit.terms
+    return f"{fit.design.formula.response.label} ~ {' + '.join(terms) or '1'}"
+
+
+def conditions(fit: Fit, filtered: int = 0) -> list[str]:
+    """The rows, and whatever else is not the default: what every result on a page depends on."""
+    parts = [account(fit.rows) + (f"; {filtered:,} more filtered out" if filtered else "")]
+    if fit.model.weights is not None:
+        parts.append(f"weighted by {fit.model.weights}")
+    if fit.inference.robust:
+        parts.append(fit.covariance.description)
+    return parts

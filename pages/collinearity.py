@@ -1,0 +1,34 @@
+import streamlit as st
+
+from core.errors import HatmatrixError
+from core.views import collinearity
+from pages.shell import controls, state
+from pages.shell.draw import show
+from pages.shell.frame import enter
+
+fit = enter()
+if not fit.df_model:
+    raise HatmatrixError("The model has no predictors that vary, so none can overlap. Choose some in the sidebar.")
+show(collinearity.lead)
+
+with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:
+    if tab == "VIF":
+        show(collinearity.inflation)
+    elif tab == "Matrices":
+        which = controls.switch("collinearity.matrix", "Matrix", collinearity.MATRICES, label_visibility="collapsed")
+        show(collinearity.matrix, which)
+    elif tab == "Eigenvalues":
+        scaling = controls.switch(
+            "collinearity.scaling", "Columns", collinearity.SCALINGS, label_visibility="collapsed"
+        )
+        show(collinearity.eigenvalues, scaling)
+    elif tab == "Alone and together":
+        show(collinearity.alone)
+    else:
+        names = state.workspace().fit(collinearity.closest_pair)
+        if len(names) < 2:
+            raise HatmatrixError("An ellipse needs two coefficients. Add a predictor in the sidebar.")
+        with st.container(horizontal=True):
+            first = controls.select("collinearity.x", "Across", names)
+            second = controls.select("collinearity.y", "Up", [name for name in names if name != first])
+        show(collinearity.ellipse, first, second)

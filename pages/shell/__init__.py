@@ -1,0 +1,1 @@
+"""What every page shares: navigation, the sidebar, the state, controls and the drawing of blocks."""

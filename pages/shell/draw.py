@@ -1,0 +1,104 @@
+"""Blocks on the screen."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+
+from core.dataset import Memo
+from core.errors import HatmatrixError
+from core.export.markup import markup
+from core.views.blocks import Block, Columns, Figure, Latex, Scene, Static, Table, Unavailable
+from core.views.charts import PICK, SELECTED
+
+from . import selection, state
+
+View = Callable[..., Iterable[Block]]
+
+
+def show(view: View, *arguments: Hashable) -> None:
+    """Draw `view(fit, *arguments)`, which is worked out once for each fit."""
+    _show(state.workspace().fit, view, arguments)
+
+
+def show_data(view: View, *arguments: Hashable) -> None:
+    """Draw `view(table, *arguments)`, which does not depend on the model."""
+    _show(state.workspace().table, view, arguments)
+
+
+def _show(memo: Memo[Any], view: View, arguments: tuple[Hashable, ...]) -> None:
+    with st.spinner("Working…", show_time=True):
+        blocks = memo(_listed, view, *arguments)
+    draw(blocks)
+
+
+def _listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
+    blocks: list[Block] = []
+    try:
+        blocks.extend(view(subject, *arguments))
+    except HatmatrixError as error:
+        blocks.append(Unavailable(str(error)))
+    return blocks
+
+
+def draw(blocks: Iterable[Block]) -> None:
+    for static, run in groupby(blocks, _is_static):
+        if static:
+            st.html(f'<div class="hm">{"".join(markup(each) for each in run if isinstance(each, Static))}</div>')
+        else:
+            for block in run:
+                _draw_live(block)
+
+
+def _is_static(block: Block) -> bool:
+    return isinstance(block, Static) and not (isinstance(block, Table) and block.sortable)
+
+
+def _draw_live(block: Block) -> None:
+    match block:
+        case Columns(stacks, widths):
+            for place, stack in zip(st.columns(widths or len(stacks), gap="medium"), stacks, strict=True):
+                with place:
+                    draw(stack)
+        case Figure():
+            _figure(block)
+        case Latex(source):
+            st.latex(source)
+        case Table():
+            _sortable(block)
+        case Scene():
+            from .scene import draw_scene  # it loads plotly.js
+
+            draw_scene(block)
+
+
+def _sortable(block: Table) -> None:
+    formats = {
+        name: st.column_config.NumberColumn(format="%" + (".3f" if spec == "p" else spec))
+        for name, spec in block.formats.items()
+    }
+    st.dataframe(block.frame, column_config=formats, alt=block.title or None)
+
+
+def start_run() -> None:
+    st.session_state.figures_drawn = Counter()
+
+
+def _figure(block: Figure) -> None:
+    spec = {**block.spec, "datasets": dict(block.data)}
+    options: dict[str, Any] = {}
+    if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
+        rows = selection.rows()
+        spec["params"] = [{**p, "value": list(rows)} if p["name"] == SELECTED else p for p in spec["params"]]
+        st.session_state.figures_drawn[block.description] += 1
+        # A new key for each selection resets the chart's own, so that every click is heard.
+        key = f"figure{hash((block.description, st.session_state.figures_drawn[block.description], rows))}"
+        options = {"key": key, "selection_mode": PICK, "on_select": lambda: _picked(key)}
+    st.vega_lite_chart(spec=spec, alt=block.description, **options)
+
+
+def _picked(key: str) -> None:
+    for point in st.session_state[key]["selection"].get(PICK) or ():
+        selection.toggle(point["row"])

@@ -1,0 +1,69 @@
+"""The frame around every page."""
+
+from contextvars import ContextVar
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import HatmatrixError
+from core.export.markup import STYLE
+from core.model.fit import Fit
+from core.views import rows, wording
+from core.views.blocks import Finding, Unavailable
+from core.workspace import Workspace
+
+from . import draw, navigation, selection, sidebar, state
+
+_HERE = Path(__file__).parent
+_STYLE = f"<style>{STYLE}{(_HERE / 'shell.css').read_text('utf-8')}</style>"
+_LOGO = (_HERE / "logo.svg").read_text("utf-8")
+_title: ContextVar[str | None] = ContextVar("title", default=None)
+
+
+def run() -> None:
+    page = navigation.current_page()
+    st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
+    st.logo(_LOGO)
+    st.html(_STYLE)
+    draw.start_run()
+    with st.sidebar:
+        sidebar.show(state.workspace())
+    token = _title.set(page.title)
+    try:
+        page.run()
+    except HatmatrixError as error:
+        draw.draw([Unavailable(str(error))])
+    finally:
+        _title.reset(token)
+    selection.bar()
+
+
+def enter(model_line: bool = True) -> Fit:
+    """The first call of every page: draws its heading, and gives the current fit.
+
+    After a restart, Streamlit runs a deep-linked page without app.py. Then this starts the frame, which
+    runs the page again from the top.
+    """
+    title = _title.get()
+    if title is None:
+        run()
+        st.stop()
+    workspace = state.workspace()
+    line = _model_line(workspace) if model_line else ""
+    # One container, so that a message does not renumber, and so redraw, everything below it.
+    with st.container(gap="xsmall"):
+        st.html(f'<header class="hm-title"><h1>{escape(title)}</h1>{line}</header>')
+        if refusal := state.take_refusal():
+            draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
+    return workspace.fit.subject
+
+
+def _model_line(workspace: Workspace) -> str:
+    fit = workspace.fit.subject
+    filtered = len(workspace.dataset.reading.table) - len(fit.rows.table)
+    formula = wording.formula(fit)
+    shown = formula if len(formula) < 220 else f"{formula[:200]}… ({wording.count(len(fit.terms), 'term')})"
+    line = f"<code>{escape(shown)}</code> " + escape(" · ".join(wording.conditions(fit, filtered)))
+    reasons = "".join(f"<p>{escape(reason)}</p>" for reason in rows.left_out(fit))
+    return f"<details><summary>{line}</summary>{reasons}</details>" if reasons else f"<div>{line}</div>"

@@ -1,0 +1,45 @@
+"""The menu. A page's file name is its URL."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+FOLDER = Path(__file__).parents[1]
+MENU = {
+    "Explore": {"summary": "Data summary", "scatter": "Scatter and 3D", "prepare": "Read and prepare"},
+    "Model": {"fit": "Model fit", "diagnostics": "Diagnostics", "predict": "Predict"},
+    "Compare": {
+        "nested": "Nested tests",
+        "collinearity": "Collinearity",
+        "stepwise": "Stepwise AIC",
+        "robustness": "Robustness",
+    },
+    "Learn": {
+        "learn_covariance": "Covariance",
+        "learn_least_squares": "Least squares",
+        "learn_sampling": "Another sample",
+        "learn_influence": "Outlier, leverage, influence",
+        "learn_collinearity": "The wobbling plane",
+        "learn_shadows": "What a scatter plot hides",
+        "learn_matrices": "The matrices",
+        "learn_dummies": "Dummies",
+        "learn_noise": "Stepwise on noise",
+    },
+    "Share": {"report": "Report"},
+}
+
+
+def current_page() -> Page:
+    sections = {
+        section: [
+            st.Page(FOLDER / f"{stem}.py", title=title)
+            for stem, title in pages.items()
+            if (FOLDER / f"{stem}.py").exists()
+        ]
+        for section, pages in MENU.items()
+    }
+    # A default page has no URL of its own, so the opening page is listed twice.
+    opening = st.Page(FOLDER / "fit.py", title="Model fit", url_path="start", default=True, visibility="hidden")
+    sections["Model"].append(opening)
+    return st.navigation({name: pages for name, pages in sections.items() if pages}, position="top")

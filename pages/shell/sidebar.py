@@ -1,0 +1,69 @@
+"""The data and the model, the same on every page."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.model import editing
+from core.views.choices import measured_columns
+from core.workspace import Workspace
+
+from . import controls, more, source, state
+
+
+def show(workspace: Workspace) -> None:
+    with st.container(gap="small"):
+        source.show(workspace)
+        _model(workspace)
+        section = st.expander("More", key="more", on_change="rerun")
+        if section.open:
+            with section:
+                more.show(workspace)
+        controls.action(
+            "Undo",
+            workspace.undo,
+            icon=":material/undo:",
+            type="tertiary",
+            disabled=not workspace.history,
+            key="undo",
+        )
+
+
+def _model(workspace: Workspace) -> None:
+    formula = workspace.fit.subject.design.formula
+    response = formula.response.columns[0]
+    edit = partial(more.edit, workspace)
+    st.selectbox(
+        "Response",
+        workspace.table(measured_columns),
+        **controls.bound("response", response, partial(edit, editing.with_response)),
+    )
+    st.multiselect(
+        "Predictors",
+        [name for name in workspace.table.subject.columns if name != response or name in formula.predictors],
+        placeholder="None: the mean alone",
+        wrap=True,
+        **controls.bound("predictors", list(formula.predictors), partial(edit, editing.with_predictors)),
+    )
+    st.text_area(
+        "Formula",
+        height="content",
+        help="R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
+        "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`.",
+        **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
+    )
+
+
+def _formula_text(workspace: Workspace) -> str:
+    """A formula that was refused stays in the box, with the reason on the page, until the model changes."""
+    model, text, reason = st.session_state.get("refused_formula", (None, "", ""))
+    if model is not workspace.project.model:
+        return workspace.project.model.formula
+    st.session_state.setdefault("refusal", reason)
+    return str(text)
+
+
+def _typed(workspace: Workspace, text: str) -> None:
+    st.session_state.pop("refused_formula", None)
+    if not state.attempt(workspace.change_model, formula=text.strip()):
+        st.session_state.refused_formula = workspace.project.model, text, st.session_state.refusal

@@ -1,0 +1,135 @@
+"""Starts the real server, and drives it in Chromium as a user would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+COMMAND = str(Path(sys.executable).with_name("hatmatrix"))
+TIMEOUT = 60_000
+
+
+@contextmanager
+def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", env=None, cwd=None):
+    """A fresh server on a free port; gives its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    line = [*command, f"{port_option}={port}", *map(str, arguments)]
+    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, env=os.environ | (env or {}), cwd=cwd)
+    url = f"http://localhost:{port}"
+    try:
+        _wait_for(url, process)
+        yield url
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_for(url, process):
+    deadline = time.monotonic() + TIMEOUT / 1000
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            urllib.request.urlopen(f"{url}/_stcore/health").close()
+            return
+        except OSError:
+            time.sleep(0.05)
+    raise RuntimeError("The server did not start.")
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=TIMEOUT)
+    with sync_playwright() as playwright:
+        # Software WebGL, for the 3D scene on a machine without a GPU.
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+
+
+class Visitor:
+    """One person's browser tab. It notes requests to other hosts, and errors in the page's scripts."""
+
+    def __init__(self, browser, url, theme="light", size=(1280, 720)):
+        self.url, self.foreign, self.errors = url, [], []
+        self.context = browser.new_context(color_scheme=theme, viewport={"width": size[0], "height": size[1]})
+        self.context.set_default_timeout(TIMEOUT)
+        self.page = self.context.new_page()
+        self.page.on("request", self._note)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def _note(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.foreign.append(request.url)
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        self.page.locator(".hm-title").wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Waits until the app has been idle for a moment, then fails on any exception that it shows."""
+        self.page.evaluate("window.idleSince = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const busy = !document.querySelector('[data-test-script-state=notRunning]')
+                    || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+                if (busy) window.idleSince = performance.now()
+                return performance.now() - window.idleSince > 350
+            }"""
+        )
+        shown = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not shown, shown
+        return self
+
+    def go(self, section, title):
+        self.page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
+        self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
+        expect(self.page.locator(".hm-title h1")).to_have_text(title)
+        return self.settle()
+
+    def tab(self, label):
+        self.page.get_by_role("tab", name=label, exact=True).click()
+        return self.settle()
+
+    def click(self, label):
+        """A button, a toggle or an option of a switch."""
+        self.page.get_by_text(label, exact=True).locator("visible=true").last.click()
+        return self.settle()
+
+    def widget(self, key):
+        return self.page.locator(f".st-key-{key.replace('.', '-')}")
+
+    def choose(self, key, *options):
+        """Picks in a drop-down or a multiselect."""
+        for option in options:
+            self.widget(key).locator("input").click()
+            self.widget(key).locator("input").fill(option)
+            self.page.get_by_role("option", name=option, exact=True).click()
+            self.page.keyboard.press("Tab")
+            self.settle()
+        return self
+
+    def type(self, key, text):
+        box = self.widget(key).locator("input, textarea")
+        box.fill(text)
+        box.blur()
+        return self.settle()
+
+    def upload(self, path):
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            self.sidebar.locator("input[type=file]").first.set_input_files(path)
+        return self.settle()
+
+    def sees(self, *texts):
+        for text in texts:
+            expect(self.page.get_by_test_id("stAppViewContainer")).to_contain_text(text)
+        return self

@@ -1,0 +1,70 @@
+"""The whole app under Streamlit's AppTest."""
+
+import html
+import re
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).parents[2]
+
+
+class App:
+    def __init__(self, page="fit", example=None, formula=None):
+        self.test = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        self.run()
+        if example:
+            self.workspace.open_example(example)
+        if formula:
+            self.workspace.change_model(formula=formula)
+        self.go(page)
+
+    @property
+    def workspace(self):
+        return self.test.session_state["workspace"]
+
+    @property
+    def text(self):
+        """The words of all blocks on the page, with single spaces."""
+        bodies = " ".join(element.proto.body for element in self.test.main.get("html"))
+        bare = re.sub(r"<style>.*?</style>|<[^>]+>", " ", bodies, flags=re.S)
+        return " ".join(html.unescape(bare).split())
+
+    @property
+    def charts(self):
+        return self.test.main.get("vega_lite_chart")
+
+    @property
+    def tabs(self):
+        return [tab.label for tab in self.test.main.tabs]
+
+    def run(self):
+        self.test.run()
+        assert not self.test.exception, (self.test.exception[0].message, self.test.exception[0].stack_trace)
+        return self
+
+    def go(self, page):
+        self.test.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def pick(self, key, value):
+        """Works a widget, as a user does."""
+        self.test.get_by_key(key).set_value(value)
+        return self.run()
+
+    def click(self, key):
+        self.test.button(key=key).click()
+        return self.run()
+
+    def set(self, key, value):
+        """Puts a setting straight into the project, as a link does. Tabs can only be opened this way."""
+        self.workspace.change(self.workspace.project.with_setting(key, value))
+        return self.run()
+
+    def open_more(self):
+        self.test.session_state["more"] = True
+        return self.run()
+
+    def upload(self, name, content):
+        self.test.sidebar.file_uploader[0].upload(name, content.encode() if isinstance(content, str) else content)
+        return self.run()
