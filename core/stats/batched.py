@@ -1,0 +1,59 @@
+"""Thousands of small least-squares problems at once, for resampling and simulation.
+
+These go through X'X, so they suit well-conditioned columns, such as simulated ones or those of Q.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.columns import Array
+
+# A column is aliased when the earlier ones leave less than this share of its sum of squares.
+DEPENDENT = 1e-10
+
+
+class Solutions(NamedTuple):
+    """The leading axes count the problems. As in `lm`, the later of dependent columns is aliased."""
+
+    params: Array  # NaN where aliased
+    rss: Array
+    inverse: Array  # of X'X; zero in the rows and columns of what is aliased
+
+    @property
+    def rank(self) -> Array:
+        return np.asarray(np.sum(~np.isnan(self.params), axis=-1))
+
+
+def solve_samples(designs: Array, responses: Array) -> Solutions:
+    """Regress responses (..., n) on designs (..., n, p). One design may serve many responses.
+
+    For an intercept, make the first column ones.
+    """
+    width = designs.shape[-1]
+    means, level = np.zeros((*designs.shape[:-2], width)), np.zeros((*responses.shape[:-1], 1))
+    if (designs[..., 0] == 1).all():  # centring keeps the digits of columns far from zero
+        means[..., 1:], level = designs[..., 1:].mean(axis=-2), responses.mean(axis=-1, keepdims=True)
+    x, y = designs - means[..., None, :], responses - level
+    params, rss, inverse = solve_grams(x.swapaxes(-1, -2) @ x, (y[..., None, :] @ x)[..., 0, :], (y * y).sum(axis=-1))
+    params[..., 0] += level[..., 0] - np.nansum(means * params, axis=-1)
+    inverse[..., 0, :] -= (means[..., None, :] @ inverse)[..., 0, :]
+    inverse[..., :, 0] -= (inverse @ means[..., None])[..., 0]
+    return Solutions(params, rss, np.broadcast_to(inverse, (*params.shape, width)))
+
+
+def solve_grams(xx: Array, xy: Array, yy: Array) -> Solutions:
+    """The same from X'X (..., p, p), X'y (..., p) and y'y (...)."""
+    squares, identity = np.einsum("...ii->...i", xx), np.eye(xx.shape[-1])
+    scale = 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+    scales = scale[..., :, None] * scale[..., None, :]
+    unit = xx * scales
+    # The ridge lets the factorisation pass a dependent column, whose pivot then gives it away.
+    kept = np.einsum("...ii->...i", np.linalg.cholesky(unit + 1e-13 * identity)) ** 2 > DEPENDENT
+    if not kept.all():
+        both = kept[..., :, None] & kept[..., None, :]
+        unit, scales = np.where(both, unit, identity), scales * both
+    inverse = np.linalg.inv(unit) * scales
+    params = (inverse @ xy[..., None])[..., 0]
+    rss = np.maximum(yy - (params * xy).sum(axis=-1), 0.0)
+    return Solutions(np.where(kept, params, np.nan), rss, inverse)
