@@ -50,8 +50,8 @@ def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
 
 def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
     """A line of a tooltip; `spec` is a d3 format, or None for text."""
-    # Vega's tooltip fetches a line called "image", and its title passes through a string literal.
-    title = title.replace("\\", "⧵").replace("\n", " ") + "\u200a"
+    # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
+    title = title.replace("\\", "\\\\").replace("\n", " ") + "\u200a"
     return alt.Tooltip(f"{field}:Q", title=title, format=spec) if spec else alt.Tooltip(f"{field}:N", title=title)
 
 

@@ -32,7 +32,7 @@ def verdict(fit: Fit, lead: bool = True) -> Finding:
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
     size = f"{'VIF' if worst['df'] == 1 else 'generalised VIF'} {wording.short(worst['vif'])}"
-    effect = f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be without it ({size})"
+    effect = f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be with no overlap ({size})"
     if worst["se_factor"] ** 2 < MODERATE:
         return Finding(f"The predictors overlap little: at worst, {effect}.", "good", lead)
     if worst["se_factor"] ** 2 < HIGH:

@@ -45,8 +45,10 @@ def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
         yield Note("An interaction goes with any term that it contains.")
     yield from _comparison(fit, [small, fit], [f"Without {names}", "Full model"])
     if full:
-        hypotheses = f"every coefficient of {names} is 0", "at least one of them is not"
-        yield from in_full(fit, test, *hypotheses)
+        if test.df_num == 1:
+            yield from in_full(fit, test, f"the coefficient of {names} is 0", "it is not")
+        else:
+            yield from in_full(fit, test, f"every coefficient of {names} is 0", "at least one is not")
 
 
 def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
@@ -74,7 +76,7 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
         lead=True,
     )
     yield from _comparison(fit, models, names)
-    yield Note("Each block is tested after those above it, against the error variance of the full model.")
+    yield Note("Each block is tested after those above it. F takes its error variance from the full model.")
 
 
 def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:
@@ -84,7 +86,7 @@ def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -
         for chosen in (earlier, earlier + labels)
     ]
     test = nested_tests([*models, fit])[1][0]
-    yield from in_full(fit, test, f"{listing(labels)} add nothing to the blocks before", "they add something")
+    yield from in_full(fit, test, f"the block of {listing(labels)} adds nothing to those before", "it adds something")
 
 
 def restriction(fit: Fit, text: str, full: bool) -> Iterator[Block]:

@@ -101,7 +101,8 @@ def titled(table: pd.DataFrame, variable: str | Expression) -> str:
     if isinstance(variable, Expression) and variable.kind != "name":
         return variable.label
     name = variable if isinstance(variable, str) else variable.head
-    return f"{name} ({unit(table, name)})" if unit(table, name) else name
+    own = unit(table, name)
+    return name if not own or name.endswith((f"_{own}", f"({own})")) else f"{name} ({own})"
 
 
 def formula(fit: Fit) -> str:
