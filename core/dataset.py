@@ -5,6 +5,7 @@ The caches belong to the dataset and die with it, so a visitor's results are as 
 
 import hashlib
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any, Generic, TypeVar
 
@@ -72,7 +73,10 @@ def _fitted(
     model: Model,
     rows: Inference,
 ) -> Fit:
-    return fit_model(model, table(preparation).subject, rows)
+    data = table(preparation).subject
+    if preparation.filters:  # a row that is filtered out is not there to exclude
+        model = replace(model, exclude=tuple(label for label in model.exclude if label in data.index))
+    return fit_model(model, data, rows)
 
 
 def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, inference: Inference) -> Memo[Fit]:

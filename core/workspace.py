@@ -1,19 +1,35 @@
 """What one visitor has open. Its project can always be fitted: a change that cannot is refused whole."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from .data.examples import describe
-from .dataset import Dataset, Memo, example_dataset
+from .data.grid import Progress
+from .data.options import AmbiguityError, Choice, ReadOptions
+from .data.read import Reading
+from .dataset import Dataset, Memo, example_dataset, file_dataset
+from .errors import HatmatrixError
 from .model.fit import Fit
 from .model.spec import Model
 from .model.suggest import suggest
 from .project import Project
 
 _FILES_KEPT, _UNDO_STEPS = 3, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Waiting:
+    """A file that gives no model as it is read now. What was open stays open meanwhile."""
+
+    name: str
+    content: bytes
+    options: ReadOptions
+    problem: str
+    question: Choice | None  # what would settle an ambiguity
+    reading: Reading | None
 
 
 class Workspace:
@@ -40,11 +56,40 @@ class Workspace:
                 project = first_project(dataset)
         self._hold(dataset, project, dataset.fit(project))
         self.history.clear()
+        self.waiting: Waiting | None = None
         for old in self.files[:-_FILES_KEPT]:
             del self.shelf[old.source.name, old.source.digest]
 
     def open_example(self, name: str) -> None:
         self.open(example_dataset(name))
+
+    def offer(self, name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> None:
+        """Open a file, or read the open one in another way. If that fails, it waits for other options."""
+        dataset = None
+        try:
+            dataset = file_dataset(name, content, options, progress)
+            if (name, dataset.source.digest) == (self.project.source.name, self.project.source.digest):
+                self._read_again(dataset)
+            else:
+                self.open(dataset)
+        except HatmatrixError as error:
+            asked = Choice(str(error), error.option, None, error.values) if isinstance(error, AmbiguityError) else None
+            self.waiting = Waiting(name, content, options, str(error), asked, dataset.reading if dataset else None)
+
+    def _read_again(self, dataset: Dataset) -> None:
+        """Keeps as much of the project as still fits the table."""
+        before, first = self.project, Project(dataset.source, Model(""), settings=self.project.settings)
+        kept = replace(before, source=replace(dataset.source, preparation=before.source.preparation))
+        if _numbering(dataset.source.reading) != _numbering(before.source.reading):
+            kept = replace(kept, model=replace(kept.model, exclude=())).with_setting("selected", ())
+        try:
+            self._hold(dataset, kept, dataset.fit(kept))
+        except HatmatrixError:
+            first = replace(first, model=first_project(dataset).model).with_setting("selected", ())
+            self._hold(dataset, first, dataset.fit(first))
+        self.waiting = None
+        if self.project != before:
+            self.history.append(before)
 
     def change(self, project: Project) -> None:
         before = self.project
@@ -63,7 +108,10 @@ class Workspace:
         """Take back the last change to the data, the model or the inference."""
         if self.history:
             project = replace(self.history.pop(), settings=self.project.settings)
-            self._hold(self.dataset, project, self.dataset.fit(project))
+            dataset, source = self.dataset, project.source
+            if source.reading != dataset.source.reading:
+                dataset = file_dataset(source.name, dataset.content, source.reading)
+            self._hold(dataset, project, dataset.fit(project))
 
     def _hold(self, dataset: Dataset, project: Project, fit: Memo[Fit]) -> None:
         self.dataset, self.project, self.fit = dataset, project, fit
@@ -76,3 +124,8 @@ def first_project(dataset: Dataset) -> Project:
     source = dataset.source
     formula = suggest(dataset.reading.table) if source.digest else describe(source.name).formula
     return Project(source, Model(formula))
+
+
+def _numbering(options: ReadOptions) -> tuple[object, ...]:
+    """The options that decide which row gets which number."""
+    return options.sheet, options.separator, options.header_row, options.first_row

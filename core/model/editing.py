@@ -1,5 +1,6 @@
 """The changes that clicks make to a formula."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
@@ -85,6 +86,17 @@ def possible_interactions(formula: Formula) -> list[Term]:
 
 def with_interactions(formula: Formula, wanted: Iterable[Term]) -> Formula:
     return formula.with_terms([*(term for term in formula.terms if len(term.key) == 1), *wanted])
+
+
+def with_column_renamed(text: str, old: str, new: str) -> str:
+    """The same formula as it was typed, for a column's new name."""
+
+    def respelled(found: re.Match[str]) -> str:
+        token = found[0]
+        is_name = token[0] == "`" or syntax.quote(token) == token
+        return syntax.quote(new) if is_name and syntax.parse_expression(token) == syntax.name(old) else token
+
+    return re.sub(r"`(?:[^`\\]|\\.)+`|[\w.]+(?![\w.]|\s*[(=])", respelled, text, flags=re.S)
 
 
 def _wrapped(function: str, column: str) -> Expression:

@@ -13,7 +13,9 @@ from .formula import Formula, Term
 from .lm import lm
 
 _MOST_PREDICTORS, _MOST_LEVELS, _SAMPLE = 10, 10, 5000
-_IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|code|key|index|row|no|nr|obs|case)\W*$|^id[\W_])|[a-z]I[Dd]$")
+_IDENTIFIER = re.compile(
+    r"(?i:(^|[\W_])(id|code|key|index|row|rank|no|nr|\w?num|obs|case)[\W_\d]*$|^id[\W_])|[a-z]I[Dd]$"
+)
 _RESPONSE = re.compile(r"(?i)y|response|outcome|target|price|score|sales|yield")
 _CALENDAR = re.compile(r"(?i)year|month|week|day")
 

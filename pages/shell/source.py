@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from core import limits
 from core.data.examples import catalogue, describe
 from core.data.options import ReadOptions
-from core.dataset import Dataset, file_dataset
+from core.dataset import Dataset
 from core.views.blocks import Note
 from core.workspace import Workspace
 
@@ -32,24 +33,36 @@ def show(workspace: Workspace) -> None:
     if entry:
         draw.draw([Note(entry.story)])
     # A new key empties the uploader, so the list above is the one place that says what is open.
-    key = f"upload{st.session_state.setdefault('uploads', 0)}"
-    st.file_uploader(
-        "Open your own file",
-        key=key,
-        on_change=_uploaded,
-        args=(workspace, key),
-        label_visibility="collapsed",
-    )
+    turn = st.session_state.setdefault("files_given", 0)
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="own"):
+        upload = st.file_uploader(
+            "Open your own file",
+            key=f"upload{turn}",
+            max_upload_size=max(1, limits.UPLOAD_BYTES // 2**20),
+            label_visibility="collapsed",
+        )
+        with st.popover("Paste", key=f"paste{turn}"), st.form(f"pasting{turn}", border=False):
+            text = st.text_area(
+                "Cells copied from a spreadsheet, with their row of names", key=f"pasted{turn}", width=380
+            )
+            pasted = st.form_submit_button("Open", key="open_pasted")
+    if upload is not None or pasted:
+        st.session_state.files_given += 1
+        name, content = (upload.name, upload.getvalue()) if upload else ("Pasted table", text.encode())
+        state.offer(name, content, ReadOptions())
+        st.session_state.preview = workspace.waiting or not workspace.dataset.reading.clean
+        st.rerun()
+    if st.session_state.pop("preview", False):
+        st.switch_page("pages/prepare.py")
+    if workspace.waiting:
+        st.page_link(
+            "pages/prepare.py",
+            label=controls.literal(f"{workspace.waiting.name} is not open yet"),
+            icon=":material/error:",
+        )
 
 
 def _file_label(dataset: Dataset, files: list[Dataset]) -> str:
     name = dataset.source.name
     twin = sum(each.source.name == name for each in files) > 1
     return f"{name} ({(dataset.source.digest or '')[:6]})" if twin else name
-
-
-def _uploaded(workspace: Workspace, key: str) -> None:
-    upload = st.session_state[key]
-    st.session_state.uploads += 1
-    if upload is not None:
-        state.attempt(lambda: workspace.open(file_dataset(upload.name, upload.getvalue(), ReadOptions())))

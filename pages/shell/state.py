@@ -20,14 +20,39 @@ def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         st.session_state.workspace = started = Workspace(example_dataset(next(iter(catalogue()))))
         if path := os.environ.get(FILE_VARIABLE):
-            attempt(lambda: started.open(_given_file(path)))
+            attempt(_open_given, started, Path(path))
     current: Workspace = st.session_state.workspace
     return current
 
 
-@st.cache_resource(show_spinner="Reading the file…")
-def _given_file(path: str) -> Dataset:
-    return file_dataset(Path(path).name, Path(path).read_bytes(), ReadOptions())
+def _open_given(started: Workspace, path: Path) -> None:
+    try:
+        started.open(_given_file(path, path.stat().st_mtime))
+    except OSError as error:
+        raise HatmatrixError(f'"{path.name}" cannot be opened: {error.strerror}.') from None
+    except HatmatrixError:
+        offer(path.name, path.read_bytes(), ReadOptions())
+    st.session_state.preview = started.waiting or not started.dataset.reading.clean
+
+
+@st.cache_resource(show_spinner="Reading the file…", max_entries=1)
+def _given_file(path: Path, saved: float) -> Dataset:
+    """The file named on the command line, which all visitors share. Saving it again has it read again."""
+    return file_dataset(path.name, path.read_bytes(), ReadOptions())
+
+
+def offer(name: str, content: bytes, options: ReadOptions) -> None:
+    """Read a file into the workspace, with a progress bar if it is large enough to need one."""
+    if len(content) < 2**20:
+        workspace().offer(name, content, options)
+        return
+    bar = st.progress(0.0, "Reading the file…")
+
+    def advance(share: float) -> None:
+        bar.progress(share, "Reading the file…")
+
+    workspace().offer(name, content, options, advance)
+    bar.empty()
 
 
 def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> bool:

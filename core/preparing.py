@@ -1,0 +1,90 @@
+"""Steps that prepare the data, as changes to a `Project`, whose model follows them.
+
+Columns are given by their names in the file, which a rename does not change.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from .data.prepare import RowFilter
+from .errors import HatmatrixError
+from .model.editing import with_column_renamed
+from .model.spec import Inference, Model
+from .project import Project
+
+
+def shown_name(project: Project, column: str) -> str:
+    return dict(project.source.preparation.renames).get(column, column)
+
+
+def filter_on(project: Project, column: str) -> RowFilter:
+    """The column's filter, or one that keeps every row."""
+    own = (rule for rule in project.source.preparation.filters if rule.column == column)
+    return next(own, RowFilter(column, keep_missing=True))
+
+
+def with_filter(project: Project, rule: RowFilter) -> Project:
+    """In place of the column's present filter. One that keeps every row removes it."""
+    others = tuple(each for each in project.source.preparation.filters if each.column != rule.column)
+    return _prepared(project, filters=others if rule == RowFilter(rule.column, keep_missing=True) else (*others, rule))
+
+
+def with_name(project: Project, column: str, name: str) -> Project:
+    old, new = shown_name(project, column), name.strip() or column
+
+    def follow(model: Model) -> Model:
+        return replace(
+            model,
+            formula=with_column_renamed(model.formula, old, new),
+            weights=new if model.weights == old else model.weights,
+            reference=tuple((new if each == old else each, level) for each, level in model.reference),
+        )
+
+    inference: Inference = project.inference
+    names = dict(project.source.preparation.renames) | {column: new}
+    return replace(
+        _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1])),
+        model=follow(project.model),
+        inference=replace(inference, cluster=new) if inference.cluster == old else inference,
+    )
+
+
+def with_order(project: Project, column: str, first: tuple[str, ...]) -> Project:
+    """These levels come first, and the very first becomes the reference."""
+    orders = dict(project.source.preparation.orders) | {column: first}
+    reference = tuple(pair for pair in project.model.reference if pair[0] != shown_name(project, column))
+    changed = _prepared(project, orders=tuple(pair for pair in orders.items() if pair[1]))
+    return replace(changed, model=replace(project.model, reference=reference))
+
+
+def with_merge(project: Project, column: str, level: str, members: tuple[str, ...]) -> Project:
+    if len(members) < 2:
+        raise HatmatrixError("Choose at least two levels to merge.")
+    level, preparation = level.strip() or " or ".join(members), project.source.preparation
+    kept = filter_on(project, column).levels
+    if kept is not None and len({member in kept for member in members}) > 1:
+        raise HatmatrixError("The filter keeps only some of those levels. Change the filter, then merge them.")
+
+    def merged(levels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(level if each in members else each for each in levels))
+
+    changed = _prepared(
+        project,
+        merges=(*preparation.merges, (column, level, members)),
+        orders=tuple((name, merged(first) if name == column else first) for name, first in preparation.orders),
+    )
+    if kept is not None:
+        changed = with_filter(changed, replace(filter_on(project, column), levels=merged(kept)))
+    name = shown_name(project, column)
+    reference = tuple((each, merged((old,))[0] if each == name else old) for each, old in project.model.reference)
+    return replace(changed, model=replace(project.model, reference=reference))
+
+
+def without_merges(project: Project, column: str) -> Project:
+    """The column's levels as in the file. Its order and its filter name merged levels, so they go too."""
+    merges = tuple(merge for merge in project.source.preparation.merges if merge[0] != column)
+    return with_order(with_filter(_prepared(project, merges=merges), RowFilter(column, keep_missing=True)), column, ())
+
+
+def _prepared(project: Project, **steps: Any) -> Project:
+    return replace(project, source=replace(project.source, preparation=replace(project.source.preparation, **steps)))

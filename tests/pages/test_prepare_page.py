@@ -1,0 +1,57 @@
+import pytest
+
+from tests.pages.app import App
+
+CLEAN = "town,y,x\nA,1,1\nA,3,2\nB,2,3\nB,6,5\nC,4,4\nC,9,7\n"
+
+
+def test_a_clean_file_goes_straight_to_a_result():
+    assert App().upload("clean.csv", CLEAN).text.startswith("Model fit y ~")
+
+
+def test_a_pasted_table_opens():
+    app = App()
+    app.test.text_area(key="pasted0").set_value(CLEAN.replace(",", "\t"))
+    assert "6 rows" in app.click("open_pasted").text
+
+
+def test_a_messy_file_shows_each_choice_with_a_control():
+    app = App().upload("messy.csv", f"Yearly sales\n\n{CLEAN}Total,25,22\n")
+    for expected in ("Read and prepare", "6 rows and 3 columns", "header is on line 3", "Line 10 sums the rows above"):
+        assert expected in app.text
+    assert "7 rows and 3 columns" in app.pick("read.last_row", 10).text
+    assert "6 rows and 3 columns" in app.click("undo").text
+
+
+def test_what_the_file_does_not_settle_is_asked():
+    app = App().upload("prices.csv", "y;x\n1,234;1\n2,345;2\n4,567;4\n")
+    assert "One question first" in app.text
+    assert app.workspace.project.source.name == "body"
+    app.pick("read.choice0.decimal", "Comma: 1.234,5")
+    assert list(app.workspace.table.subject["y"]) == [1.234, 2.345, 4.567]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("a.csv", b" ", "empty"), ("a.xlsx", b"PK\x03\x04 cut short", "damaged"), ("a.csv", "a,b\nx,y\nz,w\n", "numbers")],
+)
+def test_a_file_that_is_no_table_leaves_the_data_open(name, content, cause):
+    app = App().upload(name, content)
+    assert cause in app.text
+    assert "0.8968" in app.click("prepare.discard").go("fit").text
+
+
+def test_filters_are_counted_under_the_title_and_can_be_removed():
+    app = App("prepare", "penguins").pick("filter.levels", ["Adelie", "Gentoo"])
+    assert "of 276 rows" in app.text
+    assert "68 more filtered out" in app.text
+    app.pick("prepare.filter", "year").pick("filter.low", 2009.0)
+    assert set(app.workspace.table.subject["year"]) == {2009}
+    assert "filtered" not in app.click("filter.remove0").click("filter.remove0").text
+
+
+def test_levels_are_merged_and_a_column_renamed():
+    app = App("prepare", "penguins").set("prepare.tab", "Rename and levels").pick("column.name", "kind")
+    app.test.multiselect(key="merge.levels").set_value(["Adelie", "Chinstrap"])
+    app.click("merge.go").pick("column.order", ["Gentoo"])
+    assert "kind[Adelie or Chinstrap]" in app.go("fit").text
