@@ -1,0 +1,48 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import core as hm
+from core.model.suggest import suggest
+
+
+def test_a_first_model_leaves_out_what_cannot_predict():
+    rng = np.random.default_rng(0)
+    n, a, b = 90, rng.normal(size=90), rng.normal(size=90)
+    table = pd.DataFrame(
+        {
+            "serial": np.arange(1, n + 1),
+            "customer_id": rng.permutation(1000)[:n],
+            "name": [f"n{k}" for k in range(n)],
+            "height": rng.normal(size=n),
+            "a": a,
+            "b": b,
+            "sum": a + b,
+            "constant": 1.0,
+            "sparse": np.where(np.arange(n) < 20, a**2, np.nan),
+            "infinite": np.append(np.inf, b[1:] ** 2),
+            "group": ["p", "q", "r"] * 30,
+        }
+    )
+    assert suggest(table) == "height ~ a + b + group"
+
+
+def test_a_count_is_kept_when_it_is_the_only_predictor():
+    assert suggest(pd.DataFrame({"x": [1, 2, 3, 4], "y": [2.0, 4.1, 5.9, 8.3]})) == "y ~ x"
+
+
+def test_a_table_without_numbers_is_refused():
+    with pytest.raises(hm.HatmatrixError, match="No column holds numbers"):
+        suggest(pd.DataFrame({"words": ["a", "b", "c"]}))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_whatever_is_suggested_can_be_fitted(seed):
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(3, 40))
+    columns = {"v": rng.normal(size=n)}
+    for k in range(6):
+        values = pd.Series([rng.normal(size=n), rng.integers(0, 3, n), rng.choice(list("abcdef"), n)][rng.integers(3)])
+        columns[f"c {k}"] = values.mask(rng.random(n) < rng.choice([0, 0.1, 0.7]))
+    table = pd.DataFrame(columns)
+    assert not hm.lm(suggest(table), table).aliased

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import core as hm
+from core.views import wording
+from core.views.sentences import sentence
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(2056.3, "2,056"), (-0.131941, "−0.1319"), (9.99996, "10.00"), (0, "0"), (3e-9, "3.000e−09"), (np.nan, "–")],
+)
+def test_a_number_has_four_digits(value, text):
+    assert wording.number(value) == text
+
+
+def test_a_column_lines_up_and_rounds_nothing_to_zero():
+    assert wording.column([126.35531, -8.82831, -0.13194]) == ["126.3553", "−8.8283", "−0.1319"]
+    assert wording.column([1e6 + 0.5, 0.004]) == ["1,000,000", "0.00400"]
+
+
+def test_shares_and_p_values_are_not_rounded_to_certainty():
+    assert [wording.percent(share) for share in (0.99999, 0.00001, 0.5)] == ["over 99.9%", "under 0.1%", "50%"]
+    assert wording.p_phrase(1e-30) == "p < 0.001"
+
+
+@pytest.mark.parametrize(
+    ("formula", "place", "value", "expected"),
+    [
+        ("prestige ~ education", 1, -2.5, "With a rise of 1 year in education, prestige is on average 2.5 lower."),
+        # 10 log(1.1) = 0.953; exp(0.1) = 1.105; 1.1^2 = 1.21
+        ("prestige ~ log(income)", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
+        ("log(income) ~ women", 1, 0.1, "the typical income is 10.5% higher."),
+        ("log10(income) ~ log10(prestige)", 1, 2, "With 10% more prestige, the typical income is 21% higher."),
+        ("prestige ~ type", 1, 3, "With type prof rather than bc, prestige is on average 3 higher."),
+        ("prestige ~ center(women) * type", 2, 3, "3 higher, where women is at its mean."),
+        ("prestige ~ women * type", 1, 3, "3 higher, where type is bc."),
+        ("prestige ~ women * type", 4, -3, "With type prof rather than bc, the slope for women is 3 smaller."),
+        ("prestige ~ women + women^2", 1, 3, "read it from the effect plot"),
+        ("prestige ~ 0 + type", 0, 3, "Where type is bc, this term adds 3 to the fitted prestige."),
+    ],
+)
+def test_a_coefficient_in_words(formula, place, value, expected):
+    assert expected in sentence(hm.lm(formula, hm.example("prestige")), place, value)
