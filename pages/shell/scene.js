@@ -1,0 +1,180 @@
+// Draws a Scene with plotly.js. Each scene's nodes are kept when Streamlit drops its element, and its camera with them.
+const scenes = (window.hatmatrixScenes ??= new Map())
+const AXES = ["xaxis", "yaxis", "zaxis"]
+// Where the eye goes to see each pair of axes; from straight above, a turntable would lose its bearings.
+const PROJECTIONS = [
+  { across: 0, up: 2, depth: 1, eye: { x: 0, y: -2, z: 0 } },
+  { across: 1, up: 2, depth: 0, eye: { x: 2, y: 0, z: 0 } },
+  { across: 0, up: 1, depth: 2, eye: { x: 0, y: -0.002, z: 2 } },
+]
+const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
+const CONFIG = { displayModeBar: false, typesetMath: false }
+const GRID = "#8b919b"
+const SIDE = 1.12
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!scenes.has(data.id)) scenes.set(data.id, create())
+  const view = Object.assign(scenes.get(data.id), { data, report: setTriggerValue })
+  if (view.root.parentNode !== parentElement) parentElement.append(view.root)
+  view.plot.ariaLabel = `${data.description}. Drag or use the arrow keys to turn it.`
+  addButtons(view)
+  if (data.mesh && view.wantsMesh) {
+    view.wantsMesh = false
+    const bytes = Uint8Array.from(atob(data.mesh), (letter) => letter.charCodeAt(0))
+    save(URL.createObjectURL(new Blob([bytes])), "scene.ply")
+  }
+  draw(view)
+}
+
+function create() {
+  const plot = node("div", { className: "hm-scene-plot", tabIndex: 0, role: "img" })
+  const buttons = node("div", { className: "hm-scene-buttons" })
+  const view = { root: node("div", { className: "hm-scene" }), plot, buttons, queue: Promise.resolve() }
+  view.root.append(buttons, plot)
+  addEventListener("hm-plotly", () => draw(view))
+  new ResizeObserver(() => draw(view)).observe(plot)
+  view.root.ontransitionend = () => draw(view)
+  // The wheel scrolls the page, and zooms only with Ctrl or a pinch.
+  plot.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true)
+  plot.onkeydown = (event) => nudge(view, event)
+  // Plotly reports a click on every frame with a button down, also in a drag, so clicks are told here.
+  plot.addEventListener("pointerdown", (event) => (view.pressed = event), true)
+  plot.addEventListener("pointerup", (event) => release(view, event), true)
+  return view
+}
+
+function node(tag, properties) {
+  return Object.assign(document.createElement(tag), properties)
+}
+
+function addButtons(view) {
+  const { scene } = view.data.layout
+  const name = (axis) => (scene[AXES[axis]]?.title?.text ?? "xyz"[axis]).replace(/ \(.*\)$/, "")
+  const button = (textContent, title, onclick) => node("button", { textContent, title, onclick })
+  view.flatButtons = PROJECTIONS.map(({ across, up, eye }) =>
+    button(`${name(up)} × ${name(across)}`, `Turn to ${name(up)} against ${name(across)}`, () => draw(view, eye)),
+  )
+  view.buttons.replaceChildren(
+    button("3D", "Back to the first view. Drag to turn; Ctrl and the wheel zoom.", () => draw(view, home(view))),
+    ...view.flatButtons,
+    node("span"),
+    button("↓ Picture", "Download this view as a PNG file", () => savePicture(view)),
+    button("↓ Mesh", "Download a PLY file, with each axis scaled from 0 to 1", () => {
+      view.wantsMesh = true
+      view.report("mesh", true)
+    }),
+  )
+}
+
+const home = (view) => view.data.layout.scene.camera?.eye ?? { x: 1.2, y: -1.7, z: 0.6 }
+// Private to plotly.js, which has no public way to read a moving camera or to let hover pass through a mesh.
+const live = (view) => view.plot._fullLayout?.scene?._scene
+
+// Drawings wait their turn. Without an `eye`, the camera and the zoom stay as they are.
+function draw(view, eye) {
+  view.queue = view.queue.then(() => paint(view, eye)).catch(reportError)
+}
+
+async function paint(view, eye) {
+  if (!window.Plotly || !view.plot.clientWidth) return
+  const ink = getComputedStyle(view.root).color
+  const themed = (key, value) => (key === "color" && value === "currentColor" ? ink : value)
+  const { traces, layout } = JSON.parse(JSON.stringify(view.data), themed)
+  const kept = !eye && live(view)?.glplot
+  const camera = kept
+    ? live(view).getCamera()
+    : { eye: { ...(eye ?? home(view)) }, center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } }
+  const flat = projection(camera)
+  const side = flat ? 1.4 * SIDE : SIDE
+  const aspectratio = kept ? kept.getAspectratio() : { x: side, y: side, z: side }
+  const font = { color: ink, family: getComputedStyle(view.root).fontFamily, size: 12 }
+  Object.assign(layout.scene, { aspectmode: "manual", aspectratio, dragmode: "turntable" })
+  layout.scene.camera = { ...camera, projection: { type: "orthographic" } }
+  AXES.forEach((axis, place) => {
+    const style = { gridcolor: GRID + "66", zeroline: false, showspikes: false, nticks: 6, exponentformat: "e" }
+    const hidden = flat?.depth === place ? { title: { text: "" }, showticklabels: false } : {}
+    layout.scene[axis] = { ...style, ...layout.scene[axis], ...hidden }
+  })
+  const paper = getComputedStyle(view.root).getPropertyValue("--st-background-color")
+  const frame = {
+    font,
+    width: view.plot.clientWidth,
+    height: view.plot.clientHeight,
+    margin: { l: 0, r: 0, t: 0, b: 0 },
+    paper_bgcolor: paper,
+    hoverlabel: { bgcolor: paper, bordercolor: GRID, font, align: "left" },
+    legend: { x: 0, y: 0.98, bgcolor: "rgba(0,0,0,0)", itemsizing: "constant", ...layout.legend },
+  }
+  await Plotly.react(view.plot, [...traces, ...lit(traces, view.data)], { ...layout, ...frame }, CONFIG)
+  view.flat = flat
+  view.flatButtons.forEach((button, place) => (button.ariaPressed = flat === PROJECTIONS[place]))
+  seeThrough(view)
+  if (!view.listening) listen(view)
+}
+
+function projection({ eye, center }) {
+  const sight = [..."xyz"].map((axis) => eye[axis] - center[axis])
+  return PROJECTIONS.find(({ depth }) => Math.abs(sight[depth]) > 0.9995 * Math.hypot(...sight))
+}
+
+// A larger dot over each selected row.
+function lit(traces, { selected, flagged }) {
+  const dots = traces.flatMap((trace) =>
+    (trace.customdata ?? []).flatMap((row, at) => (selected.includes(row) ? [[trace, at]] : [])),
+  )
+  const [x, y, z] = [..."xyz"].map((axis) => dots.map(([trace, at]) => trace[axis][at]))
+  const style = { mode: "markers", marker: { color: flagged, size: 10 }, hoverinfo: "skip", showlegend: false }
+  return dots.length ? [{ type: "scatter3d", name: "Selected", x, y, z, ...style }] : []
+}
+
+// Whatever has no hover of its own must not hide the points behind it.
+function seeThrough(view) {
+  const glplot = live(view)?.glplot
+  for (const object of glplot?.objects ?? []) {
+    if (object._trace?.data.hoverinfo === "skip") object.drawPick = () => {}
+    else delete object.drawPick
+  }
+  glplot?.redraw()
+}
+
+function listen(view) {
+  view.listening = true
+  const note = ({ points }) => (view.hovered = points[0].customdata)
+  view.plot.on("plotly_hover", note)
+  view.plot.on("plotly_click", note)
+  view.plot.on("plotly_unhover", () => (view.hovered = undefined))
+  // A drag out of a projection brings back the axis that pointed at the eye.
+  view.plot.on("plotly_relayout", () => view.flat !== projection(live(view).getCamera()) && draw(view))
+}
+
+function release(view, { clientX, clientY, target }) {
+  const { pressed } = view
+  if (!pressed || target.tagName !== "CANVAS") return
+  if (Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > 4) return
+  // A finger has no hover, so its point is known only after the next frame.
+  const report = () => view.hovered === undefined || view.report("row", view.hovered)
+  requestAnimationFrame(() => requestAnimationFrame(report))
+}
+
+function nudge(view, event) {
+  if (!ARROWS[event.key] || !live(view)) return
+  event.preventDefault()
+  const [round, rise] = ARROWS[event.key].map((sign) => (sign * Math.PI) / 18)
+  const { x, y, z } = live(view).getCamera().eye
+  const azimuth = Math.atan2(y, x) + round
+  const height = Math.max(-1.55, Math.min(1.55, Math.atan2(z, Math.hypot(x, y)) + rise))
+  const reach = 2 * Math.cos(height)
+  draw(view, { x: reach * Math.cos(azimuth), y: reach * Math.sin(azimuth), z: 2 * Math.sin(height) })
+}
+
+async function savePicture(view) {
+  draw(view) // puts the present camera into the layout, from which the picture is made
+  await view.queue
+  const size = { width: view.plot.clientWidth, height: view.plot.clientHeight }
+  save(await Plotly.toImage(view.plot, { format: "png", scale: 2, ...size }), "scene.png")
+}
+
+function save(href, download) {
+  node("a", { href, download }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
