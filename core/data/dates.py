@@ -28,7 +28,7 @@ MONTHS = (
     "siječanj/siječnja veljača/veljače ožujak/ožujka travanj/travnja svibanj/svibnja lipanj/lipnja "
     "srpanj/srpnja kolovoza rujan/rujna listopada studeni/studenoga prosinac/prosinca",
 )
-PART = r"\d{1,4}|\pL{3,12}"
+PART = r"\d{1,4}|[A-Za-zÀ-ž]{3,12}"
 BETWEEN = r"[-/]|\.? de |[.,] ?| "
 DATE = (
     rf"^(?P<a>{PART})(?P<between>{BETWEEN})(?P<b>{PART})(?:(?:{BETWEEN})(?P<c>\d{{1,4}}))?(?:\.| ?r\.)?"

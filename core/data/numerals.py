@@ -23,7 +23,7 @@ DRESSED = (
     rf"(?P<after>{GAP}*(?:{CURRENCY}|{UNIT})|{GAP}+\pL[\pL/²³]*|)(?P<trail>-?)(?P<close>\)?)$"
 )
 # A quick test that spares columns of words, codes and dates the others.
-CANDIDATE = rf"[^\pL\d]*(?:{CURRENCY})?[^\pL\d]*[\d０-９][^-/:]*(?:[eE]-\d+.*|-|/\D+)?"
+CANDIDATE = rf"\W*(?:{CURRENCY})?\W*[\d０-９][^-/:]*(?:[eE]-\d+.*|-|/\D+)?"
 # 1,234 or 1.234: a thousand and more, or one and a bit.
 AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 MARK_NAMES = {".": "point", ",": "comma"}

@@ -11,7 +11,7 @@ from .options import Choice
 
 TOTAL = r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
 AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
-LABEL = rf"(?i:(?:.{{0,30}}\PL)?(?:{TOTAL})(?:\PL.{{0,30}})?|(?:{AVERAGE}):?)"
+LABEL = rf"(?i:(?:.{{0,30}}[ (])?(?:{TOTAL})(?:[ :,.)*].{{0,30}})?|(?:{AVERAGE}):?)"
 ROUNDING = 1e-3
 
 
