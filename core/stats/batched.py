@@ -35,7 +35,12 @@ def solve_samples(designs: Array, responses: Array) -> Solutions:
     if (designs[..., 0] == 1).all():  # centring keeps the digits of columns far from zero
         means[..., 1:], level = designs[..., 1:].mean(axis=-2), responses.mean(axis=-1, keepdims=True)
     x, y = designs - means[..., None, :], responses - level
-    params, rss, inverse = solve_grams(x.swapaxes(-1, -2) @ x, (y[..., None, :] @ x)[..., 0, :], (y * y).sum(axis=-1))
+    xx, xy = x.swapaxes(-1, -2) @ x, (y[..., None, :] @ x)[..., 0, :]
+    squares = np.einsum("...ii->...i", xx)
+    scale = 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
+    scales = scale[..., :, None] * scale[..., None, :]
+    params, rss, inverse = solve_grams(xx * scales, xy * scale, (y * y).sum(axis=-1))
+    params, inverse = params * scale, inverse * scales
     params[..., 0] += level[..., 0] - np.nansum(means * params, axis=-1)
     inverse[..., 0, :] -= (means[..., None, :] @ inverse)[..., 0, :]
     inverse[..., :, 0] -= (inverse @ means[..., None])[..., 0]
@@ -43,17 +48,24 @@ def solve_samples(designs: Array, responses: Array) -> Solutions:
 
 
 def solve_grams(xx: Array, xy: Array, yy: Array) -> Solutions:
-    """The same from X'X (..., p, p), X'y (..., p) and y'y (...)."""
-    squares, identity = np.einsum("...ii->...i", xx), np.eye(xx.shape[-1])
-    scale = 1 / np.sqrt(np.where(squares > 0, squares, np.inf))
-    scales = scale[..., :, None] * scale[..., None, :]
-    unit = xx * scales
-    # The ridge lets the factorisation pass a dependent column, whose pivot then gives it away.
-    kept = np.einsum("...ii->...i", np.linalg.cholesky(unit + 1e-13 * identity)) ** 2 > DEPENDENT
-    if not kept.all():
-        both = kept[..., :, None] & kept[..., None, :]
-        unit, scales = np.where(both, unit, identity), scales * both
-    inverse = np.linalg.inv(unit) * scales
+    """The same from X'X (..., p, p), X'y (..., p) and y'y (...), for columns of X with lengths near one."""
+    kept = unaliased(xx)
+    inverse = invert_within(xx, kept)
     params = (inverse @ xy[..., None])[..., 0]
     rss = np.maximum(yy - (params * xy).sum(axis=-1), 0.0)
     return Solutions(np.where(kept, params, np.nan), rss, inverse)
+
+
+def unaliased(xx: Array) -> Array:
+    """Which columns do not depend on earlier ones."""
+    # The ridge lets the factorisation pass a dependent column, whose pivot then gives it away.
+    lower = np.linalg.cholesky(xx + 1e-13 * np.eye(xx.shape[-1]))
+    return np.asarray(np.einsum("...ii->...i", lower) ** 2 > DEPENDENT)
+
+
+def invert_within(xx: Array, chosen: Array) -> Array:
+    """The inverse of the chosen rows and columns, with zeros in the others."""
+    if chosen.all():
+        return np.asarray(np.linalg.inv(xx))
+    both = chosen[..., :, None] & chosen[..., None, :]
+    return np.asarray(np.linalg.inv(np.where(both, xx, np.eye(xx.shape[-1]))) * both)
