@@ -1,0 +1,154 @@
+"""Two variables, with a line or a parabola through them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Array
+from ..errors import listing
+from ..model.fit import Fit
+from ..model.syntax import Expression
+from ..stats import effects, scatter
+from ..stats.anova import anova
+from . import charts, plotted, wording
+from .blocks import Block, Figure, Finding, Note
+
+SHAPES = {1: "Line", 2: "Parabola", 0: "None"}
+_SMOOTHER_POINTS = 200
+
+
+@dataclass(frozen=True)
+class Options:
+    degree: int = 1
+    group: str | None = None
+    separate: bool = False
+    confidence: bool = True
+    prediction: bool = False
+    smoother: bool = False
+    residuals: bool = False
+
+
+def two_variables(fit: Fit, x: Expression, y: Expression, options: Options) -> Iterator[Block]:
+    by = options.group if options.separate and options.group not in x.columns + y.columns else None
+    model = scatter.line(fit, x, y, options.degree or 1, by)
+    figure = _figure(model, x, options, by)
+    yield figure
+    if options.degree:
+        yield Finding(_sentence(model, x, options.degree, by))
+    if legend := " ".join(_legend(model, options, by)):
+        yield Note(legend)
+    yield from plotted.rows_lost(fit, model)
+    yield from charts.thinned(len(figure.data["points"]), model.nobs)
+
+
+def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figure:
+    table, y = model.rows.table, model.design.formula.response
+    xs, ys = np.asarray(model.design.variables.values(x), dtype=float), model.response
+    shown = charts.thin(xs, ys, model.residuals)
+    fitted = ys[shown] - model.residuals[shown]
+    dots = charts.named_points(table, plotted.positions(model, shown), x=xs[shown], y=ys[shown], fit=fitted)
+    dot_style: dict[str, Any] = {}
+    line_style: dict[str, Any] = {"color": alt.value(charts.FIT if options.group is None else charts.INK)}
+    parts: dict[str, tuple[Array | slice, dict[str, Any]]] = {"": (slice(None), {})}
+    if options.group is not None:
+        codes, levels = plotted.groups(model, options.group)
+        dots["group"], dot_style = np.array(levels)[codes[shown]], charts.by_group(options.group, levels, shapes=True)
+        if by is not None:
+            line_style, values = charts.by_group(by, levels), effects.levels_of(model, by)
+            parts = {level: (codes == code, {by: values[level]}) for code, level in enumerate(levels)}
+    data = {"points": dots}
+    if options.degree:
+        seen = model.rows.numbers(x.columns[0])[model.rows.used]
+        curves = (scatter.curve(model, x, seen[rows], held).assign(group=name) for name, (rows, held) in parts.items())
+        data["curve"] = pd.concat(curves)
+    if options.smoother:
+        data["smooth"] = pd.concat(_smoothed(xs[rows], ys[rows]).assign(group=n) for n, (rows, _) in parts.items())
+
+    x_title, y_title = wording.titled(table, x), wording.titled(table, y)
+    across: Any = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
+    tips = [charts.tip(field, field.title(), None) for field in ("row", "name", "group") if field in dots]
+    for field, variable, title in (("x", x, x_title), ("y", y, y_title + "\u200a")):
+        dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
+        tips.append(charts.tip(f"{field}_text", title, None))
+    if plotted.is_date(table, x):
+        across = alt.X("x:T", title=x_title, scale={"type": "utc", "padding": 14})
+        data = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in data.items()}
+
+    def layer(name: str, field: str, mark: dict[str, Any], **more: Any) -> Any:
+        return charts.layer(name).properties(mark=mark).encode(across, charts.y(y_title, field), **more)
+
+    lined, faint = bool(options.degree), 0.6 if options.group is not None and by is None else 1
+    layers = [
+        lined
+        and options.prediction
+        and layer("curve", "low", {"type": "area", "opacity": 0.12 * faint}, y2="high", **line_style),
+        lined
+        and options.confidence
+        and layer("curve", "lwr", {"type": "area", "opacity": 0.28 * faint}, y2="upr", **line_style),
+        lined and options.residuals and layer("points", "y", {"type": "rule", "color": charts.RESIDUAL}, y2="fit"),
+        charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style),
+        lined and layer("curve", "fit", {"type": "line", "strokeWidth": 2.5}, **line_style),
+        options.smoother
+        and layer("smooth", "y", {"type": "line", "strokeDash": [6, 4], "color": charts.INK}, detail="group:N"),
+    ]
+    chart = alt.layer(*(each for each in layers if each is not False))
+    return charts.figure(chart, f"{y_title} against {x_title}", 400, **data)
+
+
+def _smoothed(x: Array, y: Array) -> pd.DataFrame:
+    path = pd.DataFrame(scatter.smooth(x, y), columns=["x", "y"]).drop_duplicates("x")
+    if len(path) <= _SMOOTHER_POINTS:
+        return path
+    along = np.linspace(path["x"].min(), path["x"].max(), _SMOOTHER_POINTS)
+    return pd.DataFrame({"x": along, "y": np.interp(along, path["x"], path["y"])})
+
+
+def _sentence(model: Fit, x: Expression, degree: int, by: str | None) -> str:
+    y, shape = model.design.formula.response.label, SHAPES[degree].lower()
+    share = f"{wording.percent(model.rsquared)} of the variation in {y}"
+    if by is not None:
+        text = f"A {shape} for each {by} accounts for {share}."
+        if degree == 1:
+            text += f" The slopes are {listing(_slopes(model, x, by), len(charts.GROUPS))}."
+        if model.ssr and np.isfinite(p := anova(model)["p_value"].iloc[-2]):
+            text += f" The test that the {shape}s are parallel gives {wording.p_phrase(p)}."
+        return text
+    if model.aliased:
+        return f"{x.label} has one value in these rows, so no slope can be estimated."
+    last = model.tidy().iloc[-1]
+    if degree == 2:
+        test = f" The test of no bend gives {wording.p_phrase(last['p_value'])}." * bool(np.isfinite(last["p_value"]))
+        return f"A parabola in {x.label} accounts for {share}.{test}"
+    slope, lower, upper = (wording.short(last[name]) for name in ("estimate", "lower", "upper"))
+    interval = f" ({wording.level(model)} interval {lower} to {upper})" * bool(model.ssr and np.isfinite(last["lower"]))
+    step = " a day" * plotted.is_date(model.rows.table, x)
+    return f"On its own, {x.label} accounts for {share}. The slope is {slope}{step}{interval}."
+
+
+def _slopes(model: Fit, x: Expression, by: str) -> Iterator[str]:
+    seen = model.rows.numbers(x.columns[0])[model.rows.used]
+    for level, value in effects.levels_of(model, by).items():
+        ends = scatter.curve(model, x, np.array([seen.min(), seen.max()]), {by: value}).iloc[[0, -1]]
+        slope = (ends["fit"].diff() / ends["x"].diff()).iloc[-1]
+        yield f"{wording.short(slope) if np.isfinite(slope) else 'unknown'} for {level}"
+
+
+def _legend(model: Fit, options: Options, by: str | None) -> Iterator[str]:
+    level, weighted = wording.level(model), model.model.weights is not None
+    if options.degree:
+        if options.confidence:
+            yield f"The {'inner ' * options.prediction}band is the {level} confidence interval for the mean."
+        if options.prediction:
+            yield f"The pale band is the {level} prediction interval for a new row{' of weight one' * weighted}."
+            if model.inference.robust:
+                yield "It cannot use robust errors, and assumes a constant variance."
+        if by is not None and (options.confidence or options.prediction) and not model.inference.robust:
+            yield "The groups share one residual variance."
+        yield "Other variables are not held fixed, and a slope is no cause."
+    if options.smoother:
+        sliced = f", through the means of {scatter.MOST_SMOOTHED:,} slices" * (model.nobs > scatter.MOST_SMOOTHED)
+        yield f"The dashes are a{'n unweighted' * weighted} lowess smoother{sliced}; it needs four distinct values."
