@@ -11,12 +11,13 @@ Array = NDArray[Any]
 Kind = Literal["number", "date", "category"]
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DURATIONS = {"timedelta64", "timedelta"}
 _DATES = {"datetime64", "datetime", "date"}
 
 
 def kind(column: pd.Series) -> Kind:
     inferred = types.infer_dtype(column, skipna=True)
-    if inferred in _NUMBERS or inferred == "timedelta64":
+    if inferred in _NUMBERS or inferred in _DURATIONS:
         return "number"
     return "date" if inferred in _DATES else "category"
 
@@ -34,8 +35,8 @@ def numbers(column: pd.Series) -> Array:
         return values
     if kind(column) == "date":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-    if types.is_timedelta64_dtype(column):
-        column = column / pd.Timedelta(days=1)
+    if types.infer_dtype(column, skipna=True) in _DURATIONS:
+        column = pd.Series(pd.to_timedelta(column.to_numpy())) / pd.Timedelta(days=1)
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return values
 

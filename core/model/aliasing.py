@@ -5,38 +5,50 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data.columns import Array
-from .linear import invert, triangle
+from .formula import Term
+from .linear import ALIASING, invert, triangle
 
 if TYPE_CHECKING:
     from .fit import Fit
 
-_NEGLIGIBLE = 1e-9
+
+def _aliased(fit: "Fit") -> list[int]:
+    return sorted(set(range(len(fit.places))) - set(fit.solution.kept))
 
 
-def _expansion(fit: "Fit") -> tuple[list[int], Array]:
-    """The aliased columns, and W with X[:, aliased] = X[:, kept] W."""
-    kept, rank = fit.solution.kept, fit.rank
-    aliased = sorted(set(range(len(fit.places))) - set(kept))
+def _departures(fit: "Fit", combinations: Array) -> Array:
+    """How far each row L is from each dependency X[:, aliased] = X[:, kept] W. Up to 1 may be rounding."""
+    kept, aliased, rank = fit.solution.kept, _aliased(fit), fit.rank
     if not aliased:
-        return aliased, np.empty((rank, 0))
-    columns = fit.factor.raw[:, fit.places][:, kept + aliased]
-    upper, norms = triangle(columns), np.linalg.norm(columns, axis=0)
-    weights = invert(upper[:rank, :rank]) @ upper[:rank, rank:]
-    return aliased, np.where(np.abs(weights) * norms[:rank, None] > _NEGLIGIBLE * norms[rank:], weights, 0.0)
+        return np.empty((len(combinations), 0))
+    order = [fit.places[place] for place in kept + aliased]
+    upper, norms = triangle(fit.factor.raw[:, order]), fit.factor.norms[order]
+    inverse = invert(upper[:rank, :rank])
+    weights, known = inverse @ upper[:rank, rank:], combinations[:, kept]
+    # An error e in an aliased column moves W by inverse(R) Q'e, and so L W by up to |L inverse(R)| |e|.
+    error = ALIASING * (norms[rank:] + norms[:rank] @ np.abs(weights))
+    reach = np.linalg.norm(known @ inverse, axis=1)
+    with np.errstate(all="ignore"):
+        return np.asarray(np.abs(known @ weights - combinations[:, aliased]) / np.outer(reach, error))
 
 
 def dependencies(fit: "Fit") -> dict[str, list[str]]:
     names, kept = fit.design.names, fit.solution.kept
-    aliased, weights = _expansion(fit)
+    departures = _departures(fit, np.eye(len(names))[kept])
+    # Where the kept columns are all but dependent too, no single one is needed: name the nearest.
+    needed = departures >= np.minimum(departures.max(axis=0, initial=0), 1)
     return {
         names[place]: [names[kept[k]] for k in np.flatnonzero(column)]
-        for place, column in zip(aliased, weights.T, strict=True)
+        for place, column in zip(_aliased(fit), needed.T, strict=True)
     }
+
+
+def entangled(fit: "Fit") -> set[Term]:
+    """The terms with a column in an exact dependency. Any other term adds its full width to any of the rest."""
+    involved, names = set(fit.aliased).union(*fit.aliased.values()), fit.design.names
+    return {term for term, span in fit.design.spans.items() if any(names[place] in involved for place in span)}
 
 
 def estimable(fit: "Fit", combinations: Array) -> Array:
     """A row is estimable when it obeys the same dependencies as the rows of X."""
-    aliased, weights = _expansion(fit)
-    kept, given = combinations[:, fit.solution.kept], combinations[:, aliased]
-    size = np.abs(kept) @ np.abs(weights) + np.abs(given)
-    return np.asarray((np.abs(kept @ weights - given) <= 100 * _NEGLIGIBLE * size).all(axis=1))
+    return np.asarray(~(_departures(fit, combinations) > 1).any(axis=1))

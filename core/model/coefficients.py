@@ -1,5 +1,7 @@
 """The table of coefficients."""
 
+import math
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -47,25 +49,38 @@ def _standardized(fit: "Fit", estimate: Array) -> Array:
     """The coefficients once the response and each numeric variable are z-scores. Dummies stay 0 and 1.
 
     Putting x = mean + sd z into each product gives them without a refit, provided that the model has the
-    lower-order terms. Otherwise z-scores would make it another model, and they are blank.
+    lower-order terms. Otherwise z-scores would make it another model, and they are blank. A model with
+    no constant is only scaled.
     """
-    design, raw = fit.design, fit.factor.raw
-    means = raw[0] / raw[0, 0]
-    sds = np.linalg.norm(raw[1:], axis=0) / abs(raw[0, 0]) * np.sqrt(fit.nobs / (fit.nobs - 1))
-    products = any(len(column) > 1 for column in design.columns)
+    design, moments = fit.design, cache(partial(_moments, fit))
+    constant = design.express(())
 
     def expand(part: Part) -> dict[Part | None, float]:
         if part[0] in design.variables.factors:
             return {part: 1.0}
-        place = design.place((part,))
-        if place is None:
-            return {part: np.nan, None: np.nan}
-        mean, sd = means[fit.places[place]], sds[fit.places[place]]
-        return {part: sd, None: mean} if products else {part: sd}
+        mean, sd = moments(part)
+        return {part: sd} if constant is None else {part: sd, None: mean}
 
-    change = design.recode(expand)
+    change, blank = design.recode(expand), np.isnan(estimate)
     if change is None:
         return np.full(len(estimate), np.nan)
-    values = np.where(np.isnan(estimate), np.nan, change @ np.nan_to_num(estimate) / sds[-1])
-    values[: design.formula.intercept] = np.nan
-    return values
+    mean, sd = _mean_and_sd(fit, fit.factor.raw[:, -1])
+    values = (change @ np.where(blank, 0, estimate) - (0 if constant is None else mean * constant)) / sd
+    # What lands on an aliased column belongs to those that it depends on.
+    blank |= np.isnan(values).any() or values[blank].any()
+    blank[: design.formula.intercept] = True
+    return np.where(blank, np.nan, values)
+
+
+def _moments(fit: "Fit", part: Part) -> tuple[float, float]:
+    weights = fit.design.express((part,))
+    if weights is None:
+        return np.nan, np.nan
+    used = np.flatnonzero(weights)
+    return _mean_and_sd(fit, fit.factor.raw[:, [fit.places[k] for k in used]] @ weights[used])
+
+
+def _mean_and_sd(fit: "Fit", column: Array) -> tuple[float, float]:
+    """Those of a column of the factor, with the fit's weights."""
+    ones = fit.factor.raw[0, 0]
+    return column[0] / ones, math.sqrt(column[1:] @ column[1:] * fit.nobs / (fit.nobs - 1)) / abs(ones)

@@ -106,8 +106,11 @@ def _clustered(scores: Array, rows: Rows, column: str) -> tuple[Array, int]:
 
 
 def _newey_west(scores: Array, lags: int) -> Array:
-    from statsmodels.stats.sandwich_covariance import S_hac_simple
-
+    """Bartlett's weights count the windows of lags + 1 rows that two rows share, so lags cost no time."""
     if lags >= len(scores):
         raise HatmatrixError(f"{lags:,} lags need more than the {len(scores):,} rows used. Choose fewer.")
-    return np.asarray(S_hac_simple(scores, nlags=lags))
+    totals = np.cumsum(scores, axis=0, out=scores)
+    overhanging = totals[-1] - totals[-lags - 1 : -1]
+    for column in totals.T:
+        column[lags + 1 :] -= column[: -lags - 1].copy()
+    return np.asarray((totals.T @ totals + overhanging.T @ overhanging) / (lags + 1))

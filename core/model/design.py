@@ -48,6 +48,26 @@ class Design:
     def place(self, column: Column) -> int | None:
         return self._places.get(frozenset(column))
 
+    def express(self, column: Column) -> Array | None:
+        """Weights w with `column` = X w, found from the rule that a factor's dummies sum to one."""
+        weights, factors = np.zeros(len(self.columns)), self.variables.factors
+        if (place := self.place(column)) is not None:
+            weights[place] = 1.0
+            return weights
+        for each, found in factors.items():
+            rest = tuple(part for part in column if part[0] != each)
+            dummies = [(*rest, (each, code)) for code in range(len(found.levels))]
+            if (each, 0) in column:
+                pieces = [self.express(other) for other in (rest, *dummies[1:])]
+                if all(piece is not None for piece in pieces):
+                    return np.asarray(pieces[0] - np.sum(np.array(pieces[1:]), axis=0))
+                return None
+            places = [self.place(dummy) for dummy in dummies] if rest == column else [None]
+            if None not in places:
+                weights[np.array(places)] = 1.0
+                return weights
+        return None
+
     def places(self, terms: Sequence[Term]) -> list[int]:
         """The columns of these terms, after the intercept's."""
         return [0] * self.formula.intercept + [place for term in terms for place in self.spans[term]]
@@ -86,16 +106,16 @@ class Design:
     def recode(self, expand: Callable[[Part], Mapping[Part | None, float]]) -> Array | None:
         """T with (the columns, each part replaced by a sum of parts) = X T; None stands for the constant.
 
-        None when a product is not among the columns, as happens when a lower-order term is absent.
+        None when the columns do not span a product, as happens when a lower-order term is absent.
         """
         change = np.zeros((len(self.columns), len(self.columns)))
         for place, column in enumerate(self.columns):
             for choice in product(*(expand(part).items() for part in column)):
-                target = self.place(tuple(part for part, _ in choice if part))
+                target = self.express(tuple(part for part, _ in choice if part))
                 if target is None:
                     return None
-                change[target, place] += prod(weight for _, weight in choice)
-        return change
+                change[place] += target * prod(weight for _, weight in choice)
+        return change.T
 
 
 def build_design(formula: Formula, variables: Variables) -> Design:

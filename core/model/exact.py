@@ -12,7 +12,8 @@ from ..data.columns import Array
 MOST_COLUMNS = 100  # the decimal solve is cubic, in Python objects
 _DIGITS = 60
 # Products of two 21-bit slices, summed over 2,048 rows, fit exactly in the 53 bits of a double.
-_SLICES, _BITS = 4, 21
+# The last slice is what two leave over, so small that its rounding falls past the 28th digit.
+_SLICES, _BITS = 3, 21
 _decimals: Callable[[Array], Any] = np.frompyfunc(Decimal, 1, 1)
 
 
@@ -24,12 +25,13 @@ def exact_gram(blocks: Iterable[Array]) -> Array:
         slices = np.empty((height, _SLICES * width), order="F")
         # Adding this and taking it off again rounds a column to its leading bits.
         splitter = np.ldexp(1.5, np.frexp(np.abs(block).max(axis=0))[1] + 52 - _BITS)
-        for k in range(_SLICES):
+        for k in range(_SLICES - 1):
             piece = slices[:, k * width : (k + 1) * width]
             np.add(block, splitter, out=piece)
             piece -= splitter
             block -= piece
             splitter = np.ldexp(splitter, -_BITS)
+        slices[:, -width:] = block
         products = blas.dsyrk(1.0, slices, trans=True)
         summed = total + products
         carried = summed - total

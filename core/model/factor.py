@@ -1,11 +1,11 @@
 """One blocked pass over the rows reduces [1, X, y] to a small triangle, which answers everything else."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import block_diag, lapack
 
 from ..data.columns import Array
 from .design import Design
@@ -54,6 +54,11 @@ class Factor:
         return raw
 
     @cached_property
+    def norms(self) -> Array:
+        """The length of each column of [1, X, y]."""
+        return np.asarray(np.linalg.norm(self.raw, axis=0))
+
+    @cached_property
     def full_rank(self) -> bool:
         """Whether no choice of the model's columns can be aliased."""
         columns = self.raw[:, int(not self.design.formula.intercept) : -1]
@@ -61,7 +66,7 @@ class Factor:
 
     @cached_property
     def gram(self) -> Array:
-        """[1, X, y]'[1, X, y] to about 30 digits. It costs a second pass."""
+        """[1, X, y]'[1, X, y] to about 28 digits. It costs a second pass."""
         return exact_gram(blocks(self.design))
 
     def places(self, design: Design) -> list[int] | None:
@@ -74,6 +79,21 @@ class Factor:
                 return None
             found.append((place or 0) + start if column else 0)
         return found
+
+    def holding(self, design: Design) -> "Factor":
+        """A factor with the columns of another design on the same rows. A pass over them is the last resort."""
+        if self.places(design) is not None:
+            return self
+        own = replace(self.design, columns=((), *filter(None, self.design.columns)))
+        sums = [own.express(column) for column in filter(None, design.columns)]
+        if any(each is None for each in sums):
+            return factorize(design)
+        change = block_diag(np.array([own.express(()), *sums]).T, 1.0)
+        shift = self.shift @ change + change[0]
+        shift[0] = change[0, 1:] = 0.0
+        recoded = Factor(design, triangle(self.shifted @ change), shift)
+        # A small difference of large columns has lost the digits that aliasing is judged by.
+        return recoded if (self.norms @ np.abs(change) <= 100 * recoded.norms).all() else factorize(design)
 
     def estimable(self, places: Sequence[int]) -> list[int]:
         """Which of these columns, by their order here, are not aliased with earlier ones."""

@@ -139,6 +139,10 @@ class Fit:
         """For each coefficient that cannot be estimated, the earlier ones that it depends on."""
         return aliasing.dependencies(self)
 
+    @cached_property
+    def entangled(self) -> set[Term]:
+        return aliasing.entangled(self)
+
     @property
     def resid(self) -> pd.Series:
         return pd.Series(self.residuals, self.rows.index)
@@ -189,7 +193,7 @@ class Fit:
         return update(self, formula)
 
     def submodel(self, terms: Iterable[Term]) -> "Fit":
-        """These terms on the same rows. Only a factor that needs recoding sends it back to the data."""
+        """These terms on the same rows. It comes from the same factor wherever that can be done."""
         formula = self.design.formula.with_terms(terms)
         design = build_design(formula, self.design.variables)
         return assemble(replace(self.model, formula=str(formula)), self.inference, design, self.factor)
@@ -230,9 +234,6 @@ class Fit:
 
 
 def assemble(model: Model, inference: Inference, design: Design, factor: Factor | None = None) -> Fit:
-    """A fit from `factor` if that holds the design's columns, otherwise from a pass over the rows."""
-    places = factor.places(design) if factor else None
-    if factor is None or places is None:
-        factor = factorize(design)
-        places = factor.places(design) or []
-    return Fit(model, inference, design, factor, places)
+    """A fit from `factor` if that spans the design's columns, otherwise from a pass over the rows."""
+    factor = factor.holding(design) if factor else factorize(design)
+    return Fit(model, inference, design, factor, factor.places(design) or [])

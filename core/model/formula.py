@@ -9,6 +9,8 @@ from ..errors import HatmatrixError, unknown
 from . import syntax
 from .syntax import Expression
 
+_TOO_MANY = f"The formula expands to over {limits.MODEL_COLUMNS:,} terms. Use fewer predictors or interactions."
+
 
 @dataclass(frozen=True)
 class Term:
@@ -83,8 +85,8 @@ class Formula:
 def parse(text: str, columns: Sequence[str], previous: Formula | None = None) -> Formula:
     """A dot stands for every other column or, given a `previous` formula, for that side of it."""
     left, right = syntax.parse_formula(text)
-    if previous and (left is None or left.kind == "dot"):
-        left = previous.response
+    if previous:
+        left = previous.response if left is None else syntax.with_dot(left, previous.response)
     if left is None or not left.columns:
         raise HatmatrixError("The formula has no response. Name a column before the ~, as in y ~ a + b.")
     if right is None:
@@ -97,25 +99,33 @@ def parse(text: str, columns: Sequence[str], previous: Formula | None = None) ->
         algebra = _Algebra(list(previous.terms), previous.intercept)
     else:
         others = [name for name in columns if name not in left.columns] if "." in right.code else []
-        algebra = _Algebra([Term.of(syntax.name(name)) for name in others], intercept=True)
-    expanded = algebra.expand(right)
-    terms = [Term.of(*sorted(term.variables, key=algebra.order.__getitem__)) for term in expanded]
+        algebra = _Algebra([Term.of(syntax.name(name)) for name in others])
+    terms = sorted(algebra.expand(right), key=lambda term: len(term.key))
+    if len(terms) > limits.MODEL_COLUMNS:
+        raise HatmatrixError(_TOO_MANY)
+    order = algebra.order
+    if previous:  # R writes an updated formula out and reads it afresh
+        order = {each: k for k, each in enumerate(Formula(left, tuple(terms)).variables)}
+    terms = [Term.of(*sorted(term.variables, key=order.__getitem__)) for term in terms]
     if Term.of(left) in terms:
         raise HatmatrixError(f"{left.label} is the response, so it cannot be a predictor too. Remove one.")
     if not terms and not algebra.intercept:
         raise HatmatrixError("The model has nothing to estimate. Add a predictor or keep the intercept.")
-    return Formula(left, (), algebra.intercept).with_terms(terms)
+    return Formula(left, tuple(terms), algebra.intercept)
 
 
 @dataclass
 class _Algebra:
     dot: list[Term]
-    intercept: bool
+    dot_intercept: bool = True
+    intercept: bool = True
     order: dict[Expression, int] = field(default_factory=dict)  # variables, by first appearance
+    made: int = 0  # terms, with repeats: a short formula can ask for millions
 
     def expand(self, node: Expression, adding: bool = True) -> list[Term]:
         match node.kind:
             case "dot":
+                self.intercept &= self.dot_intercept
                 return [self._term(*term.variables) for term in self.dot]
             case "number":
                 if float(node.head) not in (0, 1):
@@ -137,6 +147,9 @@ class _Algebra:
         return [self._term(node)]
 
     def _term(self, *variables: Expression) -> Term:
+        self.made += 1
+        if self.made > 100 * limits.MODEL_COLUMNS:
+            raise HatmatrixError(_TOO_MANY)
         for variable in variables:
             self.order.setdefault(variable, len(self.order))
         return Term.of(*variables)
@@ -153,11 +166,11 @@ class _Algebra:
             elif operator == "+":
                 terms.update(dict.fromkeys(right))
             elif operator == ":":
-                terms = _cross(terms, right)
+                terms = self._cross(terms, right)
             elif operator == "*":
-                terms = terms | dict.fromkeys(right) | _cross(terms, right)
+                terms = terms | dict.fromkeys(right) | self._cross(terms, right)
             else:
-                terms |= _cross([Term.of(*(each for term in terms for each in term.variables))], right)
+                terms |= self._cross([Term.of(*(each for term in terms for each in term.variables))], right)
         return list(terms)
 
     def _power(self, node: Expression, adding: bool) -> list[Term]:
@@ -170,14 +183,13 @@ class _Algebra:
         first = self.expand(base, adding)
         terms = dict.fromkeys(first)
         for _ in range(min(int(float(exponent.head)), len(first)) - 1):
-            terms = _cross(first, terms)
+            terms = self._cross(first, terms)
         return list(terms)
 
-
-def _cross(left: Iterable[Term], right: Iterable[Term]) -> dict[Term, None]:
-    products: dict[Term, None] = {}
-    for a in left:
-        products.update((Term.of(*a.variables, *b.variables), None) for b in right)
-        if len(products) > limits.MODEL_COLUMNS:
-            raise HatmatrixError(f"The formula expands to over {limits.MODEL_COLUMNS:,} terms. Use fewer interactions.")
-    return products
+    def _cross(self, left: Iterable[Term], right: Iterable[Term]) -> dict[Term, None]:
+        products: dict[Term, None] = {}
+        for a in left:
+            products.update((self._term(*a.variables, *b.variables), None) for b in right)
+            if len(products) > limits.MODEL_COLUMNS:
+                raise HatmatrixError(_TOO_MANY)
+        return products

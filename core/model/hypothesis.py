@@ -9,7 +9,7 @@ from scipy import special
 
 from ..data.columns import Array
 from ..errors import HatmatrixError, unknown
-from .linear import independent
+from .linear import independent, invert, unit_columns
 from .syntax import Expression, parse_equations, quote
 
 if TYPE_CHECKING:
@@ -54,18 +54,23 @@ def f_test_restrictions(fit: "Fit", text: str) -> FTest:
             "The data cannot test that, because it involves a coefficient that is aliased with others. "
             "Remove the aliased term from the model first."
         )
-    distinct = independent(equations[:, :-1].T, 1e-10)
-    if len(independent(equations.T, 1e-10)) > len(distinct):
+    # Each coefficient on its own scale, so that its units cannot make two equations look alike.
+    sides, constants = unit_columns(equations[:, :-1]).T, equations[:, -1]
+    distinct = independent(sides, 1e-10)
+    implied = np.linalg.lstsq(sides[:, distinct], sides)[0]
+    implied[np.abs(implied) < 1e-12] = 0.0
+    if (np.abs(constants[distinct] @ implied - constants) > 1e-9 * np.abs(constants[distinct]) @ np.abs(implied)).any():
         raise HatmatrixError("The restrictions contradict each other, so they cannot all hold. Remove one.")
     if not distinct:
         raise HatmatrixError("That restricts no coefficient. Write an equation such as a = b, or a = 0.")
     combinations, targets = equations[distinct][:, fit.solution.kept], -equations[distinct, -1]
     directions, upper = np.linalg.qr(combinations.dot(fit.solution.root).T)
-    return f_test_along(fit, directions, np.linalg.solve(upper.T, combinations @ fit.solution.params - targets))
+    with np.errstate(all="ignore"):
+        return f_test_along(fit, directions, invert(upper).T @ (combinations @ fit.solution.params - targets))
 
 
 def restrictions(text: str, names: list[str]) -> Array:
-    """A row [L, -c] for each equation L b = c. An expression on its own is set to zero."""
+    """A row [L, -c] for each equation L b = c, with 1 as its largest weight. A lone expression is set to zero."""
     if not text.strip():
         raise HatmatrixError("Write a restriction such as a = b, or several with commas between them.")
     # Coefficients have names such as x:g[b], so each is put in backticks before parsing.
@@ -79,9 +84,11 @@ def restrictions(text: str, names: list[str]) -> Array:
         for sides in parse_equations(text):
             first, *others = (_linear(side, names) for side in sides)
             rows += [first - other for other in others] or [first]
-    if not np.isfinite(rows).all():
+        sizes = np.abs(np.array(rows)[:, :-1]).max(axis=1, keepdims=True)
+        equations = np.array(rows) / np.where(sizes > 0, sizes, 1)
+    if not (np.abs(equations) < 1e150).all():
         raise HatmatrixError("A restriction divides by zero or overflows. Check its numbers.")
-    return np.array(rows)
+    return np.asarray(equations)
 
 
 def _linear(node: Expression, names: list[str]) -> Array:

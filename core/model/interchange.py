@@ -13,9 +13,13 @@ if TYPE_CHECKING:
 
 def to_statsmodels(fit: "Fit") -> Any:
     rows, inference = fit.rows, fit.inference
+    if inference.robust:
+        fit.require_residuals()
     x = pd.DataFrame(fit.design.matrix(), rows.index, fit.design.names).iloc[:, fit.solution.kept]
     y = pd.Series(fit.response, rows.index, name=fit.design.formula.response.label)
-    model = OLS(y, x) if rows.weights is None else WLS(y, x, rows.weights)
+    constant = fit.design.formula.intercept
+    model = OLS(y, x, hasconst=constant) if rows.weights is None else WLS(y, x, rows.weights, hasconst=constant)
+    model.df_model, model.df_resid = fit.df_model, fit.df_resid  # its own rank takes a timestamp for a constant
     options: dict[str, Any] = {}
     if inference.cluster is not None:
         options = {"groups": level_codes(rows.column(inference.cluster))[0].astype(int)}

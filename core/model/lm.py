@@ -34,12 +34,19 @@ def lm(
     """
     if not isinstance(formula, str):
         raise HatmatrixError('The formula comes first, as text: lm("y ~ a + b", data).')
-    if not isinstance(weights, str | None) or not isinstance(cluster, str | None):
-        raise HatmatrixError("Weights and clusters are given by a column's name. Add them to the table.")
+    if not isinstance(reference, Mapping | None):
+        raise HatmatrixError('Give each reference level with its column, as in reference={"species": "Gentoo"}.')
     if isinstance(exclude, str) or not isinstance(exclude, Iterable):
-        exclude = [exclude]
-    levels = tuple((column, level_name(level)) for column, level in (reference or {}).items())
+        exclude = [] if exclude is None else [exclude]
+    weights, cluster = _column_name(weights), _column_name(cluster)
+    levels = tuple((str(column), level_name(level)) for column, level in (reference or {}).items())
     return fit_model(Model(formula, weights, tuple(exclude), levels), data, Inference(cov_type, cluster, lags))
+
+
+def _column_name(given: object) -> str | None:
+    if not isinstance(given, str | int | None):
+        raise HatmatrixError("Weights and clusters are given by a column's name. Add them to the table.")
+    return None if given is None else str(given)
 
 
 def fit_model(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
@@ -52,8 +59,9 @@ def update(fit: Fit, text: str) -> Fit:
     formula = parse(text, rows.table.columns.tolist(), previous=old)
     same_rows = set(rows.gap_columns) <= {*formula.columns, fit.model.weights, fit.inference.cluster}
     model = replace(fit.model, formula=str(formula))
-    if same_rows and formula.response == old.response and set(formula.variables) <= set(old.variables):
-        return _checked(assemble(model, fit.inference, build_design(formula, fit.design.variables), fit.factor))
+    held = fit.factor.design
+    if same_rows and formula.response == old.response and set(formula.variables) <= set(held.formula.variables):
+        return _checked(assemble(model, fit.inference, build_design(formula, held.variables), fit.factor))
     return _fit(formula, model, rows.table, fit.inference)
 
 

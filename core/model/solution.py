@@ -82,8 +82,7 @@ def solve(factor: Factor, places: Sequence[int]) -> Solution:
             means = upper[0, 1:] / upper[0, 0]
             shifted_params[0] = means[-1] - means[:-1] @ params[1:]
             shifted_root[0, 1:] = -means[:-1] @ root[1:, 1:]
-    norms = np.linalg.norm(factor.raw, axis=0)
-    if np.sqrt(rss) <= _ROUNDING * (norms[-1] + np.abs(params) @ norms[used]):
+    if np.sqrt(rss) <= _ROUNDING * (factor.norms[-1] + np.abs(params) @ factor.norms[used]):
         rss = 0.0
     return Solution(factor, kept, used, params, root, effects, rss, shift, shifted_params, shifted_root)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from numbers import Real
 
 from ..errors import HatmatrixError, unknown
 
@@ -28,7 +29,9 @@ class Inference:
             raise unknown("kind of standard error", self.cov_type, COV_TYPES)
         if (self.cov_type == "cluster") != (self.cluster is not None):
             raise HatmatrixError('Clustered errors need both cov_type="cluster" and a cluster column.')
-        if self.lags is not None and (self.cov_type != "HAC" or self.lags < 0 or self.lags % 1):
+        if self.lags is not None and (
+            self.cov_type != "HAC" or not isinstance(self.lags, Real) or self.lags < 0 or self.lags % 1
+        ):
             raise HatmatrixError('Lags are a whole number from 0 up, and go with cov_type="HAC".')
         check_level(self.level)
 

@@ -10,6 +10,9 @@ from .. import limits
 from ..errors import HatmatrixError
 
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
+_NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+_QUOTED = r"`(?:[^`\\]|\\.)+`"
+_WORD = re.compile(f"{_QUOTED}|{_NUMBER}|{_NAME}", re.DOTALL)
 _GRAMMAR = rf"""
     ?sum: product (ADD product)*
     ?product: crossing (MULTIPLY crossing)*
@@ -29,9 +32,9 @@ _GRAMMAR = rf"""
     ADD: "+" | "-" | "−"
     MULTIPLY: "*" | "/"
     COLON: ":"
-    NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
+    NUMBER: /{_NUMBER}/
     NAME: /{_NAME}/
-    QUOTED: /`(?:[^`\\]|\\.)+`/s
+    QUOTED: /{_QUOTED}/s
     %ignore /\s+/
 """
 
@@ -69,6 +72,15 @@ def name(column: str) -> Expression:
 
 def call(function: str, *arguments: Expression) -> Expression:
     return _node("call", function + "(" + ", ".join(["{}"] * len(arguments)) + ")", function, arguments)
+
+
+def with_dot(node: Expression, value: Expression) -> Expression:
+    """The expression with `value` in place of each dot."""
+    if node.kind == "dot":
+        return value
+    code = value.code if value.kind in ("name", "call", "group") else f"({value.code})"
+    # Names are matched whole, so that the dot in `a . b` or dan.sleep stays.
+    return parse_expression(_WORD.sub(lambda word: code if word[0] == "." else word[0], node.code))
 
 
 def _node(

@@ -67,7 +67,8 @@ def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -
             return _PLAIN[node.head](value)
         case "call":
             if node not in learned:
-                learned[node] = np.mean(value), np.std(value, ddof=1) if node.head == "scale" else 1.0
+                spread = np.std(value, ddof=1) if np.ptp(value) > 0 else np.nan  # std(0.1, 0.1, ...) is not 0
+                learned[node] = np.mean(value), spread if node.head == "scale" else 1.0
             return (value - learned[node][0]) / learned[node][1]
     return value
 

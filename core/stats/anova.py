@@ -1,5 +1,6 @@
 """Analysis of variance: a test for each term of one model."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
@@ -37,10 +38,16 @@ def anova(fit: Fit, *others: Fit, type: int = 2) -> pd.DataFrame:
 def last_directions(fit: Fit, term: Term) -> Array:
     """What a term's columns add to all the others, among the fit's effects."""
     span = fit.design.spans[term]
-    if fit.rank == len(fit.places):
-        return np.asarray(np.linalg.qr(fit.solution.root[span].T)[0])
+    if term not in fit.entangled:
+        first = bisect_left(fit.solution.kept, span.start)
+        return _spanning(fit.solution.root[first : first + len(span)])
     columns = coordinates(fit, fit.places)
     return added_directions(np.delete(columns, span, axis=1), columns[:, span])
+
+
+def _spanning(rows: Array) -> Array:
+    """An orthonormal basis of these rows. Zeros stay exact, or the intercept's huge effect would leak in."""
+    return np.asarray((np.linalg.qr(rows.T)[0].T * rows.any(axis=0)).T)
 
 
 def _sequential(fit: Fit) -> Iterator[FTest]:
@@ -87,7 +94,7 @@ def _sum_coded(fit: Fit) -> Iterator[FTest]:
         )
     root = fit.solution.root if change is None else change @ fit.solution.root
     for span in design.spans.values():
-        yield f_test_along(fit, np.linalg.qr(root[span].T)[0])
+        yield f_test_along(fit, _spanning(root[span]))
 
 
 def _why_aliased(fit: Fit) -> str:

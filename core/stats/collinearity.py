@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
-from ..model.design import INTERCEPT
 from ..model.fit import Fit
 from ..model.linear import invert, triangle, unit_columns
 
@@ -32,12 +32,11 @@ def vif(fit: Fit) -> pd.DataFrame:
     """
     upper, names = _unit_triangle(fit)
     inverse, position = invert(upper), {name: k for k, name in enumerate(names)}
-    dependent = {*fit.aliased, *(name for others in fit.aliased.values() for name in others)} - {INTERCEPT}
     rows = []
-    for span in fit.design.spans.values():
+    for term, span in fit.design.spans.items():
         own = [fit.design.names[place] for place in span]
         value = np.inf
-        if dependent.isdisjoint(own):
+        if term not in fit.entangled:
             at = [position[name] for name in own]
             # det(C_JJ) det(inverse(C)_JJ), with C the correlation matrix
             value = np.prod(np.diag(triangle(upper[:, at])) * np.diag(triangle(inverse[at].T))) ** 2
@@ -69,9 +68,10 @@ def conditioning(fit: Fit, scaling: Scaling = "centred") -> tuple[pd.DataFrame, 
 def alone_and_together(fit: Fit) -> pd.DataFrame:
     """The coefficients of each term outside any interaction: in a model of its own, and in this one."""
     formula, together = fit.design.formula, fit.tidy()
+    crossed = {code for term in formula.terms if len(term.key) > 1 for code in term.key}
     rows = {}
     for term in formula.terms:
-        if len(term.key) > 1 or any(term.is_margin_of(other) for other in formula.terms):
+        if term.key & crossed:
             continue
         own = fit.submodel([term])
         names = [fit.design.names[place] for place in fit.design.spans[term]]
@@ -86,14 +86,12 @@ def alone_and_together(fit: Fit) -> pd.DataFrame:
 
 def confidence_ellipse(fit: Fit, first: str, second: str, points: int = 120) -> Array:
     """The boundary of two coefficients' joint confidence region, a row a point."""
-    from scipy.special import fdtri
-
     fit.require_residuals()
     pair = [first, second]
     covariance = fit.cov_params().loc[pair, pair].to_numpy()
     if first == second or not np.isfinite(covariance).all() or not np.diag(covariance).all():
         raise HatmatrixError("An ellipse needs two different coefficients that have standard errors.")
-    radius = np.sqrt(2 * fdtri(2, fit.covariance.df, fit.inference.level))
+    radius = np.sqrt(2 * special.fdtri(2, fit.covariance.df, fit.inference.level))
     errors = np.sqrt(np.diag(covariance))
     half = np.arccos(np.clip(covariance[0, 1] / errors.prod(), -1, 1)) / 2
     angle = np.linspace(0, 2 * np.pi, points)[:, None]

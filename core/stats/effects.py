@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..data.columns import kind, level_codes, level_name, numbers
+from ..data.columns import Array, kind, level_codes, level_name, numbers
 from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.prediction import new_matrix
@@ -36,7 +36,7 @@ def typical(fit: Fit) -> dict[str, Any]:
     factors, values = factor_columns(fit), dict[str, Any]()
     for name in fit.design.formula.predictors:
         column = fit.rows.column(name)
-        values[name] = column.mode().iloc[0] if name in factors else float(np.mean(numbers(column)))
+        values[name] = column.mode().iloc[0] if name in factors else float(np.mean(numbers(column), dtype=float))
     return values
 
 
@@ -70,10 +70,9 @@ def pairwise(fit: Fit, column: str) -> pd.DataFrame:
             f"{column} has {len(levels)} levels, too many to compare in pairs. Merge them to at most "
             f"{MOST_LEVELS_COMPARED}."
         )
-    crossed = {name for term in fit.design.formula.terms if column in term.columns for name in term.columns}
-    others = {name: levels_of(fit, name) for name in sorted(crossed & factor_columns(fit) - {column})}
-    matrix = new_matrix(fit, grid(typical(fit), {column: levels, **others}))
-    means = matrix.reshape(len(levels), -1, matrix.shape[1]).mean(axis=1)
+    reference = dict(fit.model.reference).get(column)
+    levels = levels.iloc[np.argsort(levels.index != reference, kind="stable")]
+    means = _mean_rows(fit, column, levels)
     first, second = np.array(list(combinations(range(len(levels)), 2))).T
     difference, error = fit.estimate(means[second] - means[first])
     t, df = difference / np.where(error > 0, error, np.nan), fit.covariance.df
@@ -85,6 +84,21 @@ def pairwise(fit: Fit, column: str) -> pd.DataFrame:
     columns = {"estimate": difference, "std_error": error, "t": t, "p_value": p}
     columns |= {"lower": difference - critical * error, "upper": difference + critical * error}
     return pd.DataFrame(columns, levels.index[second] + " − " + levels.index[first])
+
+
+def _mean_rows(fit: Fit, column: str, levels: pd.Series) -> Array:
+    """For each level, the model's row averaged over other factors, and zero in terms that the levels share.
+
+    Each term is averaged over its own factors only, since all of them together may have millions of cells.
+    """
+    held, factors = typical(fit), factor_columns(fit) - {column}
+    means = np.zeros((len(levels), len(fit.places)))
+    for term, span in fit.design.spans.items():
+        if column in term.columns:
+            others = {name: levels_of(fit, name) for name in term.columns if name in factors}
+            matrix = new_matrix(fit, grid(held, {column: levels, **others}))[:, span]
+            means[:, span] = matrix.reshape(len(levels), -1, len(span)).mean(axis=1)
+    return means
 
 
 def partial_correlations(fit: Fit) -> pd.DataFrame:

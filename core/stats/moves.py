@@ -1,13 +1,16 @@
 """What dropping or adding each term would do to a model: R's drop1 and add1, on the same rows."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.linear import invert, triangle
+from ..model.hypothesis import f_test_along
+from ..model.linear import independent, invert, triangle
+from .anova import last_directions
 from .nested import nested_tests
 
 
@@ -29,9 +32,10 @@ class Scope:
         self.margins = [{k for k, low in enumerate(self.terms) if low.is_margin_of(t)} for t in self.terms]
         self._robust = robust and fit.inference.robust
         self._spans = list(fit.design.spans.values())
-        # With nothing aliased or recoded, one small QR gives every move at once.
-        direct = fit.design.hierarchical and fit.rank == len(fit.places) and not self._robust
-        self._upper = fit.factor.reduce(fit.places) if direct else None
+        self._upper = fit.factor.reduce(fit.places)
+        # One small QR gives every move at once, but for terms that are aliased or that recode others.
+        refitted = fit.entangled if fit.design.hierarchical else set(self.terms)
+        self._refitted = {k for k, term in enumerate(self.terms) if term in refitted}
 
     def model(self, terms: Sequence[int]) -> Fit:
         return self.fit.submodel(self.terms[k] for k in terms)
@@ -49,9 +53,24 @@ class Scope:
 
     def moves(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
         """No change, then each drop, then each addition."""
-        if self._upper is None:
-            return self._by_refitting(terms, drop, add)
+        current = cache(lambda: self.model(terms))
+        plain = ([k for k in chosen if k not in self._refitted] for chosen in (drop, add))
+        if self.fit.design.hierarchical:
+            stay, *direct = self._at_once(terms, *plain)
+        else:
+            stay, direct = Move(0, -1, 0, 0.0, current().ssr, current().rank, np.nan), []
+        found, moves = {move.term: move for move in direct}, [stay]
+        for sign, k in [(-1, k) for k in drop] + [(+1, k) for k in add]:
+            move = found.get(k) or self._by_refitting(terms, sign, k, stay)
+            if self._robust and move.df:
+                move = move._replace(fvalue=self._robust_f(current(), terms, move))
+            moves.append(move)
+        return moves
+
+    def _at_once(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
         inside = [0] * self.fit.design.formula.intercept + [c for k in terms for c in self._spans[k]]
+        if not self._refitted.isdisjoint(terms):
+            inside = [inside[k] for k in independent(self._upper[:, inside])]
         outside, rank = [c for k in add for c in self._spans[k]], len(inside)
         upper = triangle(self._upper[:, [*inside, *outside, -1]])
         effects, residual = upper[:rank, -1], upper[rank:, -1]
@@ -77,17 +96,18 @@ class Scope:
         variance = min(rss, now.rss) / (self.fit.nobs - max(rank, now.rank))
         return Move(sign, term, df, sum_sq, rss, rank, sum_sq / df / variance if df else np.nan)
 
-    def _by_refitting(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
-        current = self.model(terms)
-        moves = [Move(0, -1, 0, 0.0, current.ssr, current.rank, np.nan)]
-        for sign, k in [(-1, k) for k in drop] + [(+1, k) for k in add]:
-            other = self.model(moved(terms, sign, k))
-            df = abs(other.rank - current.rank)
-            move = self._move(sign, k, df, abs(other.ssr - current.ssr) if df else 0.0, other.ssr, moves[0])
-            if self._robust and df:
-                move = move._replace(fvalue=nested_tests([current, other])[1][0].fvalue)
-            moves.append(move)
-        return moves
+    def _by_refitting(self, terms: Sequence[int], sign: int, term: int, now: Move) -> Move:
+        other = self.model(moved(terms, sign, term))
+        df = abs(other.rank - now.rank)
+        move = self._move(sign, term, df, abs(other.ssr - now.rss) if df else 0.0, other.ssr, now)
+        return move._replace(rank=other.rank)  # where margins are missing, R's coding can make a drop raise it
+
+    def _robust_f(self, current: Fit, terms: Sequence[int], move: Move) -> float:
+        """Wald's F under the larger model's own robust covariance."""
+        if move.term in self._refitted:
+            return nested_tests([current, self.model(moved(terms, move.sign, move.term))])[1][0].fvalue
+        larger = current if move.sign < 0 else self.model([*terms, move.term])
+        return f_test_along(larger, last_directions(larger, self.terms[move.term])).fvalue
 
 
 def moved(terms: Sequence[int], sign: int, term: int) -> tuple[int, ...]:

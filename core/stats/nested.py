@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..data.columns import Array
+from ..data.columns import Array, numbers
 from ..errors import HatmatrixError
 from ..model.design import build_design
-from ..model.factor import Factor, factorize
+from ..model.factor import Factor
 from ..model.fit import Fit, assemble
 from ..model.hypothesis import FTest, f_test_along
 from ..model.linear import added_directions, independent
@@ -28,7 +28,7 @@ def nested_tests(fits: Sequence[Fit]) -> tuple[list[Fit], list[FTest]]:
 
     As in R, every test takes its error variance from the largest model.
     """
-    ordered = sorted(fits, key=lambda fit: fit.rank)
+    ordered = sorted(fits, key=lambda fit: (fit.rank, -fit.nobs))
     ordered[-1].require_residuals()
     models = _on_one_factor(ordered)
     largest, raw = models[-1], models[-1].factor.raw
@@ -94,7 +94,7 @@ def _on_one_factor(fits: Sequence[Fit]) -> list[Fit]:
     if any(factor.places(design) is None for design in designs):
         columns = {frozenset(each): each for design in designs[::-1] for each in design.columns if each}
         joint = replace(designs[-1], formula=replace(union, intercept=True), columns=((), *columns.values()))
-        factor = factorize(joint)
+        factor = factor.holding(joint)
     models = [assemble(f.model, largest.inference, d, factor) for f, d in zip(fits, designs, strict=True)]
     if factor is largest.factor:
         models[-1] = largest  # keeps its robust covariance
@@ -109,9 +109,13 @@ def _check_comparable(fit: Fit, largest: Fit) -> None:
         raise HatmatrixError("The models have different responses, so no test compares them. Use the same one.")
     if fit.model.weights != largest.model.weights:
         raise HatmatrixError("The models have different weights, so no test compares them. Use the same ones.")
-    covers = fit.nobs == largest.nobs or largest.rows.index.isin(fit.rows.index).all()
-    if not covers or not set(fit.design.formula.columns) <= set(largest.rows.table.columns):
+    if not set(fit.design.formula.columns) <= set(largest.rows.table.columns):
         raise HatmatrixError(_OTHER_DATA)
+    if fit.nobs != largest.nobs:  # otherwise the RSS will tell, without a look at the rows
+        name = fit.design.formula.response.columns[0]
+        own, wanted = (pd.Series(numbers(each.rows.column(name)), each.rows.index, float) for each in (fit, largest))
+        if not (wanted.index.isin(own.index).all() and wanted.isin(own).all()):
+            raise HatmatrixError(_OTHER_DATA)
 
 
 _OTHER_DATA = "The models were fitted to different rows or data. Fit them to the same rows, then compare them."

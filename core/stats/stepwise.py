@@ -98,17 +98,19 @@ def step(
         terms = tuple(sorted(kept))
     else:
         terms = tuple(range(len(scope.terms)))
-    stages, seen = [], {frozenset(terms)}
+    here = sum(1 << k for k in terms)  # a model as a bit for each term
+    stages, seen = [], {here}
     while True:
         drop = [] if direction == "forward" else [k for k in scope.droppable(terms) if k not in kept]
         moves = scope.moves(terms, drop, [] if direction == "backward" else scope.addable(terms))
-        fresh = [m for m in moves[1:] if frozenset(moved(terms, m.sign, m.term)) not in seen]
+        fresh = [m for m in moves[1:] if here ^ (1 << m.term) not in seen]
         taken = _choose(moves[0], fresh, fit.nobs, criterion, enter, leave)
         stages.append(Stage(terms, moves, taken))
         if not taken.sign:
             return Selection(scope, criterion, stages, scope.model(terms))
         terms = moved(terms, taken.sign, taken.term)
-        seen.add(frozenset(terms))
+        here ^= 1 << taken.term
+        seen.add(here)
 
 
 def _score(move: Move, n: int, criterion: str) -> float:
@@ -120,6 +122,8 @@ def _choose(stay: Move, moves: list[Move], n: int, criterion: str, enter: float,
     if redundant:
         return redundant[-1]
     moves = [move for move in moves if move.df]
+    if not stay.rank:  # without an intercept, the empty model is no model
+        return min(moves, key=lambda move: _score(move, n, criterion), default=stay)
     if criterion != "t":
         return min([stay, *moves], key=lambda move: _score(move, n, criterion))
     weak = [move for move in moves if move.sign < 0 and move.fvalue < leave**2]

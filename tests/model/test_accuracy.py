@@ -1,0 +1,122 @@
+"""Digits and rank. Where NIST has no set, the truth is least squares in exact fractions."""
+
+import json
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core as hm
+from tests.reference.models import DATA, FOLDER, close
+
+pytestmark = pytest.mark.filterwarnings("error")
+NIST = json.loads((FOLDER / "nist/certified.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", NIST)
+def test_nist_s_certified_values(name):
+    want, error = NIST[name], 1e-7 if name == "Filip" else 1e-13
+    fit = hm.lm(want["formula"], pd.read_csv(FOLDER / "nist" / want["file"], dtype=str).astype(float))
+    close(fit.params, want["coefficients"], error)
+    close(fit.bse, want["standard_errors"], error)
+    close([fit.sigma, fit.rsquared], [want["residual_sd"], want["r_squared"]], error)
+    if fit.ssr:
+        close(fit.fvalue, want["f"], 10 * error)
+
+
+def exact_params(fit):
+    fractions = np.frompyfunc(Fraction, 1, 1)
+    both = fractions(np.column_stack([fit.design.matrix(), fit.response]))
+    weights = 1 if fit.rows.weights is None else fractions(fit.rows.weights.astype(float))
+    system = (both.T * weights)[:-1] @ both
+    for k in range(len(system)):
+        pivot = system[k] / system[k, k]
+        system -= np.outer(system[:, k], pivot)
+        system[k] = pivot
+    return system[:, -1].astype(float)
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int32"])
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("intercept", [0, 1])
+def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkeypatch):
+    monkeypatch.setattr("core.model.factor.BLOCK_ROWS", 16)
+    rng = np.random.default_rng(0)
+    x = rng.uniform(900, 1000, 100)
+    # Powers of 4 have exact roots. Other weights round each row once, as they do in R.
+    data = pd.DataFrame({"x": x, "y": x**2 + rng.normal(0, 300, 100), "w": 4 ** rng.integers(0, 4, 100)})
+    fit = hm.lm(f"y ~ {intercept} + x + x^2 + x^3 + x^4", data.astype(dtype), weights=weights)
+    close(fit.params, exact_params(fit), 1e-13)
+    close(np.sum((1 if weights is None else data["w"]) * fit.resid**2), fit.ssr)
+
+
+def test_full_blocks_keep_the_digits():
+    # Fifth differences are orthogonal to every quartic, so the true coefficients are all 1.
+    x = np.tile(np.arange(100.0, 106), 2000)
+    noise = np.tile([1, -5, 10, -10, 5, -1], 2000) * np.repeat(np.random.default_rng(0).integers(1, 9999, 2000), 6)
+    data = pd.DataFrame({"x": x, "y": 1 + x + x**2 + x**3 + x**4 + noise})
+    fit = hm.lm("y ~ poly(x, 4, raw = TRUE)", data)
+    close(fit.params, 1, 1e-13)
+    close(fit.ssr, np.sum(noise**2), 1e-13)
+
+
+@pytest.mark.parametrize(("origin", "unit"), [(1.7e9, 1), (1.7e12, 1), (0, 1e-30), (0, 1e30)])
+def test_origin_and_units_change_no_test(origin, unit):
+    data = DATA.assign(x=(DATA["x"] * 100).round())
+    plain, moved = (hm.lm("y ~ x * g + z", table) for table in (data, data.assign(x=data["x"] * unit + origin)))
+    assert not moved.aliased
+    close(moved.tvalues[["x", "z", "x:g[b]"]], plain.tvalues[["x", "z", "x:g[b]"]], 1e-6)
+    close(hm.anova(moved), hm.anova(plain), 1e-5)
+
+
+def test_a_response_far_from_zero_keeps_its_digits():
+    data = DATA.assign(y=(DATA["y"] * 100).round())
+    plain, moved = (hm.lm("y ~ x + g", table) for table in (data, data.assign(y=data["y"] + 1.7e12)))
+    close([moved.fvalue, moved.sigma, *moved.tvalues[1:]], [plain.fvalue, plain.sigma, *plain.tvalues[1:]], 1e-10)
+    close(hm.anova(moved), hm.anova(plain), 1e-10)
+
+
+@pytest.mark.parametrize("rows", [30, 1_000_000])
+def test_aliasing_is_found_at_any_size(rows):
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(50, 10, rows).round(2), rng.normal(0, 0.1, rows).round(4)
+    level = np.arange(rows) * 3 // rows
+    start = 1.7e9 + np.arange(rows)
+    columns = {"a": a, "b": b, "rounded": (a + b).round(4), "tiny": rng.normal(size=rows) * 1e-20, "tenth": 0.1}
+    columns |= {"zero": 0, "start": start, "end": start + 1e7, "d0": level == 0, "d1": level == 1, "d2": level == 2}
+    fit = hm.lm("y ~ .", pd.DataFrame({"y": a + rng.normal(size=rows), **columns}))
+    assert fit.aliased == {
+        "rounded": ["a", "b"],
+        "tenth": ["(Intercept)"],
+        "zero": [],
+        "end": ["(Intercept)", "start"],
+        "d2[True]": ["(Intercept)", "d0[True]", "d1[True]"],
+    }
+    assert list(fit.params.index[fit.params.isna()]) == list(fit.aliased)
+
+
+@pytest.mark.parametrize("origin", [0, 1.7e9, 1.7e12])
+def test_only_rows_that_obey_a_dependency_are_estimable(origin):
+    start = origin + DATA["x"] * 1e4
+    fit = hm.lm("y ~ start + end + took", DATA.assign(start=start, end=start + 100 * DATA["u"], took=100 * DATA["u"]))
+    rows = fit.design.matrix()
+    assert fit.estimable(rows).all() and not fit.estimable(rows + np.array([0, 0, 0, 10])).any()
+
+
+def test_a_difference_of_timestamps_is_aliased():
+    start = 1.7e9 + DATA["x"] * 1000
+    data = DATA.assign(start=start, end=start + DATA["u"], took=DATA["u"])
+    assert hm.lm("y ~ start + end + took", data).aliased == {"took": ["start", "end"]}
+
+
+@pytest.mark.parametrize("formula", ["total ~ x + z", "total ~ 0 + x + z + g", "I(1e9 + total) ~ x + z + u"])
+def test_a_perfect_fit_has_no_error(formula):
+    fit = hm.lm(formula, DATA)
+    assert (fit.ssr, fit.rsquared) == (0, 1) and not fit.resid.any()
+    assert fit.pvalues.isna().all() and "perfect" in fit.summary()
+
+
+def test_a_nearly_perfect_fit_is_not_perfect():
+    fit = hm.lm("I(total + 1e-9 * y) ~ x + z", DATA)
+    close(fit.sigma, 1e-9 * hm.lm("y ~ x + z", DATA).sigma, 1e-5)
