@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.errors import HatmatrixError
 from core.views import collinearity
-from pages.shell import controls, state
+from pages.shell import controls, lesson, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -14,6 +14,7 @@ show(collinearity.lead)
 with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:
     if tab == "VIF":
         show(collinearity.inflation)
+        lesson.link("learn_collinearity")
     elif tab == "Matrices":
         which = controls.switch("collinearity.matrix", "Matrix", collinearity.MATRICES, label_visibility="collapsed")
         show(collinearity.matrix, which)

@@ -103,6 +103,14 @@ class Scene:
     description: str
 
 
+@dataclass(frozen=True)
+class Board:
+    """A lesson's picture, which moves in the browser. Make one with `learn_board.board`; one to a page."""
+
+    content: str  # JSON
+    description: str
+
+
 @dataclass(frozen=True, eq=False)
 class Columns:
     """Stacks of blocks side by side, where there is room."""
@@ -112,4 +120,4 @@ class Columns:
 
 
 Static = Finding | Heading | Text | Note | Unavailable | Metrics | Equation | Code | Table
-Block = Static | Latex | Figure | Scene | Columns
+Block = Static | Latex | Figure | Scene | Board | Columns

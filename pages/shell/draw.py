@@ -10,12 +10,15 @@ import streamlit as st
 from core.dataset import Memo
 from core.errors import HatmatrixError
 from core.export.markup import markup
-from core.views.blocks import Block, Columns, Figure, Latex, Scene, Static, Table, Unavailable
+from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
 from core.views.charts import PICK, SELECTED
+from core.views.projector import enlarged_figure, enlarged_scene
 
-from . import selection, state
+from . import presenter, selection, state
+from .board import draw_board
 
 View = Callable[..., Iterable[Block]]
+_SHARED = Memo(None)
 
 
 def show(view: View, *arguments: Hashable) -> None:
@@ -26,6 +29,15 @@ def show(view: View, *arguments: Hashable) -> None:
 def show_data(view: View, *arguments: Hashable) -> None:
     """Draw `view(table, *arguments)`, which does not depend on the model."""
     _show(state.workspace().table, view, arguments)
+
+
+def show_alone(view: View, *arguments: Hashable) -> None:
+    """Draw `view(*arguments)`, which needs none of the visitor's data, so that all visitors share it."""
+    _show(_SHARED, _alone, (view, *arguments))
+
+
+def _alone(_: None, view: View, *arguments: Hashable) -> Iterable[Block]:
+    return view(*arguments)
 
 
 def _show(memo: Memo[Any], view: View, arguments: tuple[Hashable, ...]) -> None:
@@ -53,6 +65,8 @@ def draw(blocks: Iterable[Block]) -> None:
 
 
 def _is_static(block: Block) -> bool:
+    if isinstance(block, Finding) and block.lead:
+        return not presenter.holds_back()
     return isinstance(block, Static) and not (isinstance(block, Table) and block.sortable)
 
 
@@ -62,8 +76,12 @@ def _draw_live(block: Block) -> None:
             for place, stack in zip(st.columns(widths or len(stacks), gap="medium"), stacks, strict=True):
                 with place:
                     draw(stack)
+        case Finding():
+            presenter.reveal_button()
+        case Board():
+            draw_board(block)
         case Figure():
-            _figure(block)
+            _figure(enlarged_figure(block) if presenter.is_on() else block)
         case Latex(source):
             st.latex(source)
         case Table():
@@ -71,7 +89,7 @@ def _draw_live(block: Block) -> None:
         case Scene():
             from .scene import draw_scene  # it loads plotly.js
 
-            draw_scene(block)
+            draw_scene(enlarged_scene(block) if presenter.is_on() else block)
 
 
 def _sortable(block: Table) -> None:

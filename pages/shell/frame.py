@@ -13,10 +13,10 @@ from core.views import rows, wording
 from core.views.blocks import Finding, Unavailable
 from core.workspace import Workspace
 
-from . import draw, navigation, selection, sidebar, state
+from . import draw, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
-_STYLE = f"<style>{STYLE}{(_HERE / 'shell.css').read_text('utf-8')}</style>"
+_STYLE = STYLE + (_HERE / "shell.css").read_text("utf-8")
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 
@@ -25,10 +25,12 @@ def run() -> None:
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
-    st.html(_STYLE)
+    st.html(f"<style>{_STYLE}{presenter.STYLE * presenter.is_on()}</style>")
     draw.start_run()
-    with st.sidebar:
-        sidebar.show(state.workspace())
+    presenter.start_run(page.title)
+    if not presenter.is_on():
+        with st.sidebar:
+            sidebar.show(state.workspace())
     token = _title.set(page.title)
     try:
         page.run()
@@ -52,8 +54,9 @@ def enter(model_line: bool = True) -> Fit:
     workspace = state.workspace()
     line = _model_line(workspace) if model_line else ""
     # One container, so that a message does not renumber, and so redraw, everything below it.
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="heading"):
         st.html(f'<header class="hm-title"><h1>{escape(title)}</h1>{line}</header>')
+        presenter.switch()
         if refusal := state.take_refusal():
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
     return workspace.fit.subject

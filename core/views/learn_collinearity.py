@@ -1,0 +1,88 @@
+"""The lesson "The wobbling plane"."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..data.columns import Array
+from ..model.lm import lm
+from ..stats.collinearity import confidence_ellipse
+from ..stats.simulation import WOBBLE_ROWS, WOBBLE_SLOPES, Planes, wobbling_planes
+from . import wording
+from .blocks import Block
+from .learn_board import Part, axis, board, marks, panel, picture, readout, room, space
+
+INSTRUCTION = "Raise the correlation, and watch the plane from sample to sample. Drag it to turn."
+POINT = (
+    "Correlated predictors lie along a line, and the plane rocks on it like a board on a fence. Together they still "
+    "matter and predict well within the data, but neither slope can be pinned down."
+)
+KEY = (
+    "Shares are of 1,000 samples, tested at 5%. The errors are those of the plane's height at A, where x1 and x2 "
+    "agree, and at B, where they do not."
+)
+_PLAYED, _DOTS = 20, 150
+_CUBE = np.array([2.4, 2.4, 8.0])  # half its size, in x1, x2 and y
+_CORNERS = 2.0 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+_DF = WOBBLE_ROWS - 3
+
+
+def summary(planes: Planes) -> dict[str, float]:
+    """Over all samples: how often F and a t are significant at 5%, and the error of two predictions."""
+    return {
+        "F": float(np.mean(special.fdtrc(2, _DF, planes.fvalues) < 0.05)),
+        "t": float(np.mean(np.abs(planes.params / planes.errors)[:, 1:] > special.stdtrit(_DF, 0.975))),
+        "within": planes.prediction_error(1, 1),
+        "outside": planes.prediction_error(1, -1),
+    }
+
+
+def wobble(correlation: float, seed: int) -> Iterator[Block]:
+    planes = wobbling_planes(correlation, seed)
+    shares = summary(planes)
+    readouts = [
+        readout("VIF", wording.fixed(planes.vif, ".1f"), "flagged"),
+        readout("F significant", f"{shares['F']:.0%}"),
+        readout("Each t significant", f"{shares['t']:.0%}"),
+        readout("Error at A", f"±{shares['within']:.2f}"),
+        readout("Error at B", f"±{shares['outside']:.2f}"),
+    ]
+    # With the same predictors, every sample's ellipse has the shape of the first.
+    first = lm("y ~ x1 + x2", pd.DataFrame(np.c_[planes.x, planes.y[0]], columns=["x1", "x2", "y"]))
+    shape = (confidence_ellipse(first, "x1", "x2", 48) - planes.params[0, 1:]) / planes.errors[0, 1]
+    pictures = [picture([_plane(planes, k), _slopes(planes, k, shape)], readouts) for k in range(_PLAYED)]
+    yield board("A plane fitted to sample after sample, and its two slopes", *pictures, layout="pair", turn=[-22, 16])
+
+
+def _plane(planes: Planes, k: int) -> Part:
+    def on_plane(x: Array) -> Array:
+        return np.asarray(np.c_[x, planes.params[k, 0] + x @ planes.params[k, 1:]] / _CUBE)
+
+    probes = on_plane(np.array([[1.0, 1.0], [1.0, -1.0]]))
+    points = np.c_[planes.x, planes.y[k]] / _CUBE
+    return space(
+        *room(["x1", "x2", "y"]),
+        marks("dots", "residual", np.c_[points[:, :2], -np.ones(len(points))], "small"),
+        marks("areas", "fit", [on_plane(_CORNERS)]),
+        marks("dots", "data", points),
+        marks("dots", "ink", probes),
+        marks("labels", "ink", probes, "above", ["A", "B"]),
+        title="y = x1 + x2 + noise",
+    )
+
+
+def _slopes(planes: Planes, k: int, shape: Array) -> Part:
+    slopes, errors = planes.params[k, 1:], planes.errors[k, 1:]
+    first, second = (wording.fixed(t, ".1f") for t in slopes / errors)
+    return panel(
+        axis("Slope of x1", -2.5, 4.5),
+        axis("Slope of x2", -2.5, 4.5),
+        marks("lines", "residual", [[0, -3, 0, 5], [-3, 0, 5, 0]]),
+        marks("dots", "residual", planes.params[:_DOTS, 1:], "faint"),
+        marks("areas", "fit", [slopes + errors[0] * shape]),
+        marks("dots", "fit", [slopes]),
+        marks("labels", "ink", [WOBBLE_SLOPES], texts=["+"]),
+        title=f"95% ellipse; t = {first}, {second}; F = {planes.fvalues[k]:.0f}",
+    )

@@ -1,0 +1,89 @@
+"""The two columns that a lesson draws: its own, or the response and a predictor of the sidebar's model."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Array, kind
+from ..errors import HatmatrixError
+from ..model.fit import Fit
+from ..model.syntax import Expression
+from ..model.transforms import is_call
+from ..stats.line import Moments, moments
+from . import charts, wording
+from .blocks import Note
+from .learn_board import Part, marks
+
+YOURS = "yours"
+_MOST_DRAWN = 400
+
+
+class Source(NamedTuple):
+    name: str  # YOURS, or one of a lesson's own
+    predictor: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    x: Array
+    y: Array
+    x_title: str = "x"
+    y_title: str = "y"
+    fit: Fit | None = None  # whose rows these are
+
+    @cached_property
+    def moments(self) -> Moments:
+        return moments(self.x, self.y)
+
+    @cached_property
+    def drawn(self) -> Array:
+        return charts.thin(self.x, self.y, most=_MOST_DRAWN)
+
+    def labels(self, places: Array) -> pd.Index:
+        return pd.Index(places + 1) if self.fit is None else self.fit.rows.index[places]
+
+    def dots(self, tone: str = "data", style: str = "", places: Array | None = None) -> Part:
+        places = self.drawn if places is None else places
+        style = style or "small" * (len(self.drawn) > 60)
+        names = [f"Row {label}" for label in self.labels(places)]
+        return marks("dots", tone, np.c_[self.x[places], self.y[places]], style, names)
+
+    @property
+    def for_toy(self) -> Part:
+        return {"moments": asdict(self.moments), "rows": self.dots()}
+
+    @property
+    def notes(self) -> list[Note]:
+        weighted = self.fit is not None and self.fit.model.weights is not None
+        return charts.thinned(len(self.drawn), len(self.x)) + [Note("This lesson leaves the weights out.")] * weighted
+
+
+def numeric_predictors(fit: Fit) -> dict[str, Expression]:
+    """The model's numeric variables by label. A polynomial gives the variable inside it."""
+    numeric = (each for each in fit.design.formula.variables if each not in fit.design.variables.factors)
+    found = [each.parts[0] if is_call(each, "poly") else each for each in numeric]
+    if not found:
+        raise HatmatrixError(
+            "This lesson needs a numeric predictor, and your model has none. Add one in the sidebar, or use the "
+            "lesson's own data."
+        )
+    return {each.label: each for each in found}
+
+
+def pair_of(fit: Fit, predictor: str) -> Pair:
+    variable, table = numeric_predictors(fit)[predictor], fit.rows.table
+    x = np.asarray(fit.design.variables.values(variable), dtype=float)
+    if not np.ptp(x):
+        raise HatmatrixError(
+            f"Every point has the same {predictor}, so every line through their mean fits equally well and there "
+            "is no slope. Choose a predictor that varies."
+        )
+    return Pair(x, fit.response, _title(table, variable), _title(table, fit.design.formula.response), fit)
+
+
+def _title(table: pd.DataFrame, variable: Expression) -> str:
+    dated = variable.kind == "name" and kind(table[variable.head]) == "date"
+    return wording.titled(table, variable) + " (days since 1970)" * dated

@@ -1,0 +1,90 @@
+"""The lesson "Dummies"."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ..data.examples import example
+from ..errors import HatmatrixError
+from ..model.fit import Fit
+from ..model.lm import lm
+from . import charts, wording
+from .blocks import Block, Columns, Note, Table
+from .learn_board import Part, around, board, marks, panel, picture, readout
+from .learn_data import YOURS, Pair, Source, pair_of
+
+SOURCES = {"penguins": "Penguins"}
+FORMULAS = {"one": "y ~ x", "parallel": "y ~ x + g", "separate": "y ~ x * g"}
+LINES = {"one": "One", "parallel": "Parallel", "separate": "Separate"}
+INSTRUCTION = "Give the groups their own lines, then change the reference level."
+POINT = (
+    "A factor with s levels becomes s − 1 columns of 0 and 1, and each coefficient is a difference from the "
+    "reference level. Another reference changes the coefficients, but not the lines or the fit."
+)
+
+
+def factors(fit: Fit, source: Source) -> dict[str, tuple[str, ...]]:
+    """The levels of each factor that has few enough to tell apart."""
+    fit = _model(fit, source)
+    found = {each.label: fit.design.variables.factors.get(each) for each in fit.design.formula.variables}
+    return {label: each.levels for label, each in found.items() if each and len(each.levels) <= len(charts.GROUPS)}
+
+
+def _model(fit: Fit, source: Source) -> Fit:
+    return fit if source.name == YOURS else lm("body_mass_g ~ bill_length_mm + species", example("penguins"))
+
+
+def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) -> Iterator[Block]:
+    if not factor:
+        raise HatmatrixError(
+            f"This lesson needs a factor of up to {len(charts.GROUPS)} levels, and your model has none. Add one in "
+            "the sidebar, or use the penguins."
+        )
+    model = _model(fit, source)
+    pair, variables = pair_of(model, source.predictor or "bill_length_mm"), model.design.variables
+    variable = next(each for each in variables.factors if each.label == factor)
+    levels, codes = variables.factors[variable].levels, variables.values(variable)
+    # Numbers stand for the levels, so that no name can clash with another.
+    data = pd.DataFrame({"x": pair.x, "y": pair.y, "g": pd.Categorical.from_codes(codes, range(len(levels)))})
+    base = levels.index(reference)
+    own = lm(FORMULAS[lines], data, reference={"g": base})
+    readouts = [
+        readout("Coefficients", str(own.rank)),
+        readout("R²", wording.fixed(own.rsquared, ".3f")),
+        readout("Residual SD", wording.number(own.sigma)),
+    ]
+    scatter = board("Each group's points and line", picture([_lines(pair, own, codes, levels, base)], readouts))
+    dummies = pd.DataFrame(np.eye(len(levels), dtype=int), levels, levels).drop(columns=reference)
+    coding = Table(dummies, f"{len(levels)} levels, {wording.count(len(levels) - 1, 'column')}", marked=(base,))
+    yield Columns([[scatter], [coding, _coefficients(own, levels, base, lines)]], (3, 2))
+    if own.aliased:
+        yield Note("A dash is a coefficient that the data cannot fix, as when a group lies on one x.")
+    yield from pair.notes
+
+
+def _lines(pair: Pair, own: Fit, codes: np.ndarray, levels: tuple[str, ...], base: int) -> Part:
+    dots, lines, names = [], [], []
+    b = own.params.fillna(0.0)
+    for code, level in enumerate(levels):
+        tone, across = f"group{code}", pair.x[codes == code]
+        ends = np.array([across.min(), across.max()])
+        heights = b.iloc[0] + b.get(f"g[{code}]", 0.0) + (b["x"] + b.get(f"x:g[{code}]", 0.0)) * ends
+        dots.append(pair.dots(tone, "faint" * (len(pair.drawn) > 60), pair.drawn[codes[pair.drawn] == code]))
+        lines.append(marks("lines", tone, [np.c_[ends, heights]], "bold"))
+        end = code % 2  # alternate ends, so that the names of like groups do not collide
+        names.append(marks("labels", tone, [[ends[end], heights[end]]], f"above {('start', 'end')[end]}", [level]))
+    return panel(around(pair.x_title, pair.x, 0.04), around(pair.y_title, pair.y), *dots, *lines, *names)
+
+
+def _coefficients(own: Fit, levels: tuple[str, ...], base: int, lines: str) -> Table:
+    def cell(name: str) -> str:
+        if name not in own.params:
+            return ""
+        value = own.params[name]
+        return "+" * bool("g[" in name and value > 0) + wording.number(value, 3)
+
+    rows = {"All groups" if lines == "one" else levels[base]: (cell("(Intercept)"), cell("x"))}
+    if lines != "one":
+        rows |= {level: (cell(f"g[{k}]"), cell(f"x:g[{k}]")) for k, level in enumerate(levels) if k != base}
+    return Table(pd.DataFrame(rows.values(), list(rows), ["Intercept", "Slope"]), "Coefficients", marked=(0,))

@@ -1,0 +1,17 @@
+from core.views import learn_collinearity as views
+from core.views.blocks import Note
+from pages.shell import controls
+from pages.shell.draw import draw, show_alone
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("wobble", "collinearity")
+
+with lesson.controls:
+    correlation = controls.slider("wobble.r", "Correlation of x1 and x2", 0.0, 1.0, 0.95, step=0.01)
+    seed = lesson.footer()
+    draw([Note(views.KEY)])
+with lesson.picture:
+    show_alone(views.wobble, correlation, seed)
+lesson.say(views.INSTRUCTION, views.POINT)

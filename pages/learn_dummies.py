@@ -1,0 +1,19 @@
+from core.views import learn_dummies as views
+from pages.shell import controls, state
+from pages.shell.draw import show
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("dummies", "fit")
+
+with lesson.controls:
+    source = lesson.source(views.SOURCES)
+    factors = state.workspace().fit(views.factors, source)
+    factor = controls.select("dummies.factor", "Factor", list(factors)) if len(factors) > 1 else next(iter(factors), "")
+    lines = controls.switch("dummies.lines", "Lines", views.LINES, "parallel", width="stretch")
+    reference = controls.select("dummies.reference", "Reference level", factors[factor]) if factor else ""
+    lesson.footer(random=False)
+with lesson.picture:
+    show(views.groups, source, factor, lines, reference)
+lesson.say(views.INSTRUCTION, views.POINT)

@@ -1,0 +1,15 @@
+from core.views import learn_influence as views
+from pages.shell.draw import show
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("influence", "diagnostics")
+
+with lesson.controls:
+    source = lesson.source(views.SOURCES)
+    place = lesson.listed("place", "Put the added point", views.PLACES)
+    seed = lesson.footer(random=source.name in views.SOURCES)
+with lesson.picture:
+    show(views.your_point, source, place, seed)
+lesson.say(views.INSTRUCTION, views.POINT)

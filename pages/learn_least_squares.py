@@ -1,0 +1,22 @@
+from core.views import learn_least_squares as views
+from pages.shell import controls
+from pages.shell.draw import show
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("least_squares", "fit")
+
+with lesson.controls:
+    view = lesson.switch("view", "Show", views.VIEWS)
+    source = lesson.source(views.SOURCES)
+    own = source.name in views.SOURCES
+    correlation = controls.slider("least_squares.r", "Correlation", -1.0, 1.0, 0.8, step=0.05) if own else 0.0
+    best = view == "line" and controls.toggle("least_squares.best", "Show the best line")
+    seed = lesson.footer(random=own)
+with lesson.picture:
+    if view == "line":
+        show(views.your_line, source, correlation, seed, best)
+    else:
+        show(views.parts, source, correlation, seed)
+lesson.say(*views.WORDS[view])

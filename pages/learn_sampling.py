@@ -1,0 +1,24 @@
+from core.views import learn_sampling as views
+from pages.shell import controls
+from pages.shell.draw import show, show_alone
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("sampling", "fit")
+
+with lesson.controls:
+    source = lesson.source(views.SOURCES)
+    count = controls.switch("sampling.count", "Samples", views.COUNTS, 1000, width="stretch")
+    n = controls.slider("sampling.n", "Rows in each", 2, 200, 20)
+    flaw, hc3 = "rows", False
+    if source.name in views.SOURCES:
+        flaw = controls.select("sampling.flaw", "Assumptions", views.FLAWS, label_visibility="collapsed")
+        hc3 = controls.toggle("sampling.hc3", "Robust errors (HC3)")
+    seed = lesson.footer()
+with lesson.picture:
+    if source.name in views.SOURCES:
+        show_alone(views.from_model, count, n, flaw, hc3, seed)
+    else:
+        show(views.from_data, source.predictor, count, n, seed)
+lesson.say(views.INSTRUCTION, views.POINTS[flaw])

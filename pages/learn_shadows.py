@@ -1,0 +1,18 @@
+from core.views import learn_shadows as views
+from pages.shell import controls
+from pages.shell.draw import show_alone
+from pages.shell.frame import enter
+from pages.shell.lesson import Lesson
+
+enter(model_line=False)
+lesson = Lesson("shadows", "scatter")
+
+with lesson.controls:
+    view = controls.switch("shadows.view", "View", views.VIEWS, width="stretch")
+    model = lesson.switch("model", "Model", views.MODELS)
+    correlation = controls.slider("shadows.r", "Correlation of X1 and X2", 0.0, 1.0, views.CORRELATION, step=0.01)
+    noise = controls.slider("shadows.noise", "Noise SD", 0.0, 1.0, views.NOISE, step=0.05)
+    seed = lesson.footer()
+with lesson.picture:
+    show_alone(views.shadows, correlation, noise, model, view, seed)
+lesson.say(views.INSTRUCTION, views.POINT)

@@ -1,0 +1,40 @@
+"""Presenter mode: large type, no sidebar, and each page's conclusion held back until it is revealed."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from . import controls, state
+
+_KEY = "presenter"
+STYLE = (Path(__file__).parent / "presenter.css").read_text("utf-8")
+
+
+def is_on() -> bool:
+    return state.setting(_KEY) is True
+
+
+def switch() -> None:
+    controls.toggle(_KEY, "Present")
+
+
+def start_run(page: str) -> None:
+    """A conclusion stays revealed until the presenter leaves its page, or the mode."""
+    if st.session_state.get("revealed") != page or not is_on():
+        st.session_state.revealed = None
+    st.session_state.presented_page, st.session_state.conclusions_held = page, 0
+
+
+def holds_back() -> bool:
+    return is_on() and st.session_state.revealed is None
+
+
+def reveal_button() -> None:
+    """Stands in for a conclusion."""
+    st.session_state.conclusions_held += 1
+    key = f"reveal.{st.session_state.conclusions_held}"
+    controls.action("Reveal the conclusion", _reveal, key=key, icon=":material/visibility:", width="stretch")
+
+
+def _reveal() -> None:
+    st.session_state.revealed = st.session_state.presented_page
