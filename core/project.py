@@ -1,12 +1,15 @@
 """The one state. Widgets, links, project files, reports and scripts all come from a `Project`."""
 
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from .data.options import ReadOptions
 from .data.prepare import Preparation
+from .errors import HatmatrixError
 from .model.spec import Inference, Model
 
 Setting = str | int | float | bool | None | tuple["Setting", ...]
+MOST_SAVED = 8
 
 
 @dataclass(frozen=True)
@@ -18,14 +21,45 @@ class Source:
 
 
 @dataclass(frozen=True)
+class SavedModel:
+    name: str
+    model: Model
+    inference: Inference = field(default_factory=Inference)
+
+
+@dataclass(frozen=True)
 class Project:
     source: Source
     model: Model
     inference: Inference = field(default_factory=Inference)
     settings: tuple[tuple[str, Setting], ...] = ()  # the pages' controls, such as ("stepwise.criterion", "bic")
+    saved: tuple[SavedModel, ...] = ()
 
     def setting(self, key: str, default: Setting = None) -> Setting:
         return dict(self.settings).get(key, default)
 
     def with_setting(self, key: str, value: Setting) -> "Project":
         return replace(self, settings=tuple(sorted((dict(self.settings) | {key: value}).items())))
+
+    @property
+    def saved_as(self) -> str | None:
+        """The name of the saved model that is the current one, if any is."""
+        return next((s.name for s in self.saved if (s.model, s.inference) == (self.model, self.inference)), None)
+
+    def save_model(self, name: str = "") -> "Project":
+        """Add the current model to the saved ones, by default under the first free number."""
+        names = {each.name for each in self.saved}
+        if len(self.saved) >= MOST_SAVED:
+            raise HatmatrixError(f"Up to {MOST_SAVED} models can be saved. Remove one first.")
+        name = " ".join(name.split()) or next(f"Model {k}" for k in count(1) if f"Model {k}" not in names)
+        if name in names:
+            raise HatmatrixError(f'A saved model is already called "{name}". Choose another name.')
+        return replace(self, saved=(*self.saved, SavedModel(name, self.model, self.inference)))
+
+    def remove_model(self, name: str) -> "Project":
+        return replace(self, saved=tuple(each for each in self.saved if each.name != name))
+
+    def restore_model(self, name: str) -> "Project":
+        """Make a saved model the current one."""
+        chosen = next((each for each in self.saved if each.name == name), self)
+        return replace(self, model=chosen.model, inference=chosen.inference)

@@ -1,15 +1,17 @@
 import streamlit as st
 
-from core.views import effects, model_fit
+from core.stats.bootstrap import bootstrap
+from core.stats.resampling import expected_seconds
+from core.views import effects, model_fit, resampled
 from core.views.blocks import Unavailable
-from pages.shell import controls
+from pages.shell import controls, state, waiting
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
 fit = enter()
 show(model_fit.lead)
 
-with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects", "R summary"]) as tab:
+with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects", "Bootstrap", "R summary"]) as tab:
     if tab == "Coefficients":
         show(model_fit.coefficients)
     elif tab == "In words":
@@ -17,6 +19,15 @@ with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects
     elif tab == "Variation":
         show(model_fit.variation)
         show(model_fit.term_correlations)
+    elif tab == "Bootstrap":
+        with st.container(horizontal=True):
+            name = controls.select("fit.coefficient", "Coefficient", resampled.coefficients(fit))
+            resamples = controls.switch("fit.resamples", "Resamples", resampled.RESAMPLES, 2000)
+            seed = controls.number("fit.seed", "Seed", 0, 0, 10**9, width=130)
+        if waiting.agreed("fit.run", "Run the bootstrap", expected_seconds(fit, resamples)):
+            with waiting.progress("Resampling…") as progress:
+                result = state.workspace().fit(bootstrap, resamples, seed, progress)
+            show(resampled.intervals, result, name)
     elif tab == "R summary":
         show(model_fit.text_summary)
     elif not fit.terms:

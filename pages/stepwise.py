@@ -1,7 +1,8 @@
 import streamlit as st
 
-from core.views import stepwise
-from pages.shell import controls, state
+from core.stats.stability import expected_seconds
+from core.views import stability, stepwise, subsets
+from pages.shell import controls, state, waiting
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -18,20 +19,33 @@ with st.container(horizontal=True):
         leave_at = controls.number("stepwise.leave", "|t| to leave", 2.0, 0.0, step=0.25, width=130)
     keep = controls.several("stepwise.keep", "Terms that must stay", fit.terms, placeholder="None")
 
+search = stepwise.Search(direction, criterion, keep, enter_at, leave_at)
 with st.spinner("Searching…", show_time=True):
-    selection = workspace.fit(stepwise.select, stepwise.Search(direction, criterion, keep, enter_at, leave_at))
-show(stepwise.outcome, selection)
+    selection = workspace.fit(stepwise.select, search)
 
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    stages = {k: f"Step {k}" if k else "Start" for k in range(len(selection.stages))}
-    walk = controls.switch if len(stages) <= 8 else controls.select
-    stage = walk("stepwise.stage", "Walk through the steps", stages, label_visibility="collapsed")
-    controls.action(
-        "Use this model",
-        lambda: workspace.change_model(formula=selection.fit.formula),
-        type="primary",
-        disabled=len(selection.fit.terms) == len(fit.terms) or not selection.fit.places,
-        key="stepwise.use",
-    )
-show(stepwise.path, selection, stage)
-show(stepwise.caveats, selection)
+
+def use(label: str, formula: str, key: str, usable: bool = True) -> None:
+    disabled = formula == fit.formula or not usable
+    controls.action(label, lambda: workspace.change_model(formula=formula), type="primary", disabled=disabled, key=key)
+
+
+with controls.tabs("stepwise.tab", ["Path", "All subsets", "Stability"]) as tab:
+    if tab == "Path":
+        show(stepwise.outcome, selection)
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            stages = {k: f"Step {k}" if k else "Start" for k in range(len(selection.stages))}
+            walk = controls.switch if len(stages) <= 8 else controls.select
+            stage = walk("stepwise.stage", "Walk through the steps", stages, label_visibility="collapsed")
+            fewer = len(selection.fit.terms) < len(fit.terms) and bool(selection.fit.places)
+            use("Use this model", selection.fit.formula, "stepwise.use", fewer)
+        show(stepwise.path, selection, stage)
+        show(stepwise.caveats, selection)
+    elif tab == "All subsets":
+        with waiting.progress("Searching all subsets…") as progress:
+            found = workspace.fit(subsets.search, keep, progress)
+        show(subsets.outcome, found, selection)
+        use("Use the best model", subsets.best_formula(fit, found, criterion), "stepwise.use_best")
+        show(subsets.models, found, criterion)
+    elif waiting.agreed("stepwise.run", "Test the stability", expected_seconds(fit)):
+        with waiting.progress("Repeating the search…") as progress:
+            show(stability.report, search, progress)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..data.columns import Array
 
-# A column is aliased when the earlier ones leave less than this share of its sum of squares.
-DEPENDENT = 1e-10
+# A column is aliased when some unit combination of it and earlier ones has a smaller sum of squares than this.
+_DEPENDENT, _RIDGE = 1e-10, 1e-13
 
 
 class Solutions(NamedTuple):
@@ -57,10 +57,19 @@ def solve_grams(xx: Array, xy: Array, yy: Array) -> Solutions:
 
 
 def unaliased(xx: Array) -> Array:
-    """Which columns do not depend on earlier ones."""
-    # The ridge lets the factorisation pass a dependent column, whose pivot then gives it away.
-    lower = np.linalg.cholesky(xx + 1e-13 * np.eye(xx.shape[-1]))
-    return np.asarray(np.einsum("...ii->...i", lower) ** 2 > DEPENDENT)
+    """Which columns do not depend on earlier ones.
+
+    A ridge r lets the factorisation pass a dependent column. Each squared pivot is then RSS + r (1 + w'w),
+    for the regression of its column on the earlier ones, so a second ridge tells the two parts apart.
+    """
+    pivots = _pivots(xx, _RIDGE)
+    if pivots.min(initial=1) > 1e-3:
+        return np.ones(pivots.shape, dtype=bool)
+    return np.asarray(pivots > _DEPENDENT / _RIDGE * np.abs(_pivots(xx, 2 * _RIDGE) - pivots))
+
+
+def _pivots(xx: Array, ridge: float) -> Array:
+    return np.asarray(np.einsum("...ii->...i", np.linalg.cholesky(xx + ridge * np.eye(xx.shape[-1]))) ** 2)
 
 
 def invert_within(xx: Array, chosen: Array) -> Array:

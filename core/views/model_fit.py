@@ -6,10 +6,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..errors import listing
+from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..model.summary import why_aliased
 from ..stats.effects import partial_correlations
+from ..stats.shares import rsquared_shares
 from . import charts, wording
 from .blocks import Block, Code, Columns, Equation, Figure, Finding, Metrics, Note, Table
 from .sentences import sentence
@@ -165,8 +166,17 @@ def term_correlations(fit: Fit) -> Iterator[Block]:
         return
     headings = {"partial": "Partial r", "semipartial": "Semipartial r", "unique": "R² that it alone adds"}
     frame = partial_correlations(fit).rename(columns=headings)
-    yield Table(frame, "What each term adds", dict.fromkeys(headings.values(), ".4f"))
-    yield Note("Each term is taken after all others that do not contain it. A term of several columns has no sign.")
+    try:
+        frame["Share of R²"] = rsquared_shares(fit)
+        shares = (
+            "A share (LMG) is what the term adds to R², averaged over the orders in which the terms can enter. The "
+            "shares add up to R². They depend on the other terms, and show no cause."
+        )
+    except HatmatrixError as error:
+        shares = str(error)
+    yield Table(frame, "What each term adds", dict.fromkeys(frame.columns[1:], ".4f"))
+    yield Note("Each r takes a term after all others that do not contain it. A term of several columns has no sign.")
+    yield Note(shares)
 
 
 def text_summary(fit: Fit) -> Iterator[Block]:

@@ -1,0 +1,122 @@
+"""The Robustness screen: does my conclusion survive?"""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..errors import listing
+from ..model.fit import Fit
+from ..model.rows import name_rows
+from ..stats.bootstrap import RESAMPLES
+from ..stats.robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
+from . import charts, resampled, wording
+from .blocks import Block, Columns, Figure, Finding, Note, Table
+
+_NAMES = {
+    "classical": "Classical errors",
+    "cluster": "Clustered errors",
+    "HAC": "Newey-West errors",
+    "bootstrap": "Bootstrap (BCa)",
+    "Huber": "Huber regression",
+    "median": "Median regression",
+}
+_SIDES = {1: "positive", -1: "negative"}
+
+
+def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
+    table = checks(fit, found, coefficient)
+    table.index = pd.Index([_name(kind, check, found) for check, kind in table["kind"].items()])
+    # 1 or -1 for an interval on one side of zero, 0 for one that holds zero, NaN for none.
+    side = np.trunc((np.sign(table["lower"]) + np.sign(table["upper"])) / 2)
+    yield _verdict(fit, table, side, coefficient)
+    headings = {"estimate": "Estimate", "lower": f"{wording.level(fit)} from", "upper": "to"}
+    numbers = Table(table[list(headings)].rename(columns=headings), marked=(0,))
+    yield Columns([[_chart(fit, table, side, coefficient)], [numbers]], (6, 5))
+    if found.resamples is not None and (lost := RESAMPLES - found.resamples[coefficient]):
+        yield Finding(
+            f"{lost:,} of {RESAMPLES:,} resamples could not estimate {coefficient}, as happens when one misses a rare "
+            "level. The bootstrap interval uses the rest.",
+            "caution",
+        )
+    yield from _notes(fit, found, side, coefficient)
+
+
+def _name(kind: str, check: str, found: Refits) -> str:
+    if kind == "rows":
+        rows = found.influential
+        return f"Without {name_rows(rows)}" if len(rows) <= 2 else f"Without {len(rows):,} influential rows"
+    return f"Dropping {check}" if kind == "term" else _NAMES.get(check, f"{check} errors")
+
+
+def _verdict(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Finding:
+    own, others = side.iloc[0], side.iloc[1:].dropna()
+    if np.isnan(own) or not len(others):
+        return Finding(f"There are too few intervals for {coefficient} to compare.", "caution", lead=True)
+    differ, total = others[others != own], wording.count(len(others), "check")
+    low, high = (wording.short(end) for end in table["estimate"].agg(["min", "max"]))
+    spread = f"Its estimates run from {low} to {high}."
+    claim = f"The coefficient of {coefficient} is {_SIDES.get(own, 'not clearly different from zero')}"
+    if not len(differ):
+        return Finding(f"{claim}, and stays so in all {total}. {spread}", "good" if own else "info", lead=True)
+    changes = [
+        f"{f'it is clearly {_SIDES[value]}' if value else 'its interval holds zero'} under "
+        + listing([f"“{name}”" for name in differ.index[differ == value]], 3)
+        for value in (-1, 1, 0)
+        if (differ == value).any()
+    ]
+    text = f"{claim}, but not in {len(differ)} of {total}: {'; '.join(changes)}."
+    return Finding(text, "bad" if own and (differ == -own).any() else "caution", lead=True)
+
+
+def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterator[Block]:
+    yield Note(
+        "A firm conclusion keeps every interval on one side of zero. Dropping a term changes what is held fixed, so a "
+        "shift there shows overlap, not a mistake. No check can reveal a missing variable, or show a cause."
+    )
+    droppables = len(droppable(fit, coefficient))
+    yield Note(
+        f"The most influential by Cook's distance: {name_rows(found.influential)}."
+        + " A term is not dropped if it is part of an interaction, or contains this coefficient's variables."
+        * any(len(term.key) > 1 for term in fit.design.formula.terms)
+        + f" Of {droppables:,} other terms, the {MOST_DROPPED} that move the estimate most are dropped."
+        * (droppables > MOST_DROPPED)
+        + " The Huber and median intervals treat the rows as independent."
+        * (fit.inference.cov_type in ("cluster", "HAC") and found.resamples is not None)
+        + resampled.limits(fit) * (found.resamples is not None)
+    )
+    if side.isna().any():
+        yield Note(
+            f"Not counted, for want of an interval: {listing(side.index[side.isna()])}. Too few rows carry this "
+            "coefficient."
+            + f" Median regression needs {ROWS_A_COEFFICIENT} rows for each."
+            * (_NAMES["median"] in side.index[side.isna()])
+        )
+
+
+def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Figure:
+    kinds = ["Same conclusion", "Another conclusion"]
+    frame = table.assign(check=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
+    title, legend = f"Coefficient of {coefficient}", {"title": None, "orient": "top"}
+    base = charts.layer("checks").encode(
+        alt.Y("check:N", title=None, scale={"domain": list(table.index)}, axis={"labelOverlap": False}),
+        alt.Color("group:N", scale={"domain": kinds, "range": [charts.FIT, charts.FLAGGED]}, legend=legend),
+        tooltip=[
+            charts.tip("check", "Check", None),
+            charts.tip("estimate", "Estimate"),
+            charts.tip("lower", f"{wording.level(fit)} from"),
+            charts.tip("upper", "to"),
+        ],
+    )
+    chart = alt.layer(
+        charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.datum(0)),
+        charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
+        base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale={"zero": True, "padding": 8}), x2="upper"),
+        base.mark_point(filled=True, size=90, opacity=1).encode(
+            charts.x(title, "estimate"),
+            alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend),
+        ),
+    )
+    description = f"{title} under each check, with {wording.level(fit)} intervals"
+    return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])
