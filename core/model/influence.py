@@ -4,34 +4,80 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import blas
 
 from ..data.columns import Array
 from .covariance import LEVERAGE_ONE
+from .remembered import per_fit
 
 if TYPE_CHECKING:
     from .fit import Fit
 
 
+def weighted(fit: "Fit", values: Array) -> Array:
+    """A value for each fitted row, times the root of its weight."""
+    weights = fit.rows.weights
+    return values if weights is None else np.asarray(values * np.sqrt(weights, dtype=float))
+
+
+@per_fit
 def leverage(fit: "Fit") -> Array:
     """The diagonal of the hat matrix."""
     values = np.concatenate([np.einsum("ij,ij->i", q, q) for _, q in fit.solution.orthonormal()])
-    return np.where(values > LEVERAGE_ONE, 1.0, values)
+    values[values > LEVERAGE_ONE] = 1.0
+    values.flags.writeable = False
+    return values
 
 
 def augment(fit: "Fit") -> pd.DataFrame:
-    hat, weights, df = leverage(fit), fit.rows.weights, fit.df_resid
+    return _measures(fit).copy(deep=False)  # pandas copies a column if the caller writes to it
+
+
+@per_fit
+def _measures(fit: "Fit") -> pd.DataFrame:
+    hat, df = leverage(fit), fit.df_resid
     room = np.where(hat < 1, 1 - hat, np.nan)
-    weighted = fit.residuals if weights is None else fit.residuals * np.sqrt(weights, dtype=float)
     with np.errstate(all="ignore"):
-        standardized = weighted / (fit.sigma * np.sqrt(room))
-        studentized = standardized * np.sqrt((df - 1 or np.nan) / np.maximum(df - standardized**2, 0))
+        standardized = weighted(fit, fit.residuals) / (fit.sigma * np.sqrt(room))
+        squared, odds = standardized**2, hat / room
+        studentized = standardized * np.sqrt((df - 1 or np.nan) / np.maximum(df - squared, 0))
         columns = {
             "fitted": fit.response - fit.residuals,
-            "residual": fit.residuals.copy(),
+            "residual": fit.residuals,
             "leverage": hat,
             "standardized": standardized,
             "studentized": studentized,
-            "cooks_distance": standardized**2 * hat / room / fit.rank,
-            "dffits": studentized * np.sqrt(hat / room),
+            "cooks_distance": squared * odds / fit.rank,
+            "dffits": studentized * np.sqrt(odds),
         }
     return pd.DataFrame(columns, fit.rows.index, copy=False)
+
+
+def positions(fit: "Fit", places: Array) -> Array:
+    """Where the fitted rows at these places stand in the table."""
+    return places if isinstance(fit.rows.used, slice) else fit.rows.used[places]
+
+
+def orthonormal_rows(fit: "Fit", places: Array) -> Array:
+    """A few rows of Q, without a pass over the others."""
+    matrix = np.empty((len(places), len(fit.design.columns)), order="F")
+    fit.design.fill(matrix, positions(fit, places))
+    roots = weighted(fit, np.ones(fit.nobs))[places, None]
+    return np.asarray(fit.solution.coordinates(matrix[:, fit.solution.kept]) * roots)
+
+
+def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
+    """How far each estimable coefficient falls when a row is left out, in standard errors, as in R.
+
+    It is as large as the model matrix, so `places` can pick some of the fitted rows by position.
+    """
+    chosen = slice(None) if places is None else places
+    measures, root = _measures(fit).iloc[chosen], fit.solution.root
+    scale = (measures["studentized"] / np.sqrt(1 - measures["leverage"])).to_numpy()
+    directions = np.asfortranarray(root.T / np.linalg.norm(root, axis=1))
+    pieces = fit.solution.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places))]
+    values = np.empty((len(scale), fit.rank), order="F")
+    with np.errstate(invalid="ignore"):
+        for span, q in pieces:
+            np.multiply(blas.dgemm(1.0, q, directions), scale[span, None], out=values[span])
+    return pd.DataFrame(values, measures.index, [fit.design.names[k] for k in fit.solution.kept], copy=False)

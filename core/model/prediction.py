@@ -1,27 +1,30 @@
 """The model at new rows."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array
+from ..data.columns import Array, level_codes
 from ..errors import HatmatrixError, listing, unknown
-from .rows import snapshot
+from .rows import Rows, snapshot
 
 if TYPE_CHECKING:
     from .fit import Fit
 
 _INTERVALS = ("confidence", "prediction")
+_BLOCK_CELLS = 2_000_000
+NOT_ROBUST = (
+    "The interval for a new observation cannot honour robust errors, which say nothing of a new row's own "
+    "variance. It is the classical one, and assumes constant variance."
+)
+UNIT_WEIGHT = "The interval for a new observation is for one of weight 1."
 
 
 def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
     """The model matrix of new rows. A row with a gap, an unseen level or an undefined transform is NaN."""
-    new, formula = snapshot(new), fit.design.formula
-    absent = [name for name in formula.predictors if name not in new.columns]
-    if absent:
-        raise HatmatrixError(f"The new rows lack {listing(absent)}. Add a column for each predictor.")
-    variables = fit.design.variables.on(new, formula)
+    variables = fit.design.variables.on(_predictors(fit, new), fit.design.formula)
     with np.errstate(all="ignore"):
         matrix = fit.design.on(variables).matrix()
     blank = ~np.isfinite(matrix).all(axis=1)
@@ -31,16 +34,87 @@ def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
     return matrix
 
 
-def predict(fit: "Fit", new: pd.DataFrame | None, interval: str, level: float | None) -> pd.DataFrame:
+def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
+    new, names = snapshot(new), fit.design.formula.predictors
+    absent = [name for name in names if name not in new.columns]
+    if absent:
+        raise HatmatrixError(f"The new rows lack {listing(absent)}. Add a column for each predictor.")
+    for name in names:
+        if new[name].ndim > 1:
+            raise HatmatrixError(f'Several columns of the new rows are named "{name}". Keep one.')
+        if new[name].dtype.kind == "O" and new[name].isna().all():  # gaps alone have no type
+            new[name] = np.nan
+    return new
+
+
+def matrices(fit: "Fit", new: pd.DataFrame) -> Iterator[Array]:
+    """`new_matrix` a block of rows at a time, so that memory stays flat."""
+    size = _BLOCK_CELLS // len(fit.design.columns)
+    for start in range(0, max(len(new), 1), size):
+        yield new_matrix(fit, new.iloc[start : start + size])
+
+
+def predict(
+    fit: "Fit", new: pd.DataFrame | None, interval: str, level: float | None, weights: str | None = None
+) -> pd.DataFrame:
+    """`fit`, `lwr` and `upr`, with a column `reason` if any is blank. Caveats are in `attrs["notes"]`.
+
+    A new observation has variance sigma^2 / weight. As in R, the fitted rows keep their weights, and new
+    ones have weight 1 unless `weights` names a column of theirs.
+    """
     if interval not in _INTERVALS:
         raise unknown("kind of interval", interval, _INTERVALS)
-    new = fit.rows.table.iloc[fit.rows.used] if new is None else new
-    matrix = new_matrix(fit, new)
+    if new is None:
+        new, weights = fit.rows.table.iloc[fit.rows.used], weights or fit.model.weights
+    new, notes = snapshot(new), []
+    spread: Array | float = 0.0
     if interval == "prediction":
-        # A new row's own variance is unknown to robust errors, so this interval is always classical.
+        notes = [NOT_ROBUST] * fit.inference.robust + [UNIT_WEIGHT] * bool(fit.model.weights and not weights)
         fit = fit.with_inference(fit.inference.classical)
-    estimate, error = fit.estimate(matrix)
+        spread = fit.sigma / np.sqrt(1.0 if weights is None else _weights(new, weights))
+    with np.errstate(all="ignore"):
+        estimate, error = np.hstack([fit.estimate(matrix) for matrix in matrices(fit, new)])
+        margin = fit.critical_t(level) * np.hypot(error, spread)
+        table = pd.DataFrame({"fit": estimate, "lwr": estimate - margin, "upr": estimate + margin}, new.index)
+    if np.isnan(margin).any():
+        reasons = np.full(len(new), None)
+        reasons[np.isnan(margin)] = _why_no_interval(fit, interval, weights)
+        reasons[np.isnan(estimate)] = _why_blank(fit, new[np.isnan(estimate)])
+        table["reason"] = pd.array(reasons, dtype="str")
+    if notes:
+        table.attrs["notes"] = notes
+    return table
+
+
+def _weights(new: pd.DataFrame, name: str) -> Array:
+    if name not in new.columns:
+        raise unknown("column", name, new.columns)
+    values = Rows(new).numbers(name)
+    return np.where((values > 0) & np.isfinite(values), values, np.nan)
+
+
+def _why_no_interval(fit: "Fit", interval: str, weights: str | None) -> str:
+    if not fit.df_resid:
+        return "no interval, as the model has as many coefficients as rows"
     if interval == "prediction":
-        error = np.hypot(error, fit.sigma)
-    margin = fit.critical_t(level) * error
-    return pd.DataFrame({"fit": estimate, "lwr": estimate - margin, "upr": estimate + margin}, new.index)
+        return f"no interval for a new observation, as the weight {weights} is not a positive number"
+    return f"no interval for the mean, as {fit.inference.cov_type} cannot judge a fitted row with leverage one"
+
+
+def _why_blank(fit: "Fit", new: pd.DataFrame) -> Array:
+    """For rows that have no estimate, the first cause of each."""
+    new, formula = _predictors(fit, new), fit.design.formula
+    variables = fit.design.variables.on(new, formula)
+    reasons = np.full(len(new), "the fitted rows do not determine the model at these values", dtype=object)
+    for variable in reversed(formula.variables):
+        if variable in variables.factors:
+            unseen = variables.factors[variable].codes < 0
+            codes, found = level_codes(new[variable.columns[0]][unseen])
+            texts = [f'no fitted row has the level "{level}" of {variable.columns[0]}' for level in found]
+            reasons[unseen] = np.array([*texts, ""], dtype=object)[codes]
+        else:
+            undefined = ~np.isfinite(np.atleast_2d(variables.values(variable))).all(axis=0)
+            reasons[undefined] = f"{variable.label} is undefined or infinite"
+    for name in reversed(formula.predictors):
+        reasons[new[name].isna().to_numpy()] = f"{name} has a gap"
+    return reasons

@@ -1,0 +1,72 @@
+"""What residual plots draw: a row's place in the picture of one term, and the trend through all rows."""
+
+import numpy as np
+
+from ..data.columns import Array
+from ..model import editing
+from ..model.fit import Fit
+from ..model.influence import orthonormal_rows, weighted
+from ..model.syntax import Expression, name
+from .curvature import inner
+
+_MOST_FOR_LOWESS, _BINS, _FEW_VALUES = 5000, 30, 8
+
+
+def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Array]:
+    """The coefficient's column and the response, each less what the other columns explain, at some rows."""
+    k = fit.solution.kept.index(fit.design.names.index(coefficient))
+    row = fit.solution.root[k]
+    column = orthonormal_rows(fit, places) @ row / (row @ row)
+    return column, weighted(fit, fit.residuals)[places] + fit.solution.params[k] * column
+
+
+def additive_predictors(fit: Fit) -> list[str]:
+    """Those in no term with another column, so that each has a component of its own."""
+    shared = {column for term in fit.design.formula.terms if len(term.columns) > 1 for column in term.columns}
+    return [column for column in fit.design.formula.predictors if column not in shared]
+
+
+def own_columns(fit: Fit, column: str) -> list[int]:
+    """Which of the estimable coefficients belong to a term that uses this predictor."""
+    own = {place for term, span in fit.design.spans.items() if column in term.columns for place in span}
+    return [k for k, place in enumerate(fit.solution.kept) if place in own]
+
+
+def component(fit: Fit, column: str) -> Array:
+    """What all of a predictor's terms add to each fitted value, about its mean."""
+    read, total = fit.design.variables.reader(fit.rows.used), np.zeros(fit.nobs)
+    for k in own_columns(fit, column):
+        parts = fit.design.columns[fit.solution.kept[k]]
+        total += fit.solution.params[k] * np.prod([read(part) for part in parts], axis=0, dtype=float)
+    return np.asarray(total - total.mean())
+
+
+def entering_form(fit: Fit, column: str) -> Expression:
+    """What to plot a predictor's residuals against: log(x) if it enters so, but x for its powers."""
+    form = inner(editing.base(fit.design.formula, column))
+    return name(column) if form == fit.design.formula.response else form
+
+
+def trend(x: Array, y: Array) -> tuple[Array, Array]:
+    """Lowess, or means of y in classes of x where there are many rows or few values. It uses every row."""
+    finite = np.isfinite(x) & np.isfinite(y)
+    x, y = np.asarray(x[finite], dtype=float), y[finite]
+    if len(x) < _FEW_VALUES:
+        return x[:0], y[:0]
+    sample = x if len(x) <= _MOST_FOR_LOWESS else np.random.default_rng(0).choice(x, _MOST_FOR_LOWESS)
+    edges = np.unique(np.quantile(sample, np.linspace(0, 1, _BINS + 1), method="nearest"))
+    if len(x) <= _MOST_FOR_LOWESS and len(edges) >= _FEW_VALUES:
+        from statsmodels.nonparametric.smoothers_lowess import lowess
+
+        # Without its robust steps: they would hide the very rows that these plots look for.
+        with np.errstate(all="ignore"):
+            curve = lowess(y, x, it=0, delta=0.01 * np.ptp(x))
+        curve = curve[np.unique(np.linspace(0, len(x) - 1, 200).astype(int))]
+        return curve[:, 0], curve[:, 1]
+    return class_means(np.searchsorted((edges[1:] + edges[:-1]) / 2, x), x, y)
+
+
+def class_means(codes: Array, x: Array, y: Array) -> tuple[Array, Array]:
+    counts = np.bincount(codes)
+    filled = counts > 0
+    return np.bincount(codes, x)[filled] / counts[filled], np.bincount(codes, y)[filled] / counts[filled]

@@ -1,0 +1,130 @@
+"""The Diagnostics screen's tables: the tests, the rows, and the fit with and without some of them."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import name_column
+from ..errors import HatmatrixError
+from ..model.fit import Fit
+from ..model.influence import dfbetas, positions
+from ..model.lm import fit_model
+from ..model.rows import name_rows
+from ..model.transforms import learns
+from ..stats.assumptions import ALPHA
+from ..stats.checks import MOST_FOR_SHAPIRO, check_model
+from . import wording
+from .blocks import Block, Note, Table
+
+# What each test checks, its name, its statistic, and what it looks for.
+TESTS = {
+    "curvature": ("Linearity", "curvature test", "t", "its next power"),
+    "tukey": ("Linearity", "Tukey's test", "z", "the fitted values squared"),
+    "reset": ("Linearity", "RESET", "F", "their squares and cubes"),
+    "ncv": ("Constant variance", "score test", "χ²", "a trend with the fitted values"),
+    "breusch_pagan": ("Constant variance", "Breusch-Pagan", "χ²", "a trend with any predictor"),
+    "white": ("Constant variance", "White's test", "χ²", "a curve with the fitted values"),
+    "shapiro": ("Normality", "Shapiro-Wilk", "W", "any other shape"),
+    "jarque_bera": ("Normality", "Jarque-Bera", "χ²", "skewness or kurtosis"),
+    "durbin_watson": ("Independence", "Durbin-Watson", "d", "positive serial correlation"),
+    "breusch_godfrey": ("Independence", "Breusch-Godfrey", "χ²", "serial correlation at lag 1"),
+    "outlier": ("Outliers", "Bonferroni test", "t", "one row too far out"),
+}
+_MEASURES = {
+    "fitted": "Fitted",
+    "residual": "Residual",
+    "leverage": "Leverage",
+    "studentized": "Studentised residual",
+    "cooks_distance": "Cook's distance",
+    "dffits": "DFFITS",
+}
+_MOST_ROWS, _MOST_CELLS = 5000, 150_000
+
+
+def tests(fit: Fit) -> Iterator[Block]:
+    table = check_model(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
+    rows = []
+    for key, (statistic, df, p) in table.iterrows():
+        kind, _, variable = key.partition("[")
+        checks, name, symbol, target = TESTS[kind]
+        name = f"Curvature of {variable[:-1]}" if variable else name[0].upper() + name[1:]
+        rows.append((name, checks, target, symbol, statistic, df, p))
+    frame = pd.DataFrame(rows, columns=["Test", "Checks", "Looks for", "Statistic", "Value", "df", "p"])
+    marked = tuple(np.flatnonzero(frame["p"] < ALPHA).tolist())
+    yield Table(frame.set_index("Test"), formats={"Value": ",.4f", "df": ",.0f", "p": "p"}, marked=marked)
+    yield Note(
+        "These p-values are not adjusted for each other, so one may be small by chance, and with many rows a "
+        "trifle makes them small. A large one is no proof. The tests of independence mean something only if the "
+        "rows are in order." + " A dash marks a test for which this model leaves no room." * frame["p"].hasnans
+    )
+    if fit.inference.robust:
+        yield Note(f"The tests of linearity use {fit.covariance.description}. The others have no robust form.")
+    if fit.model.weights is not None:
+        yield Note(f"The tests are of the weighted residuals: each times the root of {fit.model.weights}.")
+
+
+def rows(fit: Fit) -> Iterator[Block]:
+    fit.require_residuals()
+    measures, most = fit.augment()[list(_MEASURES)], min(_MOST_ROWS, _MOST_CELLS // fit.rank)
+    places = np.arange(fit.nobs)
+    if fit.nobs > most:
+        sizes = (measures[name].abs().fillna(0).to_numpy() for name in ("leverage", "studentized", "cooks_distance"))
+        places = np.unique([np.argpartition(-size, most // 3)[: most // 3] for size in sizes])
+    places = places[np.argsort(-measures["cooks_distance"].fillna(np.inf).to_numpy()[places], kind="stable")]
+    changes = dfbetas(fit, places).add_prefix("DFBETAS ")
+    frame = pd.concat([measures.iloc[places].rename(columns=_MEASURES), changes], axis="columns")
+    formats = dict.fromkeys(frame.columns[2:], ".3f" if fit.nobs < 1000 else ".5f")
+    if naming := name_column(fit.rows.table):
+        frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
+    yield Table(
+        frame.rename_axis("Row"), "Each row's influence, the largest Cook's distance first", formats, sortable=True
+    )
+    n, p = fit.nobs, fit.rank
+    guides = (wording.short(value, 2) for value in (min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)))
+    yield Note(
+        "Click a heading to sort. DFBETAS is how far a coefficient falls without the row, in standard errors. Worth a "
+        "look here: leverage above {}, Cook's distance above {}, DFFITS beyond ±{} and DFBETAS beyond ±{}. ".format(
+            *guides
+        )
+        + "Sound data has a few such rows too."
+    )
+    if len(places) < n:
+        yield Note(f"Of {n:,} rows, these {len(places):,} lead in leverage, studentised residual or Cook's distance.")
+    if (measures["leverage"] == 1).any():
+        yield Note(
+            "The model passes through a row with leverage one, whatever its value, so its other measures are blank."
+        )
+
+
+def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[Block]:
+    """The fit with all rows, beside the one without those that are excluded or `selected`."""
+    labels = tuple(dict.fromkeys(fit.model.exclude + selected))
+    named = name_rows(pd.Index(labels)) if len(labels) <= 3 else wording.count(len(labels), "row")
+    fits = {}
+    for heading, exclude in (f"With {named}", ()), ("Without", labels):
+        try:
+            same = exclude == fit.model.exclude
+            fits[heading] = (
+                fit if same else fit_model(replace(fit.model, exclude=exclude), fit.rows.table, fit.inference)
+            )
+        except HatmatrixError as error:
+            raise HatmatrixError(
+                f"There is no fit {'without' if exclude else 'with'} {named} to compare. {error}"
+            ) from None
+    before, after = fits.values()
+    frame = pd.DataFrame({heading: each.params for heading, each in fits.items()}, before.params.index)
+    frame["Change, in SEs"] = (after.params - before.params) / before.bse.where(before.bse > 0)
+    frame["p, with"], frame["p, without"] = before.pvalues, after.pvalues
+    alpha = wording.alpha(fit)
+    flipped = tuple(np.flatnonzero((frame["p, with"] - alpha) * (frame["p, without"] - alpha) < 0).tolist())
+    yield Table(frame, formats={"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}, marked=flipped)
+    yield Note(
+        f"R² goes from {before.rsquared:.3f} to {after.rsquared:.3f}, and the residual SD from "
+        f"{wording.number(before.sigma)} to {wording.number(after.sigma)}. "
+        + f"A marked p-value crosses {alpha:g}. " * bool(flipped)
+        + "center, scale and poly learn from the rows, so their columns change too. "
+        * any(map(learns, fit.design.formula.variables))
+        + "Leave a row out for good only if it is an error or does not belong, and report that you did."
+    )

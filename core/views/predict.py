@@ -1,0 +1,189 @@
+"""The Predict screen, for one case."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..data.columns import kind
+from ..errors import HatmatrixError
+from ..model import syntax
+from ..model.fit import Fit
+from ..model.influence import positions
+from ..model.remembered import per_fit
+from ..stats import effects
+from ..stats.forecast import VALUES, forecast, in_original_units, largest_leverage, ranges
+from . import charts, wording
+from .blocks import Block, Finding, Note, Table
+from .row_plot import Axis, drawn
+
+Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
+_MOST_LEVELS_DRAWN = 30
+
+
+@dataclass(frozen=True)
+class Input:
+    """What a control for one column needs. The default is a number, one of `levels`, or a date as text."""
+
+    label: str
+    default: str | float
+    levels: tuple[str, ...] = ()
+    step: float = 1.0
+    hint: str = ""
+
+
+@per_fit
+def _levels(fit: Fit) -> dict[str, pd.Series]:
+    return {name: effects.levels_of(fit, name) for name in effects.factor_columns(fit)}
+
+
+@per_fit
+def inputs(fit: Fit) -> dict[str, Input]:
+    """For each predictor, and for the weight if that is not one of them."""
+    found = {}
+    for name, value in effects.typical(fit).items():
+        label, default = wording.titled(fit.rows.table, name), effects.describe_value(fit, name, value)
+        if name in _levels(fit):
+            found[name] = Input(label, default, tuple(_levels(fit)[name].index))
+            continue
+        low, high = ranges(fit)[name]
+        digits = 1 - int(np.floor(np.log10(high - low or 1)))
+        if isinstance(default, float) and high > low:
+            # Rounding could break a dependency between aliased columns, which their means obey.
+            default = default if fit.aliased else round(default, digits + 1)
+        found[name] = Input(label, default, step=10.0**-digits, hint=f"The data run {_span(fit, name)}.")
+    if fit.model.weights and fit.model.weights not in found:
+        found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", 1.0, hint="That of the new observation.")
+    return found
+
+
+def _span(fit: Fit, name: str) -> str:
+    ends = (effects.describe_value(fit, name, end) for end in ranges(fit)[name])
+    return "from {} to {}".format(*(end if isinstance(end, str) else wording.short(end, 6) for end in ends))
+
+
+def _values(fit: Fit, case: Case) -> dict[str, Any]:
+    """Every input as the model takes it, a date as days."""
+    values: dict[str, Any] = {name: each.default for name, each in inputs(fit).items()} | dict(case)
+    for name, value in values.items():
+        if name in _levels(fit):
+            values[name] = _levels(fit)[name].loc[value]
+        elif isinstance(value, str):
+            date = pd.to_datetime(value.strip(), format="ISO8601", utc=True, errors="coerce")
+            if pd.isna(date):
+                raise HatmatrixError(f'"{value}" is not a date. Write {name} as year-month-day, such as 2024-12-31.')
+            values[name] = (date - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+    return values
+
+
+def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.Expression]:
+    response, back = fit.design.formula.response, in_original_units(fit, table)
+    return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
+
+
+def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
+    table = forecast(fit, pd.DataFrame([_values(fit, case)]))
+    row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
+    if np.isnan(row["fit"]):
+        raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
+    estimate, _, _, low, high = map(wording.number, shown.iloc[0])
+    unit = f" {wording.unit(fit.rows.table, response.head)}".rstrip() if response.kind == "name" else ""
+    median = "median " * (response != fit.design.formula.response)
+    single = f" A new observation should fall between {low} and {high}, with {wording.level(fit)} confidence."
+    single *= bool(fit.ssr) and not np.isnan(row["new_lwr"])
+    yield Finding(f"The predicted {median}{response.label} is {estimate}{unit}.{single}", lead=True)
+    if pd.notna(name := row["outside"]):
+        text = f"{name} lies outside the data, which run {_span(fit, name)}. Nothing shows that the model holds there."
+        yield Finding(text, "caution")
+    elif row["hidden"]:
+        yield Finding(
+            "Each value is within its own range, but together they lie outside the data: the leverage is "
+            f"{wording.short(row['leverage'])}, and no fitted row's is above {wording.short(largest_leverage(fit))}.",
+            "caution",
+        )
+
+
+def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
+    table = forecast(fit, pd.DataFrame([_values(fit, case)]))
+    if table["fit"].isna().all():
+        return
+    shown, response = _on_own_scale(fit, table)
+    scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
+    for variable, values in reversed(scales.items()):
+        centre = "The mean" if variable == fit.design.formula.response else "The median"
+        rows = values.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
+        frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
+        yield Table(frame, wording.titled(fit.rows.table, variable))
+    if pd.notna(reason := table["reason"].iloc[0]):
+        yield Note(f"There is {reason}.")
+    yield from caveats(fit, table)
+
+
+def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
+    response = fit.design.formula.response
+    if in_original_units(fit, table.iloc[:1]) is not None:
+        yield Note(f"Undoing {response.label} gives a median of {response.columns[0]}, which need not be its mean.")
+    elif response.kind != "name":
+        yield Note(f"{response.label} has no single way back to a column, so predictions stay on its scale.")
+    if not fit.ssr and fit.df_resid:
+        yield Note("The model fits every row exactly, so the intervals have no width.")
+    yield from map(Note, table.attrs["notes"])
+
+
+def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
+    """The prediction along one predictor, with the others as in the case."""
+    try:
+        values = _values(fit, case)
+    except HatmatrixError:
+        return  # `answer` has said why
+    table, levels = fit.rows.table, _levels(fit).get(column)
+    if levels is None:
+        ends = *ranges(fit)[column], values[column]
+        along = np.linspace(min(ends), max(ends), 120)
+        axis = Axis(wording.titled(table, column), kind(table[column]) == "date")
+        x = axis.values(np.append(along, values[column]))
+    else:
+        own = effects.describe_value(fit, column, values[column])
+        levels = levels[(np.arange(len(levels)) < _MOST_LEVELS_DRAWN) | (levels.index == own)]
+        along, axis, x = levels.to_numpy(), Axis(column, levels=list(levels.index)), [*levels.index, own]
+    curve, response = _on_own_scale(fit, forecast(fit, effects.grid(values, {column: [*along, values[column]]})))
+    curve = curve.where(np.isfinite(curve)).assign(x=x)
+    title, data = wording.titled(table, response), {"curve": curve.iloc[:-1], "case": curve.iloc[-1:]}
+
+    def between(mark: alt.Chart, low: str, high: str) -> Any:
+        return mark.encode(axis.encoding, charts.y(title, low), y2=high)
+
+    base, case_layer = charts.layer("curve"), charts.layer("case")
+    band = (
+        base.mark_bar(size=22, color=charts.FIT, opacity=0.17)
+        if axis.levels
+        else base.mark_area(color=charts.FIT, opacity=0.17)
+    )
+    line = base.mark_tick(size=22, color=charts.FIT, thickness=3) if axis.levels else base.mark_line(color=charts.FIT)
+    layers = [
+        between(band, "new_lwr", "new_upr"),
+        between(band, "lwr", "upr"),
+        line.encode(axis.encoding, charts.y(title, "fit")),
+    ]
+    # Rows belong on the picture only if no other predictor moves them off the curve.
+    if len(fit.design.formula.predictors) == 1 and levels is None and not axis.dates:
+        places = drawn(fit)
+        x, y = fit.rows.numbers(column)[positions(fit, places)], fit.design.variables.values(response)[places]
+        data["points"] = charts.named_points(table, positions(fit, places), x=x, y=y)
+        layers.append(charts.points(data["points"], axis.title, title).encode(axis.encoding))
+    dot = case_layer.mark_point(color=charts.FLAGGED, filled=True, size=150, opacity=1)
+    layers += [
+        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"),
+        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
+        dot.encode(axis.encoding, charts.y(title, "fit"), tooltip=[charts.tip("fit", "Predicted")]),
+    ]
+    yield charts.figure(alt.layer(*layers), f"Predicted {title} against {axis.title}", 300, **data)
+    yield Note(
+        "The dot is this case. The inner band is for the centre, and the outer one for a new observation"
+        + (", with the other predictors as set above." if len(fit.design.formula.predictors) > 1 else ".")
+    )
+    if "points" in data:
+        yield from charts.thinned(len(data["points"]), fit.nobs)

@@ -1,0 +1,89 @@
+"""What one click can do about a failed assumption."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..errors import HatmatrixError, listing
+from ..model import editing
+from ..model.fit import Fit
+from ..model.formula import Formula
+from ..model.rows import name_rows
+from ..model.spec import Inference, Model
+from ..stats import assumptions, checks, curvature, effects
+from ..stats.response_scale import better_response
+from .verdicts import power_name, verdict
+
+_MOST_EXCLUDED = 5  # more than a few is a matter of the model, not of the rows
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    model: Model
+    inference: Inference
+
+
+def remedies(fit: Fit, name: str, ordered: bool = False) -> list[Remedy]:
+    if verdict(fit, name, ordered).verdict not in ("caution", "bad"):
+        return []
+    offers = {
+        "linearity": (_power, _transform),
+        "variance": (_robust, _transform),
+        "normality": (_transform,),
+        "outliers": (_exclusion,),
+        "independence": (_newey_west,),
+        "collinearity": (_centring,),
+    }
+    return [remedy for offer in offers[name] for remedy in offer(fit)]
+
+
+def _with_formula(fit: Fit, label: str, formula: Formula) -> Remedy:
+    return Remedy(label, replace(fit.model, formula=str(formula)), fit.inference)
+
+
+def _power(fit: Fit) -> Iterator[Remedy]:
+    # A predictor's own test rarely leads Tukey's by much, and only a predictor can take a power.
+    for bend in assumptions.testable_bends(fit)[:2]:
+        if bend.variable and bend.test.pvalue < assumptions.ALPHA:
+            formula = curvature.with_power(fit.design.formula, bend.variable, bend.power)
+            yield _with_formula(fit, f"Add {power_name(bend)}", formula)
+            return
+
+
+def _transform(fit: Fit) -> Iterator[Remedy]:
+    if response := better_response(fit):
+        yield _with_formula(fit, f"Model {response.label} (Box-Cox)", replace(fit.design.formula, response=response))
+
+
+def _robust(fit: Fit) -> Iterator[Remedy]:
+    yield Remedy("Use robust errors (HC3)", fit.model, Inference("HC3", level=fit.inference.level))
+
+
+def _newey_west(fit: Fit) -> Iterator[Remedy]:
+    yield Remedy("Use Newey-West errors", fit.model, Inference("HAC", level=fit.inference.level))
+
+
+def _exclusion(fit: Fit) -> Iterator[Remedy]:
+    places = checks.outliers(fit, assumptions.ALPHA)
+    labels = fit.rows.index[places if len(places) else assumptions.influential(fit)]
+    if 0 < len(labels) <= _MOST_EXCLUDED:
+        model = replace(fit.model, exclude=(*fit.model.exclude, *labels.tolist()))
+        yield Remedy(f"See the fit without {name_rows(labels)}", model, fit.inference)
+
+
+def _centring(fit: Fit) -> Iterator[Remedy]:
+    """For columns that overlap with their own powers or interactions, provided that the fit stays the same."""
+    formula, factors = fit.design.formula, effects.factor_columns(fit)
+    uses = Counter(name for term in formula.terms for name in term.columns if name not in factors)
+    columns = [name for name, count in uses.items() if count > 1 and editing.transform(formula, name) == ""]
+    if not columns:
+        return
+    for name in columns:
+        formula = editing.with_transform(formula, name, "center")
+    try:
+        centred = fit.update(str(formula))
+    except HatmatrixError:
+        return
+    if abs(centred.ssr - fit.ssr) <= 1e-8 * fit.ssr:
+        yield _with_formula(fit, f"Centre {listing(columns, 3)}", formula)

@@ -1,0 +1,106 @@
+"""A plot with a dot for each fitted row. All such plots draw the same rows, so a selection shows in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Array, kind
+from ..model.fit import Fit
+from ..model.influence import positions
+from ..model.remembered import per_fit
+from ..model.syntax import Expression
+from . import charts, wording
+from .blocks import Figure
+
+_MOST_DOTS, _MOST_LABELS = 2000, 3
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The horizontal axis. Dates come as days since 1970, and levels as their codes."""
+
+    title: str
+    dates: bool = False
+    levels: Sequence[str] = ()
+
+    def values(self, numbers: Array) -> Any:
+        if self.levels:
+            return np.array(self.levels)[np.rint(numbers).astype(int)]
+        return pd.to_datetime(numbers, unit="D") if self.dates else numbers
+
+    @property
+    def encoding(self) -> alt.X:
+        if self.levels:
+            axis = {"labelAngle": 0 if sum(map(len, self.levels)) < 40 else -40, "labelOverlap": True}
+            return alt.X("x:N", title=self.title, sort=list(self.levels), axis=axis)
+        if self.dates:
+            return alt.X("x:T", title=self.title, scale={"type": "utc"})
+        return charts.x(self.title, scale={"zero": False, "nice": False, "padding": 12})
+
+
+def axis_of(fit: Fit, variable: Expression) -> Axis:
+    table, factor = fit.rows.table, fit.design.variables.factors.get(variable)
+    dates = not factor and variable.kind == "name" and kind(table[variable.head]) == "date"
+    return Axis(wording.titled(table, variable), dates, factor.levels if factor else ())
+
+
+@per_fit
+def drawn(fit: Fit) -> Array:
+    """Places among the fitted rows."""
+    measures = fit.augment()[["fitted", "residual", "leverage", "cooks_distance"]]
+    return charts.thin(*(column.to_numpy() for _, column in measures.items()), most=_MOST_DOTS)
+
+
+def row_plot(
+    fit: Fit,
+    x: Array,
+    y: Array,
+    axis: Axis,
+    y_title: str,
+    height: int,
+    guides: Sequence[tuple[Array, Array]] = (),
+    curve: tuple[Array, Array] | None = None,
+    band: tuple[Array, Array, Array] | None = None,
+    named: Array | None = None,
+    zero: bool = False,
+) -> Figure:
+    """`x` and `y` are for the `drawn` rows. Guides are dashed, and the rows largest in `named` get a label."""
+    frame = charts.named_points(fit.rows.table, positions(fit, drawn(fit)), x=axis.values(x), y=y)
+    frame = frame[np.isfinite(x) & np.isfinite(y)]
+    both: dict[str, Any] = {
+        "x": axis.encoding,
+        "y": charts.y(y_title, scale={"zero": False, "nice": False, "padding": 14}),
+    }
+    layers, data = [], {"points": frame}
+    if band is not None:
+        data["band"] = pd.DataFrame(dict(zip(("x", "y", "top"), band, strict=True)))
+        layers.append(charts.layer("band").mark_area(color=charts.RESIDUAL, opacity=0.2).encode(**both, y2="top"))
+    if zero:
+        data["zero"] = pd.DataFrame({"y": [0.0]})
+        layers.append(charts.layer("zero").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(y=both["y"]))
+    if guides:
+        lines = (pd.DataFrame({"x": a, "y": b, "line": k}) for k, (a, b) in enumerate(guides))
+        data["guides"] = pd.concat(lines)
+        dashed = charts.layer("guides").mark_line(color=charts.RESIDUAL, strokeDash=[4, 3], strokeWidth=1.5)
+        layers.append(dashed.encode(**both, detail="line:N"))
+    if curve is not None:
+        data["curve"] = pd.DataFrame({"x": axis.values(curve[0]), "y": curve[1]})
+        line = (
+            charts.layer("curve").mark_tick(size=36, thickness=3) if axis.levels else charts.layer("curve").mark_line()
+        )
+        layers.append(line.encode(**both, color=alt.value(charts.FIT)))
+    if named is not None:
+        data["labels"] = frame.loc[pd.Series(named)[frame.index].nlargest(_MOST_LABELS).index]
+        text = charts.layer("labels").mark_text(color=charts.INK, dx=-8, align="right", fontSize=11)
+        layers.append(text.encode(**both, text="row:N"))
+    tips: dict[str, Any] = {}
+    if axis.dates or axis.levels:
+        data["points"] = frame.assign(at=frame["x"].astype("str"))
+        names = [charts.tip(field, field.title(), None) for field in ("row", "name") if field in frame]
+        tips["tooltip"] = [*names, charts.tip("at", axis.title, None), charts.tip("y", y_title + "\u200a")]
+    dots = charts.points(frame, axis.title, y_title, **both, **tips)
+    return charts.figure(alt.layer(*layers, dots), f"{y_title} against {axis.title}", height, **data)

@@ -1,0 +1,167 @@
+"""The verdict on each assumption, in words, with its plot."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..data.columns import Array
+from ..errors import listing
+from ..model.fit import Fit
+from ..model.rows import name_rows
+from ..stats import assumptions, checks
+from ..stats.assumptions import Judgement
+from ..stats.curvature import Bend, inner
+from . import collinearity, residual_plots, wording
+from .blocks import Block, Finding, Text, Verdict
+from .diagnostics import TESTS
+
+ASSUMPTIONS = {
+    "linearity": "Linearity",
+    "variance": "Constant variance",
+    "normality": "Normality",
+    "outliers": "Outliers and influence",
+    "independence": "Independence",
+    "collinearity": "Collinearity",
+}
+_HEIGHT, _ROWS_FOR_LIMIT = 230, 100
+
+
+def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
+    status, words = _status(fit, name, ordered)
+    return Finding(f"{ASSUMPTIONS[name]}: {words}", status)
+
+
+def doubts(fit: Fit, ordered: bool = False) -> dict[str, Verdict]:
+    statuses = {name: verdict(fit, name, ordered).verdict for name in ASSUMPTIONS}
+    return {name: status for name, status in statuses.items() if status in ("caution", "bad")}
+
+
+def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
+    found = doubts(fit, ordered)
+    if fit.df_resid < assumptions.LEAST_DF:
+        spare = wording.count(fit.df_resid, "row")
+        yield Finding(f"With only {spare} more than coefficients, the assumptions cannot be judged.", "caution", True)
+    elif found:
+        names = listing(
+            (ASSUMPTIONS[name].lower().replace("outliers and influence", "single rows") for name in found), 6
+        )
+        yield Finding(f"Look at {names} before you rely on this model.", min(found.values()), True)
+    else:
+        limit = f"with {fit.nobs} rows, only a large one would show" if fit.nobs < 50 else "that is no proof of none"
+        yield Finding(f"No check finds a departure that matters, though {limit}.", "good", True)
+
+
+def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
+    """The verdict, its plot, what good looks like, and the deciding test with the size of the departure."""
+    yield verdict(fit, name, ordered)
+    if name == "collinearity":
+        if fit.df_model:
+            yield Text(collinearity.verdict(fit).text)
+        return
+    judgement = assumptions.judge(fit, ordered).get(name)
+    plot, note = _plot(fit, name, judgement)
+    yield plot
+    if judgement and not np.isnan(judgement.p_value):
+        test = f"{TESTS[judgement.test][1]}, adjusted {wording.p_phrase(judgement.p_value)}"
+        yield Text(f"{_size(fit, name, judgement)} ({test}).")
+    yield note
+
+
+def _plot(fit: Fit, name: str, judgement: Judgement | None) -> Iterator[Block]:
+    if name == "linearity" and judgement and judgement.failed:
+        variable = assumptions.testable_bends(fit)[0].variable
+        if variable and len(variable.columns) == 1:
+            return residual_plots.against_predictor(fit, variable.columns[0], _HEIGHT)
+    plots = {
+        "linearity": residual_plots.against_fitted,
+        "variance": residual_plots.scale_location,
+        "normality": residual_plots.qq,
+        "outliers": residual_plots.cooks,
+        "independence": residual_plots.against_order,
+    }
+    return plots[name](fit, _HEIGHT)
+
+
+def _status(fit: Fit, name: str, ordered: bool) -> tuple[Verdict, str]:
+    if name == "collinearity":
+        return _overlap(fit)
+    judgement = assumptions.judge(fit, ordered).get(name)
+    if judgement is None:
+        return "info", "not judged, unless the rows are in order."
+    if fit.df_resid < assumptions.LEAST_DF:
+        return "info", "too few rows to judge."
+    if name == "outliers" and (found := _rows_status(fit, judgement)):
+        return found
+    if np.isnan(judgement.p_value):
+        return "info", "this model leaves nothing to test."
+    if not judgement.failed:
+        return "good", "a departure too small to matter." if judgement.rejected else "no sign of trouble."
+    if name == "linearity":
+        return "bad", "the residuals bend."
+    if name == "variance":
+        if fit.inference.robust:
+            return "info", "unequal, but robust errors allow for it."
+        return "bad", "the spread is unequal."
+    if name == "independence":
+        if fit.inference.cov_type == "HAC":
+            return "info", "correlated, but Newey-West allows for it."
+        return "bad", "neighbouring rows are correlated."
+    shape = checks.shape(fit)
+    fault = "are not normal"
+    if abs(shape.skewness) >= assumptions.SKEWNESS:
+        fault = f"are skewed to the {'right' if shape.skewness > 0 else 'left'}"
+    elif shape.kurtosis > 0:
+        fault = "have heavy tails"
+    return "caution" if fit.nobs >= _ROWS_FOR_LIMIT else "bad", f"the residuals {fault}."
+
+
+def _overlap(fit: Fit) -> tuple[Verdict, str]:
+    if not fit.df_model:
+        return "info", "there are no predictors to overlap."
+    status = collinearity.verdict(fit).verdict
+    return status, {"good": "little overlap.", "caution": "moderate overlap."}.get(status, "strong overlap.")
+
+
+def _rows_status(fit: Fit, judgement: Judgement) -> tuple[Verdict, str] | None:
+    def subject(places: Array, one: str, many: str) -> str:
+        return f"{name_rows(fit.rows.index[places])} {one if len(places) == 1 else many}."
+
+    influential, exact = assumptions.influential(fit), np.flatnonzero(fit.augment()["leverage"] == 1)
+    if judgement.failed:
+        places = checks.outliers(fit, assumptions.ALPHA)
+        return "bad" if len(influential) else "caution", subject(places, "is an outlier", "are outliers")
+    if len(influential):
+        return "caution", subject(influential, "sways the fit", "sway the fit")
+    if len(exact):
+        return "caution", subject(
+            exact, "has leverage one, so nothing checks it", "have leverage one, so nothing checks them"
+        )
+    return None
+
+
+def power_name(bend: Bend) -> str:
+    subject = inner(bend.variable).label if bend.variable else "the fitted values"
+    return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}") + f" of {subject}"
+
+
+def _size(fit: Fit, name: str, judgement: Judgement) -> str:
+    if name == "linearity":
+        power = power_name(assumptions.testable_bends(fit)[0])
+        return f"Adding {power} would remove {wording.percent(judgement.size)} of the unexplained variation"
+    if name == "variance":
+        ratio = wording.fixed(judgement.size, ",.2f")
+        return f"The residual SD is {ratio} times as large in the widest quarter of the rows as in the narrowest"
+    if name == "independence":
+        return f"Each residual has a correlation of {wording.fixed(judgement.size, '.2f')} with the one before"
+    if name == "normality":
+        skewness, kurtosis = (wording.fixed(v, ",.2f") for v in (judgement.size, checks.shape(fit).kurtosis))
+        eased = judgement.failed and fit.nobs >= _ROWS_FOR_LIMIT
+        start = "With this many rows, prediction intervals suffer more than tests. " * eased
+        return f"{start}Skewness is {skewness} and excess kurtosis {kurtosis}, against 0 for a normal"
+    measures = fit.augment()
+    distance, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
+    t = wording.fixed(checks.outlier_test(fit)[0], ",.2f")
+    return (
+        f"Row {distance.idxmax()} has the largest Cook's distance, {wording.short(distance.max())}. Row {furthest} "
+        f"lies furthest out, with a studentised residual of {t}"
+    )
