@@ -13,6 +13,7 @@ Kind = Literal["number", "date", "category"]
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DURATIONS = {"timedelta64", "timedelta"}
 _DATES = {"datetime64", "datetime", "date"}
+_EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")  # nanoseconds would not reach back past 1677
 
 
 def kind(column: pd.Series) -> Kind:
@@ -34,9 +35,9 @@ def numbers(column: pd.Series) -> Array:
         values = column.to_numpy()
         return values
     if kind(column) == "date":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+        column = pd.to_datetime(column, utc=True) - _EPOCH
     if types.infer_dtype(column, skipna=True) in _DURATIONS:
-        column = pd.Series(pd.to_timedelta(column.to_numpy())) / pd.Timedelta(days=1)
+        column = pd.Series(pd.to_timedelta(column.to_numpy())) / np.timedelta64(86_400, "s")
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return values
 
@@ -49,6 +50,8 @@ def level_codes(column: pd.Series) -> tuple[Array, list[str]]:
         if column.dtype == object and kind(column) == "category":
             column = column.map(level_name, na_action="ignore")
         codes, levels = pd.factorize(column, sort=True)
+    if levels.dtype == np.float32:
+        levels = levels.to_numpy()  # an Index would widen 0.1 to 0.10000000149
     return codes, [level_name(level) for level in levels]
 
 

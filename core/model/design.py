@@ -14,7 +14,7 @@ from ..errors import HatmatrixError
 from .formula import Formula, Term
 from .rows import Selector
 from .syntax import Expression
-from .variables import Variables
+from .variables import Variables, too_many_levels
 
 # A variable, with which of its columns: a level's code, a polynomial's degree less one, or None.
 Part = tuple[Expression, int | None]
@@ -124,7 +124,7 @@ def build_design(formula: Formula, variables: Variables) -> Design:
     for term, parts in zip(formula.terms, _coded(formula, variables), strict=True):
         width = prod(map(len, parts))
         if len(columns) + width > limits.MODEL_COLUMNS:
-            raise HatmatrixError(_too_wide(formula, variables))
+            raise _too_wide(formula, variables)
         spans[term] = range(len(columns), len(columns) + width)
         # As in R, the first variable's levels change fastest.
         columns += [column[::-1] for column in product(*parts[::-1])]
@@ -147,13 +147,9 @@ def _coded(formula: Formula, variables: Variables) -> Iterator[list[list[Part]]]
         yield parts
 
 
-def _too_wide(formula: Formula, variables: Variables) -> str:
-    start = f"The model would have over {limits.MODEL_COLUMNS:,} columns"
+def _too_wide(formula: Formula, variables: Variables) -> HatmatrixError:
     sizes = {each: len(variables.factors[each].levels) for each in formula.variables if each in variables.factors}
     widest = max(sizes, key=sizes.__getitem__, default=None)
     if widest is None or sizes[widest] < 20:
-        return f"{start}. Use fewer terms or interactions."
-    return (
-        f"{start}: {widest.label} has {sizes[widest]:,} levels, and each takes a column. "
-        "If it identifies the rows, leave it out; otherwise merge its levels."
-    )
+        return HatmatrixError(f"The model would have over {limits.MODEL_COLUMNS:,} columns. Use fewer terms.")
+    return too_many_levels(widest, sizes[widest])

@@ -97,11 +97,11 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
     gap_columns, arrays = [], {}
     for name in needed:
         column = _column(table, name)
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu":
-            arrays[name] = column.to_numpy()
+        if column.dtype.kind in "fiu":
+            arrays[name] = numbers(column)
             if not np.isnan(arrays[name].min(initial=0)):  # far cheaper than a mask
                 continue
-        gaps = column.isna().to_numpy()
+        gaps = np.isnan(arrays[name]) if name in arrays else column.isna().to_numpy()
         if gaps.any():
             gap_columns.append(name)
             missing |= gaps

@@ -11,7 +11,7 @@ from ..errors import HatmatrixError
 
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
-_QUOTED = r"`(?:[^`\\]|\\.)+`"
+_QUOTED = r"`(?:[^`\\]|\\.)*`"
 _WORD = re.compile(f"{_QUOTED}|{_NUMBER}|{_NAME}", re.DOTALL)
 _GRAMMAR = rf"""
     ?sum: product (ADD product)*

@@ -89,9 +89,9 @@ def poly_options(node: Expression) -> tuple[int, bool]:
         word, value = (part.head, part.parts[0]) if part.kind == "keyword" else (place or "degree", part)
         options[str(word)] = value.code
     degree, raw = options.pop("degree"), options.pop("raw")
-    if options or degree not in map(str, range(1, _MOST_DEGREES + 1)) or raw not in ("TRUE", "FALSE"):
+    if options or degree not in map(str, range(1, _MOST_DEGREES + 1)) or raw not in ("TRUE", "T", "FALSE", "F"):
         raise HatmatrixError(f"poly() takes a variable and a degree up to {_MOST_DEGREES}, as in poly(x, 2).")
-    return int(degree), raw == "TRUE"
+    return int(degree), raw.startswith("T")
 
 
 def _poly(node: Expression, x: Array, learned: Learned) -> list[Array]:

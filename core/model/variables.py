@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .. import limits
 from ..data.columns import Array, is_measured, kind, level_codes, level_name
 from ..errors import HatmatrixError, unknown
 from .formula import Formula
 from .rows import Rows, Selector
 from .syntax import Expression
 from .transforms import Learned, evaluate, is_call, learns, poly_options
+
+_SAMPLE = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,10 @@ def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
 
 def _levels(variable: Expression, variables: Variables, reference: object) -> Levels:
     rows = variables.rows
-    codes, found = level_codes(_source(variable, rows, variables.learned))
+    source = _source(variable, rows, variables.learned)
+    if len(rows) > _SAMPLE and source.iloc[next(rows.blocks(_SAMPLE))].nunique() > limits.MODEL_COLUMNS:
+        raise too_many_levels(variable, source.iloc[rows.used].nunique())  # sorting them would take seconds
+    codes, found = level_codes(source)
     undefined = codes[rows.used] < 0
     if undefined.any():
         raise HatmatrixError(f"{variable.label} is undefined in {rows.name(undefined)}. Exclude those rows.")
@@ -126,6 +132,13 @@ def _levels(variable: Expression, variables: Variables, reference: object) -> Le
     # A reference level whose rows are all left out vanishes like any other.
     levels.sort(key=lambda level: level != first)
     return Levels(tuple(levels), _recoded(codes, found, tuple(levels)))
+
+
+def too_many_levels(variable: Expression, count: int) -> HatmatrixError:
+    return HatmatrixError(
+        f"The model would have over {limits.MODEL_COLUMNS:,} columns: {variable.label} has {count:,} levels, and "
+        "each takes a column. If it identifies the rows, leave it out; otherwise merge its levels."
+    )
 
 
 def _recoded(codes: Array, found: list[str], levels: tuple[str, ...]) -> Array:

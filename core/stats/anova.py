@@ -84,15 +84,17 @@ def _sum_coded(fit: Fit) -> Iterator[FTest]:
 
     def expand(part: Part) -> dict[Part | None, float]:
         # A dummy is its deviation from 1/s, plus 1/s. Those deviations span the sum-coded columns.
-        return {part: 1.0, None: 1 / len(factors[part[0]].levels)} if part[0] in factors else {part: 1.0}
+        # A factor that stands in for the intercept has no contrasts to recode.
+        coded = part[0] in factors and design.place(((part[0], 0),)) is None
+        return {part: 1.0, None: 1 / len(factors[part[0]].levels)} if coded else {part: 1.0}
 
     crossed = any(len(term.key) > 1 for term in design.formula.terms)
-    change = design.recode(expand) if design.hierarchical else None
-    if change is None and crossed:
+    change = design.recode(expand) if design.hierarchical or not crossed else None
+    if change is None:
         raise HatmatrixError(
             "Type III tests need the intercept and every term that an interaction contains. Add them, or use Type II."
         )
-    root = fit.solution.root if change is None else change @ fit.solution.root
+    root = change @ fit.solution.root
     for span in design.spans.values():
         yield f_test_along(fit, _spanning(root[span]))
 

@@ -55,6 +55,10 @@ def test_any_name_can_be_a_column(name):
     assert hm.step(fit, "forward", keep=name).fit.terms[0] == name
 
 
+def test_a_column_with_no_name_can_be_written():
+    assert hm.lm("y ~ ``", DATA.rename(columns={"x": ""})).ssr == hm.lm("y ~ x", DATA).ssr
+
+
 def test_names_that_would_look_the_same_keep_their_backticks():
     data = DATA.assign(**{"x:z": DATA["u"], "(Intercept)": DATA["w"]})
     assert hm.lm("y ~ `x:z` + x:z", data).terms == ["`x:z`", "x:z"]

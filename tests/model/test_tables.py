@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import core as hm
@@ -21,6 +22,7 @@ DAYS = pd.Timestamp("1970-01-01") + pd.to_timedelta(DATA["k"], unit="D")
 TABLES = {
     "nullable": DATA.convert_dtypes(),
     "arrow": DATA.convert_dtypes(dtype_backend="pyarrow"),
+    "arrow with NaN": DATA.assign(gap=pd.arrays.ArrowExtensionArray(pa.array(DATA["gap"].to_numpy()))),
     "object": DATA.astype(object),
     "none for gaps": DATA.astype(object).where(DATA.notna(), None),
     "NA for gaps": DATA.astype(object).where(DATA.notna(), pd.NA),
@@ -56,6 +58,25 @@ def test_storage_changes_no_result(name):
     assert fit.resid.index.equals(TABLES[name].index[DATA["gap"].notna()])
     assert hm.anova(hm.lm("y ~ x", TABLES[name], weights="w"), fit)["df"].iloc[-1] == 5
     assert fit.summary() == PLAIN.summary()
+
+
+def test_dates_of_any_century_are_days_and_a_missing_one_is_a_gap():
+    days = DATA["gap"] * 100_000
+    data = DATA.assign(days=days.round(), date=days.round().to_numpy().astype("datetime64[D]"))
+    close(hm.lm("y ~ date", data).params, hm.lm("y ~ days", data).params)
+
+
+def test_single_precision_levels_are_named_as_typed():
+    fit = hm.lm("y ~ factor(k)", DATA.assign(k=(DATA["k"] / 10).astype("float32")), reference={"k": 0.5})
+    assert list(fit.params.index[1:]) == ["factor(k)[0.2]", "factor(k)[1]"]
+
+
+def test_transforms_learn_from_the_fitted_rows_alone():
+    formula, rows = "y ~ center(x) * scale(gap) + poly(u, 2)", DATA.dropna()
+    fit = hm.lm(formula, DATA)
+    close(fit.params, hm.lm(formula, rows).params)
+    close(fit.design.matrix()[:, 1], rows["x"] - rows["x"].mean())
+    close(fit.predict(rows[:2])["fit"], fit.fittedvalues[:2])
 
 
 def test_columns_may_be_numbered():

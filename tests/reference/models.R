@@ -103,6 +103,7 @@ fits <- suppressMessages(list(
                 reference = list(g = "c")), kinds),
   fit_case(list(formula = "y ~ x * z + g + poly(u, 2) + factor(k)", smaller = "y ~ x + z + g")),
   fit_case(list(formula = "y ~ g * h * x + z", smaller = "y ~ g + h + x", weights = "w"), c("classical", "HC1")),
+  fit_case(list(formula = "y ~ 0 + x + z + g + h", smaller = "y ~ 0 + x + g", weights = "w"), c("classical", "HC3")),
   fit_case(list(formula = "y ~ x + z + total + g", weights = "w"), c("classical", "HC3", "cluster")),
   fit_case(list(formula = "y ~ x + g * cell"), c("classical", "HAC"))))
 
