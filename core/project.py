@@ -35,6 +35,12 @@ class Project:
     settings: tuple[tuple[str, Setting], ...] = ()  # the pages' controls, such as ("stepwise.criterion", "bic")
     saved: tuple[SavedModel, ...] = ()
 
+    def __post_init__(self) -> None:
+        if len(self.saved) > MOST_SAVED:
+            raise HatmatrixError(f"Up to {MOST_SAVED} models can be saved. Remove one first.")
+        if len({each.name for each in self.saved}) < len(self.saved):
+            raise HatmatrixError("Two saved models cannot have the same name. Choose another.")
+
     def setting(self, key: str, default: Setting = None) -> Setting:
         return dict(self.settings).get(key, default)
 
@@ -49,11 +55,7 @@ class Project:
     def save_model(self, name: str = "") -> "Project":
         """Add the current model to the saved ones, by default under the first free number."""
         names = {each.name for each in self.saved}
-        if len(self.saved) >= MOST_SAVED:
-            raise HatmatrixError(f"Up to {MOST_SAVED} models can be saved. Remove one first.")
         name = " ".join(name.split()) or next(f"Model {k}" for k in count(1) if f"Model {k}" not in names)
-        if name in names:
-            raise HatmatrixError(f'A saved model is already called "{name}". Choose another name.')
         return replace(self, saved=(*self.saved, SavedModel(name, self.model, self.inference)))
 
     def remove_model(self, name: str) -> "Project":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Array:
     step = max(1, _CACHE_CELLS // n)
     for start in range(0, resamples, step):
         part = counts[start : start + step]
-        kind = np.uint16 if n <= 2**12 else np.uint32  # short integers are drawn faster
+        kind: Any = np.uint16 if n <= 2**12 else np.uint32  # short integers are drawn faster
         drawn = rng.integers(n, size=part.shape, dtype=kind) + np.arange(0, part.size, n, dtype=kind)[:, None]
         part[:] = np.bincount(drawn.ravel(), minlength=part.size).reshape(part.shape)
     return counts if n == len(unit) else counts[:, unit]

@@ -95,30 +95,23 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     )
 
 
+def interval_tips(fit: Fit) -> list[alt.Tooltip]:
+    titles = {"estimate": "Estimate", "lower": f"{wording.level(fit)} from", "upper": "to"}
+    return [charts.tip(field, title) for field, title in titles.items()]
+
+
 def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     """Each interval, scaled so that terms in different units can share an axis."""
     slopes = slopes.iloc[:_MOST_PLOTTED]
     raw = fit.factor.raw
     spread = np.linalg.norm(raw[1:], axis=0)
     scale = spread[[fit.places[fit.design.names.index(name)] for name in slopes.index]] / spread[-1]
-    frame = pd.DataFrame(
-        {
-            "term": slopes.index,
-            "estimate": slopes["estimate"],
-            "low": slopes["lower"],
-            "high": slopes["upper"],
-        }
-    )
-    frame = frame.assign(x=frame["estimate"] * scale, left=frame["low"] * scale, right=frame["high"] * scale)
+    frame = slopes[["estimate", "lower", "upper"]].assign(term=slopes.index)
+    frame = frame.assign(x=frame["estimate"] * scale, left=frame["lower"] * scale, right=frame["upper"] * scale)
     title = f"SDs of {fit.design.formula.response.label} per SD of the term"
     base = charts.layer("terms").encode(
         alt.Y("term:N", title=None, sort=list(slopes.index), axis={"labelOverlap": False}),
-        tooltip=[
-            charts.tip("term", "Term", None),
-            charts.tip("estimate", "Estimate"),
-            charts.tip("low", f"{wording.level(fit)} from"),
-            charts.tip("high", "to"),
-        ],
+        tooltip=[charts.tip("term", "Term", None), *interval_tips(fit)],
     )
     chart = alt.layer(
         charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.datum(0)),

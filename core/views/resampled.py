@@ -37,8 +37,8 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     frame.insert(1, "Std. error", fit.bse)
     if result.incomplete:
         yield Finding(
-            f"{result.incomplete:,} of {total:,} resamples could not estimate every coefficient, as happens when one "
-            "misses a rare level. Each interval uses the resamples that could, and may be too narrow for that.",
+            f"{result.incomplete:,} of {total:,} resamples could not estimate every coefficient, for want of a rare "
+            "level or of enough distinct rows. Each interval uses those that could, and so may be too narrow.",
             "caution",
         )
     yield Table(frame, f"From {total:,} resamples of {drawn(fit)}")

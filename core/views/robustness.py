@@ -1,5 +1,6 @@
 """The Robustness screen: does my conclusion survive?"""
 
+import math
 from collections.abc import Iterator
 
 import altair as alt
@@ -13,6 +14,7 @@ from ..stats.bootstrap import RESAMPLES
 from ..stats.robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
 from . import charts, resampled, wording
 from .blocks import Block, Columns, Figure, Finding, Note, Table
+from .model_fit import interval_tips
 
 _NAMES = {
     "classical": "Classical errors",
@@ -32,12 +34,16 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     side = np.trunc((np.sign(table["lower"]) + np.sign(table["upper"])) / 2)
     yield _verdict(fit, table, side, coefficient)
     headings = {"estimate": "Estimate", "lower": f"{wording.level(fit)} from", "upper": "to"}
-    numbers = Table(table[list(headings)].rename(columns=headings), marked=(0,))
+    frame = table[list(headings)].rename(columns=headings)
+    # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
+    width = (table["upper"] - table["lower"]).median()
+    formats = dict.fromkeys(frame, f",.{max(0, 2 - math.floor(math.log10(width)))}f") if width > 1e-5 else {}
+    numbers = Table(frame, formats=formats, marked=(0,))
     yield Columns([[_chart(fit, table, side, coefficient)], [numbers]], (6, 5))
     if found.resamples is not None and (lost := RESAMPLES - found.resamples[coefficient]):
         yield Finding(
-            f"{lost:,} of {RESAMPLES:,} resamples could not estimate {coefficient}, as happens when one misses a rare "
-            "level. The bootstrap interval uses the rest.",
+            f"{lost:,} of {RESAMPLES:,} resamples could not estimate {coefficient}, for want of a rare level or of "
+            "enough distinct rows. The bootstrap interval uses the rest.",
             "caution",
         )
     yield from _notes(fit, found, side, coefficient)
@@ -66,7 +72,7 @@ def _verdict(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -
         for value in (-1, 1, 0)
         if (differ == value).any()
     ]
-    text = f"{claim}, but not in {len(differ)} of {total}: {'; '.join(changes)}."
+    text = f"{claim}, but that changes in {len(differ)} of {total}: {'; '.join(changes)}."
     return Finding(text, "bad" if own and (differ == -own).any() else "caution", lead=True)
 
 
@@ -96,18 +102,13 @@ def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterat
 
 
 def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Figure:
-    kinds = ["Same conclusion", "Another conclusion"]
+    kinds = ["Agrees", "Differs"]
     frame = table.assign(check=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
     title, legend = f"Coefficient of {coefficient}", {"title": None, "orient": "top"}
     base = charts.layer("checks").encode(
         alt.Y("check:N", title=None, scale={"domain": list(table.index)}, axis={"labelOverlap": False}),
         alt.Color("group:N", scale={"domain": kinds, "range": [charts.FIT, charts.FLAGGED]}, legend=legend),
-        tooltip=[
-            charts.tip("check", "Check", None),
-            charts.tip("estimate", "Estimate"),
-            charts.tip("lower", f"{wording.level(fit)} from"),
-            charts.tip("upper", "to"),
-        ],
+        tooltip=[charts.tip("check", "Check", None), *interval_tips(fit)],
     )
     chart = alt.layer(
         charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.datum(0)),

@@ -30,9 +30,9 @@ def report(fit: Fit, search: Search, progress: Callable[[float], None] | None = 
 
 def _verdict(fit: Fit, result: Stability, search: Search) -> Finding:
     errors, base = result.errors, _base(fit, search)
-    typical = wording.fixed(np.median(result.shuffled), ".2f")
+    typical = wording.fixed(np.median(result.shuffled), ".3f")
     found = (
-        f"R² is {wording.fixed(result.rsquared, '.2f')}, and the same search typically finds "
+        f"R² is {wording.fixed(result.rsquared, '.3f')}, and the same search typically finds "
         f"{typical} in a shuffled response ({wording.p_phrase(result.p_value)})"
     )
     beyond = " beyond the terms that must stay" * bool(search.keep)
@@ -52,6 +52,13 @@ def _chosen(fit: Fit, result: Stability) -> Iterator[Block]:
     tally, terms = result.resamples, result.terms
     yield Heading("How often each term is chosen")
     if tally.skipped < tally.total:
+        typical, chosen = terms["share"].sum(), terms["chosen"].sum()
+        if typical > 1.5 * chosen + 2:
+            yield Finding(
+                f"A resample repeats rows, and here keeps {typical:.0f} terms on average against {chosen} in the data. "
+                "Compare these shares with each other, not with 100%.",
+                "caution",
+            )
         yield _bars(terms.sort_values("share", ascending=False, kind="stable").iloc[:_MOST_PLOTTED])
         doubtful = terms.index[terms["chosen"] & (terms["share"] < 0.5)]
         yield Note(

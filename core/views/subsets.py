@@ -112,7 +112,7 @@ def _scores(found: Subsets, selection: Selection) -> Figure:
     x = charts.x(_SIZE, scale={"zero": False, "nice": False, "padding": 16}, axis={"format": "d", "tickMinStep": 1})
     y = charts.y(name, scale={"zero": False, "padding": 16})
     tips = [charts.tip("terms", "Terms", None), charts.tip("y", name, ",.1f")]
-    kinds, legend = ["Best", "Stepwise"], {"title": None, "orient": "top-right"}
+    kinds, legend = ["Best", "Stepwise"], {"title": None, "orient": "top"}
     chart = alt.layer(
         charts.layer("others").mark_point(color=charts.RESIDUAL, filled=True, size=35).encode(x, y, tooltip=tips),
         charts.layer("best")

@@ -22,6 +22,7 @@ def test_stability_tells_noise_from_signal_and_a_search_cut_short_says_so(monkey
     assert "The chosen model is better than chance" in app.text
     app.upload("noise.csv", noise(0).to_csv(index=False)).workspace.change_model(formula="y ~ .")
     assert "The chosen model is no better than chance" in app.set("stepwise.tab", "Stability").text
+    assert "Compare these shares with each other" in app.text
     assert "of 500 resamples could not be searched" in app.text
     monkeypatch.setattr(subsets, "SECONDS", 1e-9)
     assert "best models found, not the proven best" in app.set("stepwise.tab", "All subsets").text
@@ -62,7 +63,7 @@ def test_saved_models_stand_side_by_side_and_can_be_used_and_removed():
 
 def test_saved_names_differ_and_their_number_is_limited():
     project = App().workspace.project.save_model()
-    with pytest.raises(HatmatrixError, match="already called"):
+    with pytest.raises(HatmatrixError, match="same name"):
         project.save_model(" Model  1")
     for _ in range(MOST_SAVED - 1):
         project = project.save_model()
