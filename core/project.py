@@ -8,7 +8,9 @@ from .data.prepare import Preparation
 from .errors import HatmatrixError
 from .model.spec import Inference, Model
 
-Setting = str | int | float | bool | None | tuple["Setting", ...]
+Scalar = str | int | float | bool | None
+# Spelled out to two levels, because a recursive type cannot be decoded from a link.
+Setting = Scalar | tuple[Scalar | tuple[Scalar, ...], ...]
 MOST_SAVED = 8
 
 
