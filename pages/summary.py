@@ -50,6 +50,6 @@ with controls.tabs("summary.tab", ["Variables", "Data", "Two-way table", "Correl
         with options:
             which = controls.switch("summary.matrix", "Matrix", summary.MATRICES)
             most = summary.MOST_CORRELATED
-            names = controls.several("summary.correlated", "Variables", measured, usual, max_selections=most)
+            names = controls.several("summary.correlated", "Variables", measured, usual, max_selections=most, wrap=True)
         with picture:
             show_data(summary.matrix, names, which)

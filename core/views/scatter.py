@@ -96,7 +96,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
         and layer("smooth", "y", {"type": "line", "strokeDash": [6, 4], "color": charts.INK}, detail="group:N"),
     ]
     chart = alt.layer(*(each for each in layers if each is not False))
-    return charts.figure(chart, f"{y_title} against {x_title}", 400, **data)
+    return charts.figure(chart, f"{y_title} against {x_title}", 385, **data)
 
 
 def _smoothed(x: Array, y: Array) -> pd.DataFrame:

@@ -49,10 +49,11 @@ def scene(fit: Fit, first: str, second: str, options: Options) -> Iterator[Block
     if options.residuals:
         traces.append(scenes.segments(at, at - np.outer(model.residuals[shown], [0, 0, 1])))
     sheets = _sheets(model, held, {first: x, second: y})
+    colour = charts.FIT if options.group is None else charts.RESIDUAL  # one of the groups is orange
     if options.surface:
-        traces += [scenes.surface(sheets["fit"]), *scenes.wires(sheets["fit"])]
+        traces += [scenes.surface(sheets["fit"], colour), *scenes.wires(sheets["fit"], colour)]
     if options.confidence:
-        traces += [scenes.surface(sheets[bound], opacity=0.16) for bound in ("lwr", "upr")]
+        traces += [scenes.surface(sheets[bound], colour, 0.16) for bound in ("lwr", "upr")]
     if options.ellipsoid:
         cloud = [x, y, scatter.moved_response(model, held, np.arange(model.nobs))]
         traces.append(scenes.ellipsoid(*scatter.data_ellipsoid(cloud, model.rows.weights, options.ellipsoid)))
@@ -61,7 +62,7 @@ def scene(fit: Fit, first: str, second: str, options: Options) -> Iterator[Block
         for each, values in zip(axes, at.T, strict=True)
     ]
     description = f"{titles[2]} over {titles[0]} and {titles[1]}, in 3D"
-    yield scenes.scene(traces, titles, description, ticks=ticks, legend=options.group or "")
+    yield scenes.scene(traces, titles, description, ticks=ticks, legend=options.group or "", eye=_eye(sheets["fit"]))
     yield Finding(_sentence(fit, model, held))
     yield Note(" ".join(_legend(model, options, bool(np.isnan(sheets["fit"]).any()))))
     yield from plotted.rows_lost(fit, model)
@@ -87,7 +88,8 @@ def _dots(
     for code, level in enumerate(levels):
         own, style = np.flatnonzero(codes[shown] == code), code % len(charts.GROUPS)
         texts = [(*tips[place], f"{group}: {level}") for place in own]
-        marker = {"size": size, "symbol": scenes.SYMBOLS[style]}
+        symbol, scale = scenes.SYMBOLS[style]
+        marker = {"symbol": symbol, "size": size * scale}
         yield scenes.points(at[own], charts.GROUPS[style], level, rows[own].tolist(), texts, **marker)
 
 
@@ -98,6 +100,12 @@ def _sheets(model: Fit, held: Mapping[str, Any], seen: Mapping[str, Array]) -> d
         name: np.column_stack([new[list(seen)], heights]).reshape(_GRID, _GRID, 3)
         for name, heights in model.predict(new).items()
     }
+
+
+def _eye(sheet: Array) -> tuple[float, float, float]:
+    """From the side where the surface is low, so that it is not seen edge on."""
+    rises = np.nansum(sheet[-1, :, 2] - sheet[0, :, 2]) > 0
+    return -0.95 if rises else 0.95, -1.9, 0.45
 
 
 def _sentence(fit: Fit, model: Fit, held: Mapping[str, Any]) -> str:

@@ -14,8 +14,9 @@ from . import charts
 from .blocks import Scene
 
 Trace = dict[str, Any]
-# Shapes repeat the colours for those who cannot tell them.
-SYMBOLS = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open", "x")
+# Shapes repeat the colours for those who cannot tell them. Each has the factor that evens out their sizes.
+_SOLID = (("circle", 1.0), ("square", 0.75), ("diamond", 0.75))
+SYMBOLS = (*_SOLID, ("cross", 1.4), *((f"{name}-open", size) for name, size in _SOLID), ("x", 0.5))
 _WIRES = 6
 
 
@@ -61,7 +62,7 @@ def mesh(shape: Any, colour: str, opacity: float) -> Trace:
     return _trace("mesh3d", shape.points[defined], None) | corners | style
 
 
-def surface(grid: Array, colour: str = charts.FIT, opacity: float = 0.35) -> Trace:
+def surface(grid: Array, colour: str = charts.FIT, opacity: float = 0.3) -> Trace:
     """The sheet through a grid of points, of shape (rows, columns, 3)."""
     import pyvista
 
@@ -77,7 +78,7 @@ def wires(grid: Array, colour: str = charts.FIT) -> list[Trace]:
     ]
 
 
-def ellipsoid(centre: Array, axes: Array, colour: str = charts.DATA, opacity: float = 0.18) -> Trace:
+def ellipsoid(centre: Array, axes: Array, colour: str = charts.DATA, opacity: float = 0.12) -> Trace:
     """The unit sphere, taken to `centre + axes @ point`."""
     import pyvista
 
@@ -93,7 +94,7 @@ def scene(
     ranges: Sequence[Sequence[float]] | None = None,
     ticks: Sequence[Mapping[float, str] | None] = (None, None, None),
     legend: str = "",
-    eye: tuple[float, float, float] = (1.2, -1.7, 0.6),
+    eye: tuple[float, float, float] = (1.2, -1.75, 0.6),
 ) -> Scene:
     """The traces in a cube that holds them all, unless `ranges` fixes it. The camera starts at `eye`."""
     axes: dict[str, Any] = {}

@@ -59,9 +59,9 @@ def _measure(column: pd.Series) -> dict[str, Any]:
     found, dated = describe.spread(column), kind(column) == "date"
     ends = found.quartiles[::2]
     # Enough digits to tell the values apart, as years or coordinates need.
-    digits = 3 + int(np.clip(np.log10(abs(found.mean) / found.sd), 0, 9)) if found.sd > 0 and found.mean else 4
-    name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits + 1)
-    mean = name(np.floor(found.mean)) if dated else wording.number(found.mean, digits + 1)
+    digits = 4 + int(np.clip(np.log10(abs(found.mean) / found.sd) - 1, 0, 9)) if found.sd > 0 and found.mean else 6
+    name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits)
+    mean = name(np.floor(found.mean)) if dated else wording.number(found.mean, digits)
     return {
         "Type": ("Date" if dated else "Number") + f" ({found.infinite:,} infinite, left out)" * bool(found.infinite),
         "Mean (SD)": f"{mean}\xa0({wording.number(found.sd, 3)}{' days' * dated})",
@@ -80,7 +80,7 @@ def _category(column: pd.Series) -> dict[str, Any]:
         return {"Type": "Names", "Levels": listed, "Distinct": distinct, "Histogram": ()}
     counts = describe.level_counts(column)
     shown = counts if len(counts) <= _LEVELS_LISTED else counts.sort_values(ascending=False, kind="stable")
-    levels = (f"{level[:40]}\xa0{n:,}\xa0({wording.percent(n / column.count())})" for level, n in shown.items())
+    levels = (f"{level[:40]}:\xa0{n:,}\xa0({wording.percent(n / column.count())})" for level, n in shown.items())
     bars = tuple(shown.iloc[:_LEVELS_DRAWN].tolist())
     listed = listing(levels, _LEVELS_LISTED, len(counts))
     return {"Type": "Factor", "Levels": listed, "Distinct": len(counts), "Histogram": bars}
@@ -127,7 +127,7 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
     yield charts.heat_map(frame, f"{MATRICES[which]} matrix", labels, 1.0 if which == "correlation" else None)
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if strength.any():
-        a, b = np.unravel_index(strength.argmax(), strength.shape)
+        a, b = divmod(int(strength.argmax()), len(names))
         yield Finding(f"{names[a]} and {names[b]} are the closest pair: r = {wording.fixed(correlation[a, b], '.2f')}.")
     meaning = {
         "correlation": "Pearson's r measures only how close the points lie to a line, and shows no cause.",

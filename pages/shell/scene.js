@@ -9,8 +9,8 @@ const PROJECTIONS = [
 ]
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
 const CONFIG = { displayModeBar: false, typesetMath: false }
-const GRID = "#8b919b"
-const SIDE = 1.12
+const GREY = "#8b919b"
+const AXIS = { gridcolor: GREY, zeroline: false, showspikes: false, nticks: 6, exponentformat: "e" }
 
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!scenes.has(data.id)) scenes.set(data.id, create())
@@ -34,8 +34,8 @@ function create() {
   addEventListener("hm-plotly", () => draw(view))
   new ResizeObserver(() => draw(view)).observe(plot)
   view.root.ontransitionend = () => draw(view)
-  // The wheel scrolls the page, and zooms only with Ctrl or a pinch.
-  plot.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true)
+  // The wheel scrolls the page, and zooms only with Ctrl or a pinch, in perspective.
+  plot.addEventListener("wheel", (event) => (event.ctrlKey && !view.flat) || event.stopPropagation(), true)
   plot.onkeydown = (event) => nudge(view, event)
   // Plotly reports a click on every frame with a button down, also in a drag, so clicks are told here.
   plot.addEventListener("pointerdown", (event) => (view.pressed = event), true)
@@ -66,50 +66,66 @@ function addButtons(view) {
   )
 }
 
-const home = (view) => view.data.layout.scene.camera?.eye ?? { x: 1.2, y: -1.7, z: 0.6 }
+const home = (view) => view.data.layout.scene.camera.eye
 // Private to plotly.js, which has no public way to read a moving camera or to let hover pass through a mesh.
 const live = (view) => view.plot._fullLayout?.scene?._scene
 
-// Drawings wait their turn. Without an `eye`, the camera and the zoom stay as they are.
+// Drawings wait their turn. Without an `eye`, the camera stays where it is.
 function draw(view, eye) {
   view.queue = view.queue.then(() => paint(view, eye)).catch(reportError)
 }
 
 async function paint(view, eye) {
   if (!window.Plotly || !view.plot.clientWidth) return
-  const ink = getComputedStyle(view.root).color
-  const themed = (key, value) => (key === "color" && value === "currentColor" ? ink : value)
+  const style = getComputedStyle(view.root)
+  const themed = (key, value) => (key === "color" && value === "currentColor" ? style.color : value)
   const { traces, layout } = JSON.parse(JSON.stringify(view.data), themed)
-  const kept = !eye && live(view)?.glplot
-  const camera = kept
-    ? live(view).getCamera()
-    : { eye: { ...(eye ?? home(view)) }, center: { x: 0, y: 0, z: 0 }, up: { x: 0, y: 0, z: 1 } }
+  const camera = !eye && live(view) ? live(view).getCamera() : aimed(eye ?? home(view))
   const flat = projection(camera)
-  const side = flat ? 1.4 * SIDE : SIDE
-  const aspectratio = kept ? kept.getAspectratio() : { x: side, y: side, z: side }
-  const font = { color: ink, family: getComputedStyle(view.root).fontFamily, size: 12 }
-  Object.assign(layout.scene, { aspectmode: "manual", aspectratio, dragmode: "turntable" })
-  layout.scene.camera = { ...camera, projection: { type: "orthographic" } }
-  AXES.forEach((axis, place) => {
-    const style = { gridcolor: GRID + "66", zeroline: false, showspikes: false, nticks: 6, exponentformat: "e" }
-    const hidden = flat?.depth === place ? { title: { text: "" }, showticklabels: false } : {}
-    layout.scene[axis] = { ...style, ...layout.scene[axis], ...hidden }
-  })
-  const paper = getComputedStyle(view.root).getPropertyValue("--st-background-color")
-  const frame = {
+  const paper = style.getPropertyValue("--st-background-color")
+  const font = { color: style.color, family: style.fontFamily, size: 12, ...layout.font }
+  Object.assign(layout, {
     font,
     width: view.plot.clientWidth,
     height: view.plot.clientHeight,
     margin: { l: 0, r: 0, t: 0, b: 0 },
     paper_bgcolor: paper,
-    hoverlabel: { bgcolor: paper, bordercolor: GRID, font, align: "left" },
+    hoverlabel: { bgcolor: paper, bordercolor: GREY, font, align: "left" },
     legend: { x: 0, y: 0.98, bgcolor: "rgba(0,0,0,0)", itemsizing: "constant", ...layout.legend },
-  }
-  await Plotly.react(view.plot, [...traces, ...lit(traces, view.data)], { ...layout, ...frame }, CONFIG)
+  })
+  for (const axis of AXES) layout.scene[axis] = { ...AXIS, ...layout.scene[axis] }
+  // Plotly fits the cube to the height alone, so on a phone it has to shrink.
+  const side = (flat ? 1.5 : 1) * Math.min(1, (0.85 * layout.width) / layout.height)
+  Object.assign(layout.scene, {
+    aspectmode: "manual",
+    aspectratio: { x: side, y: side, z: side },
+    dragmode: "turntable",
+    camera: { ...camera, projection: { type: flat ? "orthographic" : "perspective" } },
+  })
+  if (flat) flatten(layout, flat, side)
+  await Plotly.react(view.plot, [...traces, ...lit(traces, view.data)], layout, CONFIG)
   view.flat = flat
   view.flatButtons.forEach((button, place) => (button.ariaPressed = flat === PROJECTIONS[place]))
   seeThrough(view)
   if (!view.listening) listen(view)
+}
+
+// In perspective the near corner hangs low, so the camera looks a little below the centre.
+function aimed(eye) {
+  const z = projection({ eye, center: { x: 0, y: 0, z: 0 } }) ? 0 : -0.17
+  return { eye: { ...eye }, center: { x: 0, y: 0, z }, up: { x: 0, y: 0, z: 1 } }
+}
+
+// Without perspective Plotly puts titles on top of the ticks, so they are set on the paper instead.
+function flatten(layout, { across, up, depth }, side) {
+  const reach = (side / 4) * layout.height + 3.4 * layout.font.size
+  const title = (axis, more) => {
+    const text = layout.scene[AXES[axis]].title?.text
+    return { text, x: 0.5, y: 0.5, xref: "paper", yref: "paper", showarrow: false, ...more }
+  }
+  layout.annotations = [title(across, { yshift: -reach }), title(up, { xshift: -reach - 14, textangle: -90 })]
+  for (const axis of AXES) Object.assign(layout.scene[axis], { title: { text: "" }, tickangle: 0 })
+  layout.scene[AXES[depth]].showticklabels = false
 }
 
 function projection({ eye, center }) {
@@ -123,7 +139,7 @@ function lit(traces, { selected, flagged }) {
     (trace.customdata ?? []).flatMap((row, at) => (selected.includes(row) ? [[trace, at]] : [])),
   )
   const [x, y, z] = [..."xyz"].map((axis) => dots.map(([trace, at]) => trace[axis][at]))
-  const style = { mode: "markers", marker: { color: flagged, size: 10 }, hoverinfo: "skip", showlegend: false }
+  const style = { mode: "markers", marker: { color: flagged, size: 11 }, hoverinfo: "skip", showlegend: false }
   return dots.length ? [{ type: "scatter3d", name: "Selected", x, y, z, ...style }] : []
 }
 
@@ -163,8 +179,8 @@ function nudge(view, event) {
   const { x, y, z } = live(view).getCamera().eye
   const azimuth = Math.atan2(y, x) + round
   const height = Math.max(-1.55, Math.min(1.55, Math.atan2(z, Math.hypot(x, y)) + rise))
-  const reach = 2 * Math.cos(height)
-  draw(view, { x: reach * Math.cos(azimuth), y: reach * Math.sin(azimuth), z: 2 * Math.sin(height) })
+  const [reach, up] = [Math.cos(height), Math.sin(height)].map((part) => part * Math.hypot(x, y, z))
+  draw(view, { x: reach * Math.cos(azimuth), y: reach * Math.sin(azimuth), z: up })
 }
 
 async function savePicture(view) {

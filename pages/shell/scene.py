@@ -26,7 +26,7 @@ def draw_scene(block: Scene) -> None:
     st.session_state.figures_drawn[Scene] += 1
     turn = st.session_state.figures_drawn[Scene]
     key = f"scene{hash((st.context.url, turn))}"
-    data = {"id": key, "traces": block.traces, "layout": block.layout, "description": block.description}
+    data: dict[str, Any] = {"id": key, "traces": block.traces, "layout": block.layout, "description": block.description}
     data |= {"selected": selection.rows(), "flagged": FLAGGED}
     if st.session_state.get("mesh_wanted") == key:
         del st.session_state.mesh_wanted

@@ -1,0 +1,56 @@
+from tests.pages.app import App
+
+
+def test_the_summary_describes_all_rows_and_gives_the_credit():
+    text = App("summary", "penguins").text
+    assert "344 rows and 8 columns, with 19 gaps in 11 rows and no duplicate rows" in text
+    assert "Three species" in text and "Source: Gorman" in text
+    assert "4,202 (802) 2,700 ≤ 4,050 ≤ 6,300 1,200 0.19" in text
+    assert "Adelie: 152 (44.2%)" in text
+
+
+def test_a_simulated_example_says_so():
+    assert "not real measurements. Simulated" in App("summary").text
+
+
+def test_the_two_way_table_has_margins_and_shares():
+    app = App("summary", "penguins").set("summary.tab", "Two-way table")
+    app.pick("summary.down", "species").pick("summary.across", "sex")
+    assert "Adelie 73 73 146" in app.text and "Total 165 168 333" in app.text and "11 rows" in app.text
+    assert "Adelie 50.0% 50.0% 100.0%" in app.pick("summary.share", "row").text
+    assert "Total 100.0% 100.0% 100.0%" in app.pick("summary.share", "column").text
+
+
+def test_the_matrices_name_the_closest_pair():
+    app = App("summary", "penguins").set("summary.tab", "Correlation and covariance")
+    assert "flipper_length_mm and body_mass_g are the closest pair: r = 0.87" in app.text
+    assert "divide by n − 1" in app.pick("summary.matrix", "covariance").text
+    assert "at least two" in app.pick("summary.correlated", []).text
+
+
+def test_long_data_is_sorted_before_it_is_paged(monkeypatch):
+    monkeypatch.setattr("core.views.summary._CELLS_A_PAGE", 20)
+    app = App("summary").upload("a.csv", "y,x\n" + "".join(f"{k * k},{k % 7}\n" for k in range(25)))
+    app.go("summary").set("summary.tab", "Data").pick("summary.sort", "y").pick("summary.descending", True)
+    assert app.pick("summary.rows", "21 to 25").test.dataframe[0].value["y"].tolist() == [16, 9, 4, 1, 0]
+
+
+def test_the_scatter_opens_on_the_closest_predictor():
+    app = App("scatter", "cheddar")
+    assert "H2S follows taste most closely, with a correlation of 0.76" in app.text
+    assert "57.1% of the variation in taste. The slope is 5.78" in app.text
+    assert "parabola in H2S" in app.pick("scatter.shape", 2).text
+    assert app.set("scatter.tab", "Scatter matrix").charts
+
+
+def test_the_scene_says_which_model_it_shows():
+    app = App("scatter", "cheddar").set("scatter.tab", "3D")
+    assert "these two alone, taste ~ H2S + Lactic, with R² = 0.652" in app.text
+    assert "full model at Acetic = 5.498" in app.pick("scene.model", "full").text
+
+
+def test_too_few_numeric_columns_are_explained():
+    app = App("scatter", "students", "weight_kg ~ 1")
+    assert "height_cm, which is not in the model" in app.text
+    assert "needs two numeric columns" in app.set("scatter.tab", "3D").text
+    assert "needs a second numeric column" in app.upload("a.csv", "y,g\n1,a\n2,b\n4,a\n3,b\n").go("scatter").text
