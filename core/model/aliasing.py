@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from ..data.columns import Array
 from .formula import Term
@@ -23,11 +24,10 @@ def _departures(fit: "Fit", combinations: Array) -> Array:
         return np.empty((len(combinations), 0))
     order = [fit.places[place] for place in kept + aliased]
     upper, norms = triangle(fit.factor.raw[:, order]), fit.factor.norms[order]
-    inverse = invert(upper[:rank, :rank])
-    weights, known = inverse @ upper[:rank, rank:], combinations[:, kept]
+    weights, known = solve_triangular(upper[:rank, :rank], upper[:rank, rank:]), combinations[:, kept]
     # An error e in an aliased column moves W by inverse(R) Q'e, and so L W by up to |L inverse(R)| |e|.
     error = ALIASING * (norms[rank:] + norms[:rank] @ np.abs(weights))
-    reach = np.linalg.norm(known @ inverse, axis=1)
+    reach = np.linalg.norm(known @ invert(upper[:rank, :rank]), axis=1)
     with np.errstate(all="ignore"):
         return np.asarray(np.abs(known @ weights - combinations[:, aliased]) / np.outer(reach, error))
 

@@ -104,6 +104,11 @@ def test_only_rows_that_obey_a_dependency_are_estimable(origin):
     assert fit.estimable(rows).all() and not fit.estimable(rows + np.array([0, 0, 0, 10])).any()
 
 
+def test_fitted_rows_are_estimable_in_a_badly_conditioned_model():
+    fit = hm.lm("y ~ ((scale(z) + factor(k)):I(x^2) + poly(u, 2) + log(u) + z)^3", DATA, weights="w0")
+    assert fit.aliased and fit.estimable(fit.design.matrix()).all()
+
+
 def test_a_difference_of_timestamps_is_aliased():
     start = 1.7e9 + DATA["x"] * 1000
     data = DATA.assign(start=start, end=start + DATA["u"], took=DATA["u"])
