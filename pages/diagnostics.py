@@ -29,12 +29,9 @@ def grid(count: int) -> list[DeltaGenerator]:
     return [cell for _ in range(0, count, 2) for cell in st.columns(2, gap="medium")][:count]
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container():
-        if fit.ssr:
-            show(verdicts.lead, ordered)
-    controls.action("Undo", workspace.undo, disabled=not workspace.history, key="diagnostics.undo")
 with st.container():
+    if fit.ssr:
+        show(verdicts.lead, ordered)
     if fit.model.exclude:
         show(diagnostics.with_and_without)
         controls.action("Put the rows back", lambda: workspace.change_model(exclude=()), key="diagnostics.restore")

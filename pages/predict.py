@@ -1,5 +1,6 @@
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -20,12 +21,14 @@ predictors = fit.design.formula.predictors
 
 
 def ask(name: str, wanted: predict.Input) -> str | float:
-    key, options = f"predict.value.{name}", {"width": 170, "help": controls.literal(wanted.hint) or None}
+    key = f"predict.value.{name}"
+    options: dict[str, Any] = {"width": 170, "help": controls.literal(wanted.hint) or None}
     if wanted.levels:
         return controls.select(key, wanted.label, wanted.levels, str(wanted.default), **options)
     if isinstance(wanted.default, str):
         return controls.text(key, wanted.label, wanted.default, **options)
-    return controls.number(key, wanted.label, float(wanted.default), step=wanted.step, format="%g", **options)
+    number: float = controls.number(key, wanted.label, wanted.default, step=wanted.step, format="%g", **options)
+    return number
 
 
 def one_case() -> None:

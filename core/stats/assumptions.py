@@ -26,11 +26,11 @@ class Judgement:
 
     @property
     def rejected(self) -> bool:
-        return self.p_value < ALPHA
+        return bool(self.p_value < ALPHA)
 
     @property
     def failed(self) -> bool:
-        return self.rejected and self.large
+        return self.rejected and bool(self.large)
 
 
 def judge(fit: Fit, ordered: bool = False) -> dict[str, Judgement]:

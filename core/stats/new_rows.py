@@ -101,8 +101,8 @@ def _sources(fit: Fit, table: pd.DataFrame, renamed: Mapping[str, str]) -> dict[
     sources = {own: source for own, source in found.items() if source and (own == source or taken.count(source) == 1)}
     if absent := [own for own in predictors if own not in sources]:
         raise HatmatrixError(
-            f"The file has no column for {listing(absent)}. Its columns are {listing(table.columns, 12)}. "
-            "Give it a first row of names, with one for each predictor."
+            f"The file has no values of {listing(absent)}, only of {listing(table.columns, 12)}. "
+            "Give it a first row of names, and a column for each predictor."
         )
     return sources
 

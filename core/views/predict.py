@@ -85,31 +85,39 @@ def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.E
 
 
 def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
-    table = forecast(fit, pd.DataFrame([_values(fit, case)]))
+    values = _values(fit, case)
+    table = forecast(fit, pd.DataFrame([values]))
     row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
     if np.isnan(row["fit"]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     estimate, _, _, low, high = map(wording.number, shown.iloc[0])
     unit = f" {wording.unit(fit.rows.table, response.head)}".rstrip() if response.kind == "name" else ""
     median = "median " * (response != fit.design.formula.response)
-    single = f" A new observation should fall between {low} and {high}, with {wording.level(fit)} confidence."
+    weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
+    single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
     single *= bool(fit.ssr) and not np.isnan(row["new_lwr"])
     yield Finding(f"The predicted {median}{response.label} is {estimate}{unit}.{single}", lead=True)
+
+
+def _reach(fit: Fit, row: pd.Series) -> Finding:
     if pd.notna(name := row["outside"]):
         text = f"{name} lies outside the data, which run {_span(fit, name)}. Nothing shows that the model holds there."
-        yield Finding(text, "caution")
-    elif row["hidden"]:
-        yield Finding(
+        return Finding(text, "caution")
+    if row["hidden"]:
+        return Finding(
             "Each value is within its own range, but together they lie outside the data: the leverage is "
             f"{wording.short(row['leverage'])}, and no fitted row's is above {wording.short(largest_leverage(fit))}.",
             "caution",
         )
+    return Finding("This case lies within the data.", "good")
 
 
 def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
+    """Whether the case lies within the data, and both of its intervals on each scale."""
     table = forecast(fit, pd.DataFrame([_values(fit, case)]))
     if table["fit"].isna().all():
         return
+    yield _reach(fit, table.iloc[0])
     shown, response = _on_own_scale(fit, table)
     scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
     for variable, values in reversed(scales.items()):
@@ -178,7 +186,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     layers += [
         between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"),
         between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
-        dot.encode(axis.encoding, charts.y(title, "fit"), tooltip=[charts.tip("fit", "Predicted")]),
+        dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
     yield charts.figure(alt.layer(*layers), f"Predicted {title} against {axis.title}", 300, **data)
     yield Note(

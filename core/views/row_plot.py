@@ -75,7 +75,7 @@ def row_plot(
         "x": axis.encoding,
         "y": charts.y(y_title, scale={"zero": False, "nice": False, "padding": 14}),
     }
-    layers, data = [], {"points": frame}
+    layers, above, data = [], [], {"points": frame}
     if band is not None:
         data["band"] = pd.DataFrame(dict(zip(("x", "y", "top"), band, strict=True)))
         layers.append(charts.layer("band").mark_area(color=charts.RESIDUAL, opacity=0.2).encode(**both, y2="top"))
@@ -92,7 +92,7 @@ def row_plot(
         line = (
             charts.layer("curve").mark_tick(size=36, thickness=3) if axis.levels else charts.layer("curve").mark_line()
         )
-        layers.append(line.encode(**both, color=alt.value(charts.FIT)))
+        above.append(line.encode(**both, color=alt.value(charts.FIT)))
     if named is not None:
         data["labels"] = frame.loc[pd.Series(named)[frame.index].nlargest(_MOST_LABELS).index]
         text = charts.layer("labels").mark_text(color=charts.INK, dx=-8, align="right", fontSize=11)
@@ -103,4 +103,4 @@ def row_plot(
         names = [charts.tip(field, field.title(), None) for field in ("row", "name") if field in frame]
         tips["tooltip"] = [*names, charts.tip("at", axis.title, None), charts.tip("y", y_title + "\u200a")]
     dots = charts.points(frame, axis.title, y_title, **both, **tips)
-    return charts.figure(alt.layer(*layers, dots), f"{y_title} against {axis.title}", height, **data)
+    return charts.figure(alt.layer(*layers, dots, *above), f"{y_title} against {axis.title}", height, **data)

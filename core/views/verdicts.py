@@ -10,9 +10,10 @@ from ..model.fit import Fit
 from ..model.rows import name_rows
 from ..stats import assumptions, checks
 from ..stats.assumptions import Judgement
+from ..stats.collinearity import vif
 from ..stats.curvature import Bend, inner
 from . import collinearity, residual_plots, wording
-from .blocks import Block, Finding, Text, Verdict
+from .blocks import Block, Finding, Note, Text, Verdict
 from .diagnostics import TESTS
 
 ASSUMPTIONS = {
@@ -23,7 +24,8 @@ ASSUMPTIONS = {
     "independence": "Independence",
     "collinearity": "Collinearity",
 }
-_HEIGHT, _ROWS_FOR_LIMIT = 230, 100
+_SERIOUS = {"linearity": 0.05, "variance": 1.5, "independence": 0.3}
+_HEIGHT, _ROWS_FOR_LIMIT = 240, 100
 
 
 def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
@@ -56,7 +58,10 @@ def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
     yield verdict(fit, name, ordered)
     if name == "collinearity":
         if fit.df_model:
+            if not fit.aliased:
+                yield collinearity._bars(vif(fit).nlargest(5, "se_factor"))
             yield Text(collinearity.verdict(fit).text)
+            yield Note("Good: every bar short of 5. Overlap widens intervals, but is no reason to drop a variable.")
         return
     judgement = assumptions.judge(fit, ordered).get(name)
     plot, note = _plot(fit, name, judgement)
@@ -96,16 +101,17 @@ def _status(fit: Fit, name: str, ordered: bool) -> tuple[Verdict, str]:
         return "info", "this model leaves nothing to test."
     if not judgement.failed:
         return "good", "a departure too small to matter." if judgement.rejected else "no sign of trouble."
+    grade: Verdict = "bad" if abs(judgement.size) >= _SERIOUS.get(name, 0) else "caution"
     if name == "linearity":
-        return "bad", "the residuals bend."
+        return grade, "the residuals bend."
     if name == "variance":
         if fit.inference.robust:
             return "info", "unequal, but robust errors allow for it."
-        return "bad", "the spread is unequal."
+        return grade, "the spread is unequal."
     if name == "independence":
         if fit.inference.cov_type == "HAC":
             return "info", "correlated, but Newey-West allows for it."
-        return "bad", "neighbouring rows are correlated."
+        return grade, "neighbouring rows are correlated."
     shape = checks.shape(fit)
     fault = "are not normal"
     if abs(shape.skewness) >= assumptions.SKEWNESS:
@@ -160,8 +166,9 @@ def _size(fit: Fit, name: str, judgement: Judgement) -> str:
         return f"{start}Skewness is {skewness} and excess kurtosis {kurtosis}, against 0 for a normal"
     measures = fit.augment()
     distance, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
+    subject = "It also" if furthest == distance.idxmax() else f"Row {furthest}"
     t = wording.fixed(checks.outlier_test(fit)[0], ",.2f")
     return (
-        f"Row {distance.idxmax()} has the largest Cook's distance, {wording.short(distance.max())}. Row {furthest} "
+        f"Row {distance.idxmax()} has the largest Cook's distance, {wording.short(distance.max())}. {subject} "
         f"lies furthest out, with a studentised residual of {t}"
     )

@@ -1,0 +1,119 @@
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core as hm
+from core.model.lm import fit_model
+from core.views import diagnostics, predict, residual_plots, verdicts
+from core.views.blocks import Figure, Finding, Note, Text
+from core.views.remedies import remedies
+from core.views.row_plot import drawn
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def table(n=60, seed=0):
+    rng = np.random.default_rng(seed)
+    x, z, noise = rng.normal(size=(3, n))
+    columns = {"x": x, "z": z, "noise": noise, "y": 20 + x + z + noise, "twice": 2 * x, "w": rng.uniform(0.5, 2, n)}
+    columns |= {"g": np.resize(list("abc"), n), "day": pd.date_range("2020-01-01", periods=n), "flag": z > 0}
+    columns |= {"lone": np.arange(n) == 4, "gap": np.where(np.arange(n) % 7, z, np.nan), "k": np.arange(n) % 4}
+    return pd.DataFrame(columns | {'a"b\\c': x**3, "one": 1.0}, pd.RangeIndex(1, n + 1))
+
+
+def every_block(fit):
+    calls = [(verdicts.lead, True), (diagnostics.tests,), (diagnostics.rows,), (diagnostics.with_and_without, (2,))]
+    calls += [(verdicts.assumption, name, True) for name in verdicts.ASSUMPTIONS]
+    plots = residual_plots
+    calls += [(plot,) for plot in (plots.observed, plots.histogram, plots.pp, plots.against_leverage)]
+    calls += [(predict.answer,), (predict.intervals,)]
+    for column in fit.design.formula.predictors[:1]:
+        calls += [(plots.against_predictor, column), (plots.component_residual, column), (predict.chart, (), column)]
+        calls += [(plots.added_variable, name) for name in plots.coefficients_of(fit, column)[:1]]
+    for view, *options in calls:
+        with suppress(hm.HatmatrixError):
+            yield from view(fit, *options)
+
+
+@pytest.mark.parametrize(
+    ("formula", "rows", "options"),
+    [
+        ("y ~ 1", 60, {}),
+        ("y ~ g * flag", 60, {}),
+        ("y ~ 0 + x + g", 60, {"weights": "w"}),
+        ("y ~ gap + x + twice + one", 60, {"exclude": [3], "cov_type": "HAC"}),
+        ("twice ~ x", 60, {}),
+        ("y ~ x", 3, {}),
+        ("y ~ x + z", 3, {}),
+        ("y ~ day", 60, {"cov_type": "cluster", "cluster": "g"}),
+        ("log(y) ~ poly(x, 2) + lone", 60, {"cov_type": "HC3"}),
+        ('I(y / w) ~ factor(k) + `a"b\\\\c`', 60, {}),
+    ],
+)
+def test_an_awkward_model_gets_blocks_or_a_reason(formula, rows, options):
+    blocks = list(every_block(hm.lm(formula, table(rows), **options)))
+    words = " ".join(block.text for block in blocks if isinstance(block, Finding | Note | Text))
+    assert "The predicted" in words
+    assert " nan" not in words
+    assert " – " not in words
+
+
+def departures():
+    data = table(200)
+    x, z, noise = data["x"], data["z"], data["noise"]
+    return {
+        "linearity": (data.assign(y=x + z**2 + noise), "Add the square of z"),
+        "variance": (data.assign(y=x + np.exp(z / 2) * noise), "Use robust errors (HC3)"),
+        "normality": (data.assign(y=np.exp(x + noise)), "Model log(y) (Box-Cox)"),
+        "outliers": (data.assign(y=data["y"] + 9 * (data.index == 17)), "See the fit without row 17"),
+        "independence": (data.assign(y=x + noise.rolling(3, min_periods=1).sum()), "Use Newey-West errors"),
+    }
+
+
+@pytest.mark.parametrize("name", departures())
+def test_a_remedy_settles_its_verdict(name):
+    data, label = departures()[name]
+    fit = hm.lm("y ~ x + z", data)
+    assert name in verdicts.doubts(fit, ordered=True)
+    remedy = remedies(fit, name, ordered=True)[0]
+    assert remedy.label == label
+    assert name not in verdicts.doubts(fit_model(remedy.model, data, remedy.inference), ordered=True)
+
+
+def test_a_polynomial_is_offered_its_next_degree():
+    data = table(200).eval("y = x**3 + noise")
+    assert remedies(hm.lm("y ~ poly(x, 2)", data), "linearity")[0].model.formula == "y ~ poly(x, 3)"
+    assert remedies(hm.lm("y ~ x + x^2", data), "linearity")[0].model.formula == "y ~ x + I(x^2) + I(x^3)"
+
+
+def test_centring_is_offered_only_if_it_keeps_the_fit():
+    data = table(200).eval("x = x + 50")
+    assert remedies(hm.lm("y ~ x + x^2", data), "collinearity")[0].label == "Centre x"
+    assert not remedies(hm.lm("y ~ x + x^3", data), "collinearity")
+
+
+def test_independence_waits_for_the_word_that_rows_are_in_order():
+    assert "independence" not in verdicts.doubts(hm.lm("y ~ x + z", departures()["independence"][0]))
+
+
+def test_a_row_with_leverage_one_is_named():
+    assert "row 5 has leverage one" in verdicts.verdict(hm.lm("y ~ x + lone", table()), "outliers").text
+
+
+def test_thinned_plots_share_their_rows_and_keep_the_outlier():
+    data = table(20_000)
+    data.loc[12_345, "y"] += 30
+    fit = hm.lm("y ~ x + z", data, exclude=[1])
+    figures = [block for block in every_block(fit) if isinstance(block, Figure) and "points" in block.data]
+    assert {tuple(figure.data["points"]["row"]) for figure in figures} == {tuple(fit.rows.index[drawn(fit)])}
+    assert len(drawn(fit)) <= 2000
+    assert 12_345 in fit.rows.index[drawn(fit)]
+
+
+def test_a_comparison_with_rows_that_cannot_be_fitted_says_why():
+    data = table()
+    data.loc[9, "y"] = 0
+    with pytest.raises(hm.HatmatrixError, match=r"no fit with row 9 to compare\. log\(y\) is undefined"):
+        list(diagnostics.with_and_without(hm.lm("log(y) ~ x", data, exclude=[9])))
