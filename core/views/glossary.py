@@ -35,6 +35,8 @@ GLOSSARY = {
     "Sum of products": "For each row, x's deviation from its mean times y's; then all of them added up.",
     "Slope": "How much the fitted response changes when the predictor rises by one.",
     "Intercept": "The fitted response where every predictor is zero.",
+    "SD in theory": "The slope's true standard error when all assumptions hold: σ over the root of Σ(x − x̄)².",
+    "Trace of H": "The sum of the leverages, which is always the number of coefficients.",
     "Coverage": "The share of the samples whose interval holds the true value.",
     "R² on new data": "The share of the error of guessing the old mean that the model saves. It can be negative.",
     "IQR": "Interquartile range: the width of the middle half of the values.",

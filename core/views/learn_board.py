@@ -47,7 +47,7 @@ def panel(x: Part, y: Part, *layers: Part, title: str = "") -> Part:
 def straight(x: Part, intercepts: Any, slopes: Any) -> Array:
     """Points for lines that span this axis."""
     low, high, flat = x["low"], x["high"], np.zeros_like(slopes)
-    return np.c_[flat + low, intercepts + slopes * low, flat + high, intercepts + slopes * high]
+    return np.column_stack([flat + low, intercepts + slopes * low, flat + high, intercepts + slopes * high])
 
 
 def space(*layers: Part, title: str = "", reach: float = 1.4) -> Part:
@@ -75,7 +75,10 @@ def picture(panels: Sequence[Part], readouts: Sequence[Part] = (), **for_toy: An
     return {"panels": panels, "readouts": readouts, **for_toy}
 
 
-def board(description: str, *pictures: Part, layout: Layout = "row", toy: str | None = None, **state: Any) -> Board:
+def board(
+    description: str, *pictures: Part, layout: Layout = "row", toy: str = "", notes: Sequence[str] = (), **state: Any
+) -> Board:
     """`toy` names a function in board_toys.js, and `state` is where the things that can be dragged start."""
-    content = {"pictures": pictures, "layout": layout, "toy": toy, "state": state, "glossary": GLOSSARY}
+    content: Part = {"pictures": pictures, "layout": layout, "toy": toy, "state": state}
+    content |= {"note": " ".join(notes), "glossary": GLOSSARY}
     return Board(json.dumps(content, allow_nan=False, separators=(",", ":")), description)

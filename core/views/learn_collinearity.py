@@ -20,11 +20,11 @@ POINT = (
     "matter and predict well within the data, but neither slope can be pinned down."
 )
 KEY = (
-    "Shares are of 1,000 samples, tested at 5%. The errors are those of the plane's height at A, where x1 and x2 "
+    "The figures sum up 1,000 samples, tested at 5%. The errors are those of predictions at A, where x1 and x2 "
     "agree, and at B, where they do not."
 )
-_PLAYED, _DOTS = 20, 150
-_CUBE = np.array([2.4, 2.4, 8.0])  # half its size, in x1, x2 and y
+_PLAYED, _GHOSTS, _DOTS = 20, 6, 150
+_CUBE = np.array([2.2, 2.2, 7.0])  # half its size, in x1, x2 and y
 _CORNERS = 2.0 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _DF = WOBBLE_ROWS - 3
 
@@ -53,23 +53,24 @@ def wobble(correlation: float, seed: int) -> Iterator[Block]:
     first = lm("y ~ x1 + x2", pd.DataFrame(np.c_[planes.x, planes.y[0]], columns=["x1", "x2", "y"]))
     shape = (confidence_ellipse(first, "x1", "x2", 48) - planes.params[0, 1:]) / planes.errors[0, 1]
     pictures = [picture([_plane(planes, k), _slopes(planes, k, shape)], readouts) for k in range(_PLAYED)]
-    yield board("A plane fitted to sample after sample, and its two slopes", *pictures, layout="pair", turn=[-22, 16])
+    yield board("A plane fitted to sample after sample, and its two slopes", *pictures, layout="pair", turn=[-30, 14])
 
 
 def _plane(planes: Planes, k: int) -> Part:
-    def on_plane(x: Array) -> Array:
-        return np.asarray(np.c_[x, planes.params[k, 0] + x @ planes.params[k, 1:]] / _CUBE)
+    def on_plane(x: Array, sample: int = k) -> Array:
+        return np.asarray(np.c_[x, planes.params[sample, 0] + x @ planes.params[sample, 1:]] / _CUBE)
 
     probes = on_plane(np.array([[1.0, 1.0], [1.0, -1.0]]))
     points = np.c_[planes.x, planes.y[k]] / _CUBE
     return space(
         *room(["x1", "x2", "y"]),
         marks("dots", "residual", np.c_[points[:, :2], -np.ones(len(points))], "small"),
-        marks("areas", "fit", [on_plane(_CORNERS)]),
+        marks("areas", "residual", [on_plane(_CORNERS, other) for other in range(_GHOSTS)], "faint"),
+        marks("areas", "fit", [on_plane(_CORNERS)], "bold"),
         marks("dots", "data", points),
         marks("dots", "ink", probes),
         marks("labels", "ink", probes, "above", ["A", "B"]),
-        title="y = x1 + x2 + noise",
+        title="y = x1 + x2 + noise; other samples in grey",
     )
 
 

@@ -59,8 +59,8 @@ def rectangles(fit: Fit, source: Source, correlation: float, seed: int) -> Itera
         axes = [around(pair.x_title, pair.x), around(pair.y_title, pair.y)]
     given = pair.for_toy
     description = "Each point's rectangle with the two means"
-    yield board(description, picture([panel(*axes)], **given), toy="covariance", points=given["rows"]["points"])
-    yield from pair.notes
+    shown = picture([panel(*axes)], **given)
+    yield board(description, shown, toy="covariance", notes=pair.notes, points=given["rows"]["points"])
 
 
 def worksheet(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[Block]:
@@ -81,6 +81,5 @@ def worksheet(fit: Fit, source: Source, correlation: float, seed: int) -> Iterat
     yield Table(sheet.rename_axis("Row"), formats=formats, marked=(shown,))
     means = f"x̄ = {wording.short(m.mean_x, 5)} and ȳ = {wording.short(m.mean_y, 5)}."
     names = "" if pair.fit is None else f"x is {pair.x_title} and y is {pair.y_title}; "
-    yield Note(names + means + f" The first {shown} rows are listed; the totals cover all {m.n:,}." * (shown < m.n))
-    if pair.fit is not None and pair.fit.model.weights is not None:
-        yield pair.notes[-1]
+    listed = [f"The first {shown} rows are listed; the totals cover all {m.n:,}."] * (shown < m.n)
+    yield Note(" ".join([names + means, *listed, *pair.unweighted]))

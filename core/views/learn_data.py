@@ -14,7 +14,6 @@ from ..model.syntax import Expression
 from ..model.transforms import is_call
 from ..stats.line import Moments, moments
 from . import charts, wording
-from .blocks import Note
 from .learn_board import Part, marks
 
 YOURS = "yours"
@@ -56,9 +55,12 @@ class Pair:
         return {"moments": asdict(self.moments), "rows": self.dots()}
 
     @property
-    def notes(self) -> list[Note]:
-        weighted = self.fit is not None and self.fit.model.weights is not None
-        return charts.thinned(len(self.drawn), len(self.x)) + [Note("This lesson leaves the weights out.")] * weighted
+    def unweighted(self) -> list[str]:
+        return ["This lesson leaves the weights out."] * (self.fit is not None and self.fit.model.weights is not None)
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in charts.thinned(len(self.drawn), len(self.x))] + self.unweighted
 
 
 def numeric_predictors(fit: Fit) -> dict[str, Expression]:

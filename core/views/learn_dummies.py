@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ..data.columns import Array
 from ..data.examples import example
 from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.lm import lm
 from . import charts, wording
-from .blocks import Block, Columns, Note, Table
+from .blocks import Block, Columns, Table
 from .learn_board import Part, around, board, marks, panel, picture, readout
 from .learn_data import YOURS, Pair, Source, pair_of
 
@@ -54,16 +55,15 @@ def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) ->
         readout("R²", wording.fixed(own.rsquared, ".3f")),
         readout("Residual SD", wording.number(own.sigma)),
     ]
-    scatter = board("Each group's points and line", picture([_lines(pair, own, codes, levels, base)], readouts))
+    notes = pair.notes + ["A dash is a coefficient that the data cannot fix."] * bool(own.aliased)
+    shown = picture([_lines(pair, own, codes, levels)], readouts)
+    scatter = board("Each group's points and line", shown, notes=notes)
     dummies = pd.DataFrame(np.eye(len(levels), dtype=int), levels, levels).drop(columns=reference)
     coding = Table(dummies, f"{len(levels)} levels, {wording.count(len(levels) - 1, 'column')}", marked=(base,))
     yield Columns([[scatter], [coding, _coefficients(own, levels, base, lines)]], (3, 2))
-    if own.aliased:
-        yield Note("A dash is a coefficient that the data cannot fix, as when a group lies on one x.")
-    yield from pair.notes
 
 
-def _lines(pair: Pair, own: Fit, codes: np.ndarray, levels: tuple[str, ...], base: int) -> Part:
+def _lines(pair: Pair, own: Fit, codes: Array, levels: tuple[str, ...]) -> Part:
     dots, lines, names = [], [], []
     b = own.params.fillna(0.0)
     for code, level in enumerate(levels):
@@ -72,8 +72,11 @@ def _lines(pair: Pair, own: Fit, codes: np.ndarray, levels: tuple[str, ...], bas
         heights = b.iloc[0] + b.get(f"g[{code}]", 0.0) + (b["x"] + b.get(f"x:g[{code}]", 0.0)) * ends
         dots.append(pair.dots(tone, "faint" * (len(pair.drawn) > 60), pair.drawn[codes[pair.drawn] == code]))
         lines.append(marks("lines", tone, [np.c_[ends, heights]], "bold"))
-        end = code % 2  # alternate ends, so that the names of like groups do not collide
-        names.append(marks("labels", tone, [[ends[end], heights[end]]], f"above {('start', 'end')[end]}", [level]))
+        # The name goes on the side away from the other groups.
+        end = int(across.mean() > pair.moments.mean_x)
+        above = pair.y[codes == code].mean() > pair.moments.line(across.mean())
+        side = ("start", "end")[end] + (" above" if above else " below")
+        names.append(marks("labels", tone, [[ends[end], heights[end]]], side, [level]))
     return panel(around(pair.x_title, pair.x, 0.04), around(pair.y_title, pair.y), *dots, *lines, *names)
 
 

@@ -43,6 +43,6 @@ def your_point(fit: Fit, source: Source, place: str, seed: int) -> Iterator[Bloc
     y = axis(pair.y_title, heights.min() - 1.2 * spread, heights.max() + 1.2 * spread)
     middle = marks("lines", "residual", [[m.mean_x, y["low"], m.mean_x, y["high"]]], "faint")
     start = [across, float(m.line(np.array(across))) + miss]
-    shown = picture([panel(x, y, middle)], **pair.for_toy)
-    yield board("The line with one added point, and dashed without it", shown, toy="influence", point=start)
-    yield from pair.notes
+    description = "The line with the large point, and dashed without it"
+    shown = picture([panel(x, y, middle, title=description)], **pair.for_toy)
+    yield board(description, shown, toy="influence", notes=pair.notes, point=start)

@@ -41,8 +41,8 @@ def your_line(fit: Fit, source: Source, correlation: float, seed: int, best: boo
     ends = [[x["low"] + share * (x["high"] - x["low"]), m.mean_y] for share in (0.1, 0.9)]
     bars = panel(axis("Sum of squares", 0, 1, ticks=False), axis("", 0, 1.5 * m.syy, ticks=False))
     shown = picture([panel(x, y), bars], best=best, **pair.for_toy)
-    yield board("Your line, and the squares of its misses", shown, layout="gauge", toy="least_squares", ends=ends)
-    yield from pair.notes
+    description = "Your line, and the squares of its misses"
+    yield board(description, shown, layout="gauge", toy="least_squares", notes=pair.notes, ends=ends)
 
 
 def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[Block]:
@@ -50,9 +50,9 @@ def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[B
     m, across, observed = pair.moments, pair.x[pair.drawn], pair.y[pair.drawn]
     fitted, mean, explained = m.line(across), np.full(len(across), m.mean_y), m.slope * m.sxy
     common = [
+        pair.dots("ink", "faint" * (len(across) > 60)),
         marks("lines", "ink", straight(x, m.mean_y, 0.0), "dashed"),
         marks("lines", "fit", straight(x, m.intercept, m.slope), "bold"),
-        pair.dots(),
     ]
     sums = [
         ("Total", "point to mean", "data", observed, mean, m.syy),
@@ -68,5 +68,4 @@ def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[B
         readout("R²", wording.fixed(explained / m.syy, ".3f")),
         readout("Correlation²", f"({wording.fixed(m.correlation, '.3f')})²"),
     ]
-    yield board("Total, explained and residual squares", picture(panels, readouts))
-    yield from pair.notes
+    yield board("Total, explained and residual squares", picture(panels, readouts), notes=pair.notes)

@@ -9,7 +9,7 @@ from ..model.fit import Fit
 from ..stats import repeated
 from ..stats.repeated import Lines
 from . import wording
-from .blocks import Block, Note
+from .blocks import Block
 from .learn_board import Part, around, axis, board, marks, panel, picture, readout, straight
 from .learn_data import pair_of
 
@@ -72,7 +72,7 @@ def from_data(fit: Fit, predictor: str, count: int, n: int, seed: int) -> Iterat
         raise HatmatrixError(f"Each sample fell on one {predictor}, so none has a slope. Draw again, or draw more.")
     lines = Lines(*(values[sloped] for values in lines))
     # Wide enough for samples of ten, whatever their size, so that the spread can be seen to shrink.
-    reach = 4 * np.sqrt(m.rss / m.sxx / 10) or abs(m.slope)
+    reach = max(4 * np.sqrt(m.rss / m.sxx / 10), abs(m.slope) / 1000)
     x, slopes = around(pair.x_title, pair.x), axis("Slope", m.slope - reach, m.slope + reach)
     fan = panel(
         x,
@@ -83,12 +83,12 @@ def from_data(fit: Fit, predictor: str, count: int, n: int, seed: int) -> Iterat
         title="One sample lit; the line of all rows dashed",
     )
     shown = picture([fan, _histogram(slopes, lines, m.slope)], _summary(lines, m.slope))
-    yield board("Lines and slopes of repeated samples", shown, layout="pair")
+    notes = pair.notes
     if not sloped.all():
-        yield Note(f"Left out for lying on one {predictor}: {wording.count(int((~sloped).sum()), 'sample')}.")
+        notes.append(f"Left out for lying on one {predictor}: {wording.count(int((~sloped).sum()), 'sample')}.")
     if n == m.n:
-        yield Note("Each sample is the whole of the data, so all give the same line.")
-    yield from pair.notes
+        notes.append("Each sample is the whole of the data, so all give the same line.")
+    yield board("Lines and slopes of repeated samples", shown, layout="pair", notes=notes)
 
 
 def _summary(lines: Lines, truth: float) -> list[Part]:
@@ -102,8 +102,9 @@ def _summary(lines: Lines, truth: float) -> list[Part]:
 
 
 def _fan(x: Part, lines: Lines, intercept: float, slope: float) -> list[Part]:
+    style = "mist" if len(lines.slopes) > 10 else "bold" * (len(lines.slopes) == 1)
     return [
-        marks("lines", "fit", straight(x, lines.intercepts, lines.slopes), "mist" * (len(lines.slopes) > 10)),
+        marks("lines", "fit", straight(x, lines.intercepts, lines.slopes), style),
         marks("lines", "ink", straight(x, intercept, slope), "bold dashed"),
     ]
 

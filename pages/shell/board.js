@@ -15,8 +15,9 @@ class Board {
   constructor(parent) {
     this.root = parent.appendChild(document.createElement("div"))
     this.root.className = "hm hm-board"
-    this.root.innerHTML = '<header><dl class="hm-metrics"></dl><button></button></header><section role="group"></section>'
-    ;[this.readouts, this.button, this.panels] = this.root.querySelectorAll("dl, button, section")
+    this.root.innerHTML = `<header><dl class="hm-metrics"></dl><button></button></header>
+      <section role="group"></section><p class="hm-note"></p>`
+    ;[this.readouts, this.button, this.panels, this.note] = this.root.querySelectorAll("dl, button, section, p")
     this.button.onclick = () => this.play(!this.playing)
     this.playing = !calm.matches
     new ResizeObserver(() => this.draw()).observe(this.panels)
@@ -30,6 +31,7 @@ class Board {
     Object.assign(this, { content, resets, spec, place: 0 })
     if (before?.toy !== spec.toy || before?.layout !== spec.layout) this.now = null
     set(this.panels, { class: spec.layout, "aria-label": description })
+    this.note.textContent = spec.note
     this.play(this.playing)
     this.glide({ state: kept ? this.goal.state : spec.state, picture: spec.pictures[0] })
   }
