@@ -17,7 +17,8 @@ if not others:
 
 def colour() -> str | None:
     names, usual = state.workspace().fit(plotted.groupings)
-    return controls.select("scatter.group", "Colour by", {None: "No group"} | {name: name for name in names}, usual)
+    options = {None: "No group"} | {name: name for name in names}
+    return controls.select("scatter.group", "Colour by", options, usual, help=plotted.GROUP_HELP)
 
 
 with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as tab:

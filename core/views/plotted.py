@@ -12,6 +12,7 @@ from ..stats import classes, scatter
 from . import charts, wording
 from .blocks import Block, Finding, Note
 
+GROUP_HELP = f"Any column with at most {len(charts.GROUPS)} values. Merge the levels of one that has more."
 _NO_GROUP, _SAMPLE, _MOST_RANKED = "(missing)", 2000, 20
 
 
@@ -72,7 +73,7 @@ def is_date(table: pd.DataFrame, variable: Expression) -> bool:
 def spelled(table: pd.DataFrame, variable: Expression, values: Array) -> list[str]:
     if is_date(table, variable):
         return [classes.day(value) for value in values.tolist()]
-    return [f"{value:,.7g}".replace("-", "−") for value in values.tolist()]
+    return [wording.short(value, 7) for value in values.tolist()]
 
 
 def ticks(table: pd.DataFrame, variable: Expression, low: float, high: float, about: int) -> dict[float, str]:

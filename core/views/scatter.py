@@ -15,7 +15,7 @@ from ..model.syntax import Expression
 from ..stats import effects, scatter
 from ..stats.anova import anova
 from . import charts, plotted, wording
-from .blocks import Block, Figure, Finding, Note
+from .blocks import Block, Figure, Finding, Note, Unavailable
 
 SHAPES = {1: "Line", 2: "Parabola", 0: "None"}
 _SMOOTHER_POINTS = 200
@@ -37,6 +37,8 @@ def two_variables(fit: Fit, x: Expression, y: Expression, options: Options) -> I
     model = scatter.line(fit, x, y, options.degree or 1, by)
     figure = _figure(model, x, options, by)
     yield figure
+    if options.smoother and figure.data["smooth"].empty:
+        yield Unavailable(f"A smoother needs at least four distinct values of {x.label}. Use the line instead.")
     if options.degree:
         yield Finding(_sentence(model, x, options.degree, by))
     if legend := " ".join(_legend(model, options, by)):
@@ -45,58 +47,65 @@ def two_variables(fit: Fit, x: Expression, y: Expression, options: Options) -> I
     yield from charts.thinned(len(figure.data["points"]), model.nobs)
 
 
-def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figure:
-    table, y = model.rows.table, model.design.formula.response
+def _frames(model: Fit, x: Expression, options: Options, by: str | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    """The chart's points, curves and smoothers, and the levels of its groups."""
     xs, ys = np.asarray(model.design.variables.values(x), dtype=float), model.response
     shown = charts.thin(xs, ys, model.residuals)
-    fitted = ys[shown] - model.residuals[shown]
-    dots = charts.named_points(table, plotted.positions(model, shown), x=xs[shown], y=ys[shown], fit=fitted)
-    dot_style: dict[str, Any] = {}
-    line_style: dict[str, Any] = {"color": alt.value(charts.FIT if options.group is None else charts.INK)}
-    parts: dict[str, tuple[Array | slice, dict[str, Any]]] = {"": (slice(None), {})}
+    dots = charts.named_points(model.rows.table, plotted.positions(model, shown), x=xs[shown], y=ys[shown])
+    frames, levels = {"points": dots.assign(fit=ys[shown] - model.residuals[shown])}, list[str]()
+    parts: dict[str, tuple[Array | slice, dict[str, Any]]] = {"": (slice(None), {})}  # each line's rows and level
     if options.group is not None:
         codes, levels = plotted.groups(model, options.group)
-        dots["group"], dot_style = np.array(levels)[codes[shown]], charts.by_group(options.group, levels, shapes=True)
+        frames["points"]["group"] = np.array(levels)[codes[shown]]
         if by is not None:
-            line_style, values = charts.by_group(by, levels), effects.levels_of(model, by)
+            values = effects.levels_of(model, by)
             parts = {level: (codes == code, {by: values[level]}) for code, level in enumerate(levels)}
-    data = {"points": dots}
     if options.degree:
         seen = model.rows.numbers(x.columns[0])[model.rows.used]
         curves = (scatter.curve(model, x, seen[rows], held).assign(group=name) for name, (rows, held) in parts.items())
-        data["curve"] = pd.concat(curves)
+        frames["curve"] = pd.concat(curves)
     if options.smoother:
-        data["smooth"] = pd.concat(_smoothed(xs[rows], ys[rows]).assign(group=n) for n, (rows, _) in parts.items())
+        paths = (_smoothed(xs[rows], ys[rows]).assign(group=name) for name, (rows, _) in parts.items())
+        frames["smooth"] = pd.concat(paths)
+    return frames, levels
 
-    x_title, y_title = wording.titled(table, x), wording.titled(table, y)
-    across: Any = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
+
+def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figure:
+    table, y = model.rows.table, model.design.formula.response
+    frames, levels = _frames(model, x, options, by)
+    dots, x_title, y_title = frames["points"], wording.titled(table, x), wording.titled(table, y)
     tips = [charts.tip(field, field.title(), None) for field in ("row", "name", "group") if field in dots]
     for field, variable, title in (("x", x, x_title), ("y", y, y_title + "\u200a")):
         dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
         tips.append(charts.tip(f"{field}_text", title, None))
+    y_title += " (days since 1970)" * plotted.is_date(table, y)
+    across: Any = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
     if plotted.is_date(table, x):
         across = alt.X("x:T", title=x_title, scale={"type": "utc", "padding": 14})
-        data = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in data.items()}
+        frames = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in frames.items()}
+    dot_style = {} if options.group is None else charts.by_group(options.group, levels, shapes=True)
+    # One of the groups is orange, so among groups a common line is drawn in ink.
+    common = {"color": alt.value(charts.INK if levels else charts.FIT)}
+    # Left alone, the legend would take on the bands' faintness.
+    line_style = common if by is None else {"color": dot_style["color"].legend(symbolOpacity=1)}
 
-    def layer(name: str, field: str, mark: dict[str, Any], **more: Any) -> Any:
-        return charts.layer(name).properties(mark=mark).encode(across, charts.y(y_title, field), **more)
+    def layer(frame: str, field: str, mark: dict[str, Any], **more: Any) -> Any:
+        return charts.layer(frame).properties(mark=mark).encode(across, charts.y(y_title, field), **more)
 
-    lined, faint = bool(options.degree), 0.6 if options.group is not None and by is None else 1
-    layers = [
-        lined
-        and options.prediction
-        and layer("curve", "low", {"type": "area", "opacity": 0.12 * faint}, y2="high", **line_style),
-        lined
-        and options.confidence
-        and layer("curve", "lwr", {"type": "area", "opacity": 0.28 * faint}, y2="upr", **line_style),
-        lined and options.residuals and layer("points", "y", {"type": "rule", "color": charts.RESIDUAL}, y2="fit"),
-        charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style),
-        lined and layer("curve", "fit", {"type": "line", "strokeWidth": 2.5}, **line_style),
-        options.smoother
-        and layer("smooth", "y", {"type": "line", "strokeDash": [6, 4], "color": charts.INK}, detail="group:N"),
-    ]
-    chart = alt.layer(*(each for each in layers if each is not False))
-    return charts.figure(chart, f"{y_title} against {x_title}", 385, **data)
+    below, above = [], []
+    if options.degree:
+        if options.prediction:
+            below.append(layer("curve", "low", {"type": "area", "opacity": 0.1}, y2="high", **line_style))
+        if options.confidence:
+            below.append(layer("curve", "lwr", {"type": "area", "opacity": 0.22}, y2="upr", **line_style))
+        if options.residuals:
+            below.append(layer("points", "y", {"type": "rule", "color": charts.RESIDUAL}, y2="fit"))
+        above.append(layer("curve", "fit", {"type": "line", "strokeWidth": 2.5}, **line_style))
+    if options.smoother:
+        dashes = {"type": "line", "strokeDash": [6, 4], "color": charts.INK}
+        above.append(layer("smooth", "y", dashes, **({} if by is None else line_style)))
+    chart = alt.layer(*below, charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style), *above)
+    return charts.figure(chart, f"{y_title} against {x_title}", 385, **frames)
 
 
 def _smoothed(x: Array, y: Array) -> pd.DataFrame:
@@ -151,4 +160,4 @@ def _legend(model: Fit, options: Options, by: str | None) -> Iterator[str]:
         yield "Other variables are not held fixed, and a slope is no cause."
     if options.smoother:
         sliced = f", through the means of {scatter.MOST_SMOOTHED:,} slices" * (model.nobs > scatter.MOST_SMOOTHED)
-        yield f"The dashes are a{'n unweighted' * weighted} lowess smoother{sliced}; it needs four distinct values."
+        yield f"The dashes are a{'n unweighted' * weighted} lowess smoother{sliced}."

@@ -80,7 +80,7 @@ def _dots(
         for each, title, values in zip(axes, titles, at.T, strict=True)
     )
     tips, rows = list(zip(heads, *lines, strict=True)), named["row"].to_numpy()
-    size = 5.5 if len(shown) < 120 else 4 if len(shown) < 600 else 3
+    size = 4.5 if len(shown) < 120 else 3.5 if len(shown) < 600 else 3
     if group is None:
         yield scenes.points(at, rows=rows.tolist(), tips=tips, size=size)
         return
@@ -104,8 +104,8 @@ def _sheets(model: Fit, held: Mapping[str, Any], seen: Mapping[str, Array]) -> d
 
 def _eye(sheet: Array) -> tuple[float, float, float]:
     """From the side where the surface is low, so that it is not seen edge on."""
-    rises = np.nansum(sheet[-1, :, 2] - sheet[0, :, 2]) > 0
-    return -0.95 if rises else 0.95, -1.9, 0.45
+    across, deep = (np.nansum(np.diff(sheet[..., 2], axis=axis)) >= 0 for axis in (0, 1))
+    return -0.95 if across else 0.95, -1.9 if deep else 1.9, 0.45
 
 
 def _sentence(fit: Fit, model: Fit, held: Mapping[str, Any]) -> str:

@@ -19,6 +19,7 @@ from .blocks import Block, Note
 
 MOST_VARIABLES = 8
 _MOST_DOTS, _MARGIN = 6000, 0.08
+_BOX = ["x", "y", "right", "top"]
 
 
 def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iterator[Block]:
@@ -78,9 +79,6 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
         "rows that have both values."
     )
     yield from charts.thinned(len(shown), fit.nobs)
-
-
-_BOX = ["x", "y", "right", "top"]
 
 
 def _bars(ordered: Array, left: int, bottom: int) -> pd.DataFrame:

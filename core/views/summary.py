@@ -57,7 +57,9 @@ def variables(table: pd.DataFrame, start: int = 0) -> Iterator[Block]:
 
 def _measure(column: pd.Series) -> dict[str, Any]:
     found, dated = describe.spread(column), kind(column) == "date"
-    ends = found.quartiles[::2]
+    ends = np.array(found.quartiles[::2])
+    if dated and not (ends[::2] % 1).any():
+        ends = np.floor(ends)  # whole days have no noon for a median
     # Enough digits to tell the values apart, as years or coordinates need.
     digits = 4 + int(np.clip(np.log10(abs(found.mean) / found.sd) - 1, 0, 9)) if found.sd > 0 and found.mean else 6
     name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits)

@@ -10,7 +10,7 @@ const PROJECTIONS = [
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
 const CONFIG = { displayModeBar: false, typesetMath: false }
 const GREY = "#8b919b"
-const AXIS = { gridcolor: GREY, zeroline: false, showspikes: false, nticks: 6, exponentformat: "e" }
+const AXIS = { gridcolor: GREY, zeroline: false, showspikes: false, nticks: 6, exponentformat: "e", minexponent: 7 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!scenes.has(data.id)) scenes.set(data.id, create())
@@ -68,7 +68,7 @@ function addButtons(view) {
 
 const home = (view) => view.data.layout.scene.camera.eye
 // Private to plotly.js, which has no public way to read a moving camera or to let hover pass through a mesh.
-const live = (view) => view.plot._fullLayout?.scene?._scene
+const live = ({ plot }) => (plot._fullLayout?.scene?._scene?.glplot ? plot._fullLayout.scene._scene : undefined)
 
 // Drawings wait their turn. Without an `eye`, the camera stays where it is.
 function draw(view, eye) {
@@ -167,7 +167,8 @@ function release(view, { clientX, clientY, target }) {
   const { pressed } = view
   if (!pressed || target.tagName !== "CANVAS") return
   if (Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > 4) return
-  // A finger has no hover, so its point is known only after the next frame.
+  // Plotly finds points only under a mouse, and a frame later, so a tap is replayed as one.
+  if (pressed.pointerType === "touch") target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY }))
   const report = () => view.hovered === undefined || view.report("row", view.hovered)
   requestAnimationFrame(() => requestAnimationFrame(report))
 }

@@ -25,7 +25,7 @@ def scatter(visitor, tmp_path):
     """Eight corners of a cube, and row 9 at its centre, inside any ellipsoid."""
     corners = [f"{4 * a + 2 * b + c},{a},{b},p{a}{b}{c}" for a in (0, 1) for b in (0, 1) for c in (0, 3)]
     (tmp_path / "cube.csv").write_text("\n".join([f"y,{NAME},b,who", *corners, "4.4,0.5,0.5,<i>middle</i>"]))
-    return visitor.open("summary").upload(tmp_path / "cube.csv").go("Explore", "Scatter and 3D")
+    return visitor.open("scatter").upload(tmp_path / "cube.csv")
 
 
 def drawn(visitor, meshes):
