@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import special
 
 from ..data.columns import Array
 from ..model.fit import Fit
@@ -14,7 +15,7 @@ ALPHA = 0.05  # for all the verdicts together
 LEAST_DF = 4
 # The smallest departures that matter.
 RSS_SHARE, SD_RATIO, SKEWNESS, KURTOSIS, AUTOCORRELATION = 0.01, 1.25, 0.5, 1.0, 0.1
-COOKS = 1.0
+COOKS, DISAGREEMENT = 1.0, 0.01
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ def influential(fit: Fit) -> Array:
     distances = fit.augment()["cooks_distance"].to_numpy()
     places = np.flatnonzero(distances > COOKS)
     return places[np.argsort(-distances[places])]
+
+
+def disagreeing(fit: Fit) -> Array:
+    """The influential rows that the others predict badly. Skewed predictors make sound rows influential too."""
+    places = influential(fit)
+    t = fit.augment()["studentized"].to_numpy()[places]
+    return np.asarray(places[2 * special.stdtr(fit.df_resid - 1, -np.abs(t)) < DISAGREEMENT])
 
 
 def _linearity(fit: Fit) -> Judgement:

@@ -41,7 +41,8 @@ def read_new_rows(
     """The model's data lends its `preparation`, and its reader's choices settle what this file leaves open."""
     settled = {choice.option: choice.value for choice in earlier}
     options = ReadOptions(missing=tuple((c.key, c.value is True) for c in earlier if c.option == "missing" and c.key))
-    options = options.changed("percent", settled.get("percent"))
+    # Spellings are matched to the model's levels below, and two that look alike may both be among those.
+    options = options.changed("percent", settled.get("percent")).changed("merge_labels", False)
     renamed = {new: old for old, new in preparation.renames}
 
     def attempt(options: ReadOptions) -> Reading:

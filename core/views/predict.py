@@ -79,6 +79,13 @@ def _values(fit: Fit, case: Case) -> dict[str, Any]:
     return values
 
 
+def _usable(fit: Fit, case: Case) -> dict[str, Any] | None:
+    try:
+        return _values(fit, case)
+    except HatmatrixError:
+        return None  # `answer` says why, once
+
+
 def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.Expression]:
     response, back = fit.design.formula.response, in_original_units(fit, table)
     return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
@@ -114,15 +121,17 @@ def _reach(fit: Fit, row: pd.Series) -> Finding:
 
 def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
     """Whether the case lies within the data, and both of its intervals on each scale."""
-    table = forecast(fit, pd.DataFrame([_values(fit, case)]))
+    if (values := _usable(fit, case)) is None:
+        return
+    table = forecast(fit, pd.DataFrame([values]))
     if table["fit"].isna().all():
         return
     yield _reach(fit, table.iloc[0])
     shown, response = _on_own_scale(fit, table)
     scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
-    for variable, values in reversed(scales.items()):
+    for variable, scale in reversed(scales.items()):
         centre = "The mean" if variable == fit.design.formula.response else "The median"
-        rows = values.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
+        rows = scale.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
         frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
         yield Table(frame, wording.titled(fit.rows.table, variable))
     if pd.notna(reason := table["reason"].iloc[0]):
@@ -143,10 +152,8 @@ def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
 
 def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     """The prediction along one predictor, with the others as in the case."""
-    try:
-        values = _values(fit, case)
-    except HatmatrixError:
-        return  # `answer` has said why
+    if (values := _usable(fit, case)) is None:
+        return
     table, levels = fit.rows.table, _levels(fit).get(column)
     if levels is None:
         ends = *ranges(fit)[column], values[column]

@@ -25,7 +25,8 @@ class Remedy:
 
 
 def remedies(fit: Fit, name: str, ordered: bool = False) -> list[Remedy]:
-    if verdict(fit, name, ordered).verdict not in ("caution", "bad"):
+    status = verdict(fit, name, ordered).verdict
+    if status == "good" or (status == "info" and name != "outliers"):
         return []
     offers = {
         "linearity": (_power, _transform),

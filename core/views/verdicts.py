@@ -48,9 +48,21 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
             (ASSUMPTIONS[name].lower().replace("outliers and influence", "single rows") for name in found), 6
         )
         yield Finding(f"Look at {names} before you rely on this model.", min(found.values()), True)
+    elif remarks := _remarks(fit, ordered):
+        yield Finding(f"Nothing calls for a change. {' '.join(remarks)}", lead=True)
     else:
-        limit = f"with {fit.nobs} rows, only a large one would show" if fit.nobs < 50 else "that is no proof of none"
+        limit = (
+            f"with {fit.nobs} rows, only a large one would show"
+            if fit.nobs < 50
+            else "that does not prove the model right"
+        )
         yield Finding(f"No check finds a departure that matters, though {limit}.", "good", True)
+
+
+def _remarks(fit: Fit, ordered: bool) -> list[str]:
+    """Departures that are allowed for, and rows that matter much without being wrong."""
+    names = [name for name, each in assumptions.judge(fit, ordered).items() if each.failed or name == "outliers"]
+    return [found.text for name in names if (found := verdict(fit, name, ordered)).verdict == "info"]
 
 
 def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
@@ -136,12 +148,12 @@ def _rows_status(fit: Fit, judgement: Judgement) -> tuple[Verdict, str] | None:
     if judgement.failed:
         places = checks.outliers(fit, assumptions.ALPHA)
         return "bad" if len(influential) else "caution", subject(places, "is an outlier", "are outliers")
+    if len(places := assumptions.disagreeing(fit)):
+        return "caution", subject(places, "pulls the fit away from the rest", "pull the fit away from the rest")
     if len(influential):
-        return "caution", subject(influential, "sways the fit", "sway the fit")
+        return "info", subject(influential, "has a large influence", "have a large influence")
     if len(exact):
-        return "caution", subject(
-            exact, "has leverage one, so nothing checks it", "have leverage one, so nothing checks them"
-        )
+        return "info", subject(exact, "has leverage one, so nothing checks it", "have leverage one, so go unchecked")
     return None
 
 

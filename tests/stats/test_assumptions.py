@@ -37,6 +37,17 @@ def test_a_plain_departure_is_caught_nine_times_in_ten(name, error):
     assert sum(judge(sample(200, seed, error), ordered=True)[name].failed for seed in range(30)) >= 27
 
 
+def test_skewed_predictors_are_no_false_alarm():
+    tables = (sample(30, seed).rows.table.eval("y = y - x + exp(x)") for seed in range(100))
+    assert sum(bool(doubts(hm.lm("y ~ exp(x) + z", data), ordered=True)) for data in tables) <= 10
+
+
+def test_a_far_row_that_drags_the_line_is_caught():
+    data = sample(200, 0).rows.table.copy()
+    data.loc[0, ["x", "z", "y"]] = 20, 0, 13
+    assert "outliers" in doubts(hm.lm("y ~ x + z", data))
+
+
 def test_collinearity_is_caught():
     data = sample(200, 0).rows.table
     assert "collinearity" in doubts(hm.lm("y ~ x + z", data.eval("z = x + z / 5")))

@@ -128,6 +128,12 @@ def test_a_short_or_faulty_file_gets_a_partial_result(formula, content, made):
     assert table["predicted y"].notna().tolist() == table["note"].isna().tolist() == made
 
 
+def test_levels_that_differ_only_in_case_stay_apart():
+    fit = hm.lm("y ~ gene", mixed().assign(gene=np.resize(["AA", "Aa", "aa"], 48)))
+    new = read_new_rows(fit, b"id,gene\n1,Aa\n2,aa\n3,aa\n4,aA\n", "new.csv")
+    assert new.matched["gene"].tolist() == ["Aa", "aa", "aa", "aA"]
+
+
 def test_a_file_may_use_the_names_from_before_preparation():
     preparation = Preparation(renames=(("blood", "group"),), merges=(("blood", "A", ("A+", "A-")),))
     fit = hm.lm("y ~ group", prepare(mixed(), preparation))

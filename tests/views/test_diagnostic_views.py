@@ -99,7 +99,7 @@ def test_independence_waits_for_the_word_that_rows_are_in_order():
 
 
 def test_a_row_with_leverage_one_is_named():
-    assert "row 5 has leverage one" in verdicts.verdict(hm.lm("y ~ x + lone", table()), "outliers").text
+    assert "row 5 has leverage one" in next(verdicts.lead(hm.lm("y ~ x + z + lone", table()))).text
 
 
 def test_thinned_plots_share_their_rows_and_keep_the_outlier():
