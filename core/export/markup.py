@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..views import wording
 from ..views.blocks import Code, Equation, Finding, Heading, Metrics, Note, Static, Table, Text, Unavailable
-from ..views.glossary import GLOSSARY
+from ..views.glossary import meaning
 
 STYLE = (Path(__file__).parent / "blocks.css").read_text("utf-8")
 # A verdict is also a sign, for those who cannot tell its colour.
@@ -48,8 +48,8 @@ def cells(column: pd.Series, spec: str | None) -> list[str]:
 
 
 def _term(label: str) -> str:
-    meaning = GLOSSARY.get(label)
-    return f'<abbr title="{escape(meaning)}">{escape(label)}</abbr>' if meaning else escape(label)
+    line = meaning(label)
+    return f'<abbr title="{escape(line)}">{escape(label)}</abbr>' if line else escape(label)
 
 
 def _equation(block: Equation) -> str:

@@ -1,5 +1,7 @@
 """One line on each term, shown on hover wherever it heads a column or labels a figure."""
 
+import re
+
 GLOSSARY = {
     "Estimate": "The least-squares value of the coefficient.",
     "Std. error": "How much the estimate would vary from sample to sample, as a standard deviation.",
@@ -42,5 +44,24 @@ GLOSSARY = {
     "IQR": "Interquartile range: the width of the middle half of the values.",
     "CV": "Coefficient of variation: the standard deviation as a share of the mean.",
     "Cp": "Mallows' Cp: near the number of coefficients when the model leaves out nothing that matters.",
+    "ΔR²": "How much R² rises when the terms are added.",
+    "ΔAIC": "How much AIC changes when the terms are added. Below zero favours adding them.",
+    "Wald": "A test of how far the larger model's estimates lie from the hypothesis.",
+    "Likelihood ratio": "A test of how much more likely the data are under the larger model.",
+    "Lagrange multiplier": "A test of how much of the smaller model's residuals the added terms explain.",
+    "Bootstrap SE": "The standard deviation of the estimate over resamples of the rows.",
+    "Root mean squared error": "The typical size of a prediction's miss, in the response's units.",
     "Leave-one-out error": "The root mean squared error when each row is predicted from all the others.",
 }
+# Labels that hold a level or degrees of freedom.
+_PATTERNS = {
+    r"F on .* df": GLOSSARY["F"],
+    r"Percentile [\d.]+% from": "The middle of the estimates from resamples of the rows.",
+    r"BCa [\d.]+% from": "The percentile interval, corrected for bias and skew.",
+    r"[\d.]+% from": "An interval made so that it holds the true value in this share of samples.",
+}
+
+
+def meaning(label: str) -> str | None:
+    patterned = (text for pattern, text in _PATTERNS.items() if re.fullmatch(pattern, label))
+    return GLOSSARY.get(label) or next(patterned, None)

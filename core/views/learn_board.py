@@ -40,8 +40,8 @@ def around(title: str, values: Array, margin: float = 0.08) -> Part:
     return axis(title, values.min() - spare, values.max() + spare)
 
 
-def panel(x: Part, y: Part, *layers: Part, title: str = "") -> Part:
-    return {"x": x, "y": y, "marks": layers, "title": title}
+def panel(x: Part, y: Part, *layers: Part, title: str = "", square: bool = False) -> Part:
+    return {"x": x, "y": y, "marks": layers, "title": title, "square": square}
 
 
 def straight(x: Part, intercepts: Any, slopes: Any) -> Array:

@@ -12,6 +12,7 @@ from ..stats.collinearity import confidence_ellipse
 from ..stats.simulation import WOBBLE_ROWS, WOBBLE_SLOPES, Planes, wobbling_planes
 from . import wording
 from .blocks import Block
+from .collinearity import HIGH
 from .learn_board import Part, axis, board, marks, panel, picture, readout, room, space
 
 INSTRUCTION = "Raise the correlation, and watch the plane from sample to sample. Drag it to turn."
@@ -43,7 +44,7 @@ def wobble(correlation: float, seed: int) -> Iterator[Block]:
     planes = wobbling_planes(correlation, seed)
     shares = summary(planes)
     readouts = [
-        readout("VIF", wording.fixed(planes.vif, ".1f"), "flagged"),
+        readout("VIF", wording.fixed(planes.vif, ".1f"), "flagged" if planes.vif >= HIGH else "ink"),
         readout("F significant", f"{shares['F']:.0%}"),
         readout("Each t significant", f"{shares['t']:.0%}"),
         readout("Error at A", f"±{shares['within']:.2f}"),
@@ -86,4 +87,5 @@ def _slopes(planes: Planes, k: int, shape: Array) -> Part:
         marks("dots", "fit", [slopes]),
         marks("labels", "ink", [WOBBLE_SLOPES], texts=["+"]),
         title=f"95% ellipse; t = {first}, {second}; F = {planes.fvalues[k]:.0f}",
+        square=True,
     )

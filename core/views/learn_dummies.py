@@ -65,18 +65,19 @@ def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) ->
 
 def _lines(pair: Pair, own: Fit, codes: Array, levels: tuple[str, ...]) -> Part:
     dots, lines, names = [], [], []
-    b = own.params.fillna(0.0)
+    b, shared = own.params.fillna(0.0), len(own.terms) == 1
     for code, level in enumerate(levels):
         tone, across = f"group{code}", pair.x[codes == code]
         ends = np.array([across.min(), across.max()])
         heights = b.iloc[0] + b.get(f"g[{code}]", 0.0) + (b["x"] + b.get(f"x:g[{code}]", 0.0)) * ends
         dots.append(pair.dots(tone, "faint" * (len(pair.drawn) > 60), pair.drawn[codes[pair.drawn] == code]))
-        lines.append(marks("lines", tone, [np.c_[ends, heights]], "bold"))
-        # The name goes on the side away from the other groups.
-        end = int(across.mean() > pair.moments.mean_x)
-        above = pair.y[codes == code].mean() > pair.moments.line(across.mean())
-        side = ("start", "end")[end] + (" above" if above else " below")
-        names.append(marks("labels", tone, [[ends[end], heights[end]]], side, [level]))
+        lines.append(marks("lines", "ink" if shared else tone, [np.c_[ends, heights]], "bold"))
+        if shared:
+            names.append(marks("labels", tone, [[across.mean(), pair.y[codes == code].mean()]], texts=[level]))
+        else:
+            end = int(across.mean() > pair.moments.mean_x)  # the outer one
+            side = ("start", "end")[end] + (" above" if heights[end] == heights.max() else " below")
+            names.append(marks("labels", tone, [[ends[end], heights[end]]], side, [level]))
     return panel(around(pair.x_title, pair.x, 0.04), around(pair.y_title, pair.y), *dots, *lines, *names)
 
 

@@ -52,7 +52,7 @@ def from_model(count: int, n: int, flaw: str, hc3: bool, seed: int) -> Iterator[
         marks("dots", "residual", others, "faint"),
         *_fan(x, lines, repeated.INTERCEPT, truth),
         marks("dots", "data", np.c_[across, responses[0]], "small" * (n > 60)),
-        title="One sample lit; the true line dashed",
+        title=f"One sample lit; the {'best' if flaw == 'curve' else 'true'} line dashed",
     )
     readouts = [*_summary(lines, truth), readout("SD in theory", wording.number(sd, 3))]
     if n > 2:

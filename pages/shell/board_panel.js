@@ -41,8 +41,9 @@ function ticks(axis, most) {
   const step = power * [1, 2, 5, 10].find((each) => each * power >= rough)
   const first = Math.ceil(axis.low / step)
   return Array.from({ length: Math.floor(axis.high / step) - first + 1 }, (_, k) => {
-    const value = (first + k) * step + 0
-    return [value, step < 1e-6 || step > 1e8 ? number(value, 3) : fixed(value, Math.max(0, -Math.floor(Math.log10(step))))]
+    const value = (first + k) * step
+    const decimals = Math.max(0, -Math.floor(Math.log10(step)))
+    return [value, step < 1e-6 || step > 1e11 ? number(value, 3) : fixed(value, decimals)]
   })
 }
 
@@ -76,7 +77,8 @@ function drawPanel(figure, panel, board) {
   if (panel.reach) panel = flattened(panel, board.now.state.turn, size.width / size.height)
 
   const { x, y } = panel
-  const height = Math.max(1, size.height - em * (0.4 + (x.ticks ? 1.3 : 0) + (x.title ? 1.3 : 0)))
+  const below = em * (0.4 + (x.ticks ? 1.3 : 0) + (x.title ? 1.3 : 0))
+  const height = Math.max(1, Math.min(size.height - below, panel.square ? size.width - 3.4 * em : Infinity))
   const up = ticks(y, height / (2.6 * em))
   const left = em * (0.4 + (y.title ? 1.3 : 0) + 0.52 * Math.max(0, ...up.map(([, text]) => text.length)))
   const [top, width] = [0.3 * em, Math.max(1, size.width - left - 0.7 * em)]
@@ -92,7 +94,7 @@ function drawPanel(figure, panel, board) {
   const labels = [
     ...across.map(([value, text]) => [text, { x: left + px(value), y: top + height + 0.8 * em }]),
     ...up.map(([value, text]) => [text, { x: left - 0.3 * em, y: top + py(value), class: "end" }]),
-    [x.title, { x: left + width / 2, y: size.height - 0.7 * em, class: "title" }],
+    [x.title, { x: left + width / 2, y: height + below - 0.7 * em, class: "title" }],
     [y.title, { x: -top - height / 2, y: 0.6 * em, class: "title upright" }],
   ]
   children(words, "text", labels.length).forEach((text, k) => set(text, { class: "", ...labels[k][1] }, labels[k][0]))

@@ -31,7 +31,7 @@ class Lesson:
     def __init__(self, name: str, result_page: str) -> None:
         self.name = name
         with st.container(key="lesson", gap="xsmall"):
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
                 self._instruction = st.container()
                 _link(result_page, f"Your model: {_TITLES[result_page]}", icon=":material/arrow_back:")
             self.picture, side = st.columns((5, 2))

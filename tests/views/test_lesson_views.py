@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import core as hm
+from core.export.markup import markup
 from core.views import (
     learn_collinearity,
     learn_covariance,
@@ -20,7 +21,7 @@ from core.views import (
     learn_sampling,
     learn_shadows,
 )
-from core.views.blocks import Columns, Scene
+from core.views.blocks import Columns, Metrics, Scene
 from core.views.collinearity import ellipse
 from core.views.learn_data import YOURS, Source, numeric_predictors, pair_of
 from core.views.projector import enlarged_figure, enlarged_scene
@@ -204,3 +205,9 @@ def test_a_projector_enlarges_copies_of_figures_and_scenes():
     assert large.spec["config"]["axis"].keys() > figure.spec["config"]["axis"].keys()
     scene = enlarged_scene(Scene([{"marker": {"size": 5}, "x": [1]}], {}, ""))
     assert scene.traces == [{"marker": {"size": 7}, "x": [1]}]
+
+
+def test_terms_explain_themselves_on_hover():
+    html = markup(Metrics((("Leverage", "1"), ("F on 2 and 1,420 df", "2"), ("99.5% from", "3"), ("height", "4"))))
+    assert html.count("<abbr title=") == 3
+    assert "<dt>height</dt>" in html
