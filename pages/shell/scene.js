@@ -39,7 +39,7 @@ function create() {
   plot.onkeydown = (event) => nudge(view, event)
   // Plotly reports a click on every frame with a button down, also in a drag, so clicks are told here.
   plot.addEventListener("pointerdown", (event) => (view.pressed = event), true)
-  plot.addEventListener("pointerup", (event) => release(view, event), true)
+  plot.addEventListener("click", (event) => release(view, event), true)
   return view
 }
 
@@ -167,10 +167,8 @@ function release(view, { clientX, clientY, target }) {
   const { pressed } = view
   if (!pressed || target.tagName !== "CANVAS") return
   if (Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > 4) return
-  // Plotly finds points only under a mouse, and a frame later, so a tap is replayed as one.
-  if (pressed.pointerType === "touch") target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY }))
-  const report = () => view.hovered === undefined || view.report("row", view.hovered)
-  requestAnimationFrame(() => requestAnimationFrame(report))
+  // A finger has no hover, so its point is known only once Plotly has drawn its next frame.
+  requestAnimationFrame(() => view.hovered === undefined || view.report("row", view.hovered))
 }
 
 function nudge(view, event) {
