@@ -7,6 +7,7 @@ from core.errors import HatmatrixError
 from core.views import diagnostics, verdicts
 from core.views import residual_plots as plots
 from core.views.remedies import Remedy, remedies
+from core.views.row_plot import drawn
 from pages.shell import controls, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
@@ -40,6 +41,8 @@ fit.require_residuals()
 with controls.tabs(
     "diagnostics.tab", ["Verdicts", "Residuals", "Predictors", "Normality", "Influence", "Tests"]
 ) as tab:
+    if tab != "Tests" and len(drawn(fit)) < fit.nobs:
+        show(plots.thinning)
     if tab == "Verdicts":
         for cell, name in zip(grid(len(verdicts.ASSUMPTIONS)), verdicts.ASSUMPTIONS, strict=True):
             with cell:
@@ -72,5 +75,3 @@ with controls.tabs(
         if selection.rows():
             show(diagnostics.with_and_without, selection.rows())
         show(diagnostics.rows)
-    if tab != "Tests":
-        show(plots.thinning)

@@ -1,10 +1,10 @@
 """How much each row matters to a fit. Leave-one-out measures come from closed forms."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import blas
 
 from ..data.columns import Array
 from .covariance import LEVERAGE_ONE
@@ -74,10 +74,12 @@ def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
     chosen = slice(None) if places is None else places
     measures, root = _measures(fit).iloc[chosen], fit.solution.root
     scale = (measures["studentized"] / np.sqrt(1 - measures["leverage"])).to_numpy()
-    directions = np.asfortranarray(root.T / np.linalg.norm(root, axis=1))
-    pieces = fit.solution.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places))]
+    directions = root.T / np.linalg.norm(root, axis=1)
+    # Q times the directions, in one product a block.
+    turned = replace(fit.solution, shifted_root=fit.solution.shifted_root @ directions)
+    pieces = turned.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places) @ directions)]
     values = np.empty((len(scale), fit.rank), order="F")
     with np.errstate(invalid="ignore"):
-        for span, q in pieces:
-            np.multiply(blas.dgemm(1.0, q, directions), scale[span, None], out=values[span])
+        for span, piece in pieces:
+            np.multiply(piece, scale[span, None], out=values[span])
     return pd.DataFrame(values, measures.index, [fit.design.names[k] for k in fit.solution.kept], copy=False)

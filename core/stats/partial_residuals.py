@@ -8,8 +8,7 @@ from ..model.fit import Fit
 from ..model.influence import orthonormal_rows, weighted
 from ..model.syntax import Expression, name
 from .curvature import inner
-
-_MOST_FOR_LOWESS, _BINS, _FEW_VALUES = 5000, 30, 8
+from .scatter import smooth
 
 
 def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Array]:
@@ -48,25 +47,12 @@ def entering_form(fit: Fit, column: str) -> Expression:
 
 
 def trend(x: Array, y: Array) -> tuple[Array, Array]:
-    """Lowess, or means of y in classes of x where there are many rows or few values. It uses every row."""
+    """The smoother through every row that has both values."""
     finite = np.isfinite(x) & np.isfinite(y)
-    x, y = np.asarray(x[finite], dtype=float), y[finite]
-    if len(x) < _FEW_VALUES:
-        return x[:0], y[:0]
-    sample = x if len(x) <= _MOST_FOR_LOWESS else np.random.default_rng(0).choice(x, _MOST_FOR_LOWESS)
-    edges = np.unique(np.quantile(sample, np.linspace(0, 1, _BINS + 1), method="nearest"))
-    if len(x) <= _MOST_FOR_LOWESS and len(edges) >= _FEW_VALUES:
-        from statsmodels.nonparametric.smoothers_lowess import lowess
-
-        # Without its robust steps: they would hide the very rows that these plots look for.
-        with np.errstate(all="ignore"):
-            curve = lowess(y, x, it=0, delta=0.01 * np.ptp(x))
-        curve = curve[np.unique(np.linspace(0, len(x) - 1, 200).astype(int))]
-        return curve[:, 0], curve[:, 1]
-    return class_means(np.searchsorted((edges[1:] + edges[:-1]) / 2, x), x, y)
+    curve = smooth(x[finite], y[finite])
+    return curve[:, 0], curve[:, 1]
 
 
-def class_means(codes: Array, x: Array, y: Array) -> tuple[Array, Array]:
+def level_means(codes: Array, y: Array) -> tuple[Array, Array]:
     counts = np.bincount(codes)
-    filled = counts > 0
-    return np.bincount(codes, x)[filled] / counts[filled], np.bincount(codes, y)[filled] / counts[filled]
+    return np.arange(len(counts)), np.bincount(codes, y) / counts

@@ -52,7 +52,8 @@ def better_response(fit: Fit) -> Expression | None:
         return None
     with np.errstate(all="ignore"):
         likelihood = box_cox(fit)
-    if not likelihood.loc[1] < -_WITHIN_95:
+    # A likelihood that still rises at -2 is chasing a large outlier.
+    if not likelihood.loc[1] < -_WITHIN_95 or likelihood.idxmax() == -2:
         return None
     return parse_expression(
         _POWERS[0 if likelihood.loc[0] > -_WITHIN_95 else likelihood.idxmax()].format(response.code)

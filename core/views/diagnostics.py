@@ -75,7 +75,9 @@ def rows(fit: Fit) -> Iterator[Block]:
     places = places[np.argsort(-measures["cooks_distance"].fillna(np.inf).to_numpy()[places], kind="stable")]
     changes = dfbetas(fit, places).add_prefix("DFBETAS ")
     frame = pd.concat([measures.iloc[places].rename(columns=_MEASURES), changes], axis="columns")
-    formats = dict.fromkeys(frame.columns[2:], ".3f" if fit.nobs < 1000 else ".5f")
+    digits = len(str(fit.nobs))  # leverage and Cook's distance shrink as 1 / n, the changes as its root
+    formats = dict.fromkeys(frame.columns[2:], f".{2 + digits // 2}f") | {"Studentised residual": ".2f"}
+    formats |= dict.fromkeys(["Leverage", "Cook's distance"], f".{digits + 1}f")
     if naming := name_column(fit.rows.table):
         frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
     yield Table(

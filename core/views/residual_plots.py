@@ -38,7 +38,7 @@ def _fitted_axis(fit: Fit) -> Axis:
 
 
 def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, zero: bool = True) -> Block:
-    curve = partial.class_means(x, x, y) if axis.levels else partial.trend(x, y)
+    curve = partial.level_means(x, y) if axis.levels else partial.trend(x, y)
     x, y = x[drawn(fit)], y[drawn(fit)]
     return row_plot(fit, x, y, axis, title, height, curve=curve, zero=zero)
 
@@ -78,7 +78,7 @@ def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 
 def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     y = np.sqrt(np.abs(_measure(fit, "standardized")))
-    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|standardised residual|", height, False)
+    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|std. residual|", height, False)
     yield Note("Good: a level trend. A slope means that the spread changes with the fitted value.")
 
 
@@ -179,7 +179,7 @@ def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[
     places = drawn(fit)
     order = places[np.argsort(x[places])]
     guides = [] if axis.levels else [(axis.values(x[order]), component[order])]
-    curve = partial.class_means(x, x, y) if axis.levels else partial.trend(x, y)
+    curve = partial.level_means(x, y) if axis.levels else partial.trend(x, y)
     yield row_plot(fit, x[places], y[places], axis, "Component + residual", height, guides, curve)
     yield Note(
         "The orange marks are the levels' effects. Good: a like spread around each."

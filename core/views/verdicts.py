@@ -49,7 +49,7 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
         )
         yield Finding(f"Look at {names} before you rely on this model.", min(found.values()), True)
     elif remarks := _remarks(fit, ordered):
-        yield Finding(f"Nothing calls for a change. {' '.join(remarks)}", lead=True)
+        yield Finding(f"{' '.join(remarks)} No other check finds a departure that matters.", lead=True)
     else:
         limit = (
             f"with {fit.nobs} rows, only a large one would show"
