@@ -150,7 +150,7 @@ function seeThrough(view) {
     if (object._trace?.data.hoverinfo === "skip") object.drawPick = () => {}
     else delete object.drawPick
   }
-  glplot?.redraw()
+  glplot?.update() // unlike redraw, this renews the picture in which points are looked up
 }
 
 function listen(view) {

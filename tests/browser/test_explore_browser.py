@@ -41,6 +41,7 @@ def test_the_scene_turns_keeps_its_camera_and_names_and_selects_a_point(scatter)
     page = drawn(scatter.tab("3D"), 1).page
     start, (x, y) = eye(scatter), page.evaluate(LOCATE, 9)
     page.mouse.move(x, y)
+    expect(page.locator(".hm-scene .hovertext")).to_contain_text("Row 9")
     page.mouse.down()
     page.mouse.move(x + 60, y + 10, steps=4)
     page.mouse.up()
