@@ -1,0 +1,113 @@
+"""The sections that a report can hold, in their order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from ..dataset import Memo
+from ..errors import listing, unknown
+from ..model.fit import Fit
+from ..project import Project
+from ..stats import resampling, robustness, stability, subsets
+from . import report_comparisons as compare
+from . import report_model as model
+from .blocks import Block, Figure, Finding, Table
+from .report_brief import Brief
+from .report_method import method
+from .report_opening import opening
+from .report_parts import guarded, part
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    view: Callable[[Fit, Brief], Iterable[Block]]
+    usual: bool = False
+    seconds: Callable[[Fit, Brief], float] = lambda fit, brief: 0  # roughly, where that can be long
+
+
+_LONG = 10  # seconds
+ALWAYS = ("findings", "method")
+SECTIONS = {
+    "findings": Section("Findings", opening),
+    "method": Section("Data and method", method),
+    "summary": Section("Data summary", model.variables, True),
+    "scatter": Section("Scatter plot", model.scatter_plots, True),
+    "fit": Section("Model fit", model.model, True),
+    "effects": Section("Effects", model.effect_plots, True),
+    "nested": Section("Tests of terms", compare.tests, True),
+    "diagnostics": Section("Diagnostics", model.checks, True),
+    "collinearity": Section("Collinearity", compare.overlap, True),
+    "predict": Section("Prediction", model.prediction),
+    "bootstrap": Section(
+        "Bootstrap",
+        model.bootstrapped,
+        False,
+        lambda fit, brief: resampling.expected_seconds(fit, model.resamples(brief)),
+    ),
+    "stepwise": Section("Stepwise selection", compare.selection),
+    "subsets": Section(
+        "All subsets", compare.all_subsets, False, lambda fit, _: subsets.SECONDS * (len(fit.terms) > 40)
+    ),
+    "stability": Section("Stability", compare.steadiness, False, lambda fit, _: stability.expected_seconds(fit)),
+    "robustness": Section("Robustness", compare.survival, False, lambda fit, _: robustness.expected_seconds(fit)),
+    "saved": Section("Saved models", compare.saved_models),
+}
+
+
+def is_usual(key: str, brief: Brief) -> bool:
+    return SECTIONS[key].usual or (key == "saved" and bool(brief.saved))
+
+
+def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
+    """The sections that a caller asks for, in order. None is the usual ones, and "all" is every one."""
+    wanted = (
+        [key for key in SECTIONS if is_usual(key, brief)]
+        if keys is None
+        else [keys]
+        if isinstance(keys, str)
+        else list(keys)
+    )
+    for key in wanted:
+        if key not in (*SECTIONS, "all"):
+            raise unknown("section", key, [*SECTIONS, "all"])
+    if "all" in wanted:
+        wanted = [key for key in SECTIONS if key != "saved" or brief.saved]
+    return [key for key in SECTIONS if key in (*ALWAYS, *wanted)]
+
+
+def chosen(project: Project, brief: Brief) -> list[str]:
+    """The sections that are switched on in a project."""
+    switches = Brief(settings=project.settings)
+    return named([key for key in SECTIONS if switches.flag(f"report.with.{key}", is_usual(key, brief))], brief)
+
+
+def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
+    """A section that cannot be made says why."""
+    return guarded(SECTIONS[key].view(fit, brief))
+
+
+def written(fit: Memo[Fit], keys: Iterable[str], brief: Brief) -> Iterator[tuple[str, list[Block]]]:
+    return ((SECTIONS[key].title, fit(section, key, brief)) for key in keys)
+
+
+def usual_title(fit: Fit) -> str:
+    formula = fit.design.formula
+    on = f" on {listing(formula.predictors)}" * (0 < len(formula.predictors) <= 3)
+    return f"Regression of {formula.response.label}{on}"
+
+
+def exhibits(blocks: Iterable[Block]) -> dict[str, Table | Figure]:
+    """A section's tables and figures, under distinct names."""
+    found: dict[str, Table | Figure] = {}
+    for block in part(blocks):
+        if isinstance(block, Table | Figure):
+            name = f"Table: {block.title}" if isinstance(block, Table) else f"Figure: {block.description}"
+            found[name + f" ({len(found) + 1})" * (name in found)] = block
+    return found
+
+
+def wait(fit: Fit, keys: Iterable[str], brief: Brief) -> list[Block]:
+    slow = [SECTIONS[key].title for key in keys if SECTIONS[key].seconds(fit, brief) > _LONG]
+    return [
+        Finding(f"With a model of this size, a download will wait a good while for {listing(slow)}.", "caution")
+    ] * bool(slow)

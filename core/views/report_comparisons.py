@@ -1,0 +1,117 @@
+"""The report's sections that compare models, from the views and the settings of their pages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
+from ..stats.robustness import refits
+from . import collinearity, nested, resampled, robustness, saved, stability, stepwise, subsets, wording
+from .blocks import Block, Heading, Table, Text
+from .report_brief import Brief
+from .report_parts import part
+
+
+def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
+    """The table of all terms, and each other test that the user has set up."""
+    kind = brief.one_of("nested.type", (1, 2, 3), 2)
+    yield from part(nested.anova_table(fit, kind), f"Analysis of variance, Type {'I' * kind}")
+    if dropped := brief.several("nested.drop", fit.terms):
+        yield Heading("Dropping terms")
+        yield from part(nested.dropping(fit, dropped, full=False), "The smaller model against the full one")
+    if any(key.startswith("nested.block") for key, _ in brief.settings):
+        yield Heading("Terms added in blocks")
+        yield from part(nested.blocks(fit, _blocks(fit, brief)), "Each block after those before it")
+    if text := brief.text("nested.restriction").strip():
+        yield Heading("Restrictions")
+        yield from part(nested.restriction(fit, text, full=False), "The restricted model against the full one")
+    if text := brief.text("nested.other").strip():
+        yield Heading("Another model")
+        yield from part(nested.against(fit, text, full=False), "The two models")
+
+
+def _blocks(fit: Fit, brief: Brief) -> tuple[tuple[str, ...], ...]:
+    blocks: list[tuple[str, ...]] = []
+    left = fit.terms
+    while left:
+        blocks.append(brief.several(f"nested.block{len(blocks)}", left, [] if blocks else left[:1]) or tuple(left))
+        left = [term for term in left if term not in blocks[-1]]
+    return tuple(blocks)
+
+
+def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
+    if not fit.df_model:
+        raise HatmatrixError("The model has no predictors that vary, so none can overlap.")
+    yield from part(collinearity.lead(fit))
+    if len(fit.terms) > 1:
+        yield from part(collinearity.inflation(fit), "Variance inflation")
+    if brief.has("collinearity.matrix"):
+        yield from part(collinearity.matrix(fit, brief.one_of("collinearity.matrix", collinearity.MATRICES)))
+    if brief.has("collinearity.scaling"):
+        scaling: Any = brief.one_of("collinearity.scaling", collinearity.SCALINGS)
+        yield Heading(f"Condition indices: {collinearity.SCALINGS[scaling].lower()}")
+        yield from part(collinearity.eigenvalues(fit, scaling))
+    alone = part(collinearity.alone(fit), "Each coefficient alone and in the model")
+    if any(isinstance(block, Table) and block.marked for block in alone):  # a sign flips
+        yield from alone
+    if brief.has("collinearity.x", "collinearity.y") and len(names := collinearity.closest_pair(fit)) > 1:
+        first = brief.one_of("collinearity.x", names)
+        second = brief.one_of("collinearity.y", [name for name in names if name != first])
+        yield from part(collinearity.ellipse(fit, first, second), "The two separate intervals")
+
+
+def _search(fit: Fit, brief: Brief) -> stepwise.Search:
+    direction = brief.one_of("stepwise.direction", stepwise.DIRECTIONS)
+    criterion = brief.one_of("stepwise.criterion", stepwise.CRITERIA)
+    enter, leave = (
+        brief.number(f"stepwise.{name}", 2.0, 0) if criterion == "t" and direction != unused else 2.0
+        for name, unused in (("enter", "backward"), ("leave", "forward"))
+    )
+    return stepwise.Search(direction, criterion, brief.several("stepwise.keep", fit.terms), enter, leave)
+
+
+def _described(search: stepwise.Search) -> Text:
+    way = {"backward": "dropped", "forward": "added", "both": "added and dropped"}[search.direction]
+    limits = [f"{search.enter:g} to enter"] * (search.direction != "backward")
+    limits += [f"{search.leave:g} to leave"] * (search.direction != "forward")
+    by = f"|t|, with a threshold of {listing(limits)}" if search.criterion == "t" else search.criterion.upper()
+    kept = f" {listing(search.keep, 12)} had to stay." * bool(search.keep)
+    return Text(f"The model's terms were {way} one at a time, by {by}.{kept}")
+
+
+def selection(fit: Fit, brief: Brief) -> Iterator[Block]:
+    search = _search(fit, brief)
+    found = stepwise.select(fit, search)
+    yield _described(search)
+    yield from part(stepwise.outcome(fit, found))
+    last = len(found.stages) - 1
+    path = part(stepwise.path(fit, found, brief.one_of("stepwise.stage", range(last + 1), last)))
+    yield from (block for block in path if last or isinstance(block, Table))
+    if len(found.fit.terms) < len(fit.terms):
+        yield Text(f"The chosen model is {wording.formula(found.fit)}. The other sections are about the full model.")
+    yield from part(stepwise.caveats(fit, found))
+
+
+def all_subsets(fit: Fit, brief: Brief) -> Iterator[Block]:
+    search = _search(fit, brief)
+    steps, found = stepwise.select(fit, search), subsets.search(fit, search.keep)
+    yield from part(subsets.outcome(fit, found, steps))
+    yield from part(subsets.models(fit, found, search.criterion))
+
+
+def steadiness(fit: Fit, brief: Brief) -> Iterator[Block]:
+    search = _search(fit, brief)
+    blocks = list(stability.report(fit, search))
+    yield Text(f"{_described(search).text} That search was repeated on resamples, shuffles and folds of the data.")
+    yield from part(blocks)
+
+
+def survival(fit: Fit, brief: Brief) -> Iterator[Block]:
+    name = brief.one_of("robustness.coefficient", resampled.coefficients(fit))
+    yield from part(robustness.survival(fit, refits(fit), name), f"The coefficient of {name} under each check")
+
+
+def saved_models(fit: Fit, brief: Brief) -> Iterator[Block]:
+    if not brief.saved:
+        raise HatmatrixError("No other model was saved to compare this one with.")
+    yield from part(saved.side_by_side(fit, brief.saved), "The models side by side")

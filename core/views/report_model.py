@@ -1,0 +1,175 @@
+"""The report's sections on the data and on the model, from the views and the settings of their pages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from ..model.fit import Fit
+from ..stats.bootstrap import RESAMPLES, bootstrap
+from ..stats.scatter import numeric_predictors
+from . import (
+    choices,
+    diagnostics,
+    effects,
+    model_fit,
+    plotted,
+    predict,
+    resampled,
+    scatter,
+    scatter_matrix,
+    summary,
+    verdicts,
+    wording,
+)
+from . import residual_plots as plots
+from .blocks import Block, Figure, Heading, Note, Table, Text
+from .report_brief import Brief
+from .report_opening import judged
+from .report_parts import captioned, in_pairs, part
+
+_MOST_CORRELATED, _MOST_EFFECTS, _MOST_PAIRED_LEVELS, _MOST_IN_WORDS, _HEIGHT = 12, 6, 8, 20, 240
+
+
+def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
+    table, own = fit.rows.table, list(fit.design.formula.columns)
+    yield from part(summary.lead(table))
+    if len(own) < table.shape[1] or len(own) > summary.VARIABLES_A_PAGE:
+        first = f"first {summary.VARIABLES_A_PAGE} " * (len(own) > summary.VARIABLES_A_PAGE)
+        yield Text(f"Only the {first}columns that the model uses are described.")
+    measured = choices.measured_columns(table)
+    kinds = ["Numeric variables", "Factors"][not any(table[name].dtype.kind in "fiumM" for name in own) :]
+    yield from part(summary.variables(table[own]), *kinds)
+    usual = [name for name in own if name in measured][:_MOST_CORRELATED]
+    names = brief.several("summary.correlated", measured, usual)[: summary.MOST_CORRELATED]
+    if len(names) > 2 or (len(names) == 2 and brief.has("summary.correlated", "summary.matrix")):
+        yield from part(summary.matrix(table, names, brief.one_of("summary.matrix", summary.MATRICES)))
+    columns = list(dict.fromkeys([*own, *table.columns]))
+    if columns[1:] and brief.has("summary.down", "summary.across", "summary.classes", "summary.share"):
+        down = brief.one_of("summary.down", columns)
+        across = brief.one_of("summary.across", [name for name in columns if name != down])
+        about, share = brief.number("summary.classes", 5, 2, 20), brief.one_of("summary.share", summary.SHARES)
+        yield from part(summary.two_way(table, down, across, about, share))
+
+
+def scatter_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
+    if not numeric_predictors(fit) and not brief.has("scatter.x", "scatter.y", "scatter.matrix"):
+        yield Text("The model has no numeric predictor to plot its response against.")
+        return
+    found = plotted.variables(fit)
+    yield from part(plotted.lead(fit, next(iter(list(found.values())[1:]), None)))
+    names, usual = plotted.groupings(fit)
+    y, group = found[brief.one_of("scatter.y", found)], brief.one_of("scatter.group", [None, *names], usual)
+    if free := [code for code, each in found.items() if each != y and len(each.columns) == 1]:
+        options = scatter.Options(
+            brief.one_of("scatter.shape", scatter.SHAPES),
+            group,
+            **{name: brief.flag(f"scatter.{name}") for name in ("separate", "prediction", "residuals", "smoother")},
+            confidence=brief.flag("scatter.confidence", True),
+        )
+        yield from part(scatter.two_variables(fit, found[brief.one_of("scatter.x", free)], y, options))
+    if brief.has("scatter.matrix") or brief.text("scatter.tab") == "Scatter matrix":
+        codes = brief.several("scatter.matrix", list(found), list(found)[:4])[: scatter_matrix.MOST_VARIABLES]
+        yield from part(scatter_matrix.matrix(fit, [found[code] for code in codes], group))
+
+
+def model(fit: Fit, brief: Brief) -> Iterator[Block]:
+    yield from part(model_fit.lead(fit))
+    yield from part(model_fit.coefficients(fit), "Coefficients")
+    if len(fit.places) <= _MOST_IN_WORDS:
+        yield from part(model_fit.in_words(fit), "The coefficients in words")
+    yield from (block for block in part(model_fit.variation(fit)) if isinstance(block, Table))
+    if len(fit.terms) > 1:
+        yield from part(model_fit.term_correlations(fit))
+
+
+def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
+    predictors = fit.design.formula.predictors
+    if not predictors:
+        yield Text("The model has no predictor whose effect could be drawn.")
+        return
+    chosen = brief.one_of("fit.effect", predictors)
+    columns = list(dict.fromkeys([chosen, *predictors]))[:_MOST_EFFECTS]
+    count = f" {len(columns)} of the {len(predictors):,} predictors are shown." * (len(columns) < len(predictors))
+    yield Text(f"Each plot follows the fitted {fit.design.formula.response.label} along one predictor.{count}")
+    levels = {name: len(each) for name, each in choices.factor_levels(fit).items()}
+
+    def plot(column: str) -> Iterator[Block]:
+        by = brief.one_of(
+            f"fit.by.{column}", [None, *effects.partners(fit, column)], effects.usual_partner(fit, column)
+        )
+        for block in effects.effect(fit, column, by):
+            # The pairs of many levels would fill pages.
+            if isinstance(block, Table) and levels.get(column, 0) > _MOST_PAIRED_LEVELS:
+                return
+            yield _lower(block)
+
+    yield from in_pairs(map(plot, columns))
+
+
+def _lower(block: Block) -> Block:
+    return replace(block, spec={**block.spec, "height": _HEIGHT}) if isinstance(block, Figure) else block
+
+
+def resamples(brief: Brief) -> int:
+    return brief.one_of("fit.resamples", resampled.RESAMPLES, RESAMPLES)
+
+
+def bootstrapped(fit: Fit, brief: Brief) -> Iterator[Block]:
+    seed, name = brief.number("fit.seed", 0, 0, 10**9), brief.one_of("fit.coefficient", resampled.coefficients(fit))
+    result = bootstrap(fit, resamples(brief), seed)
+    yield Text(f"The model was refitted to resamples of {resampled.drawn(fit)}, drawn with the seed {seed}.")
+    yield from part(resampled.intervals(fit, result, name))
+
+
+def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
+    fit.require_residuals()
+    ordered = brief.flag("diagnostics.ordered")
+    yield from (judged(fit, name, ordered) for name in verdicts.ASSUMPTIONS)
+    yield Note(
+        "Each verdict rests on one test, adjusted over the verdicts by Holm's method, and on the departure's size."
+    )
+    views = {
+        "Residuals against fitted values": plots.against_fitted,
+        "Spread against fitted values": plots.scale_location,
+        "Q-Q plot of the residuals": plots.qq,
+        "Residuals against leverage": plots.against_leverage,
+    } | ({"Residuals in the order of the rows": plots.against_order} if ordered else {})
+    drawn: list[Iterable[Block]] = [captioned(view(fit, _HEIGHT), caption) for caption, view in views.items()]
+    if fit.df_model and brief.has("diagnostics.predictor", "diagnostics.added"):
+        column = brief.one_of("diagnostics.predictor", fit.design.formula.predictors)
+        drawn += [plots.against_predictor(fit, column, _HEIGHT), plots.component_residual(fit, column, _HEIGHT)]
+        if names := plots.coefficients_of(fit, column):
+            drawn.append(plots.added_variable(fit, brief.one_of("diagnostics.added", names), _HEIGHT))
+    yield from in_pairs(drawn)
+    yield from part(plots.thinning(fit))
+    yield from part(diagnostics.tests(fit), "Tests of the assumptions")
+    if influence := [each for each in part(diagnostics.rows(fit)) if isinstance(each, Table)]:
+        frame = influence[0].frame
+        frame = frame.loc[:, ~frame.columns.str.startswith("DFBETAS ")]
+        yield replace(influence[0], frame=frame, title="The rows with the largest Cook's distance")
+    if fit.model.exclude:
+        yield Heading("The rows that were excluded")
+        yield from part(diagnostics.with_and_without(fit), "Coefficients with and without them")
+
+
+def prediction(fit: Fit, brief: Brief) -> Iterator[Block]:
+    inputs, predictors = predict.inputs(fit), fit.design.formula.predictors
+    asked = brief.several("predict.chosen", list(inputs), list(inputs)[:5]) if len(inputs) > 12 else inputs
+
+    def value(name: str) -> str | float:
+        key, wanted = f"predict.value.{name}", inputs[name]
+        if wanted.levels:
+            return brief.one_of(key, wanted.levels, str(wanted.default))
+        return brief.text(key, wanted.default) if isinstance(wanted.default, str) else brief.number(key, wanted.default)
+
+    case = tuple((name, value(name)) for name in asked)
+    if case:
+        values = {inputs[name].label: v if isinstance(v, str) else wording.short(v, 8) for name, v in case}
+        others = ", with the other predictors at typical values" * (len(case) < len(inputs))
+        yield Table(pd.Series(values).to_frame("Value").rename_axis("Predictor"), f"The case to predict{others}")
+    yield from part(predict.answer(fit, case))
+    for block in part(predict.intervals(fit, case)):
+        yield replace(block, title=f"Predicted {block.title}") if isinstance(block, Table) else block
+    if predictors:
+        yield from part(predict.chart(fit, case, brief.one_of("predict.along", predictors)))

@@ -1,0 +1,90 @@
+"""A report's first section: what was found, and how far it can be trusted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..errors import listing
+from ..model.fit import Fit
+from ..stats.anova import anova
+from . import model_fit, verdicts, wording
+from .blocks import Block, Finding, Text
+from .report_brief import Brief
+from .report_parts import part
+from .sentences import sentence
+
+_MOST_EFFECTS = 3
+
+
+def opening(fit: Fit, brief: Brief) -> Iterator[Block]:
+    formula = fit.design.formula
+    answer, *cautions = (each for each in part(model_fit.lead(fit)) if isinstance(each, Finding))
+    on = f" on {listing(formula.predictors, 8)}" * bool(fit.terms)
+    excluded = f", after the analyst excluded {len(fit.rows.excluded):,}" * bool(len(fit.rows.excluded))
+    start = f"This is a linear regression of {formula.response.label}{on}, from {fit.nobs:,} rows{excluded}."
+    yield Text(f"{start} {answer.text}{_spread(fit)}")
+    yield from cautions
+    if not fit.ssr:
+        return
+    if fit.df_model:
+        yield from part(_terms(fit))
+        if not fit.f_pvalue >= wording.alpha(fit) and (clearest := " ".join(_clearest(fit))):
+            yield Text(clearest)
+    yield from part(_trust(fit, brief.flag("diagnostics.ordered")))
+
+
+def _spread(fit: Fit) -> str:
+    response = fit.design.formula.response
+    if not fit.ssr or fit.model.weights is not None:
+        return ""
+    unit = wording.unit(fit.rows.table, response.head) if response.kind == "name" else ""
+    return f" The residual standard deviation is {f'{wording.short(fit.sigma)} {unit}'.strip()}."
+
+
+def _terms(fit: Fit) -> Iterator[Block]:
+    p = anova(fit)["p_value"].iloc[: len(fit.terms)]
+    clear, unclear = p.index[p < wording.alpha(fit)], p.index[p >= wording.alpha(fit)]
+    sentences = []
+    if len(clear):
+        given = "Allowing for the other terms, there" if len(p) > 1 else "There"
+        sentences.append(f"{given} is evidence that {listing(clear, 8)} matter{'s' * (len(clear) == 1)}.")
+        if fit.f_pvalue >= wording.alpha(fit):
+            sentences.append("As the model as a whole does no better than chance could, that may well be a fluke.")
+    if len(unclear):
+        sentences.append(f"For {listing(unclear, 8)} there is no clear evidence, which is no proof of no effect.")
+    if sentences:
+        yield Text(" ".join(sentences) + " None of this shows a cause.")
+
+
+def _clearest(fit: Fit) -> Iterator[str]:
+    """The coefficients with the largest t, of those that read as a comparison of two rows."""
+    tidy = fit.tidy()
+    order = np.argsort(-tidy["t"].abs().fillna(0).to_numpy(), kind="stable")
+    clear = (k for k in order[:20].tolist() if tidy["p_value"].iloc[k] < wording.alpha(fit))
+    readings = ((tidy.iloc[k], sentence(fit, k, tidy["estimate"].iloc[k])) for k in clear)
+    chosen = [(row, text) for row, text in readings if text.startswith("With ")][:_MOST_EFFECTS]
+    if chosen and fit.df_model > 1:
+        which = "estimates follow, each" if chosen[1:] else "estimate follows,"
+        yield f"The clearest {which} with the other terms held fixed."
+    for row, text in chosen:
+        estimate, low, high = (wording.short(row[name]) for name in ("estimate", "lower", "upper"))
+        interval = f"{wording.level(fit)} interval {low} to {high}"
+        yield f"{text.removesuffix('.')} (coefficient {estimate}, {interval}, {wording.p_phrase(row['p_value'])})."
+
+
+def judged(fit: Fit, name: str, ordered: bool) -> Finding:
+    """An assumption's verdict, with the size of the departure and its test."""
+    verdict = verdicts.verdict(fit, name, ordered)
+    reasons = [each.text for each in part(verdicts.assumption(fit, name, ordered)) if isinstance(each, Text)]
+    words = [f"{verdicts.ASSUMPTIONS[name]}." if name == "collinearity" and reasons else verdict.text, *reasons]
+    return Finding(" ".join(words), verdict.verdict)
+
+
+def _trust(fit: Fit, ordered: bool) -> Iterator[Block]:
+    if doubts := verdicts.doubts(fit, ordered):
+        yield Text(f"The checks of the model give {'these reasons' if len(doubts) > 1 else 'one reason'} for care.")
+        yield from (judged(fit, name, ordered) for name in doubts)
+    else:
+        yield from verdicts.lead(fit, ordered)
+    if not ordered:
+        yield Text("Whether the rows are independent was not checked: that depends on how the data was collected.")

@@ -1,0 +1,24 @@
+from core.export import files, pictures
+from tests.pages.app import App
+
+
+def test_the_preview_follows_the_switches_and_the_other_pages():
+    app = App("report", "cheddar")
+    assert "This is a linear regression of taste" in app.text
+    assert "10. Stepwise selection" not in app.test.selectbox(key="report.from.findings").options
+    app.set("stepwise.criterion", "bic").pick("report.with.stepwise", True)
+    app.pick("report.from.findings", "10. Stepwise selection")
+    assert "one at a time, by BIC" in app.text and app.charts
+    app.pick("report.with.stepwise", False)
+    assert "This is a linear regression of taste" in app.text
+
+
+def test_no_download_is_built_before_it_is_asked_for(monkeypatch):
+    built = []
+    for module, name in (pictures, "svg"), (files, "csv_bytes"), (files.tables, "_workbook"), (files.tables, "_latex"):
+        monkeypatch.setattr(module, name, lambda *arguments: built.append(arguments))
+    app = App("report", "penguins")
+    assert "Coefficients" in app.set("report.tab", "Tables and figures").text
+    assert "fit <- lm(body_mass_g ~" in app.set("report.tab", "Data and scripts").text
+    assert "sm.OLS(y, X" in app.pick("report.script", "analysis.py").text
+    assert not built

@@ -1,0 +1,152 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+import core as hm
+from core.data.options import ReadOptions
+from core.data.prepare import Preparation, RowFilter
+from core.dataset import Memo, example_dataset, file_dataset
+from core.export import files, pictures
+from core.export.document import document
+from core.model.spec import Inference, Model
+from core.project import Project
+from core.views import report
+from core.views.blocks import Figure, Heading, Note, Table, Text, Unavailable
+from core.views.report_brief import Brief, brief_of
+from core.views.report_method import version
+from core.views.report_parts import part
+from tests.export import awkward
+
+CHEDDAR = hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))
+
+
+def words(blocks):
+    fields = ("text", "reason", "title", "description")
+    return " ".join(getattr(block, name) for block in part(blocks) for name in fields if hasattr(block, name))
+
+
+def said(key, fit=CHEDDAR, **settings):
+    brief = Brief(settings=tuple((name.replace("_", "."), value) for name, value in settings.items()))
+    return words(report.section(fit, key, brief))
+
+
+def test_the_findings_give_rs_numbers():
+    # summary(lm(taste ~ Acetic + H2S + Lactic)) and confint, in R.
+    text = said("findings")
+    assert "explains 65.2% of the variation in taste" in text and "standard deviation is 10.1." in text
+    assert "evidence that H2S and Lactic matter. For Acetic there is no clear evidence" in text
+    assert "(coefficient 3.91, 95% interval 1.35 to 6.48, p = 0.004)" in text
+
+
+def test_the_findings_carry_the_doubts():
+    curved = hm.lm("y ~ x", awkward.table().assign(y=lambda d: d["x"] ** 3))
+    assert "Linearity: the residuals bend." in said("findings", curved)
+
+
+def test_one_small_p_among_many_is_not_made_a_finding():
+    text = said("findings", hm.lm(awkward.FORMULA, awkward.table(), "w", [3], "HC3"))
+    assert "after the analyst excluded 1." in text and "may well be a fluke" in text and "clearest" not in text
+
+
+def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
+    lines = [f"{k % 7},{k * k % 11},{'abc'[k % 3]},{k % 4}" for k in range(1, 41)]
+    lines[4] = "5,,c,1"
+    dataset = file_dataset("plots.csv", "\n".join(["y,x,g,w", *lines]).encode(), ReadOptions())
+    steps = Preparation((RowFilter("y", low=1.0),), (("x", "size"),), (("g", "ab", ("a", "b")),))
+    model = Model("y ~ size + g", "w", (2,), (("g", "c"),))
+    project = Project(replace(dataset.source, preparation=steps), model, Inference("HC1", level=0.9))
+    text = words(report.section(dataset.fit(project).subject, "method", brief_of(dataset, project)))
+    for expected in (
+        'the file "plots.csv", with 40 rows and 4 columns',
+        'In g, a and b were merged into "ab"',
+        "filtered to the 35 rows where y is at least 1",
+        "x was renamed size",
+        "24 of 35 rows; 1 has a gap; 9 have zero weight; 1 excluded",
+        "A gap in size: row 5.",
+        "Excluded by the analyst: row 2.",
+        "weights in w",
+        "reference level is c for g",
+        "HC1 standard errors, with 21 degrees of freedom",
+        "90% confidence",
+        f"Hatmatrix {version()}",
+        dataset.source.digest,
+    ):
+        assert expected in text
+
+
+def test_a_simulated_example_is_called_so():
+    dataset = example_dataset("body")
+    project = Project(dataset.source, Model("weight ~ height"))
+    assert "simulated example" in words(
+        report.section(dataset.fit(project).subject, "method", brief_of(dataset, project))
+    )
+
+
+@pytest.mark.parametrize(
+    ("key", "settings", "expected"),
+    [
+        ("summary", {"summary_matrix": "covariance"}, "Covariance matrix"),
+        ("summary", {"summary_down": "H2S"}, "H2S down, taste across"),
+        ("scatter", {"scatter_x": "Acetic", "scatter_shape": 2}, "A parabola in Acetic"),
+        ("scatter", {"scatter_matrix": ("taste", "H2S")}, "Scatter matrix"),
+        ("nested", {"nested_type": 1}, "Analysis of variance, Type I "),
+        ("nested", {"nested_drop": ("Acetic",)}, "Dropping Acetic costs no more"),
+        ("nested", {"nested_block0": ("H2S", "Lactic")}, "1 of 2 blocks improves"),
+        ("nested", {"nested_restriction": "H2S = Lactic"}, "Imposing H2S = Lactic"),
+        ("nested", {"nested_other": ". ~ nothing"}, 'There is no column "nothing"'),
+        ("diagnostics", {"diagnostics_ordered": True}, "Residuals in the order of the rows"),
+        ("diagnostics", {"diagnostics_predictor": "H2S"}, "H2S, given the others"),
+        ("collinearity", {"collinearity_scaling": "belsley"}, "uncentred, with the intercept"),
+        ("collinearity", {"collinearity_x": "Acetic"}, "ellipse of Acetic and"),
+        ("predict", {"predict_value_H2S": 99.0}, "H2S lies outside the data"),
+        ("bootstrap", {"fit_resamples": 500, "fit_seed": 7}, "seed 7. From 500 resamples"),
+        ("stepwise", {"stepwise_criterion": "bic", "stepwise_keep": ("Acetic",)}, "by BIC. Acetic had to stay."),
+        ("robustness", {"robustness_coefficient": "Lactic"}, "The coefficient of Lactic"),
+    ],
+)
+def test_a_section_follows_its_page(key, settings, expected):
+    assert expected in said(key, **settings) and expected not in said(key)
+    for junk in () if key in ("bootstrap", "robustness") else (float("nan"), ("nothing",), "nothing", -1):
+        assert said(key, **dict.fromkeys(settings, junk))
+
+
+def test_saved_models_join_the_report_and_slow_sections_do_not():
+    dataset = example_dataset("cheddar")
+    project = Project(dataset.source, Model("taste ~ H2S"))
+    assert not {"saved", "bootstrap", "subsets", "stability", "robustness"} & {*report.chosen(project, Brief())}
+    project = project.save_model("Small").with_setting("report.with.fit", False)
+    brief = brief_of(dataset, project)
+    assert "saved" in report.chosen(project, brief) and "fit" not in report.chosen(project, brief)
+    (table,) = (each for each in report.section(CHEDDAR, "saved", brief) if isinstance(each, Table))
+    assert table.frame.columns[0] == "Small"
+
+
+def test_only_instructions_for_the_screen_are_dropped():
+    blocks = [Note("Good: level. Click a dot to name it."), Note("Click rate is level."), Text("x"), Heading("y")]
+    assert [each.text for each in part(blocks)] == ["In a sound model: level.", "Click rate is level.", "x", "y"]
+
+
+HARD = {
+    "no predictors": ("y ~ 1", 90, {}),
+    "only factors": ("y ~ g * h", 90, {"cov_type": "cluster", "cluster": "odd"}),
+    "no intercept": ("y ~ 0 + x + day", 90, {"weights": "w", "cov_type": "HAC"}),
+    "aliased": ("log(y) ~ poly(x, 2) + z + I(2 * z) + lone", 90, {"exclude": [3], "cov_type": "HC3"}),
+    "perfect": ("I(2 * x) ~ x + z", 90, {}),
+    "three rows": ("y ~ x", 3, {}),
+}
+
+
+@pytest.mark.parametrize("case", HARD)
+def test_every_section_of_a_hard_model_is_made_or_says_why(case):
+    formula, rows, options = HARD[case]
+    fit = Memo(hm.lm(formula, awkward.table().head(rows), **options))
+    sections = dict(report.written(fit, report.SECTIONS, Brief(settings=(("fit.resamples", 500),))))
+    assert all(sections.values())
+    text = words(block for blocks in sections.values() for block in blocks)
+    assert not re.search(r"\b(nan|sidebar|click|Click|tab)\b", text)
+    assert not any(isinstance(block, Unavailable) for block in sections["Findings"] + sections["Data and method"])
+    written = document(case, sections.items())
+    assert not [table.title for table in written.tables if table.title.endswith(".")]  # each has a title
+    assert all(files.WRITERS[suffix](written) for suffix in (".xlsx", ".tex"))
+    assert all("<path" in pictures.svg(each) for each in part(sections["Effects"]) if isinstance(each, Figure))
