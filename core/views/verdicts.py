@@ -168,7 +168,7 @@ def _size(fit: Fit, name: str, judgement: Judgement) -> str:
         return f"Adding {power} would remove {wording.percent(judgement.size)} of the unexplained variation"
     if name == "variance":
         ratio = wording.fixed(judgement.size, ",.2f")
-        return f"The residual SD is {ratio} times as large in the widest quarter of the rows as in the narrowest"
+        return f"The residual SD is {ratio} times as large where the test expects most spread as where it expects least"
     if name == "independence":
         return f"Each residual has a correlation of {wording.fixed(judgement.size, '.2f')} with the one before"
     if name == "normality":
