@@ -50,16 +50,20 @@ class Dataset:
         return self._inferred(project.source.preparation, project.model, project.inference)
 
 
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 @cache
 def example_dataset(name: str) -> Dataset:
     """Shared by all visitors."""
-    return Dataset(Source(name), b"", Reading(examples.example(name)), _FITS_OF_AN_EXAMPLE)
+    return Dataset(Source(name), examples.content(name), Reading(examples.example(name)), _FITS_OF_AN_EXAMPLE)
 
 
 def file_dataset(
     name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Dataset:
-    source = Source(name, hashlib.sha256(content).hexdigest(), options)
+    source = Source(name, digest(content), options)
     return Dataset(source, content, read(content, name, options, progress), _FITS_OF_A_FILE)
 
 

@@ -32,21 +32,17 @@ def with_filter(project: Project, rule: RowFilter) -> Project:
 def with_name(project: Project, column: str, name: str) -> Project:
     old, new = shown_name(project, column), name.strip() or column
 
-    def follow(model: Model) -> Model:
-        return replace(
+    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
+        model = replace(
             model,
             formula=with_column_renamed(model.formula, old, new),
             weights=new if model.weights == old else model.weights,
             reference=tuple((new if each == old else each, level) for each, level in model.reference),
         )
+        return model, replace(inference, cluster=new) if inference.cluster == old else inference
 
-    inference: Inference = project.inference
     names = dict(project.source.preparation.renames) | {column: new}
-    return replace(
-        _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1])),
-        model=follow(project.model),
-        inference=replace(inference, cluster=new) if inference.cluster == old else inference,
-    )
+    return _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1])).with_models(follow)
 
 
 def with_order(project: Project, column: str, first: tuple[str, ...]) -> Project:
@@ -75,9 +71,13 @@ def with_merge(project: Project, column: str, level: str, members: tuple[str, ..
     )
     if kept is not None:
         changed = with_filter(changed, replace(filter_on(project, column), levels=merged(kept)))
-    name = shown_name(project, column)
-    reference = tuple((each, merged((old,))[0] if each == name else old) for each, old in project.model.reference)
-    return replace(changed, model=replace(project.model, reference=reference))
+    shown = shown_name(project, column)
+
+    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
+        reference = tuple((each, merged((old,))[0] if each == shown else old) for each, old in model.reference)
+        return replace(model, reference=reference), inference
+
+    return changed.with_models(follow)
 
 
 def without_merges(project: Project, column: str) -> Project:

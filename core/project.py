@@ -1,5 +1,6 @@
 """The one state. Widgets, links, project files, reports and scripts all come from a `Project`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -48,6 +49,15 @@ class Project:
 
     def with_setting(self, key: str, value: Setting) -> "Project":
         return replace(self, settings=tuple(sorted((dict(self.settings) | {key: value}).items())))
+
+    def without_settings(self, *keys: str) -> "Project":
+        return replace(self, settings=tuple(pair for pair in self.settings if pair[0] not in keys))
+
+    def with_models(self, change: Callable[[Model, Inference], tuple[Model, Inference]]) -> "Project":
+        """The same change to the current model and to each saved one."""
+        model, inference = change(self.model, self.inference)
+        saved = tuple(SavedModel(each.name, *change(each.model, each.inference)) for each in self.saved)
+        return replace(self, model=model, inference=inference, saved=saved)
 
     @property
     def saved_as(self) -> str | None:

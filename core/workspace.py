@@ -10,7 +10,7 @@ from .data.examples import describe
 from .data.grid import Progress
 from .data.options import AmbiguityError, Choice, ReadOptions
 from .data.read import Reading
-from .dataset import Dataset, Memo, example_dataset, file_dataset
+from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .errors import HatmatrixError
 from .model.fit import Fit
 from .model.spec import Model
@@ -57,14 +57,39 @@ class Workspace:
         self._hold(dataset, project, dataset.fit(project))
         self.history.clear()
         self.waiting: Waiting | None = None
+        self.wanted: Project | None = None  # from a link, until its file is given
         for old in self.files[:-_FILES_KEPT]:
             del self.shelf[old.source.name, old.source.digest]
 
     def open_example(self, name: str) -> None:
         self.open(example_dataset(name))
 
+    def follow(self, project: Project) -> None:
+        """Open a link's project: at once if its data is here, otherwise when its file is offered."""
+        source = project.source
+        if source.digest is None:
+            self.open(example_dataset(source.name), project)
+            return
+        self.wanted = project
+        for dataset in self.files:
+            if dataset.source.digest == source.digest:
+                self._open_wanted(project, dataset.content)
+                return
+
+    def _open_wanted(self, project: Project, content: bytes, progress: Progress | None = None) -> None:
+        source = project.source
+        if digest(content) != source.digest:
+            raise HatmatrixError(
+                f'That is not the same file as the "{source.name}" of this analysis: their contents differ. '
+                "Upload the original, or choose not to wait for it."
+            )
+        self.open(file_dataset(source.name, content, source.reading, progress), project)
+
     def offer(self, name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> None:
         """Open a file, or read the open one in another way. If that fails, it waits for other options."""
+        if self.wanted and content is not self.dataset.content:
+            self._open_wanted(self.wanted, content, progress)
+            return
         dataset = None
         try:
             dataset = file_dataset(name, content, options, progress)
@@ -78,14 +103,15 @@ class Workspace:
 
     def _read_again(self, dataset: Dataset) -> None:
         """Keeps as much of the project as still fits the table."""
-        before, first = self.project, Project(dataset.source, Model(""), settings=self.project.settings)
+        before = self.project
         kept = replace(before, source=replace(dataset.source, preparation=before.source.preparation))
         if _numbering(dataset.source.reading) != _numbering(before.source.reading):
-            kept = replace(kept, model=replace(kept.model, exclude=())).with_setting("selected", ())
+            kept = kept.with_models(lambda model, inference: (replace(model, exclude=()), inference))
+            kept = kept.with_setting("selected", ())
         try:
             self._hold(dataset, kept, dataset.fit(kept))
         except HatmatrixError:
-            first = replace(first, model=first_project(dataset).model).with_setting("selected", ())
+            first = replace(first_project(dataset), settings=kept.settings, saved=kept.saved)
             self._hold(dataset, first, dataset.fit(first))
         self.waiting = None
         if self.project != before:

@@ -8,7 +8,7 @@ from core.views import diagnostics, verdicts
 from core.views import residual_plots as plots
 from core.views.remedies import Remedy, remedies
 from core.views.row_plot import drawn
-from pages.shell import controls, selection, state
+from pages.shell import controls, lesson, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -74,4 +74,5 @@ with controls.tabs(
     if tab == "Influence":
         if selection.rows():
             show(diagnostics.with_and_without, selection.rows())
+        lesson.link("learn_influence")
         show(diagnostics.rows)

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.stats.stability import expected_seconds
 from core.views import stability, stepwise, subsets
-from pages.shell import controls, state, waiting
+from pages.shell import controls, lesson, state, waiting
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -40,6 +40,7 @@ with controls.tabs("stepwise.tab", ["Path", "All subsets", "Stability"]) as tab:
             use("Use this model", selection.fit.formula, "stepwise.use", fewer)
         show(stepwise.path, selection, stage)
         show(stepwise.caveats, selection)
+        lesson.link("learn_noise")
     elif tab == "All subsets":
         with waiting.progress("Searching all subsets…") as progress:
             found = workspace.fit(subsets.search, keep, progress)

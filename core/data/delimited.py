@@ -24,6 +24,12 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
     dialect = clevercsv.Detector().detect(sample, delimiters=options.separator or SEPARATORS)
+    if dialect is None and options.separator is None:
+        raise AmbiguityError(
+            "The columns could be separated in several ways. Choose one (the option separator).",
+            "separator",
+            SEPARATORS,
+        )
     separator = options.separator or (dialect and dialect.delimiter) or ";"
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
     named = SEPARATOR_NAMES.get(separator, f'"{separator}"')

@@ -36,9 +36,13 @@ def describe(name: str) -> Example:
     return catalogue()[name]
 
 
+def content(name: str) -> bytes:
+    return (FOLDER / describe(name).file).read_bytes()
+
+
 def example(name: str) -> pd.DataFrame:
     """A bundled data set, such as "cheddar". Its rows are labelled 1, 2, ..."""
     entry = describe(name)
-    table = read((FOLDER / entry.file).read_bytes(), entry.file).table
+    table = read(content(name), entry.file).table
     table.attrs["units"] = table.attrs.get("units", {}) | entry.units
     return table

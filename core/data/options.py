@@ -55,6 +55,11 @@ class ReadOptions:
         if key is not None:
             pairs = dict(getattr(self, option)) | {key: value}
             new = tuple(pair for pair in pairs.items() if pair[1] is not None)
+        # What was said of one table's lines and columns does not hold for another's.
+        if option == "sheet":
+            return replace(self, sheet=new, header_row=None, first_row=None, last_row=None, types=())
+        if option in ("encoding", "separator", "header_row"):
+            return replace(self, types=(), **{option: new})
         return replace(self, **{option: new})
 
 

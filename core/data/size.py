@@ -19,7 +19,7 @@ def check_size(rows: int, columns: int) -> None:
 
 def check_unpacked(size: int) -> None:
     """A packed file may unpack to no more bytes than the largest table of numbers takes."""
-    most = 8 * limits.TABLE_CELLS
+    most = limits.UNPACKED_BYTES
     if size > most:
         raise HatmatrixError(
             f"The file unpacks to more than the limit of {most:,} bytes. Save a copy with fewer rows or columns."

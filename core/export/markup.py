@@ -11,13 +11,13 @@ from ..views.glossary import meaning
 
 STYLE = (Path(__file__).parent / "blocks.css").read_text("utf-8")
 # A verdict is also a sign, for those who cannot tell its colour.
-_SIGNS = {"good": "✓", "caution": "!", "bad": "✕"}
+SIGNS = {"good": "✓", "caution": "!", "bad": "✕"}
 
 
 def markup(block: Static) -> str:
     match block:
         case Finding(text, verdict, lead):
-            sign = f'<b role="img" aria-label="{verdict}">{_SIGNS[verdict]}</b>' if verdict in _SIGNS else ""
+            sign = f'<b role="img" aria-label="{verdict}">{SIGNS[verdict]}</b>' if verdict in SIGNS else ""
             return f'<p class="hm-finding hm-{verdict}{" hm-lead" * lead}">{sign}<span>{escape(text)}</span></p>'
         case Heading(text):
             return f'<h3 class="hm-heading">{escape(text)}</h3>'

@@ -174,10 +174,14 @@ class Fit:
         return influence.augment(self)
 
     def predict(
-        self, new: pd.DataFrame | None = None, interval: str = "confidence", level: float | None = None
+        self,
+        new: pd.DataFrame | None = None,
+        interval: str = "confidence",
+        level: float | None = None,
+        weights: str | None = None,
     ) -> pd.DataFrame:
         """`fit`, `lwr` and `upr` for each row of `new`, on the scale of the formula's response."""
-        return prediction.predict(self, new, interval, level)
+        return prediction.predict(self, new, interval, level, weights)
 
     def summary(self) -> summary.Summary:
         return summary.summarize(self)

@@ -12,7 +12,7 @@ from ..model.fit import Fit
 from ..model.linear import added_directions
 from .moves import Scope
 from .nested import coordinates
-from .stepwise import _with_margins
+from .stepwise import with_margins
 
 # With a smaller singular value than this, a Gram matrix has too few digits left to rank models by.
 _SOUND = 1e-5
@@ -31,7 +31,7 @@ class Candidates:
         scope, design = Scope(fit), fit.design
         self.fit, self.intercept, count = fit, int(design.formula.intercept), len(scope.terms)
         self.margins = np.array([[k in margins for k in range(count)] for margins in scope.margins])
-        self.forced = np.isin(np.arange(count), list(_with_margins(scope, keep)))
+        self.forced = np.isin(np.arange(count), list(with_margins(scope, keep)))
         columns = coordinates(fit, fit.places)
         own = [np.eye(fit.rank)[:, : self.intercept]]
         for term, margins in zip(scope.terms, scope.margins, strict=True):

@@ -91,9 +91,9 @@ def step(
         )
     fit.require_residuals()
     scope = Scope(fit, robust=criterion == "t")
-    kept = _with_margins(scope, keep)
+    kept = with_margins(scope, keep)
     if start is not None:
-        terms = tuple(sorted(kept | _with_margins(scope, start)))
+        terms = tuple(sorted(kept | with_margins(scope, start)))
     elif direction == "forward" or (direction == "both" and criterion == "t"):
         terms = tuple(sorted(kept))
     else:
@@ -133,7 +133,7 @@ def _choose(stay: Move, moves: list[Move], n: int, criterion: str, enter: float,
     return max(strong, key=lambda move: move.fvalue, default=stay)
 
 
-def _with_margins(scope: Scope, given: str | Iterable[str]) -> set[int]:
+def with_margins(scope: Scope, given: str | Iterable[str]) -> set[int]:
     formula = scope.fit.design.formula
     if isinstance(given, str) and ("~" in given or given.strip() == "1") and given not in scope.fit.terms:
         text = given if "~" in given else "~ 1"

@@ -59,7 +59,9 @@ def by_group(title: str, levels: Sequence[str], shapes: bool = False) -> dict[st
     """Encodings that colour the field "group". Shapes repeat the colours for those who cannot tell them."""
     domain = list(levels)
     encodings: dict[str, Any] = {
-        "color": alt.Color("group:N", title=title, scale={"domain": domain, "range": list(GROUPS)})
+        "color": alt.Color(
+            "group:N", title=title, scale={"domain": domain, "range": list(GROUPS)}, legend={"symbolOpacity": 1}
+        )
     }
     if shapes:
         encodings["shape"] = alt.Shape("group:N", title=title, scale={"domain": domain, "range": list(SHAPES)})

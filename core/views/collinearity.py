@@ -32,7 +32,9 @@ def verdict(fit: Fit, lead: bool = True) -> Finding:
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
     size = f"{'VIF' if worst['df'] == 1 else 'generalised VIF'} {wording.short(worst['vif'])}"
-    effect = f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be with no overlap ({size})"
+    effect = (
+        f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be with no overlap ({size})"
+    )
     if worst["se_factor"] ** 2 < MODERATE:
         return Finding(f"The predictors overlap little: at worst, {effect}.", "good", lead)
     if worst["se_factor"] ** 2 < HIGH:
@@ -61,7 +63,7 @@ def inflation(fit: Fit) -> Iterator[Block]:
     headings = {"vif": "VIF", "tolerance": "Tolerance", "se_factor": "SE inflation"}
     shown = table.rename(columns=headings).drop(columns=[] if (table["df"] > 1).any() else "df")
     formats = {"Tolerance": ".3f", "SE inflation": ",.2f"} | ({"VIF": ",.2f"} if table["vif"].max() < 1e9 else {})
-    yield Columns([[Table(shown, formats=formats)], [_bars(table)]])
+    yield Columns([[Table(shown, formats=formats)], [bars(table)]])
     yield Note(
         f"A VIF of 1 is no overlap; above {MODERATE:g} is often called moderate, and above {HIGH:g} high. Overlap "
         "widens intervals but biases nothing, and is no reason in itself to drop a variable."
@@ -77,15 +79,15 @@ def inflation(fit: Fit) -> Iterator[Block]:
         yield Note("Without an intercept, all of this page is uncentred, so it also grows with distance from zero.")
 
 
-def _bars(table: pd.DataFrame) -> Figure:
+def bars(table: pd.DataFrame) -> Figure:
     values = (table["se_factor"] ** 2).nlargest(_MOST_DRAWN)
     values = values[table.index[table.index.isin(values.index)]]
     top = max(1.2 * HIGH, values[np.isfinite(values)].max() if np.isfinite(values).any() else 0)
     frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(wording.number, values)})
     scale = {"type": "log", "domain": [1, top]} if top > 50 else {"domain": [1, top], "zero": False, "nice": False}
     x = charts.x("VIF", scale=scale, axis={"tickCount": 6})
-    bars = charts.layer("terms").mark_bar(size=16)
-    bars = bars.encode(
+    columns = charts.layer("terms").mark_bar(size=16)
+    columns = columns.encode(
         x,
         alt.Y("term:N", title=None, sort=list(values.index), axis={"labelOverlap": False}),
         x2=alt.datum(1),
@@ -94,7 +96,7 @@ def _bars(table: pd.DataFrame) -> Figure:
     )
     guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
     data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
-    return charts.figure(bars + guides, "Variance inflation factors", 75 + 31 * len(frame), **data)
+    return charts.figure(columns + guides, "Variance inflation factors", 75 + 31 * len(frame), **data)
 
 
 def matrix(fit: Fit, which: str) -> Iterator[Block]:

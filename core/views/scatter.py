@@ -86,8 +86,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
     dot_style = {} if options.group is None else charts.by_group(options.group, levels, shapes=True)
     # One of the groups is orange, so among groups a common line is drawn in ink.
     common = {"color": alt.value(charts.INK if levels else charts.FIT)}
-    # Left alone, the legend would take on the bands' faintness.
-    line_style = common if by is None else {"color": dot_style["color"].legend(symbolOpacity=1)}
+    line_style = common if by is None else {"color": dot_style["color"]}
 
     def layer(frame: str, field: str, mark: dict[str, Any], **more: Any) -> Any:
         return charts.layer(frame).properties(mark=mark).encode(across, charts.y(y_title, field), **more)

@@ -71,7 +71,7 @@ def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
     if name == "collinearity":
         if fit.df_model:
             if not fit.aliased:
-                yield collinearity._bars(vif(fit).nlargest(5, "se_factor"))
+                yield collinearity.bars(vif(fit).nlargest(5, "se_factor"))
             yield Text(collinearity.verdict(fit).text)
             yield Note("Good: every bar short of 5. Overlap widens intervals, but is no reason to drop a variable.")
         return

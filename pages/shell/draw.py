@@ -97,7 +97,7 @@ def _sortable(block: Table) -> None:
         name: st.column_config.NumberColumn(format="%" + (".3f" if spec == "p" else spec))
         for name, spec in block.formats.items()
     }
-    st.dataframe(block.frame, column_config=formats, alt=block.title or None)
+    st.dataframe(block.frame, column_config=formats, placeholder="–", alt=block.title or None)
 
 
 def start_run() -> None:

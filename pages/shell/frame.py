@@ -5,15 +5,16 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import Page
 
 from core.errors import HatmatrixError
 from core.export.markup import STYLE
 from core.model.fit import Fit
 from core.views import rows, wording
-from core.views.blocks import Finding, Unavailable
+from core.views.blocks import Finding, Note, Unavailable
 from core.workspace import Workspace
 
-from . import draw, navigation, presenter, selection, sidebar, state
+from . import controls, draw, keeper, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + (_HERE / "shell.css").read_text("utf-8")
@@ -25,7 +26,18 @@ def run() -> None:
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
+    arrived = keeper.arrive()
     st.html(f"<style>{_STYLE}{presenter.STYLE * presenter.is_on()}</style>")
+    unseen = st.container(key="unseen")
+    if arrived:
+        _show(page)
+    else:
+        draw.draw([Note("Fetching your file from this tab…")])
+    with unseen:
+        keeper.mount(page.url_path)
+
+
+def _show(page: Page) -> None:
     draw.start_run()
     presenter.start_run(page.title)
     if not presenter.is_on():
@@ -59,7 +71,18 @@ def enter(model_line: bool = True) -> Fit:
         presenter.switch()
         if refusal := state.take_refusal():
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
+        if workspace.wanted:
+            _ask_for_file(workspace, workspace.wanted.source.name)
     return workspace.fit.subject
+
+
+def _ask_for_file(workspace: Workspace, name: str) -> None:
+    request = (
+        f'That analysis needs the file "{name}". Upload it in the sidebar. Until then, this page shows other data.'
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw.draw([Finding(request, "caution")])
+        controls.action("Do not wait for it", setattr, workspace, "wanted", None, key="unwanted")
 
 
 def _model_line(workspace: Workspace) -> str:

@@ -1,7 +1,6 @@
 """What all lessons share: their layout, seed and reset, and the links between a result and its lesson."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -11,18 +10,12 @@ from core.views.blocks import Finding, Text
 
 from . import board, controls, draw, navigation, state
 
-_TITLES = {stem: title for pages in navigation.MENU.values() for stem, title in pages.items()}
 _SEEDS = 10_000
 
 
 def link(lesson: str) -> None:
     """For a result page: a small link to the lesson, such as "learn_influence", that explains the result."""
-    _link(lesson, f"Lesson: {_TITLES[lesson]}", icon=":material/school:")
-
-
-def _link(stem: str, label: str, **more: Any) -> None:
-    if (page := navigation.FOLDER / f"{stem}.py").exists():
-        st.page_link(page, label=label, **more)
+    st.page_link(f"pages/{lesson}.py", label=f"Lesson: {navigation.TITLES[lesson]}", icon=":material/school:")
 
 
 class Lesson:
@@ -33,7 +26,8 @@ class Lesson:
         with st.container(key="lesson", gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
                 self._instruction = st.container()
-                _link(result_page, f"Your model: {_TITLES[result_page]}", icon=":material/arrow_back:")
+                back = f"Your model: {navigation.TITLES[result_page]}"
+                st.page_link(f"pages/{result_page}.py", label=back, icon=":material/arrow_back:")
             self.picture, side = st.columns((5, 2))
             self.controls = side.container(gap="xsmall", key="lesson-controls")
             self._point = st.container()

@@ -28,18 +28,15 @@ MENU = {
     },
     "Share": {"report": "Report"},
 }
+TITLES = {stem: title for pages in MENU.values() for stem, title in pages.items()}
 
 
 def current_page() -> Page:
     sections = {
-        section: [
-            st.Page(FOLDER / f"{stem}.py", title=title)
-            for stem, title in pages.items()
-            if (FOLDER / f"{stem}.py").exists()
-        ]
+        section: [st.Page(FOLDER / f"{stem}.py", title=title) for stem, title in pages.items()]
         for section, pages in MENU.items()
     }
     # A default page has no URL of its own, so the opening page is listed twice.
     opening = st.Page(FOLDER / "fit.py", title="Model fit", url_path="start", default=True, visibility="hidden")
     sections["Model"].append(opening)
-    return st.navigation({name: pages for name, pages in sections.items() if pages}, position="top")
+    return st.navigation(sections, position="top")

@@ -38,7 +38,7 @@ def show(workspace: Workspace) -> None:
         upload = st.file_uploader(
             "Open your own file",
             key=f"upload{turn}",
-            max_upload_size=max(1, limits.UPLOAD_BYTES // 2**20),
+            max_upload_size=limits.UPLOAD_MB,
             label_visibility="collapsed",
         )
         with st.popover("Paste", key=f"paste{turn}"), st.form(f"pasting{turn}", border=False):
@@ -49,8 +49,9 @@ def show(workspace: Workspace) -> None:
     if upload is not None or pasted:
         st.session_state.files_given += 1
         name, content = (upload.name, upload.getvalue()) if upload else ("Pasted table", text.encode())
-        state.offer(name, content, ReadOptions())
-        st.session_state.preview = workspace.waiting or not workspace.dataset.reading.clean
+        linked = workspace.wanted is not None
+        if state.attempt(state.offer, name, content, ReadOptions()) and not linked:
+            state.preview_if_needed(name)
         st.rerun()
     if st.session_state.pop("preview", False):
         st.switch_page("pages/prepare.py")

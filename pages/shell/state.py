@@ -7,12 +7,14 @@ from typing import Any
 
 import streamlit as st
 
+from core import limits
 from core.command import FILE_VARIABLE
 from core.data.examples import catalogue
 from core.data.options import ReadOptions
 from core.dataset import Dataset, example_dataset, file_dataset
 from core.errors import HatmatrixError
-from core.project import Setting
+from core.export import project_file
+from core.project import Project, Setting
 from core.workspace import Workspace
 
 
@@ -27,32 +29,48 @@ def workspace() -> Workspace:
 
 def _open_given(started: Workspace, path: Path) -> None:
     try:
-        started.open(_given_file(path, path.stat().st_mtime))
+        started.open(*_given_file(path, path.stat().st_mtime))
     except OSError as error:
         raise HatmatrixError(f'"{path.name}" cannot be opened: {error.strerror}.') from None
     except HatmatrixError:
         offer(path.name, path.read_bytes(), ReadOptions())
-    st.session_state.preview = started.waiting or not started.dataset.reading.clean
+    if not st.query_params:
+        preview_if_needed(path.name)
 
 
 @st.cache_resource(show_spinner="Reading the file…", max_entries=1)
-def _given_file(path: Path, saved: float) -> Dataset:
+def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
     """The file named on the command line, which all visitors share. Saving it again has it read again."""
-    return file_dataset(path.name, path.read_bytes(), ReadOptions())
+    if _is_project(path.name):
+        return project_file.load(path.read_bytes(), limits.UNPACKED_BYTES)
+    return file_dataset(path.name, path.read_bytes(), ReadOptions()), None
+
+
+def _is_project(name: str) -> bool:
+    return name.lower().endswith(project_file.SUFFIX)
 
 
 def offer(name: str, content: bytes, options: ReadOptions) -> None:
-    """Read a file into the workspace, with a progress bar if it is large enough to need one."""
-    if len(content) < 2**20:
+    """Read a data or project file into the workspace, with a progress bar if it is large enough to need one."""
+    if _is_project(name):
+        with st.spinner("Opening the project…"):
+            workspace().open(*project_file.load(content, limits.UPLOAD_BYTES))
+    elif len(content) < 2**20:
         workspace().offer(name, content, options)
-        return
-    bar = st.progress(0.0, "Reading the file…")
+    else:
+        bar = st.progress(0.0, "Reading the file…")
 
-    def advance(share: float) -> None:
-        bar.progress(share, "Reading the file…")
+        def advance(share: float) -> None:
+            bar.progress(share, "Reading the file…")
 
-    workspace().offer(name, content, options, advance)
-    bar.empty()
+        workspace().offer(name, content, options, advance)
+        bar.empty()
+
+
+def preview_if_needed(name: str) -> None:
+    """Has the sidebar turn to the preview, unless the new file is clean or its reading was settled before."""
+    current = workspace()
+    st.session_state.preview = current.waiting or not (_is_project(name) or current.dataset.reading.clean)
 
 
 def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> bool:

@@ -18,11 +18,12 @@ TIMEOUT = 60_000
 
 
 @contextmanager
-def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", env=None, cwd=None):
+def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", port=0, env=None, cwd=None):
     """A fresh server on a free port; gives its address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     line = [*command, f"{port_option}={port}", *map(str, arguments)]
     process = subprocess.Popen(line, stdout=subprocess.DEVNULL, env=os.environ | (env or {}), cwd=cwd)
     url = f"http://localhost:{port}"

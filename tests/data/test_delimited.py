@@ -161,3 +161,12 @@ def test_progress_rises_to_one():
     assert len(shares) > 3
     assert shares[-1] == 1
     assert all(0 < a < b for a, b in pairwise(shares))
+
+
+def test_a_separator_that_cannot_be_told_is_asked_for():
+    content = (
+        "y,a&amp;b,text,link\n" + "".join(f"""{k}.5,{k},"a""b\\c",<a href='x'>n{k}</a>\n""" for k in range(9))
+    ).encode()
+    with pytest.raises(AmbiguityError, match="separator"):
+        read(content, "a.csv")
+    assert read(content, "a.csv", ReadOptions(separator=",")).table.shape == (9, 4)

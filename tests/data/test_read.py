@@ -55,10 +55,11 @@ def test_every_choice_can_be_made_again_or_overruled():
 
 
 def test_options_are_keys_and_json():
-    options = ReadOptions().changed("types", "text", "a").changed("missing", True, "-9").changed("sheet", "S")
+    options = ReadOptions().changed("sheet", "S").changed("types", "text", "a").changed("missing", True, "-9")
     assert options in {options}
     assert json.loads(json.dumps(dataclasses.asdict(options)))["types"] == [["a", "text"]]
     assert options.changed("types", None, "a").types == ()
+    assert options.changed("sheet", "T").types == ()
 
 
 @pytest.mark.parametrize(
