@@ -16,7 +16,7 @@ from ..views import wording
 from ..views.blocks import Code, Equation, Figure, Finding, Heading, Metrics, Note, Table, Text, Unavailable
 from . import pictures
 from .document import Document, Pair, Part, writable
-from .markup import _SIGNS as SIGNS
+from .markup import SIGNS
 from .table_text import Grid, grid, narrowed
 
 _WIDTH = Cm(17)  # A4 less its margins
