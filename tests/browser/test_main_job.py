@@ -1,0 +1,55 @@
+"""From a deep link on a fresh server, through one's own file, to all six views."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.driver import server
+
+NAMES = ["dan.sleep", "a:b", "$x$", "![x](y)"]
+
+
+def own_file(folder):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(60, 5)), columns=["other", *NAMES])
+    table["mass"] = table[NAMES] @ [1.0, 2.0, 3.0, 4.0] + rng.normal(size=60)
+    table.assign(build=["slim", "broad"] * 30).to_csv(folder / "own.csv", index=False)
+    residuals = np.linalg.lstsq(np.column_stack([np.ones(60), table[NAMES]]), table["mass"])[1]
+    return folder / "own.csv", 1 - residuals[0] / (59 * table["mass"].var())
+
+
+def test_the_main_job(visit, tmp_path):
+    path, rsquared = own_file(tmp_path)
+    # As Community Cloud starts it.
+    command = (
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "app.py",
+        "--server.headless=true",
+        "--server.address=localhost",
+    )
+    with server(command=command, port_option="--server.port") as url:
+        visitor = visit(url).open("collinearity").sees("VIF").upload(path).sees("60 rows")
+        visitor.type("formula", "other ~ 1").choose("response", "mass").choose("predictors", *NAMES)
+        for section, title in [("Model", "Model fit"), ("Compare", "Collinearity"), ("Compare", "Stepwise AIC")]:
+            visitor.go(section, title)
+            for name in NAMES:
+                expect(visitor.main.locator(".hm-table").first).to_contain_text(name)
+                if title != "Stepwise AIC":
+                    expect(visitor.main.locator("svg text").filter(has_text=name).first).to_be_visible()
+            if title == "Model fit":
+                visitor.sees(f"{rsquared:.4f}")
+        visitor.go("Compare", "Nested tests").sees("Dropping dan.sleep")
+        visitor.go("Explore", "Data summary").sees(*NAMES)
+        visitor.go("Explore", "Scatter and 3D").tab("3D").choose("scatter.group", "build")
+        expect(visitor.main.locator(".hm-scene .legend")).to_contain_text("slim")
+        assert not visitor.main.locator("img").count()
+
+
+def test_the_command_opens_a_file(visit, tmp_path):
+    with server(own_file(tmp_path)[0], cwd=tmp_path) as url:
+        visit(url).open().sees("other ~ dan.sleep", "60 rows")
