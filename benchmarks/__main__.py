@@ -1,14 +1,28 @@
-"""Run with `python -m benchmarks [TEXT ...]`: the tasks whose names hold any of the texts, or all of them."""
+"""Times the library against its peers, and prints a Markdown table. Fails if an answer differs."""
 
-import importlib
-import pkgutil
+import argparse
 import sys
-from pathlib import Path
+import warnings
 
+from . import describing, diagnostics, files, fitting, inference, lessons, selection
 from .harness import run
+from .results import HEADING, agrees, misses, row
 
-for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-    if module.name != "__main__":
-        for task in getattr(importlib.import_module(f"benchmarks.{module.name}"), "TASKS", ()):
-            if any(text in task.name for text in sys.argv[1:] or [""]):
-                run(task)
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("texts", nargs="*", help="run only the rows whose task and data hold all of these texts")
+parser.add_argument("--cpu", action="store_true", help="count processor time, which suits a busy machine")
+options = parser.parse_args()
+warnings.simplefilter("ignore")
+
+print(HEADING, flush=True)
+rows = missed = differing = 0
+for module in fitting, inference, diagnostics, selection, files, describing, lessons:
+    for task in module.TASKS:
+        if all(text in f"{task.name}, {task.data.label}" for text in options.texts):
+            ours, peers = run(task, options.cpu)
+            print(row(task, ours, peers), flush=True)
+            rows += 1
+            missed += bool(misses(task, ours, peers))
+            differing += not all(agrees(task, ours, peer) for peer in peers.values())
+print(f"\n{rows} rows: {missed} miss a target, and in {differing} a peer's answer differs or it failed.")
+sys.exit(differing > 0)

@@ -1,13 +1,12 @@
 """The statistics of the Data summary."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from core.stats import describe
 
-from .harness import R, Task, table
+from .harness import Python, R, Task
+from .tables import SIZES, plain
 
 
 def variables(data: pd.DataFrame) -> list[list[float]]:
@@ -19,21 +18,16 @@ def correlations(data: pd.DataFrame) -> np.ndarray:
     return describe.covariances([column.to_numpy() for _, column in data.items()])[1]
 
 
-DATA = partial(table, 1_000_000, 20)
+SPREADS = {
+    "pandas": Python(lambda data: data.describe().iloc[1:].T),
+    "R": R("sapply(d, function(x) c(mean(x), sd(x), quantile(x)))"),
+}
+CORRELATIONS = {"pandas": Python(pd.DataFrame.corr), "R": R('cor(d, use = "pairwise")')}
 TASKS = [
-    Task(
-        "describe, 1,000,000 x 20",
-        DATA,
-        variables,
-        {
-            "pandas": lambda data: data.describe().iloc[1:].T,
-            "R": R("as.vector(sapply(d, function(x) c(mean(x), sd(x), quantile(x))))"),
-        },
-    ),
-    Task(
-        "pairwise correlations, 1,000,000 x 20",
-        DATA,
-        correlations,
-        {"pandas": pd.DataFrame.corr, "R": R('as.vector(cor(d, use = "pairwise"))')},
-    ),
+    Task(name, plain(rows), Python(call), peers)
+    for name, call, peers in (
+        ("the summary of each column", variables, SPREADS),
+        ("pairwise correlations", correlations, CORRELATIONS),
+    )
+    for rows in SIZES[1:]
 ]

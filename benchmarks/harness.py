@@ -1,21 +1,35 @@
-"""Times Hatmatrix and its peers on the same data, after checking that their answers agree."""
+"""A task, and how Hatmatrix and its peers are timed on it."""
 
+import ctypes
 import gc
-import json
+import re
 import shutil
 import subprocess
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-_BUDGET_SECONDS, _MOST_RUNS = 1.5, 25
+from .tables import Data
+
+FASTEST = "the fastest"
+SLOW = "left out, as it takes too long"
+# Each contender runs until it has used the budget, and at least twice unless one run is long.
+_BUDGET_SECONDS, _LONG_SECONDS, _MOST_RUNS = 0.4, 1.5, 15
+
+
+@dataclass(frozen=True)
+class Python:
+    """`prepare` turns the table into what `call` takes, and is not timed. `call` returns numbers."""
+
+    call: Callable[[Any], Any]
+    prepare: Callable[[pd.DataFrame], Any] = lambda table: table
 
 
 @dataclass(frozen=True)
@@ -28,93 +42,106 @@ class R:
 
 @dataclass(frozen=True)
 class Task:
-    """Each callable takes the table and returns numbers; None as the tolerance skips their comparison."""
-
     name: str
-    data: Callable[[], pd.DataFrame]
-    ours: Callable[[pd.DataFrame], Any]
-    peers: dict[str, Callable[[pd.DataFrame], Any] | R]
-    tolerance: float | None = 1e-6
+    data: Data
+    ours: Python
+    peers: dict[str, Python | R | str]  # a text says why the peer is left out
+    targets: dict[str, float] | None = None  # the least ratio by peer; None for the general target
+    tolerance: float = 1e-6
+    most_megabytes: float | None = None
 
 
-def table(rows: int, columns: int, correlation: float = 0.3, signal: float = 1.0, seed: int = 0) -> pd.DataFrame:
-    """y and x1, x2, ...: equally correlated predictors, of which every other one matters."""
-    rng = np.random.default_rng(seed)
-    common = np.sqrt(correlation) * rng.normal(size=rows)
-    data = {f"x{k + 1}": common + np.sqrt(1 - correlation) * rng.normal(size=rows) for k in range(columns)}
-    return pd.DataFrame({"y": signal * sum(list(data.values())[::2]) + rng.normal(size=rows), **data})
+@dataclass
+class Result:
+    times: list[float] = field(default_factory=list)
+    megabytes: float = np.nan
+    answer: Any = None
+    absent: str = ""  # why there are no times
+    failed: bool = False
+
+    @property
+    def seconds(self) -> float:
+        return min(self.times)
+
+    @property
+    def enough(self) -> bool:
+        runs = len(self.times)
+        return runs >= _MOST_RUNS or sum(self.times) >= (_BUDGET_SECONDS if runs > 1 else _LONG_SECONDS)
 
 
-def run(task: Task) -> None:
-    data = task.data()
-    seconds, answer = timed(lambda: task.ours(data))
-    megabytes = peak_megabytes(lambda: task.ours(data))
-    print(f"{task.name}: {1000 * seconds:,.1f} ms, {megabytes:,.1f} MB", flush=True)
+def run(task: Task, cpu: bool = False) -> tuple[Result, dict[str, Result]]:
+    """Those in Python take turns, so that a busy moment does not fall on one alone."""
+    table, ours, peers = task.data.table(), Result(), {name: Result() for name in task.peers}
+    waiting = [(ours, task.ours.call, task.ours.prepare(table))]
     for name, peer in task.peers.items():
-        try:
-            theirs, memory, other = _in_r(peer, data) if isinstance(peer, R) else _in_python(peer, data)
-        except ImportError as error:
-            print(f"    {name}: skipped ({error})")
-            continue
-        ours, other = np.ravel(answer).astype(float), np.ravel(other).astype(float)
-        same = task.tolerance is None or (
-            ours.shape == other.shape and np.allclose(ours, other, task.tolerance, 1e-12, equal_nan=True)
-        )
-        ratios = f"{theirs / seconds:,.1f}x the time, {memory / max(megabytes, 0.1):,.1f}x the memory"
-        print(f"    {name}: {ratios}{'' if same else '; ITS ANSWER DIFFERS'}", flush=True)
+        if isinstance(peer, str):
+            peers[name].absent = peer
+        elif isinstance(peer, R):
+            peers[name] = _in_r(peer, table, cpu)
+        else:
+            try:
+                waiting.append((peers[name], peer.call, peer.prepare(table)))
+            except ImportError:
+                peers[name].absent = "not installed"
+    clock = time.process_time if cpu else time.perf_counter
+    while waiting := [each for each in waiting if not each[0].enough]:
+        for result, call, given in waiting:
+            before = None if result.times else _reset_peak()
+            start = clock()
+            answer = call(given)
+            result.times.append(clock() - start)
+            if before is not None:
+                result.megabytes, result.answer = _peak() - before, answer
+            del answer
+    return ours, peers
 
 
-def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of several runs, and the result."""
-    times: list[float] = []
-    while len(times) < 2 or (sum(times) < _BUDGET_SECONDS and len(times) < _MOST_RUNS):
-        gc.collect()
-        start = time.perf_counter()
-        result = call()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+def _reset_peak() -> float:
+    """Hands back free memory and restarts the count. Resident memory takes in what Rust and C++ allocate."""
+    gc.collect()
+    try:
+        pa.default_memory_pool().release_unused()
+        ctypes.CDLL(None).malloc_trim(0)
+        Path("/proc/self/clear_refs").write_text("5")
+    except (OSError, AttributeError):  # not Linux with glibc
+        return np.nan
+    return _peak()
 
 
-def peak_megabytes(call: Callable[[], Any]) -> float:
-    """What Python and NumPy allocate beyond the data. Memory taken in Rust or C++ is not seen."""
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 2**20
+def _peak() -> float:
+    status = Path("/proc/self/status")
+    return int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024 if status.exists() else np.nan
 
 
-def _in_python(peer: Callable[[pd.DataFrame], Any], data: pd.DataFrame) -> tuple[float, float, Any]:
-    seconds, answer = timed(lambda: peer(data))
-    return seconds, peak_megabytes(lambda: peer(data)), answer
-
-
-def _in_r(peer: R, data: pd.DataFrame) -> tuple[float, float, Any]:
+def _in_r(peer: R, table: pd.DataFrame, cpu: bool) -> Result:
     if shutil.which("Rscript") is None:
-        raise ImportError("no Rscript on PATH")
+        return Result(absent="not installed")
     with tempfile.TemporaryDirectory() as folder:
         loads = []
-        for place, (name, column) in enumerate(data.items()):
+        for place, (name, column) in enumerate(table.items()):
             text = column.dtype.kind not in "fiu"
             values = column.astype("category").cat.codes if text else column
             values.to_numpy(dtype=float).tofile(Path(folder) / str(place))
-            read = f"readBin('{place}', 'double', {len(data)})"
-            loads.append(f"`{name}` = {f'factor({read})' if text else read}")
+            read = f"readBin('{place}', 'double', {len(table)})"
+            loads.append(f"`{name}` = {f'factor(as.integer({read}))' if text else read}")
+        columns = ",\n".join(loads)
         script = f"""
-            d <- data.frame({", ".join(loads)}, check.names = FALSE)
+            d <- data.frame({columns}, check.names = FALSE)
             {peer.setup}
+            clock <- function() {"sum(proc.time()[1:2])" if cpu else "as.numeric(Sys.time())"}
             before <- sum(gc(reset = TRUE)[, 2]); times <- c()
-            while (sum(times) < {_BUDGET_SECONDS} && length(times) < {_MOST_RUNS}) {{
-                start <- Sys.time(); answer <- {{ {peer.code} }}
-                times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+            while (length(times) < {_MOST_RUNS} &&
+                   sum(times) < if (length(times) > 1) {_BUDGET_SECONDS} else {_LONG_SECONDS}) {{
+                start <- clock(); answer <- local({{ {peer.code} }}); times <- c(times, clock() - start)
                 if (length(times) == 1) {{ used <- gc(); memory <- sum(used[, ncol(used)]) - before }}
             }}
-            writeBin(as.numeric(answer), "answer")
-            cat("\\n[", min(times), ",", memory, "]")
+            writeBin(c(min(times), memory, as.numeric(answer)), "result")
         """
         (Path(folder) / "run.R").write_text(script)
         done = subprocess.run(["Rscript", "run.R"], cwd=folder, capture_output=True, text=True, check=False)
+        if "there is no package called" in done.stderr:
+            return Result(absent="not installed")
         if done.returncode:
-            raise ImportError(done.stderr.strip()[-200:])
-        seconds, megabytes = json.loads(done.stdout.splitlines()[-1])
-        return seconds, megabytes, np.fromfile(Path(folder) / "answer")
+            return Result(absent="FAILED: " + " ".join(done.stderr.split())[-200:], failed=True)
+        numbers = np.fromfile(Path(folder) / "result")
+        return Result([numbers[0]], numbers[1], numbers[2:])

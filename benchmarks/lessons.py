@@ -6,7 +6,8 @@ import statsmodels.api as sm
 
 from core.stats.repeated import fit_lines
 
-from .harness import R, Task, table
+from .harness import Python, R, Task
+from .tables import plain
 
 SAMPLES, ROWS = 1000, 20
 
@@ -29,5 +30,5 @@ LOOP = R(
     "sapply(seq_len(ncol(x)), function(k) coef(summary(lm(y[, k] ~ x[, k])))[2, 1:2])",
     setup=f"x <- matrix(d$x1, {ROWS}); y <- matrix(d$y, {ROWS})",
 )
-PEERS = {"statsmodels OLS in a loop": statsmodels, "R lm in a loop": LOOP}
-TASKS = [Task(f"lessons, {SAMPLES:,} samples of {ROWS}", lambda: table(SAMPLES * ROWS, 1), ours, PEERS)]
+PEERS = {"statsmodels OLS in a loop": Python(statsmodels), "R lm in a loop": LOOP}
+TASKS = [Task(f"lessons, {SAMPLES:,} samples of {ROWS}", plain(SAMPLES * ROWS, 1), Python(ours), PEERS)]
