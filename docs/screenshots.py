@@ -1,0 +1,24 @@
+"""Makes the manual's pictures: `uv run python -m docs.screenshots`."""
+
+from pathlib import Path
+
+from tests.browser.driver import Visitor, chromium, server
+
+FOLDER = Path(__file__).parent / "images"
+# name: (address, theme, what to do there)
+PICTURES = {
+    "fit": ("fit", "light", lambda visitor: visitor),
+    "scene": ("scatter", "dark", lambda visitor: visitor.tab("3D").page.locator(".hm-scene canvas").first.wait_for()),
+    "diagnostics": ("diagnostics?example=prestige", "light", lambda visitor: visitor),
+    "lesson": ("learn_least_squares", "light", lambda visitor: visitor.click("Present")),
+}
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    with server() as url, chromium() as browser:
+        for name, (address, theme, act) in PICTURES.items():
+            visitor = Visitor(browser, url, theme).open(address)
+            act(visitor)
+            visitor.page.mouse.move(0, 0)
+            visitor.settle().page.wait_for_timeout(1500)
+            visitor.page.screenshot(path=FOLDER / f"{name}.png")
