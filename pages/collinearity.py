@@ -7,8 +7,7 @@ from pages.shell.draw import show
 from pages.shell.frame import enter
 
 fit = enter()
-if not fit.df_model:
-    raise HatmatrixError("The model has no predictors that vary, so none can overlap. Choose some in the sidebar.")
+collinearity.require_predictors(fit)
 show(collinearity.lead)
 
 with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.stats.bootstrap import bootstrap
+from core.stats.bootstrap import RESAMPLES, bootstrap
 from core.stats.resampling import expected_seconds
 from core.views import effects, model_fit, resampled
 from core.views.blocks import Unavailable
@@ -22,7 +22,7 @@ with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects
     elif tab == "Bootstrap":
         with st.container(horizontal=True):
             name = controls.select("fit.coefficient", "Coefficient", resampled.coefficients(fit))
-            resamples = controls.switch("fit.resamples", "Resamples", resampled.RESAMPLES, 2000)
+            resamples = controls.switch("fit.resamples", "Resamples", resampled.RESAMPLES, RESAMPLES)
             seed = controls.number("fit.seed", "Seed", 0, 0, 10**9, width=130)
         if waiting.agreed("fit.run", "Run the bootstrap", expected_seconds(fit, resamples)):
             with waiting.progress("Resampling…") as progress:

@@ -5,12 +5,15 @@ from pages.shell import controls, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
-MOST_BLOCKS = 6
 fit = enter()
 
 
 def in_full() -> bool:
     return controls.toggle("nested.full", "Lay the test out in full")
+
+
+def ask_block(k: int, left: list[str], start: list[str]) -> tuple[str, ...]:
+    return controls.several(f"nested.block{k}", f"Block {k + 1}", left, start, placeholder="All the rest")
 
 
 with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Another model", "ANOVA table"]) as tab:
@@ -22,28 +25,19 @@ with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Anoth
         show(nested.dropping, dropped, full)
 
     elif tab == "Blocks":
-        blocks: list[tuple[str, ...]] = []
-        left = fit.terms
         with st.container(horizontal=True):
-            while left and len(blocks) < MOST_BLOCKS:
-                start = [] if blocks else left[:1]
-                label = f"Block {len(blocks) + 1}"
-                block = controls.several(f"nested.block{len(blocks)}", label, left, start, placeholder="All the rest")
-                blocks.append(block or tuple(left))
-                left = [term for term in left if term not in blocks[-1]]
-        show(nested.blocks, tuple(blocks))
+            blocks = nested.in_blocks(fit, ask_block)
+        show(nested.blocks, blocks)
         if blocks and in_full():
             place = controls.switch("nested.block", "Block", range(1, len(blocks) + 1), len(blocks))
             show(nested.block_in_full, sum(blocks[: place - 1], ()), blocks[place - 1])
 
     elif tab == "Restrictions":
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            names = list(fit.params.dropna().index)
-            example = " = ".join(names[-2:]) if len(names) > 2 else f"{names[-1]} = 0"
             text = controls.text(
                 "nested.restriction",
                 "Restrictions on the coefficients",
-                example,
+                nested.first_restriction(fit),
                 help="Use the names in the table of coefficients, as in `a = b`, `a + 2 * b = 1` or `a = 0, b = 0`.",
             )
             full = in_full()

@@ -14,7 +14,6 @@ from pages.shell import controls, state
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
-MOST_CONTROLS = 12
 fit = enter()
 workspace = state.workspace()
 predictors = fit.design.formula.predictors
@@ -34,8 +33,9 @@ def ask(name: str, wanted: predict.Input) -> str | float:
 def one_case() -> None:
     inputs = predict.inputs(fit)
     names = tuple(inputs)
-    if len(names) > MOST_CONTROLS:
-        names = controls.several("predict.chosen", "Values to set; the others stay typical", names, names[:5])
+    if len(names) > predict.MOST_ASKED:
+        first = names[: predict.FIRST_ASKED]
+        names = controls.several("predict.chosen", "Values to set; the others stay typical", names, first)
     with st.container(horizontal=True):
         case = tuple((name, ask(name, inputs[name])) for name in names)
     show(predict.answer, case)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.export import files, pictures, tables
 from core.export.document import Document, document, file_stem
+from core.export.latex import latex
 from core.views import report
 from core.views.blocks import Block, Code, Note, Table
 from core.views.report_brief import brief_of
@@ -69,7 +70,7 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
                 if isinstance(item, Table):
                     download("Excel", f"{stem}.xlsx", partial(tables.excel, [item]))
                     download("CSV", f"{stem}.csv", partial(tables.csv, item))
-                    download("LaTeX", f"{stem}.tex", partial(tables.latex, [item]))
+                    download("LaTeX", f"{stem}.tex", partial(latex, [item]))
                 else:
                     download("PNG", f"{stem}.png", partial(pictures.png, item))
                     download("SVG", f"{stem}.svg", partial(pictures.svg, item))

@@ -26,7 +26,7 @@ with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as 
     with side, st.container(gap="xsmall"):
         if tab == "Two variables":
             y = variables[controls.select("scatter.y", "Up", labels)]
-            free = {code: each.label for code, each in variables.items() if each != y and len(each.columns) == 1}
+            free = plotted.across(variables, y)
             if not free:
                 raise HatmatrixError("No other variable can go across. Choose another to go up.")
             x = variables[controls.select("scatter.x", "Across", free)]
@@ -45,8 +45,9 @@ with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as 
                 show(scatter.two_variables, x, y, flat)
         elif tab == "Scatter matrix":
             most, codes = scatter_matrix.MOST_VARIABLES, list(variables)
+            usual = codes[: scatter_matrix.USUAL_VARIABLES]
             chosen = controls.several(
-                "scatter.matrix", "Variables", codes, codes[:4], format_func=labels.get, max_selections=most
+                "scatter.matrix", "Variables", codes, usual, format_func=labels.get, max_selections=most
             )
             group = colour()
             with picture:

@@ -7,11 +7,9 @@ from pages.shell import controls, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import enter
 
-formula = enter().design.formula
+columns = summary.model_first(enter())
 workspace = state.workspace()
 table, source = workspace.table.subject, workspace.project.source
-# The model's columns come first, so that they are the defaults.
-columns = list(dict.fromkeys([*formula.columns, *table.columns]))
 
 show_data(summary.lead)
 if source.digest is None:
@@ -45,7 +43,7 @@ with controls.tabs("summary.tab", ["Variables", "Data", "Two-way table", "Correl
         show_data(summary.two_way, down, across, about, share)
     else:
         measured = workspace.table(choices.measured_columns)
-        usual = measured if len(measured) <= 12 else [name for name in columns if name in measured][:12]
+        usual = [name for name in columns if name in measured][: summary.USUAL_CORRELATED]
         picture, options = st.columns([3, 1], gap="medium")
         with options:
             which = controls.switch("summary.matrix", "Matrix", summary.MATRICES)

@@ -9,9 +9,6 @@ from itertools import count
 from ..views.blocks import Block, Columns, Figure, Static, Table
 from ..views.report_method import version
 
-# What XML forbids, and so Word, Excel and SVG.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -61,10 +58,6 @@ def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]]) -> Doc
     today = date.today()
     byline = f"{today.day} {today:%B %Y} · Hatmatrix {version()}"
     return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections})
-
-
-def writable(text: str) -> str:
-    return _UNWRITABLE.sub("\ufffd", text)
 
 
 def file_stem(title: str) -> str:

@@ -11,6 +11,7 @@ from . import pictures, tables, web_page
 from .csv_text import csv_bytes
 from .data_table import data_table
 from .document import Document, file_stem
+from .latex import latex
 from .scripts import DATA_FILE, python_script, r_script
 
 
@@ -24,7 +25,7 @@ WRITERS: dict[str, Callable[[Document], bytes]] = {
     ".html": web_page.html,
     ".docx": _word,
     ".xlsx": lambda report: tables.excel(report.tables),
-    ".tex": lambda report: tables.latex(report.tables),
+    ".tex": lambda report: latex(report.tables),
 }
 
 

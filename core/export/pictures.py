@@ -9,15 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..views.blocks import Figure
-from .document import writable
 
 FULL, HALF = 640, 320  # widths, in pixels
-# As JSON writes them: a backslash, which stays; a line break; any other control character.
-_CONTROL = re.compile(r"(\\\\)|(\\[rn]|[\u2028\u2029])|\\(?:u00[01].|[bf])")
-# Vega looks titles and labels up in plain objects, which already have these keys.
-_RESERVED = re.compile(
-    r'(?<!\\)"(if|constructor|to(?:Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__)"'
-)
 _INK, _GRID = "#1f2630", "#e6e8ec"
 _TEXT = {"labelColor": "#4a5260", "titleColor": _INK, "labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400}
 _THEME: dict[str, Any] = {
@@ -37,7 +30,7 @@ def svg(figure: Figure, width: int = FULL) -> str:
     # Labels are measured in Arial. A reader who lacks it may get a wider font, which needs the margin.
     spec["padding"] = {"left": 24 if width == FULL else 4, "right": 12, "top": 6, "bottom": 4}
     spec["datasets"] = {name: _records(frame) for name, frame in figure.data.items()}
-    source = _harmless(json.dumps(spec, ensure_ascii=False))
+    source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
         try:
@@ -55,12 +48,6 @@ def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     import vl_convert
 
     return vl_convert.svg_to_png(svg(figure, width), scale=scale)
-
-
-def _harmless(source: str) -> str:
-    """A spec's JSON, without the text that Vega cannot take. What XML forbids would abort the whole process."""
-    source = _CONTROL.sub(lambda found: found[1] or (" " if found[2] else "\ufffd"), source)
-    return writable(_RESERVED.sub('"\\1\u200a"', source))
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:

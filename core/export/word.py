@@ -14,8 +14,9 @@ from docx.shared import Cm, Emu, Pt, RGBColor
 
 from ..views import wording
 from ..views.blocks import Code, Equation, Figure, Finding, Heading, Metrics, Note, Table, Text, Unavailable
+from ..views.wording import writable
 from . import pictures
-from .document import Document, Pair, Part, writable
+from .document import Document, Pair, Part
 from .markup import SIGNS
 from .table_text import Grid, grid, narrowed
 

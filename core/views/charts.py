@@ -3,6 +3,7 @@
 Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and brackets in a field's name.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 
 from ..data.columns import Array, name_column
 from .blocks import Figure, Note
+from .wording import writable
 
 # Okabe and Ito's hues, at strengths that show on both themes.
 DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
@@ -20,6 +22,11 @@ SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down"
 INK = "currentColor"  # the theme's text colour
 MOST_POINTS = 3000
 PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
+_BREAKS = re.compile("[\r\n\u2028\u2029]")
+# Vega looks titles and labels up in plain objects, which already have these keys.
+_RESERVED = re.compile(
+    r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
+)
 
 
 def layer(data: str) -> alt.Chart:
@@ -28,14 +35,34 @@ def layer(data: str) -> alt.Chart:
 
 
 def figure(chart: Any, description: str, height: int | None = 340, **data: pd.DataFrame) -> Figure:
-    spec = chart.to_dict(validate=False)
+    spec = _harmless(chart.to_dict(validate=False))
     # Descriptions of single marks would put users' titles into Vega expressions.
     spec["config"] = {"aria": False, "axis": {"labelLimit": 220, "labelFlush": False}, "legend": {"labelLimit": 220}}
     if height is not None:
         spec["height"] = height
     if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
         spec["params"].insert(0, {"name": SELECTED, "value": []})
-    return Figure(spec, {name: frame.reset_index(drop=True) for name, frame in data.items()}, description)
+    return Figure(spec, {name: _harmless_frame(frame) for name, frame in data.items()}, _harmless(description))
+
+
+def _harmless(value: Any) -> Any:
+    """Without the text that Vega fails on. In an export, what XML forbids would abort the whole process."""
+    match value:
+        case str():
+            return writable(_BREAKS.sub(" ", value)) + "\u200a" * bool(_RESERVED.fullmatch(value))
+        case dict():
+            return {key: _harmless(each) for key, each in value.items()}
+        case list():
+            return list(map(_harmless, value))
+        case tuple():  # a row's label in a MultiIndex
+            return _harmless(str(value))
+    return value
+
+
+def _harmless_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """Its text changes as the spec's does, so that labels still match their sort order and colours."""
+    frame = frame.reset_index(drop=True)
+    return frame.assign(**{name: each.map(_harmless) for name, each in frame.items() if each.dtype.kind == "O"})
 
 
 def x(title: str | None, field: str = "x", **options: Any) -> alt.X:
@@ -51,8 +78,13 @@ def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
 def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
     """A line of a tooltip; `spec` is a d3 format, or None for text."""
     # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
-    title = title.replace("\\", "\\\\").replace("\n", " ") + "\u200a"
+    title = title.replace("\\", "\\\\") + "\u200a"
     return alt.Tooltip(f"{field}:Q", title=title, format=spec) if spec else alt.Tooltip(f"{field}:N", title=title)
+
+
+def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
+    """The lines that say which row a dot is."""
+    return [tip(field, field.title(), None) for field in ("row", "name", "group") if field in frame]
 
 
 def by_group(title: str, levels: Sequence[str], shapes: bool = False) -> dict[str, Any]:
@@ -97,12 +129,11 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     """Dots at "x" and "y" that show their row on hover, and that a click selects. One to a figure."""
     chosen = f"indexof({SELECTED}, datum.row) >= 0"
     size, opacity = (70, 0.85) if len(frame) < 120 else (40, 0.65) if len(frame) < 600 else (22, 0.5)
-    tips = [tip(field, field.title(), None) for field in ("row", "name", "group") if field in frame]
     defaults = {
         "x": x(x_title),
         "y": y(y_title),
         "color": alt.value(DATA),
-        "tooltip": [*tips, tip("x", x_title), tip("y", y_title + "\u200a")],
+        "tooltip": [*row_tips(frame), tip("x", x_title), tip("y", y_title + "\u200a")],
         "size": {"condition": {"test": chosen, "value": 190}, "value": size},
         "opacity": {"condition": {"test": chosen, "value": 1}, "value": opacity},
         "stroke": {"condition": {"test": chosen, "value": FLAGGED}, "value": None},

@@ -13,12 +13,18 @@ from ..stats import collinearity
 from ..stats.anova import anova
 from . import charts, wording
 from .blocks import Block, Columns, Figure, Finding, Note, Table
+from .glossary import apart
 from .model_fit import estimates
 
 MODERATE, HIGH = 5.0, 10.0
 _MOST_DRAWN = 40
 MATRICES = {"correlation": "Correlations", "inverse": "Their inverse", "partial": "Partial correlations"}
 SCALINGS = {"centred": "Centred", "uncentred": "Uncentred", "belsley": "Uncentred, with the intercept"}
+
+
+def require_predictors(fit: Fit) -> None:
+    if not fit.df_model:
+        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Choose some in the sidebar.")
 
 
 def verdict(fit: Fit, lead: bool = True) -> Finding:
@@ -31,10 +37,13 @@ def verdict(fit: Fit, lead: bool = True) -> Finding:
         return Finding("With one term, there is nothing for it to overlap with.", "good", lead)
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
-    size = f"{'VIF' if worst['df'] == 1 else 'generalised VIF'} {wording.short(worst['vif'])}"
-    effect = (
-        f"the standard error of {name} is {worst['se_factor']:,.1f} times what it would be with no overlap ({size})"
-    )
+    times, size = wording.short(worst["se_factor"], 2 + (worst["se_factor"] < 1.05)), wording.short(worst["vif"])
+    effect = f"the standard error of {name} is {times} times what it would be with no overlap (VIF {size})"
+    if worst["df"] > 1:
+        effect = (
+            f"the standard errors of {name} are about {times} times what they would be with no overlap "
+            f"(generalised VIF {size} on {worst['df']:.0f} df)"
+        )
     if worst["se_factor"] ** 2 < MODERATE:
         return Finding(f"The predictors overlap little: at worst, {effect}.", "good", lead)
     if worst["se_factor"] ** 2 < HIGH:
@@ -72,9 +81,9 @@ def inflation(fit: Fit) -> Iterator[Block]:
         yield Note("A term of several columns has one generalised VIF, which the chart takes to the power 1 / df.")
     formula = fit.design.formula
     if sum(len(term.columns) for term in formula.terms) > len(formula.predictors):
-        yield Note(
-            "Powers and interactions overlap with their own variables by design. Centring those lowers the VIFs."
-        )
+        yield Note("Powers and interactions overlap with their own variables by design. Centring can lower the VIFs.")
+    if fit.inference.robust:
+        yield Note("A VIF describes the classical standard errors. Robust ones may be inflated more or less.")
     if not formula.intercept:
         yield Note("Without an intercept, all of this page is uncentred, so it also grows with distance from zero.")
 
@@ -116,6 +125,7 @@ def matrix(fit: Fit, which: str) -> Iterator[Block]:
 
 def eigenvalues(fit: Fit, scaling: collinearity.Scaling) -> Iterator[Block]:
     sizes, shares = collinearity.conditioning(fit, scaling)
+    shares = shares.rename(columns=apart)
     frame = sizes.rename(columns={"eigenvalue": "Eigenvalue", "condition_index": "Condition index"})
     formats = dict.fromkeys(shares, ".2f") | {"Condition index": ",.1f"}
     marked = tuple(np.flatnonzero(sizes["condition_index"] > 30).tolist())
@@ -142,8 +152,9 @@ def alone(fit: Fit) -> Iterator[Block]:
     flipped = table.index[table["flips"]]
     if len(flipped):
         unsure = (table.loc[flipped, "together_p"] >= wording.alpha(fit)).all()
-        text = f"The sign of {listing(flipped)} flips between a model of its own and this one"
-        yield Finding(text + ", where it cannot be told from zero" * bool(unsure) + ".", "caution")
+        names, which = listing(flipped), "it" if len(flipped) == 1 else "each"
+        text = f"The sign of {'each of ' * (len(flipped) > 1)}{names} flips between a model of its own and this one"
+        yield Finding(text + f", where {which} cannot be told from zero" * bool(unsure) + ".", "caution")
     else:
         yield Finding("No coefficient changes sign between a model of its own and this one.")
     headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
@@ -188,14 +199,14 @@ def ellipse(fit: Fit, first: str, second: str) -> Iterator[Block]:
             layers.append(
                 charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
             )
-    covariance = fit.cov_params().at[first, second] / tidy["std_error"].prod()
+    correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
     figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 380, **data)
     side: list[Block] = [
-        Finding(f"The two estimates have a correlation of {wording.fixed(covariance, '.2f')}."),
+        Finding(f"The two estimates have a correlation of {wording.fixed(correlation, '.2f')}."),
         estimates(fit, tidy[["estimate", "lower", "upper"]]),
         Note(
             f"The ellipse is the joint {wording.level(fit)} region, and the dashed box the two separate intervals. "
-            "A thin, slanted ellipse means that the data fix a combination of the two far better than either."
+            "A thin, slanted ellipse means that the data fixes a combination of the two far better than either."
         ),
     ]
     yield Columns([[figure], side], (3, 2))

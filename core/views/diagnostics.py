@@ -60,7 +60,7 @@ def tests(fit: Fit) -> Iterator[Block]:
         "rows are in order." + " A dash marks a test for which this model leaves no room." * frame["p"].hasnans
     )
     if fit.inference.robust:
-        yield Note(f"The tests of linearity use {fit.covariance.description}. The others have no robust form.")
+        yield Note(f"The tests of linearity use {fit.covariance.description}. The others do not.")
     if fit.model.weights is not None:
         yield Note(f"The tests are of the weighted residuals: each times the root of {fit.model.weights}.")
 
@@ -80,9 +80,8 @@ def rows(fit: Fit) -> Iterator[Block]:
     formats |= dict.fromkeys(["Leverage", "Cook's distance"], f".{digits + 1}f")
     if naming := name_column(fit.rows.table):
         frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
-    yield Table(
-        frame.rename_axis("Row"), "Each row's influence, the largest Cook's distance first", formats, sortable=True
-    )
+    frame.index = frame.index.to_flat_index().rename("Row")
+    yield Table(frame, "Each row's influence, the largest Cook's distance first", formats, sortable=True)
     n, p = fit.nobs, fit.rank
     guides = (wording.short(value, 2) for value in (min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)))
     yield Note(

@@ -20,14 +20,16 @@ _MOST_LEVELS_DRAWN = 60
 
 def partners(fit: Fit, column: str) -> list[str]:
     """The other predictors, those that interact with this one first."""
-    formula = fit.design.formula
-    crossed = [name for term in formula.terms if column in term.columns for name in term.columns]
-    return [name for name in dict.fromkeys([*crossed, *formula.predictors]) if name != column]
+    return [name for name in dict.fromkeys([*_crossed(fit, column), *fit.design.formula.predictors]) if name != column]
 
 
 def usual_partner(fit: Fit, column: str) -> str | None:
-    crossed = (name for term in fit.design.formula.terms if column in term.columns for name in term.columns)
-    return next((name for name in crossed if name != column), None)
+    return next(_crossed(fit, column), None)
+
+
+def _crossed(fit: Fit, column: str) -> Iterator[str]:
+    shared = (term.columns for term in fit.design.formula.terms if column in term.columns)
+    return (name for names in shared for name in names if name != column)
 
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
@@ -83,8 +85,9 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
     if discrete:
         yield estimates(fit, effects.pairwise(fit, column), f"Differences between the levels of {column}")
         yield Note(
-            "Tukey's method adjusts the p-values and intervals for the number of pairs. Where the factor "
-            "interacts, differences are averaged over other factors' levels, at the means of numeric predictors."
+            "Tukey's method adjusts the p-values and intervals for the number of pairs."
+            + f" As {column} interacts, differences are averaged over other factors, with numbers at their means."
+            * any(_crossed(fit, column))
         )
 
 

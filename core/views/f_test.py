@@ -20,14 +20,14 @@ def rejects(fit: Fit, test: FTest) -> bool:
         raise HatmatrixError("The two models fit exactly the same patterns, so there is nothing to test.")
     if np.isnan(test.fvalue):
         raise HatmatrixError(
-            f"With {fit.covariance.description}, the data hold too little to test this: it needs more clusters, "
+            f"With {fit.covariance.description}, the data holds too little to test this: it needs more clusters, "
             "or rests on a row with leverage one. Test fewer terms, or choose other standard errors."
         )
     return test.pvalue < wording.alpha(fit)
 
 
 def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Block]:
-    rejected, size = rejects(fit, test), f"{100 * wording.alpha(fit):g}%"
+    rejected, size = rejects(fit, test), wording.size(fit)
     critical = float(special.fdtri(test.df_num, test.df_denom, fit.inference.level))
     steps: list[Block] = [
         Heading("Hypotheses"),
@@ -37,7 +37,7 @@ def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Bloc
         Latex(_statistic(fit, test)),
     ]
     if test.df_num == 1:
-        steps.append(Latex(rf"|t| = {_math(np.sqrt(test.fvalue))}, \quad t^2 = {_math(test.fvalue)} = F"))
+        steps.append(Latex(rf"|t| = {wording.tex(np.sqrt(test.fvalue))}, \quad t^2 = {wording.tex(test.fvalue)} = F"))
     steps += [
         Heading("Conclusion"),
         Text(
@@ -49,17 +49,15 @@ def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Bloc
     yield Columns([steps, [_density(test, critical, size)]])
 
 
-def _math(value: float) -> str:
-    return r"\text{" + wording.number(value) + "}"
-
-
 def _statistic(fit: Fit, test: FTest) -> str:
     q = test.df_num
     if fit.inference.robust:
         wald = r"(Lb - c)'(L \hat V L')^{-1}(Lb - c)"
-        return rf"F = \frac{{{wald}}}{{q}} = \frac{{{_math(q * test.fvalue)}}}{{{q}}} = {_math(test.fvalue)}"
-    numbers = rf"\frac{{{_math(test.sum_sq)} / {q}}}{{{_math(fit.ssr)} / {fit.df_resid}}}"
-    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {numbers} = {_math(test.fvalue)}"
+        return (
+            rf"F = \frac{{{wald}}}{{q}} = \frac{{{wording.tex(q * test.fvalue)}}}{{{q}}} = {wording.tex(test.fvalue)}"
+        )
+    numbers = rf"\frac{{{wording.tex(test.sum_sq)} / {q}}}{{{wording.tex(fit.ssr)} / {fit.df_resid}}}"
+    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {numbers} = {wording.tex(test.fvalue)}"
 
 
 def _density(test: FTest, critical: float, size: str) -> Figure:

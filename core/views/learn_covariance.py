@@ -27,7 +27,7 @@ def point(source: Source, view: str) -> str:
     if source.name == "parabola":
         return (
             "On a parabola y follows exactly from x, yet the rectangles cancel and the covariance is zero. "
-            "Covariance measures only how well a straight line does."
+            "Covariance sees only the straight-line part of a relation."
         )
     if view == "worksheet":
         return (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, kind
+from ..data.columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.syntax import Expression
@@ -15,6 +15,7 @@ from ..model.transforms import is_call
 from ..stats.line import Moments, moments
 from . import charts, wording
 from .learn_board import Part, marks
+from .plotted import is_date
 
 YOURS = "yours"
 _MOST_DRAWN = 400
@@ -87,5 +88,4 @@ def pair_of(fit: Fit, predictor: str) -> Pair:
 
 
 def _title(table: pd.DataFrame, variable: Expression) -> str:
-    dated = variable.kind == "name" and kind(table[variable.head]) == "date"
-    return wording.titled(table, variable) + " (days since 1970)" * dated
+    return wording.titled(table, variable) + " (days since 1970)" * is_date(table, variable)

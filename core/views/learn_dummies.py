@@ -12,6 +12,7 @@ from ..model.fit import Fit
 from ..model.lm import lm
 from . import charts, wording
 from .blocks import Block, Columns, Table
+from .glossary import apart
 from .learn_board import Part, around, board, marks, panel, picture, readout
 from .learn_data import YOURS, Pair, Source, pair_of
 
@@ -59,7 +60,11 @@ def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) ->
     shown = picture([_lines(pair, own, codes, levels)], readouts)
     scatter = board("Each group's points and line", shown, notes=notes)
     dummies = pd.DataFrame(np.eye(len(levels), dtype=int), levels, levels).drop(columns=reference)
-    coding = Table(dummies, f"{len(levels)} levels, {wording.count(len(levels) - 1, 'column')}", marked=(base,))
+    coding = Table(
+        dummies.rename(columns=apart),
+        f"{len(levels)} levels, {wording.count(len(levels) - 1, 'column')}",
+        marked=(base,),
+    )
     yield Columns([[scatter], [coding, _coefficients(own, levels, base, lines)]], (3, 2))
 
 

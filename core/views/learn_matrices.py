@@ -108,13 +108,9 @@ def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         if not fit.df_resid:
             raise HatmatrixError("With as many coefficients as rows, s² is 0 / 0. Use fewer predictors or more rows.")
         variance = a.rss / fit.df_resid
-        worked = rf"{_tex(a.rss)} / {fit.df_resid} = {_tex(variance)}"
+        worked = rf"{wording.tex(a.rss)} / {fit.df_resid} = {wording.tex(variance)}"
         yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}")
         yield _square("Cov(b)", variance * a.inverse, a.names, ("SE", np.sqrt(variance * np.diag(a.inverse))))
-
-
-def _tex(value: float) -> str:
-    return wording.number(value).replace("−", "-").replace(",", "{,}").replace("e", r"\mathrm{e}")
 
 
 def _hat(fit: Fit) -> Iterator[Block]:
@@ -140,5 +136,5 @@ def _hat(fit: Fit) -> Iterator[Block]:
 def _correlations(fit: Fit) -> Iterator[Block]:
     inverse = matrices.inverse_correlations(fit)
     entry = inverse.iat[0, 0]
-    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {_tex(entry)} = {1 - 1 / entry:.4f}")
+    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {wording.tex(entry)} = {1 - 1 / entry:.4f}")
     yield _square("C⁻¹, the inverse of the correlations, with y first", inverse.to_numpy(), list(inverse.index))

@@ -24,7 +24,7 @@ def lead(fit: Fit) -> Iterator[Block]:
     for name, others in list(fit.aliased.items())[:3]:
         yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
     if len(fit.aliased) > 3:
-        yield Finding(f"Nor have {listing(list(fit.aliased)[3:])}.", "caution")
+        yield Finding(f"Nor {'has' if len(fit.aliased) == 4 else 'have'} {listing(list(fit.aliased)[3:])}.", "caution")
     params = fit.params.dropna()
     if len(params) <= _MOST_IN_EQUATION:
         names = ["" if not fit.design.columns[k] else _product(fit, k) for k in fit.solution.kept]
@@ -48,17 +48,17 @@ def _answer(fit: Fit) -> Finding:
     response = formula.response.label
     if not fit.df_model:
         mean = wording.number(fit.params.iloc[0])
-        text = f"With no predictor that varies, the model is the mean of {response}, {mean}."
+        text = f"With no predictor that varies, the model is the {wording.weighted(fit)}mean of {response}, {mean}."
         return Finding(f"{text} Choose predictors in the sidebar.", lead=True)
     if not fit.ssr:
         cause = "it has as many coefficients as rows" if not fit.df_resid else f"{response} follows from the predictors"
         text = f"The model fits every row exactly, because {cause}. With no error left, there is nothing to test."
         return Finding(text, "caution", lead=True)
     about = "" if formula.intercept else " about zero"
-    text = f"The model explains {wording.percent(fit.rsquared)} of the variation in {response}{about}"
+    text = f"The model explains {wording.share(fit)}{about}"
     if np.isnan(test.pvalue):
         return Finding(f"{text}. These standard errors cannot test all its terms at once.", lead=True)
-    chance = "more than chance would" if test.pvalue < wording.alpha(fit) else "which chance alone could"
+    chance = "more than chance would" if test.pvalue < wording.alpha(fit) else "no more than chance could"
     return Finding(f"{text}, {chance} ({wording.p_phrase(test.pvalue)}).", lead=True)
 
 
@@ -69,13 +69,7 @@ def _product(fit: Fit, place: int) -> str:
 
 def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
     """A frame with the columns of `Fit.tidy`, under the headings that readers know."""
-    headings = {
-        "estimate": "Estimate",
-        "std_error": "Std. error",
-        "p_value": "p",
-        "standardized": "Standardised",
-    }
-    headings |= {"lower": f"{wording.level(fit)} from", "upper": "to"}
+    headings = wording.interval(fit) | {"std_error": "Std. error", "p_value": "p", "standardized": "Standardised"}
     return Table(tidy.rename(columns=headings), title, {"t": ",.2f", "p": "p", "Standardised": ".3f"})
 
 
@@ -84,6 +78,8 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     table = estimates(fit, tidy)
     slopes = tidy.iloc[int(fit.design.formula.intercept) :].dropna(subset="estimate")
     yield Columns([[table], [_intervals(fit, slopes)]], (7, 4)) if len(slopes) else table
+    if len(slopes) > _MOST_PLOTTED:
+        yield Note(f"The chart shows the first {_MOST_PLOTTED} of {len(slopes):,} coefficients.")
     if fit.ssr and (tidy["std_error"].isna() & tidy["estimate"].notna()).any():
         yield Note(
             f"A blank standard error depends on a row with leverage one, whose variance {fit.inference.cov_type} "
@@ -96,8 +92,7 @@ def coefficients(fit: Fit) -> Iterator[Block]:
 
 
 def interval_tips(fit: Fit) -> list[alt.Tooltip]:
-    titles = {"estimate": "Estimate", "lower": f"{wording.level(fit)} from", "upper": "to"}
-    return [charts.tip(field, title) for field, title in titles.items()]
+    return [charts.tip(field, title) for field, title in wording.interval(fit).items()]
 
 
 def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
@@ -125,7 +120,10 @@ def in_words(fit: Fit) -> Iterator[Block]:
     params = fit.params.iloc[:_MOST_SENTENCES]
     meanings = [sentence(fit, place, value) for place, value in enumerate(params)]
     yield Table(pd.DataFrame({"What it says, with the other terms held fixed": meanings}, params.index))
-    yield Note("These compare rows that differ in a predictor. They do not say what changing it would do.")
+    yield Note(
+        "These compare rows that differ in a predictor. They do not say what changing it would do."
+        + f" The first {_MOST_SENTENCES} coefficients are shown." * (len(fit.params) > _MOST_SENTENCES)
+    )
 
 
 def variation(fit: Fit) -> Iterator[Block]:

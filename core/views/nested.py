@@ -1,6 +1,6 @@
 """The Nested tests screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,9 @@ from . import wording
 from .blocks import Block, Finding, Note, Table
 from .f_test import in_full, rejects
 
+_NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
+_ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
+_MOST_BLOCKS = 6
 _TYPES = {
     1: "Type I tests each term after those before it in the formula, so the order matters.",
     2: "Type II tests each term after all others that do not contain it.",
@@ -51,6 +54,16 @@ def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
             yield from in_full(fit, test, f"every coefficient of {names} is 0", "at least one is not")
 
 
+def in_blocks(fit: Fit, ask: Callable[[int, list[str], list[str]], tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
+    """`ask(place, terms left, default)` picks each block in turn. An empty one takes all the rest."""
+    found: list[tuple[str, ...]] = []
+    left = fit.terms
+    while left and len(found) < _MOST_BLOCKS:
+        found.append(ask(len(found), left, [] if found else left[:1]) or tuple(left))
+        left = [term for term in left if term not in found[-1]]
+    return tuple(found)
+
+
 def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
     """Each block of terms is added to those before it, and what is left over comes last."""
     formula = fit.design.formula
@@ -71,8 +84,8 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
     tests = nested_tests(models)[1]
     useful = sum(test.pvalue < wording.alpha(fit) for test in tests)
     yield Finding(
-        f"Added in this order, {useful} of {wording.count(len(tests), 'block')} "
-        f"{'improves' if useful == 1 else 'improve'} the fit by more than chance would.",
+        f"Added in this order, {useful or 'none'} of {wording.count(len(tests), 'block')} "
+        f"{'improves' if useful <= 1 else 'improve'} the fit by more than chance would.",
         lead=True,
     )
     yield from _comparison(fit, models, names)
@@ -87,6 +100,11 @@ def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -
     ]
     test = nested_tests([*models, fit])[1][0]
     yield from in_full(fit, test, f"the block of {listing(labels)} adds nothing to those before", "it adds something")
+
+
+def first_restriction(fit: Fit) -> str:
+    names = list(fit.params.dropna().index)
+    return " = ".join(names[-2:]) if len(names) > 2 else f"{names[-1]} = 0"
 
 
 def restriction(fit: Fit, text: str, full: bool) -> Iterator[Block]:
@@ -129,17 +147,27 @@ def anova_table(fit: Fit, kind: int) -> Iterator[Block]:
     yield Finding(f"Term by term, there is {'' if len(clear) else 'no clear '}evidence that {evidence}.", lead=True)
     headings = {"sum_sq": "Sum of squares", "mean_sq": "Mean square", "p_value": "p"}
     yield Table(table.rename(columns=headings), formats={"p": "p", "F": ",.2f"})
+    yield from map(Note, against_zero(fit))
     yield Note(_TYPES[kind] + _ROBUST * fit.inference.robust)
+
+
+def against_zero(fit: Fit) -> Iterator[str]:
+    """Without an intercept, one factor has a column for every level, so its test includes the overall level."""
+    formula = fit.design.formula
+    if formula.intercept:
+        return
+    factors = (t for t in formula.terms if len(t.variables) == 1 and t.variables[0] in fit.design.variables.factors)
+    if first := next(factors, None):
+        yield (
+            f"Without an intercept, the test of {formula.labels[first]} asks whether its coefficients are all zero, "
+            "not whether its levels differ."
+        )
 
 
 def term_in_full(fit: Fit, kind: int, label: str) -> Iterator[Block]:
     row = anova(fit, type=kind).iloc[fit.terms.index(label)]
     test = FTest(row["F"], int(row["df"]), fit.covariance.df, row["sum_sq"])
     yield from in_full(fit, test, f"{label} adds nothing", "it adds something")
-
-
-_NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
-_ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
 
 
 def _with_interactions(fit: Fit, terms: Sequence[Term]) -> list[Term]:

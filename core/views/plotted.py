@@ -27,6 +27,11 @@ def variables(fit: Fit) -> dict[str, Expression]:
     return {each.code: each for each in (formula.response, *ranked, *rest)}
 
 
+def across(offered: dict[str, Expression], up: Expression) -> dict[str, str]:
+    """The labels of the variables that a line can be fitted along."""
+    return {code: each.label for code, each in offered.items() if each != up and len(each.columns) == 1}
+
+
 def lead(fit: Fit, closest: Expression | None) -> Iterator[Block]:
     """`closest` is the second of `variables`."""
     response = fit.design.formula.response.label
@@ -35,7 +40,7 @@ def lead(fit: Fit, closest: Expression | None) -> Iterator[Block]:
         yield Finding(f"There is no numeric predictor that varies, to plot {response} against.", lead=True)
         return
     count = len(scatter.numeric_predictors(fit))
-    measure = f"{'weighted ' * (fit.model.weights is not None)}correlation of {wording.fixed(r, '.2f')}"
+    measure = f"{wording.weighted(fit)}correlation of {wording.fixed(r, '.2f')}"
     if count > 1:
         text = f"Of the {count:,} numeric predictors, {closest.label} follows {response} most closely, with a {measure}"
     else:
@@ -50,11 +55,6 @@ def groupings(fit: Fit) -> tuple[list[str], str | None]:
     few = [name for name in names if table[name].iloc[:_SAMPLE].nunique() <= most]
     few = [name for name in few if 1 < fit.rows.column(name).nunique() <= min(most, fit.nobs / 2)]
     return few, next((name for name in few if kind(table[name]) == "category"), None)
-
-
-def positions(fit: Fit, places: Array) -> Array:
-    """Where in the table these fitted rows are."""
-    return places if isinstance(fit.rows.used, slice) else fit.rows.used[places]
 
 
 def groups(fit: Fit, column: str) -> tuple[Array, list[str]]:

@@ -21,6 +21,7 @@ from .blocks import Block, Finding, Note, Table
 from .row_plot import Axis, drawn
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
+MOST_ASKED, FIRST_ASKED = 12, 5  # with more inputs than the first number, the user picks which to set
 _MOST_LEVELS_DRAWN = 30
 
 
@@ -54,7 +55,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
         if isinstance(default, float) and high > low:
             # Rounding could break a dependency between aliased columns, which their means obey.
             default = default if fit.aliased else round(default, digits + 1)
-        found[name] = Input(label, default, step=10.0**-digits, hint=f"The data run {_span(fit, name)}.")
+        found[name] = Input(label, default, step=10.0**-digits, hint=f"The data runs {_span(fit, name)}.")
     if fit.model.weights and fit.model.weights not in found:
         found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", 1.0, hint="That of the new observation.")
     return found
@@ -98,7 +99,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     if np.isnan(row["fit"]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     estimate, _, _, low, high = map(wording.number, shown.iloc[0])
-    unit = f" {wording.unit(fit.rows.table, response.head)}".rstrip() if response.kind == "name" else ""
+    unit = f" {wording.unit(fit.rows.table, response)}".rstrip()
     median = "median " * (response != fit.design.formula.response)
     weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
     single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
@@ -108,7 +109,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
 
 def _reach(fit: Fit, row: pd.Series) -> Finding:
     if pd.notna(name := row["outside"]):
-        text = f"{name} lies outside the data, which run {_span(fit, name)}. Nothing shows that the model holds there."
+        text = f"{name} lies outside the data, which runs {_span(fit, name)}. Nothing shows that the model holds there."
         return Finding(text, "caution")
     if row["hidden"]:
         return Finding(
@@ -142,7 +143,10 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
 def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
     response = fit.design.formula.response
     if in_original_units(fit, table.iloc[:1]) is not None:
-        yield Note(f"Undoing {response.label} gives a median of {response.columns[0]}, which need not be its mean.")
+        yield Note(
+            f"Undoing {response.label} gives a median of {response.columns[0]}, if the errors are symmetric. "
+            "That need not be its mean."
+        )
     elif response.kind != "name":
         yield Note(f"{response.label} has no single way back to a column, so predictions stay on its scale.")
     if not fit.ssr and fit.df_resid:
@@ -196,8 +200,9 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
     yield charts.figure(alt.layer(*layers), f"Predicted {title} against {axis.title}", 300, **data)
+    centre = "mean" if response == fit.design.formula.response else "median"
     yield Note(
-        "The dot is this case. The inner band is for the centre, and the outer one for a new observation"
+        f"The dot is this case. The inner band is for the {centre}, and the outer one for a new observation"
         + (", with the other predictors as set above." if len(fit.design.formula.predictors) > 1 else ".")
     )
     if "points" in data:

@@ -11,7 +11,6 @@ _TEXT = {"labelFontSize": 17, "titleFontSize": 18}
 _DEFAULTS = {
     "axis": _TEXT | {"labelPadding": 6, "titlePadding": 8, "labelColor": INK, "titleColor": INK},
     "legend": _TEXT | {"symbolSize": 180},
-    "header": _TEXT,
     "title": {"fontSize": 19},
     "text": {"fontSize": 16},
     "line": {"strokeWidth": 3.5},
@@ -33,10 +32,8 @@ def enlarged_figure(figure: Figure) -> Figure:
 def _enlarged(chart: Mapping[str, Any]) -> dict[str, Any]:
     """A Vega-Lite chart, with the sizes that its marks set for themselves scaled up."""
     result = dict(chart)
-    for parts in {"layer", "hconcat", "vconcat", "concat"} & chart.keys():
-        result[parts] = [_enlarged(part) for part in chart[parts]]
-    if "spec" in chart:
-        result["spec"] = _enlarged(chart["spec"])
+    if "layer" in chart:
+        result["layer"] = list(map(_enlarged, chart["layer"]))
     if isinstance(mark := chart.get("mark"), Mapping):
         area = {"size": 2.0} if mark["type"] in _DOTS else {}
         result["mark"] = _scaled(mark, {"strokeWidth": 1.6, "fontSize": 1.35} | area)

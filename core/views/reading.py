@@ -13,6 +13,7 @@ from ..data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
 from ..errors import HatmatrixError, listing
 from . import wording
 from .blocks import Block, Finding, Note, Table
+from .glossary import apart
 
 _HEAD, _TAIL, _MOST_COLUMNS, _MOST_LEVELS = 8, 4, 60, 1000
 TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
@@ -55,9 +56,8 @@ def word(option: str, value: Value) -> str:
 
 
 def outcome(reading: Reading, name: str) -> Finding:
-    rows, columns = reading.table.shape
     notable = sum(not choice.routine for choice in reading.choices)
-    text = f"{name} is read as {wording.count(rows, 'row')} and {wording.count(columns, 'column')}."
+    text = f"{name} is read as {wording.shape(*reading.table.shape)}."
     advice = f" Check {'the choice' if notable == 1 else f'the {notable} choices'} under Reading." if notable else ""
     return Finding(text + advice, "caution" if any(choice.lossy for choice in reading.choices) else "good")
 
@@ -83,7 +83,7 @@ def preview(table: pd.DataFrame) -> Iterator[Block]:
     shown = table.iloc[:, :_MOST_COLUMNS]
     ends = shown if len(shown) <= _HEAD + _TAIL else pd.concat([shown.iloc[:_HEAD], shown.iloc[-_TAIL:]])
     cells = {
-        name: [word("types", TYPE_OF_KIND[kind(shown[name])]), *(_cell(value) for value in column)]
+        apart(name): [word("types", TYPE_OF_KIND[kind(shown[name])]), *(_cell(value) for value in column)]
         for name, column in ends.items()
     }
     yield Table(pd.DataFrame(cells, ["", *map(str, ends.index)]).rename_axis("Row"), marked=(0,))
@@ -120,9 +120,13 @@ def levels(table: pd.DataFrame, preparation: Preparation, column: str) -> list[s
 
 
 def describe_filter(rule: RowFilter, name: str) -> str:
-    low, high = (bound if isinstance(bound, str | None) else f"{bound:.10g}" for bound in (rule.low, rule.high))
-    parts = [f"is {listing(rule.levels, 6).replace(' and ', ' or ')}"] if rule.levels is not None else []
-    parts += [f"is at least {low}"] * (low is not None) + [f"is at most {high}"] * (high is not None)
+    return f"Kept where {condition(rule, name)}."
+
+
+def condition(rule: RowFilter, name: str) -> str:
+    low, high = (each if isinstance(each, str | None) else f"{each:.12g}" for each in (rule.low, rule.high))
+    parts = [] if rule.levels is None else ["one of " * (len(rule.levels) > 1) + listing(rule.levels, 12)]
+    parts += [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
     if not parts:
-        return f"Kept where {name} has a value."
-    return f"Kept where {name} {' and '.join(parts)}{', or has a gap' * rule.keep_missing}."
+        return f"{name} has a value"
+    return f"{name} is {' and '.join(parts)}{', or has a gap' * rule.keep_missing}"

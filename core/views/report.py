@@ -60,13 +60,9 @@ def is_usual(key: str, brief: Brief) -> bool:
 
 def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
     """The sections that a caller asks for, in order. None is the usual ones, and "all" is every one."""
-    wanted = (
-        [key for key in SECTIONS if is_usual(key, brief)]
-        if keys is None
-        else [keys]
-        if isinstance(keys, str)
-        else list(keys)
-    )
+    if keys is None:
+        keys = [key for key in SECTIONS if is_usual(key, brief)]
+    wanted = [keys] if isinstance(keys, str) else list(keys)
     for key in wanted:
         if key not in (*SECTIONS, "all"):
             raise unknown("section", key, [*SECTIONS, "all"])

@@ -21,7 +21,8 @@ def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield from part(nested.dropping(fit, dropped, full=False), "The smaller model against the full one")
     if any(key.startswith("nested.block") for key, _ in brief.settings):
         yield Heading("Terms added in blocks")
-        yield from part(nested.blocks(fit, _blocks(fit, brief)), "Each block after those before it")
+        chosen = nested.in_blocks(fit, lambda k, left, start: brief.several(f"nested.block{k}", left, start))
+        yield from part(nested.blocks(fit, chosen), "Each block after those before it")
     if text := brief.text("nested.restriction").strip():
         yield Heading("Restrictions")
         yield from part(nested.restriction(fit, text, full=False), "The restricted model against the full one")
@@ -30,18 +31,8 @@ def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield from part(nested.against(fit, text, full=False), "The two models")
 
 
-def _blocks(fit: Fit, brief: Brief) -> tuple[tuple[str, ...], ...]:
-    blocks: list[tuple[str, ...]] = []
-    left = fit.terms
-    while left:
-        blocks.append(brief.several(f"nested.block{len(blocks)}", left, [] if blocks else left[:1]) or tuple(left))
-        left = [term for term in left if term not in blocks[-1]]
-    return tuple(blocks)
-
-
 def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
-    if not fit.df_model:
-        raise HatmatrixError("The model has no predictors that vary, so none can overlap.")
+    collinearity.require_predictors(fit)
     yield from part(collinearity.lead(fit))
     if len(fit.terms) > 1:
         yield from part(collinearity.inflation(fit), "Variance inflation")

@@ -7,13 +7,15 @@ from importlib import metadata
 from pathlib import Path
 
 from ..data.examples import describe
-from ..data.prepare import Preparation, RowFilter
+from ..data.prepare import Preparation
 from ..errors import listing
 from ..model.fit import Fit
 from ..model.rows import account
+from ..stats.assumptions import ALPHA
 from . import rows, wording
 from .blocks import Block, Code, Note, Text
 from .choices import factor_levels
+from .reading import condition
 from .report_brief import Brief, Origin
 
 
@@ -34,9 +36,9 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
     if origin and origin.reading:
         yield Note("How the file was read: " + " ".join(origin.reading))
     yield Text(f"The model uses {'all ' * (fit.nobs == len(fit.rows.table))}{account(fit.rows)}.")
-    yield from (Note(reason.replace("Excluded by you", "Excluded by the analyst", 1)) for reason in rows.left_out(fit))
+    yield from map(Note, rows.left_out(fit, "the analyst"))
     weights = fit.model.weights
-    way = "ordinary least squares" if weights is None else f"least squares with the weights in {weights}"
+    way = "ordinary least squares" if weights is None else f"least squares, weighted by {weights}"
     yield Text(f"It was fitted by {way}, {'with' if fit.design.formula.intercept else 'without'} an intercept:")
     yield Code(wording.formula(fit))
     yield Text(" ".join(_inference(fit)))
@@ -46,9 +48,7 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
 
 def provenance(fit: Fit, origin: Origin | None) -> Iterator[str]:
     table = fit.rows.table
-    size = (
-        f"{wording.count(origin.rows if origin else len(table), 'row')} and {wording.count(table.shape[1], 'column')}"
-    )
+    size = wording.shape(origin.rows if origin else len(table), table.shape[1])
     if origin is None:
         yield f"The data has {size}."
         return
@@ -65,23 +65,10 @@ def _preparation(steps: Preparation, kept: int) -> Iterator[str]:
     for column, level, members in steps.merges:
         yield f'In {column}, {listing(members, 12)} were merged into "{level}".'
     if steps.filters:
-        yield f"It was filtered to the {wording.count(kept, 'row')} where {', and '.join(map(_rule, steps.filters))}."
+        rules = "; and ".join(condition(rule, rule.column) for rule in steps.filters)
+        yield f"It was filtered to the {wording.count(kept, 'row')} where {rules}."
     for old, new in steps.renames:
         yield f"{old} was renamed {new}."
-
-
-def _rule(rule: RowFilter) -> str:
-    low, high = (each if isinstance(each, str | None) else wording.short(each, 12) for each in (rule.low, rule.high))
-    parts = (
-        []
-        if rule.levels is None
-        else [f"one of {listing(rule.levels, 40)}" if rule.levels[1:] else listing(rule.levels)]
-    )
-    if low is not None and high is not None:
-        parts.append(f"from {low} to {high}")
-    elif low is not None or high is not None:
-        parts.append(f"at least {low}" if high is None else f"at most {high}")
-    return f"{rule.column} is {' and '.join(parts) or 'not missing'}{' or missing' * rule.keep_missing}"
 
 
 def _inference(fit: Fit) -> Iterator[str]:
@@ -94,4 +81,6 @@ def _inference(fit: Fit) -> Iterator[str]:
         f"Tests and intervals use {fit.covariance.description}, with "
         f"{wording.count(fit.covariance.df, 'degree')} of freedom."
     )
-    yield f"Intervals have {wording.level(fit)} confidence, and tests are at the {100 * wording.alpha(fit):g}% level."
+    yield f"Intervals have {wording.level(fit)} confidence, and tests are at the {wording.size(fit)} level."
+    if wording.alpha(fit) != ALPHA:
+        yield f"The checks of the assumptions stay at the {ALPHA:.0%} level."

@@ -28,7 +28,7 @@ from .report_brief import Brief
 from .report_opening import judged
 from .report_parts import captioned, in_pairs, part
 
-_MOST_CORRELATED, _MOST_EFFECTS, _MOST_PAIRED_LEVELS, _MOST_IN_WORDS, _HEIGHT = 12, 6, 8, 20, 240
+_MOST_EFFECTS, _MOST_PAIRED_LEVELS, _MOST_IN_WORDS, _HEIGHT = 6, 8, 20, 240
 
 
 def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
@@ -40,11 +40,11 @@ def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
     measured = choices.measured_columns(table)
     kinds = ["Numeric variables", "Factors"][not any(table[name].dtype.kind in "fiumM" for name in own) :]
     yield from part(summary.variables(table[own]), *kinds)
-    usual = [name for name in own if name in measured][:_MOST_CORRELATED]
+    usual = [name for name in own if name in measured][: summary.USUAL_CORRELATED]
     names = brief.several("summary.correlated", measured, usual)[: summary.MOST_CORRELATED]
     if len(names) > 2 or (len(names) == 2 and brief.has("summary.correlated", "summary.matrix")):
         yield from part(summary.matrix(table, names, brief.one_of("summary.matrix", summary.MATRICES)))
-    columns = list(dict.fromkeys([*own, *table.columns]))
+    columns = summary.model_first(fit)
     if columns[1:] and brief.has("summary.down", "summary.across", "summary.classes", "summary.share"):
         down = brief.one_of("summary.down", columns)
         across = brief.one_of("summary.across", [name for name in columns if name != down])
@@ -60,7 +60,7 @@ def scatter_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
     yield from part(plotted.lead(fit, next(iter(list(found.values())[1:]), None)))
     names, usual = plotted.groupings(fit)
     y, group = found[brief.one_of("scatter.y", found)], brief.one_of("scatter.group", [None, *names], usual)
-    if free := [code for code, each in found.items() if each != y and len(each.columns) == 1]:
+    if free := plotted.across(found, y):
         options = scatter.Options(
             brief.one_of("scatter.shape", scatter.SHAPES),
             group,
@@ -69,7 +69,8 @@ def scatter_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
         )
         yield from part(scatter.two_variables(fit, found[brief.one_of("scatter.x", free)], y, options))
     if brief.has("scatter.matrix") or brief.text("scatter.tab") == "Scatter matrix":
-        codes = brief.several("scatter.matrix", list(found), list(found)[:4])[: scatter_matrix.MOST_VARIABLES]
+        first = list(found)[: scatter_matrix.USUAL_VARIABLES]
+        codes = brief.several("scatter.matrix", list(found), first)[: scatter_matrix.MOST_VARIABLES]
         yield from part(scatter_matrix.matrix(fit, [found[code] for code in codes], group))
 
 
@@ -126,9 +127,7 @@ def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
     fit.require_residuals()
     ordered = brief.flag("diagnostics.ordered")
     yield from (judged(fit, name, ordered) for name in verdicts.ASSUMPTIONS)
-    yield Note(
-        "Each verdict rests on one test, adjusted over the verdicts by Holm's method, and on the departure's size."
-    )
+    yield Note("A verdict with a p-value rests on that test, adjusted by Holm's method, and on the departure's size.")
     views = {
         "Residuals against fitted values": plots.against_fitted,
         "Spread against fitted values": plots.scale_location,
@@ -155,7 +154,9 @@ def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
 
 def prediction(fit: Fit, brief: Brief) -> Iterator[Block]:
     inputs, predictors = predict.inputs(fit), fit.design.formula.predictors
-    asked = brief.several("predict.chosen", list(inputs), list(inputs)[:5]) if len(inputs) > 12 else inputs
+    asked = tuple(inputs)
+    if len(asked) > predict.MOST_ASKED:
+        asked = brief.several("predict.chosen", asked, asked[: predict.FIRST_ASKED])
 
     def value(name: str) -> str | float:
         key, wanted = f"predict.value.{name}", inputs[name]

@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import listing
 from ..model.fit import Fit
 from ..stats.anova import anova
-from . import model_fit, verdicts, wording
+from . import model_fit, nested, verdicts, wording
 from .blocks import Block, Finding, Text
 from .report_brief import Brief
 from .report_parts import part
@@ -21,7 +21,9 @@ def opening(fit: Fit, brief: Brief) -> Iterator[Block]:
     answer, *cautions = (each for each in part(model_fit.lead(fit)) if isinstance(each, Finding))
     on = f" on {listing(formula.predictors, 8)}" * bool(fit.terms)
     excluded = f", after the analyst excluded {len(fit.rows.excluded):,}" * bool(len(fit.rows.excluded))
-    start = f"This is a linear regression of {formula.response.label}{on}, from {fit.nobs:,} rows{excluded}."
+    start = (
+        f"This is a linear regression of {formula.response.label}{on}, from {wording.count(fit.nobs, 'row')}{excluded}."
+    )
     yield Text(f"{start} {answer.text}{_spread(fit)}")
     yield from cautions
     if not fit.ssr:
@@ -34,10 +36,9 @@ def opening(fit: Fit, brief: Brief) -> Iterator[Block]:
 
 
 def _spread(fit: Fit) -> str:
-    response = fit.design.formula.response
     if not fit.ssr or fit.model.weights is not None:
         return ""
-    unit = wording.unit(fit.rows.table, response.head) if response.kind == "name" else ""
+    unit = wording.unit(fit.rows.table, fit.design.formula.response)
     return f" The residual standard deviation is {f'{wording.short(fit.sigma)} {unit}'.strip()}."
 
 
@@ -53,7 +54,7 @@ def _terms(fit: Fit) -> Iterator[Block]:
     if len(unclear):
         sentences.append(f"For {listing(unclear, 8)} there is no clear evidence, which is no proof of no effect.")
     if sentences:
-        yield Text(" ".join(sentences) + " None of this shows a cause.")
+        yield Text(" ".join([*sentences, *nested.against_zero(fit)]) + " None of this shows a cause.")
 
 
 def _clearest(fit: Fit) -> Iterator[str]:

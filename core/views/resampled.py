@@ -61,7 +61,7 @@ def limits(fit: Fit) -> str:
     """What is wrong with resampling this fit, as sentences to append."""
     units, noun = (fit.nobs, "row") if fit.inference.cluster is None else (fit.covariance.df + 1, "cluster")
     few = f" With only {wording.count(units, noun)}, bootstrap results are rough." * (units < _FEW_UNITS)
-    return few + " Resampling treats the rows as independent, as Newey-West errors do not." * (
+    return few + " Resampling treats the rows as independent, unlike Newey-West errors." * (
         fit.inference.cov_type == "HAC"
     )
 

@@ -33,7 +33,7 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     # 1 or -1 for an interval on one side of zero, 0 for one that holds zero, NaN for none.
     side = np.trunc((np.sign(table["lower"]) + np.sign(table["upper"])) / 2)
     yield _verdict(fit, table, side, coefficient)
-    headings = {"estimate": "Estimate", "lower": f"{wording.level(fit)} from", "upper": "to"}
+    headings = wording.interval(fit)
     frame = table[list(headings)].rename(columns=headings)
     # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
     width = (table["upper"] - table["lower"]).median()
@@ -65,15 +65,20 @@ def _verdict(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -
     spread = f"Its estimates run from {low} to {high}."
     claim = f"The coefficient of {coefficient} is {_SIDES.get(own, 'not clearly different from zero')}"
     if not len(differ):
-        return Finding(f"{claim}, and stays so in all {total}. {spread}", "good" if own else "info", lead=True)
+        every = {1: "the one check", 2: "both checks"}.get(len(others), f"all {total}")
+        return Finding(f"{claim}, and stays so in {every}. {spread}", "good" if own else "info", lead=True)
     changes = [
         f"{f'it is clearly {_SIDES[value]}' if value else 'its interval holds zero'} under "
-        + listing([f"“{name}”" for name in differ.index[differ == value]], 3)
+        + _quoted(differ.index[differ == value], 3)
         for value in (-1, 1, 0)
         if (differ == value).any()
     ]
     text = f"{claim}, but that changes in {len(differ)} of {total}: {'; '.join(changes)}."
     return Finding(text, "bad" if own and (differ == -own).any() else "caution", lead=True)
+
+
+def _quoted(names: pd.Index, most: int) -> str:
+    return listing((f"“{name}”" for name in names), most)
 
 
 def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterator[Block]:
@@ -94,7 +99,7 @@ def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterat
     )
     if side.isna().any():
         yield Note(
-            f"Not counted, for want of an interval: {listing(side.index[side.isna()])}. Too few rows carry this "
+            f"Not counted, for want of an interval: {_quoted(side.index[side.isna()], 5)}. Too few rows carry this "
             "coefficient."
             + f" Median regression needs {ROWS_A_COEFFICIENT} rows for each."
             * (_NAMES["median"] in side.index[side.isna()])

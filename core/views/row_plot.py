@@ -8,13 +8,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, kind
+from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import positions
 from ..model.remembered import per_fit
 from ..model.syntax import Expression
 from . import charts, wording
 from .blocks import Figure
+from .plotted import is_date
 
 _MOST_DOTS, _MOST_LABELS = 2000, 3
 
@@ -44,8 +45,9 @@ class Axis:
 
 def axis_of(fit: Fit, variable: Expression) -> Axis:
     table, factor = fit.rows.table, fit.design.variables.factors.get(variable)
-    dates = not factor and variable.kind == "name" and kind(table[variable.head]) == "date"
-    return Axis(wording.titled(table, variable), dates, factor.levels if factor else ())
+    return Axis(
+        wording.titled(table, variable), not factor and is_date(table, variable), factor.levels if factor else ()
+    )
 
 
 @per_fit
@@ -100,7 +102,10 @@ def row_plot(
     tips: dict[str, Any] = {}
     if axis.dates or axis.levels:
         data["points"] = frame.assign(at=frame["x"].astype("str"))
-        names = [charts.tip(field, field.title(), None) for field in ("row", "name") if field in frame]
-        tips["tooltip"] = [*names, charts.tip("at", axis.title, None), charts.tip("y", y_title + "\u200a")]
+        tips["tooltip"] = [
+            *charts.row_tips(frame),
+            charts.tip("at", axis.title, None),
+            charts.tip("y", y_title + "\u200a"),
+        ]
     dots = charts.points(frame, axis.title, y_title, **both, **tips)
     return charts.figure(alt.layer(*layers, dots, *above), f"{y_title} against {axis.title}", height, **data)

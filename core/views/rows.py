@@ -21,13 +21,13 @@ def selected_rows(fit: Fit, labels: tuple[Hashable, ...]) -> Text:
     return Text(f"Selected: row {labels[0]}{name}, with {', '.join(values)}.")
 
 
-def left_out(fit: Fit) -> Iterator[str]:
+def left_out(fit: Fit, who: str = "you") -> Iterator[str]:
     """A sentence for each reason, naming the rows."""
     rows = fit.rows
     for positions, reason in (
-        (rows.gaps, f"A gap in {listing(rows.gap_columns).replace(' and ', ' or ')}"),
+        (rows.gaps, f"{'Gaps' if len(rows.gap_columns) > 1 else 'A gap'} in {listing(rows.gap_columns)}"),
         (rows.weightless, "Zero weight"),
-        (rows.excluded, "Excluded by you"),
+        (rows.excluded, f"Excluded by {who}"),
     ):
         if len(positions):
             labels = rows.table.index[positions]

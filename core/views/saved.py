@@ -12,6 +12,7 @@ from ..project import SavedModel
 from ..stats.comparison import compare_models
 from . import wording
 from .blocks import Block, Finding, Note, Table
+from .glossary import apart
 
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
 
@@ -78,7 +79,7 @@ def _table(fits: dict[str, Fit], scores: pd.DataFrame) -> Table:
     dull = [label for label, usual in plain.items() if (facts.loc[label] == usual).all()]
     facts = facts.drop(dull + ["Rows compared"] * bool((scores["common_rows"] == scores["nobs"]).all()))
     frame = pd.concat([facts.iloc[:1], cells.fillna(""), facts.iloc[1:]])
-    return Table(frame, marked=(0, len(cells) + 1))
+    return Table(frame.rename(columns=apart), marked=(0, len(cells) + 1))
 
 
 def _estimates(fit: Fit) -> pd.Series:

@@ -11,6 +11,7 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import listing
 from ..model.fit import Fit
+from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import effects, scatter
 from ..stats.anova import anova
@@ -51,7 +52,7 @@ def _frames(model: Fit, x: Expression, options: Options, by: str | None) -> tupl
     """The chart's points, curves and smoothers, and the levels of its groups."""
     xs, ys = np.asarray(model.design.variables.values(x), dtype=float), model.response
     shown = charts.thin(xs, ys, model.residuals)
-    dots = charts.named_points(model.rows.table, plotted.positions(model, shown), x=xs[shown], y=ys[shown])
+    dots = charts.named_points(model.rows.table, positions(model, shown), x=xs[shown], y=ys[shown])
     frames, levels = {"points": dots.assign(fit=ys[shown] - model.residuals[shown])}, list[str]()
     parts: dict[str, tuple[Array | slice, dict[str, Any]]] = {"": (slice(None), {})}  # each line's rows and level
     if options.group is not None:
@@ -74,7 +75,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
     table, y = model.rows.table, model.design.formula.response
     frames, levels = _frames(model, x, options, by)
     dots, x_title, y_title = frames["points"], wording.titled(table, x), wording.titled(table, y)
-    tips = [charts.tip(field, field.title(), None) for field in ("row", "name", "group") if field in dots]
+    tips = charts.row_tips(dots)
     for field, variable, title in (("x", x, x_title), ("y", y, y_title + "\u200a")):
         dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
         tips.append(charts.tip(f"{field}_text", title, None))
@@ -116,8 +117,7 @@ def _smoothed(x: Array, y: Array) -> pd.DataFrame:
 
 
 def _sentence(model: Fit, x: Expression, degree: int, by: str | None) -> str:
-    y, shape = model.design.formula.response.label, SHAPES[degree].lower()
-    share = f"{wording.percent(model.rsquared)} of the variation in {y}"
+    shape, share = SHAPES[degree].lower(), wording.share(model)
     if by is not None:
         text = f"A {shape} for each {by} accounts for {share}."
         if degree == 1:
@@ -156,7 +156,7 @@ def _legend(model: Fit, options: Options, by: str | None) -> Iterator[str]:
                 yield "It cannot use robust errors, and assumes a constant variance."
         if by is not None and (options.confidence or options.prediction) and not model.inference.robust:
             yield "The groups share one residual variance."
-        yield "Other variables are not held fixed, and a slope is no cause."
+        yield "Other variables are not held fixed, and a slope is not a cause."
     if options.smoother:
         sliced = f", through the means of {scatter.MOST_SMOOTHED:,} slices" * (model.nobs > scatter.MOST_SMOOTHED)
         yield f"The dashes are a{'n unweighted' * weighted} lowess smoother{sliced}."

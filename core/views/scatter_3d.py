@@ -9,6 +9,7 @@ import numpy as np
 from ..data.columns import Array
 from ..model import syntax
 from ..model.fit import Fit
+from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import effects, scatter
 from . import charts, plotted, scenes, wording
@@ -73,7 +74,7 @@ def _dots(
     model: Fit, shown: Array, at: Array, axes: Sequence[Expression], titles: Sequence[str], group: str | None
 ) -> Iterator[scenes.Trace]:
     table = model.rows.table
-    named = charts.named_points(table, plotted.positions(model, shown))
+    named = charts.named_points(table, positions(model, shown))
     heads = "Row " + named["row"].astype("str") + (": " + named["name"].fillna("") if "name" in named else "")
     lines = (
         [f"{title}: {text}" for text in plotted.spelled(table, each, values)]

@@ -12,12 +12,13 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
+from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import describe
 from . import charts, plotted, wording
 from .blocks import Block, Note
 
-MOST_VARIABLES = 8
+USUAL_VARIABLES, MOST_VARIABLES = 4, 8
 _MOST_DOTS, _MARGIN = 6000, 0.08
 _BOX = ["x", "y", "right", "top"]
 
@@ -39,12 +40,10 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
 
     pairs = list(combinations(range(k), 2))
     shown = charts.thin(*values, most=min(charts.MOST_POINTS, _MOST_DOTS // len(pairs)))
-    named, style = charts.named_points(table, plotted.positions(fit, shown)), dict[str, Any]()
-    tips = [charts.tip(field, field.title(), None) for field in named]
+    named, style = charts.named_points(table, positions(fit, shown)), dict[str, Any]()
     if group is not None:
         codes, levels = plotted.groups(fit, group)
         named["group"], style = np.array(levels)[codes[shown]], charts.by_group(group, levels, shapes=True)
-        tips.append(charts.tip("group", "Group", None))
     dots = pd.concat(
         named.assign(x=a + within(a, values[a][shown]), y=k - 1 - b + within(b, values[b][shown])) for a, b in pairs
     )
@@ -70,12 +69,12 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
         charts.layer("words")
         .mark_text(color=charts.INK, fontSize=13, limit={"expr": f"width / {k} - 4"})
         .encode(x, y, text="text:N"),
-        charts.points(data["points"], "", "", x=x, y=y, tooltip=tips, **style),
+        charts.points(data["points"], "", "", x=x, y=y, tooltip=charts.row_tips(named), **style),
     )
     yield charts.figure(chart, "Scatter matrix", max(420, 90 * k), **data)
     yield Note(
         "A panel has the variable named above it across, and the one named to its right up. Click a point to "
-        f"find its row in every panel. Each {'weighted ' * (fit.model.weights is not None)}r uses the model's "
+        f"find its row in every panel. Each {wording.weighted(fit)}r uses the model's "
         "rows that have both values."
     )
     yield from charts.thinned(len(shown), fit.nobs)

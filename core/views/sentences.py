@@ -54,13 +54,15 @@ def sentence(fit: Fit, place: int, value: float) -> str:
 def _intercept(fit: Fit, value: float) -> str:
     formula = fit.design.formula
     if not formula.variables:
-        return f"The mean of {formula.response.label} is {wording.short(value, 4)}."
+        return f"The {wording.weighted(fit)}mean of {formula.response.label} is {wording.short(value, 4)}."
     amount = _with_unit(fit, formula.response, value, 4)
     where = _baseline(fit, list(formula.variables)) if len(formula.variables) <= 3 else ""
     where = where or "every numeric term is 0" + " and every factor is at its reference level" * any(
         each in fit.design.variables.factors for each in formula.variables
     )
-    return f"The fitted {formula.response.label} is {amount} where {where}, which may lie outside the data."
+    within = all(each in fit.design.variables.factors or is_call(each, "center", "scale") for each in formula.variables)
+    doubt = "" if within else ", which may lie outside the data"
+    return f"The fitted {formula.response.label} is {amount} where {where}{doubt}."
 
 
 def _step(fit: Fit, part: Part) -> tuple[str, float]:
@@ -89,14 +91,13 @@ def _change(fit: Fit, amount: float) -> str:
         with np.errstate(over="ignore"):
             share = float(np.expm1(amount * np.log(_BASES[response.head])))
         direction = "higher" if share >= 0 else "lower"
-        return f"the typical {response.parts[0].label} is {wording.short(100 * abs(share))}% {direction}"
+        return f"the median {response.parts[0].label} is {wording.short(100 * abs(share))}% {direction}"
     direction = "higher" if amount >= 0 else "lower"
     return f"{response.label} is on average {_with_unit(fit, response, abs(amount))} {direction}"
 
 
 def _with_unit(fit: Fit, variable: Expression, value: float, digits: int = 3) -> str:
-    unit = wording.unit(fit.rows.table, variable.head) if variable.kind == "name" else ""
-    return _amount(wording.short(value, digits), unit)
+    return _amount(wording.short(value, digits), wording.unit(fit.rows.table, variable))
 
 
 def _amount(number: str, unit: str) -> str:

@@ -37,7 +37,7 @@ def _verdict(fit: Fit, result: Stability, search: Search) -> Finding:
     )
     beyond = " beyond the terms that must stay" * bool(search.keep)
     if result.p_value >= wording.alpha(fit) and result.p_value > 1 / len(result.shuffled):
-        return Finding(f"The chosen model is no better than chance{beyond}: {found}.", "bad", lead=True)
+        return Finding(f"The chosen model is not clearly better than chance{beyond}: {found}.", "bad", lead=True)
     text = f"The chosen model is better than chance{beyond}: {found}."
     if errors["search"] >= errors["smallest"]:
         return Finding(f"{text} Yet it predicts new rows no better than {base}.", "caution", lead=True)

@@ -69,11 +69,11 @@ def caveats(fit: Fit, selection: Selection) -> Iterator[Block]:
     if 0 < chosen.rank < fit.rank:
         test = nested_tests([chosen, fit])[1][0]
         if not np.isnan(test.fvalue):
-            yield Text(f"All that was left out, tested together: {wording.f_phrase(test)}.")
-    yield Note(
-        "After selection, p-values flatter and intervals are too narrow, because the same data chose the terms. "
-        "The test of what was left out errs the other way."
-    )
+            yield Text(
+                f"All that was left out, tested together: {wording.f_phrase(test)}. That p-value is too large, if "
+                "anything, since the search left out the weakest terms."
+            )
+    yield Note("After selection, p-values flatter and intervals are too narrow, because the same data chose the terms.")
     penalty = "log(n) p" if selection.criterion == "bic" else "2p"
     yield Note(
         f"Here {_score_name(selection)} is n log(RSS / n) + {penalty}, as in R's step. It differs from the one on "

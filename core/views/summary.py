@@ -9,11 +9,13 @@ import pandas as pd
 from ..data.columns import is_identifier, kind, numbers
 from ..data.examples import Example
 from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
 from ..stats import classes, describe
 from . import charts, wording
 from .blocks import Block, Finding, Note, Table, Text
+from .glossary import apart
 
-VARIABLES_A_PAGE, MOST_CORRELATED = 50, 40
+VARIABLES_A_PAGE, USUAL_CORRELATED, MOST_CORRELATED = 50, 12, 40
 SHARES = {"counts": "Counts", "total": "% of all", "row": "% of row", "column": "% of column"}
 MATRICES = {"correlation": "Correlation", "covariance": "Covariance"}
 _CELLS_A_PAGE, _LEVELS_LISTED, _LEVELS_DRAWN = 200_000, 6, 16
@@ -23,13 +25,17 @@ def lead(table: pd.DataFrame) -> Iterator[Block]:
     (cells, rows), repeats = describe.gaps(table), describe.duplicate_rows(table)
     gaps = f"{wording.count(cells, 'gap')} in {wording.count(rows, 'row')}" if cells else "no gaps"
     duplicates = wording.count(repeats, "duplicate row") if repeats else "no duplicate rows"
-    size = f"{wording.count(len(table), 'row')} and {wording.count(table.shape[1], 'column')}"
-    yield Finding(f"The data has {size}, with {gaps} and {duplicates}.", lead=True)
+    yield Finding(f"The data has {wording.shape(*table.shape)}, with {gaps} and {duplicates}.", lead=True)
 
 
 def about(example: Example) -> Iterator[Block]:
     yield Text(example.story)
     yield Note(("These are not real measurements. " if example.simulated else "Source: ") + example.credit)
+
+
+def model_first(fit: Fit) -> list[str]:
+    """Every column, led by the model's, so that those are the defaults."""
+    return list(dict.fromkeys([*fit.design.formula.columns, *fit.rows.table.columns]))
 
 
 def pages(total: int, size: int) -> dict[int, str]:
@@ -50,7 +56,7 @@ def variables(table: pd.DataFrame, start: int = 0) -> Iterator[Block]:
     for rows in filter(None, (measured, categories)):
         yield Table(pd.DataFrame(list(rows.values()), list(rows)).rename_axis("Variable"), formats={"CV": ".2f"})
     yield Note(
-        "All rows count here, unweighted, also those that the model leaves out. The SD divides by n − 1. "
+        "All rows count here, unweighted, even those that the model leaves out. The SD divides by n − 1. "
         "CV is SD / mean, and is blank for dates and for values on both sides of zero."
     )
 
@@ -108,7 +114,7 @@ def two_way(table: pd.DataFrame, down: str, across: str, about: int, share: str)
     total = int(cells[-1, -1])
     base = {"counts": 1, "total": total, "row": cells[:, -1:], "column": cells[-1:]}[share]
     with np.errstate(invalid="ignore"):
-        frame = pd.DataFrame(cells / base, [*counts.index, "Total"], [*counts.columns, "Total"])
+        frame = pd.DataFrame(cells / base, [*counts.index, "Total"], [*map(apart, counts.columns), "Total"])
     first, second = wording.titled(table, down), wording.titled(table, across)
     formats = dict.fromkeys(frame.columns, ",.0f" if share == "counts" else ".1%")
     yield Table(frame.rename_axis(first), f"{first} down, {second} across", formats, marked=(len(counts),))
@@ -128,7 +134,7 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
     frame = pd.DataFrame(values, list(names), list(names))
     yield charts.heat_map(frame, f"{MATRICES[which]} matrix", labels, 1.0 if which == "correlation" else None)
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
-    if strength.any():
+    if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))
         yield Finding(f"{names[a]} and {names[b]} are the closest pair: r = {wording.fixed(correlation[a, b], '.2f')}.")
     meaning = {

@@ -104,7 +104,7 @@ def _status(fit: Fit, name: str, ordered: bool) -> tuple[Verdict, str]:
         return _overlap(fit)
     judgement = assumptions.judge(fit, ordered).get(name)
     if judgement is None:
-        return "info", "not judged, unless the rows are in order."
+        return "info", "not judged, as the rows are not marked as in order."
     if fit.df_resid < assumptions.LEAST_DF:
         return "info", "too few rows to judge."
     if name == "outliers" and (found := _rows_status(fit, judgement)):
@@ -112,7 +112,8 @@ def _status(fit: Fit, name: str, ordered: bool) -> tuple[Verdict, str]:
     if np.isnan(judgement.p_value):
         return "info", "this model leaves nothing to test."
     if not judgement.failed:
-        return "good", "a departure too small to matter." if judgement.rejected else "no sign of trouble."
+        unproven = f"no {'clear ' * bool(judgement.large)}sign of trouble."
+        return "good", "a departure too small to matter." if judgement.rejected else unproven
     grade: Verdict = "bad" if abs(judgement.size) >= _SERIOUS.get(name, 0) else "caution"
     if name == "linearity":
         return grade, "the residuals bend."

@@ -1,6 +1,7 @@
 """Numbers and names as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,6 +13,8 @@ from ..model.rows import account
 from ..model.syntax import Expression
 
 BLANK = "–"
+# What XML forbids, and so Word, Excel and SVG.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def fixed(value: float, spec: str) -> str:
@@ -60,23 +63,32 @@ def _decimals(value: float, digits: int) -> int:
     return max(0, digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1]))
 
 
+def tex(value: float) -> str:
+    return rf"\text{{{number(value)}}}"
+
+
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else fixed(p, ".3f")
 
 
 def p_phrase(p: float) -> str:
-    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+    return "p < 0.001" if p < 0.001 else "p > 0.999" if p > 0.999 else f"p = {p_value(p)}"
 
 
-def percent(share: float) -> str:
+def percent(part: float) -> str:
     """To one decimal, but never rounded to none or all."""
-    if 0 < share < 0.0005 or 0.9995 <= share < 1:
-        return "under 0.1%" if share < 0.5 else "over 99.9%"
-    return fixed(share, ".1%").replace(".0%", "%")
+    if 0 < part < 0.0005 or 0.9995 <= part < 1:
+        return "under 0.1%" if part < 0.5 else "over 99.9%"
+    return fixed(part, ".1%").replace(".0%", "%")
 
 
 def level(fit: Fit) -> str:
     return f"{100 * fit.inference.level:g}%"
+
+
+def interval(fit: Fit) -> dict[str, str]:
+    """The headings of an estimate and its interval."""
+    return {"estimate": "Estimate", "lower": f"{level(fit)} from", "upper": "to"}
 
 
 def alpha(fit: Fit) -> float:
@@ -84,16 +96,41 @@ def alpha(fit: Fit) -> float:
     return round(1 - fit.inference.level, 10)
 
 
+def size(fit: Fit) -> str:
+    return f"{100 * alpha(fit):g}%"
+
+
+def weighted(fit: Fit) -> str:
+    """To go before a noun."""
+    return "weighted " * (fit.model.weights is not None)
+
+
+def share(fit: Fit) -> str:
+    """R², in words."""
+    return f"{percent(fit.rsquared)} of the {weighted(fit)}variation in {fit.design.formula.response.label}"
+
+
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def shape(rows: int, columns: int) -> str:
+    return f"{count(rows, 'row')} and {count(columns, 'column')}"
 
 
 def f_phrase(test: FTest) -> str:
     return f"F = {number(test.fvalue)} on {test.df_num:,} and {test.df_denom:,} df, {p_phrase(test.pvalue)}"
 
 
-def unit(table: pd.DataFrame, column: str) -> str:
-    return str(table.attrs.get("units", {}).get(column, ""))
+def writable(text: str) -> str:
+    return _UNWRITABLE.sub("\ufffd", text)
+
+
+def unit(table: pd.DataFrame, variable: str | Expression) -> str:
+    """A transformed variable has none."""
+    if isinstance(variable, Expression):
+        return unit(table, variable.head) if variable.kind == "name" else ""
+    return str(table.attrs.get("units", {}).get(variable, ""))
 
 
 def titled(table: pd.DataFrame, variable: str | Expression) -> str:

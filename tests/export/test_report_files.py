@@ -17,13 +17,14 @@ import pytest
 import core as hm
 from core.dataset import Memo
 from core.export import files, pictures, tables
-from core.export.document import document, writable
+from core.export.document import document
 from core.export.saving import report
 from core.export.table_text import grid, narrowed
 from core.views import charts
 from core.views import report as view
 from core.views.blocks import Figure, Table
 from core.views.report_brief import Brief
+from core.views.wording import writable
 from tests.export import awkward
 
 TITLE = "</title><script>alert(1)</script>"
@@ -188,6 +189,12 @@ def test_figures_leave_under_their_numbers():
     for writer, suffix in (files.png_figures, "png"), (files.svg_figures, "svg"):
         names = zipfile.ZipFile(io.BytesIO(writer(small))).namelist()
         assert names == [f"figure-1-dots.{suffix}", f"figure-2-dots.{suffix}"]
+
+
+def test_a_report_can_be_written_for_a_multi_index(tmp_path):
+    data = hm.example("cheddar").set_axis(pd.MultiIndex.from_product([list("abc"), range(10)]))
+    path = report(hm.lm("taste ~ H2S + Lactic", data), tmp_path / "out.tex", ["diagnostics"])
+    assert "('b', 4) &" in path.read_text("utf-8")  # the fifteenth cheese is the most influential
 
 
 def test_the_library_writes_a_report_for_any_index(tmp_path):

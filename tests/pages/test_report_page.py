@@ -1,4 +1,4 @@
-from core.export import files, pictures
+from core.export import files, latex, pictures
 from tests.pages.app import App
 
 
@@ -15,7 +15,7 @@ def test_the_preview_follows_the_switches_and_the_other_pages():
 
 def test_no_download_is_built_before_it_is_asked_for(monkeypatch):
     built = []
-    for module, name in (pictures, "svg"), (files, "csv_bytes"), (files.tables, "_workbook"), (files.tables, "_latex"):
+    for module, name in (pictures, "svg"), (files, "csv_bytes"), (files.tables, "_workbook"), (latex, "_latex"):
         monkeypatch.setattr(module, name, lambda *arguments: built.append(arguments))
     app = App("report", "penguins")
     assert "Coefficients" in app.set("report.tab", "Tables and figures").text

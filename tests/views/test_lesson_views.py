@@ -85,7 +85,10 @@ def test_a_scatter_plot_hides_a_near_perfect_plane(seed):
 
 
 def test_r_squared_of_body_from_the_inverse_correlations():
-    assert f"1 - 1 / 9.689 = {BODY.rsquared:.4f}" in next(learn_matrices.step(BODY, "correlations", "raw")).source
+    assert (
+        rf"1 - 1 / \text{{9.689}} = {BODY.rsquared:.4f}"
+        in next(learn_matrices.step(BODY, "correlations", "raw")).source
+    )
 
 
 def test_the_projection_leaves_a_residual_at_right_angles():

@@ -65,7 +65,7 @@ def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
         "24 of 35 rows; 1 has a gap; 9 have zero weight; 1 excluded",
         "A gap in size: row 5.",
         "Excluded by the analyst: row 2.",
-        "weights in w",
+        "weighted by w",
         "reference level is c for g",
         "HC1 standard errors, with 21 degrees of freedom",
         "90% confidence",

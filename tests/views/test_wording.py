@@ -30,8 +30,8 @@ def test_shares_and_p_values_are_not_rounded_to_certainty():
         ("prestige ~ education", 1, -2.5, "With a rise of 1 year in education, prestige is on average 2.5 lower."),
         # 10 log(1.1) = 0.953; exp(0.1) = 1.105; 1.1^2 = 1.21
         ("prestige ~ log(income)", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
-        ("log(income) ~ women", 1, 0.1, "the typical income is 10.5% higher."),
-        ("log10(income) ~ log10(prestige)", 1, 2, "With 10% more prestige, the typical income is 21% higher."),
+        ("log(income) ~ women", 1, 0.1, "the median income is 10.5% higher."),
+        ("log10(income) ~ log10(prestige)", 1, 2, "With 10% more prestige, the median income is 21% higher."),
         ("prestige ~ type", 1, 3, "With type prof rather than bc, prestige is on average 3 higher."),
         ("prestige ~ center(women) * type", 2, 3, "3 higher, where women is at its mean."),
         ("prestige ~ women * type", 1, 3, "3 higher, where type is bc."),
