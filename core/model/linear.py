@@ -31,6 +31,11 @@ def unit_columns(matrix: Array) -> Array:
     return np.asarray(matrix / np.where(norms > 0, norms, 1))
 
 
+def condition(matrix: Array) -> float:
+    """The condition number, once each column has length one."""
+    return float(np.linalg.cond(unit_columns(matrix)))
+
+
 def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
     """The columns that do not depend on earlier ones.
 

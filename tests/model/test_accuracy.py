@@ -51,6 +51,32 @@ def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkey
     close(np.sum((1 if weights is None else data["w"]) * fit.resid**2), fit.ssr)
 
 
+@pytest.mark.parametrize("noise", [1, 1e-3])
+@pytest.mark.parametrize("common", [0, 4, 30])
+@pytest.mark.parametrize("late", [False, True])
+def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
+    """Either side of the condition up to which the Gram matrix serves, even if the first block hides it."""
+    monkeypatch.setattr("core.model.factor.BLOCK_ROWS", 32)
+    monkeypatch.setattr("core.model.exact.MOST_COLUMNS", 0)
+    rng = np.random.default_rng(1)
+    shared = common * rng.normal(size=(200, 1)) * (np.arange(200)[:, None] >= 32 * late)
+    x = rng.normal(size=(200, 3)) + shared
+    data = pd.DataFrame(x, columns=["a", "b", "c"]).assign(y=5 + x @ [1, -2, 3] + noise * rng.normal(size=200))
+    fit = hm.lm("y ~ .", data)
+    want = exact_params(fit)
+    close(fit.params, want, 1e-13)
+    close(fit.ssr, np.sum((data["y"] - fit.design.matrix() @ want) ** 2), 1e-14 * (1 + common) / noise)
+
+
+def test_many_blocks_still_show_a_perfect_fit_an_alias_and_an_infinity():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(5000, 3)), columns=["y", "a", "b"])
+    assert hm.lm("I(a - 3 * b) ~ a + b", data).ssr == 0
+    assert list(hm.lm("y ~ a + b + I(a + b)", data).aliased) == ["I(a + b)"]
+    data.loc[4000, "a"] = np.inf
+    with pytest.raises(hm.HatmatrixError, match="a is infinite in row 4000"):
+        hm.lm("y ~ a + b", data)
+
+
 def test_full_blocks_keep_the_digits():
     # Fifth differences are orthogonal to every quartic, so the true coefficients are all 1.
     x = np.tile(np.arange(100.0, 106), 2000)
