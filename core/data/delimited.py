@@ -50,18 +50,19 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
 
 def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> bytes:
     # The first accented letter may be on the last line.
-    examined = SAMPLE if content.isascii() else len(content)
+    plain = content.isascii()
+    examined = SAMPLE if plain else len(content)
     detect = partial(chardet.detect, include_encodings=DETECTED, max_bytes=examined, compat_names=False)
     encoding = options.encoding or detect(content)["encoding"]
     advice = "Save it as CSV in UTF-8, or choose its encoding (the option encoding)."
     if encoding is None:
         raise AmbiguityError(f"The file does not look like text. {advice}", "encoding", ENCODINGS)
     try:
-        data = content if encoding == "ascii" and content.isascii() else content.decode(encoding).encode()
+        data = content if encoding == "ascii" and plain else content.decode(encoding).encode()
     except (UnicodeError, LookupError):
         raise AmbiguityError(f"The file is not {encoding} text. {advice}", "encoding", ENCODINGS) from None
     shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
-    guessed = options.encoding is None and encoding.startswith("cp") and not content.isascii()
+    guessed = options.encoding is None and encoding.startswith("cp") and not plain
     sentence = f"The text is read as {shown}."
     if guessed and (word := re.search(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", data[: 2**20])):
         sentence += f" Check that accented letters look right, as in {quoted([word[0].decode(errors='ignore')])}."

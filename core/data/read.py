@@ -16,7 +16,7 @@ from .kinds import typed_columns
 from .layout import cut
 from .options import Choice, ReadOptions
 from .stored import Variable, read_parquet, stored_columns
-from .totals import ends_in_total, flag_totals
+from .totals import count_sums, ends_in_total, flag_totals
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -129,7 +129,8 @@ def _from_grid(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     layout, notes = cut(grid, options, choices), list[Choice]()
     values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
-    if options.last_row is None and ends_in_total(layout, values):
+    sums = count_sums(values)
+    if options.last_row is None and ends_in_total(layout, sums):
         *_, last, total = (layout.lines[-2:] + 1).tolist()
         choices.append(Choice(f"Line {total} sums the rows above it, and is left out.", "last_row", last, lossy=True))
         rows = len(layout.lines) - 1
@@ -137,8 +138,9 @@ def _from_grid(
         # The total's label may have decided a column's type.
         layout, notes = replace(layout, columns=columns, lines=layout.lines[:-1]), []
         values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
+        sums = count_sums(values)
     choices += notes
-    flag_totals(layout, values, choices)
+    flag_totals(layout, values, sums, choices)
     return values, layout.units | units
 
 

@@ -89,9 +89,9 @@ def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progres
         return None
     tops = [pa.array(texts, pa.large_string()) for texts in zip_longest(*head)]
     numeric, decimal = plain_columns([top[HEAD // 3 :] for top in tops], options)
-    table = _parse(rest, numeric, decimal, progress) if any(numeric) else None
+    table = _parse(rest, numeric, decimal, has_quotes, progress) if any(numeric) else None
     if table is None or _has_empty_line(table):  # a line of NA is a row, and an empty line is not
-        table = _parse(rest, [None] * width, ".", progress)
+        table = _parse(rest, [None] * width, ".", has_quotes, progress)
     if table is None:
         return None
     tails, columns = table.columns, []
@@ -129,12 +129,12 @@ def _has_empty_line(table: pa.Table) -> bool:
     return True
 
 
-def _parse(rest: Splitter, types: list[Any], decimal: str, progress: Progress) -> pa.Table | None:
+def _parse(rest: Splitter, types: list[Any], decimal: str, has_quotes: bool, progress: Progress) -> pa.Table | None:
     source = pa.BufferReader(pa.py_buffer(rest.data)[rest.offset :])
     names = [str(i) for i in range(len(types))]
     settings = (
         pyarrow.csv.ReadOptions(column_names=names, block_size=2**21),
-        pyarrow.csv.ParseOptions(delimiter=rest.separator, ignore_empty_lines=False),
+        pyarrow.csv.ParseOptions(delimiter=rest.separator, quote_char=has_quotes and '"', ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(
             column_types={name: kind or pa.large_string() for name, kind in zip(names, types, strict=True)},
             null_values=["", "NA"],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .grid import Floats, matches, numbered
+from .grid import matches, numbered
 from .layout import Layout
 from .options import Choice
 
@@ -14,10 +14,28 @@ AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
 LABEL = rf"(?i:(?:.{{0,30}}[ (])?(?:{TOTAL})(?:[ :,.)*].{{0,30}})?|(?:{AVERAGE}):?)"
 ROUNDING = 1e-3
 
+# For the first row (0) and the last (-1): in how many columns it is the sum of the rest, and in how many it is not.
+Sums = dict[int, tuple[int, int]]
 
-def ends_in_total(layout: Layout, values: dict[str, Any]) -> bool:
+
+def count_sums(values: dict[str, Any]) -> Sums:
+    found: dict[int, list[bool]] = {0: [], -1: []}
+    for column in values.values():
+        if isinstance(column, np.ndarray) and column.dtype.kind in "if":
+            with np.errstate(over="ignore", invalid="ignore"):
+                total = column.sum(dtype=float)
+                total = np.nansum(column) if np.isnan(total) else total
+                for row, answers in found.items():
+                    if abs(value := float(column[row])) > 0:
+                        close = abs(total - 2 * value) <= ROUNDING * abs(value)
+                        # In a column of zeros and two ones, one of them is the sum of the rest.
+                        answers.append(bool(close and np.count_nonzero(np.nan_to_num(column)) > 2))
+    return {row: (sum(answers), len(answers) - sum(answers)) for row, answers in found.items()}
+
+
+def ends_in_total(layout: Layout, counted: Sums) -> bool:
     """Whether the last row sums those above: in any column if it is labelled so, and else in most."""
-    sums, others = _sums(values, -1)
+    sums, others = counted[-1]
     last = [cells.between(len(cells) - 1, len(cells)).strings()[0] for cells in layout.columns.values()]
     if matches(pa.array(last), LABEL).any():
         return sums > 0 and len(layout.lines) > 2
@@ -25,7 +43,7 @@ def ends_in_total(layout: Layout, values: dict[str, Any]) -> bool:
     return len(layout.lines) > 4 and sums > others and (sums > 1 or alone)
 
 
-def flag_totals(layout: Layout, values: dict[str, Any], choices: list[Choice]) -> None:
+def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: list[Choice]) -> None:
     count = len(layout.lines)
     suspects = np.zeros(count, bool)
     for name, cells in layout.columns.items():
@@ -34,25 +52,8 @@ def flag_totals(layout: Layout, values: dict[str, Any], choices: list[Choice]) -
             rows = cells.at[matches(cells.text, LABEL)]
             suspects[rows] |= len(rows) <= max(1, count / 2)  # a word in most rows describes the data
     for row in (0, -1) if count > 4 else ():
-        sums, others = _sums(values, row)
+        sums, others = counted[row]
         suspects[row] |= sums > 0 and sums >= others
     if suspects.any():
         where = numbered("row", np.flatnonzero(suspects))
         choices.append(Choice(f"Possible totals are kept in {where}. Filter them out if they are not observations."))
-
-
-def _sums(values: dict[str, Any], row: int) -> tuple[int, int]:
-    """In how many columns the first or last row is the sum of the rest, and in how many it is not."""
-    columns = [v for v in values.values() if isinstance(v, np.ndarray) and v.dtype.kind in "if"]
-    found = [_is_sum(v[row], v[:-1] if row else v[1:]) for v in columns if v[row] == v[row] and v[row] != 0]
-    return sum(found), len(found) - sum(found)
-
-
-def _is_sum(value: float, parts: Floats) -> bool:
-    with np.errstate(over="ignore", invalid="ignore"):
-        total = parts.sum(dtype=float)
-        total = np.nansum(parts) if np.isnan(total) else total
-        if not abs(total - value) <= ROUNDING * abs(value):
-            return False
-        # In a column of zeros and two ones, one of them is the sum of the rest.
-        return bool(np.count_nonzero(np.nan_to_num(parts)) > 1)
