@@ -20,8 +20,8 @@ from .tables import Data
 
 FASTEST = "the fastest"
 SLOW = "left out, as it takes too long"
-# Each contender runs until it has used the budget, and at least twice unless one run is long.
-_BUDGET_SECONDS, _LONG_SECONDS, _MOST_RUNS = 0.4, 1.5, 15
+# The seconds in all after which a contender runs no more: after one run, after two, and after more.
+_ENOUGH_SECONDS, _MOST_RUNS = (4, 1.5, 0.3), 25
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Result:
     @property
     def enough(self) -> bool:
         runs = len(self.times)
-        return runs >= _MOST_RUNS or sum(self.times) >= (_BUDGET_SECONDS if runs > 1 else _LONG_SECONDS)
+        return runs >= _MOST_RUNS or sum(self.times) >= _ENOUGH_SECONDS[min(runs, 3) - 1]
 
 
 def run(task: Task, cpu: bool = False) -> tuple[Result, dict[str, Result]]:
@@ -130,8 +130,7 @@ def _in_r(peer: R, table: pd.DataFrame, cpu: bool) -> Result:
             {peer.setup}
             clock <- function() {"sum(proc.time()[1:2])" if cpu else "as.numeric(Sys.time())"}
             before <- sum(gc(reset = TRUE)[, 2]); times <- c()
-            while (length(times) < {_MOST_RUNS} &&
-                   sum(times) < if (length(times) > 1) {_BUDGET_SECONDS} else {_LONG_SECONDS}) {{
+            while (length(times) < {_MOST_RUNS} && sum(times) < c{_ENOUGH_SECONDS}[min(max(length(times), 1), 3)]) {{
                 start <- clock(); answer <- local({{ {peer.code} }}); times <- c(times, clock() - start)
                 if (length(times) == 1) {{ used <- gc(); memory <- sum(used[, ncol(used)]) - before }}
             }}

@@ -151,9 +151,9 @@ class Fit:
     def fittedvalues(self) -> pd.Series:
         return pd.Series(self.response - self.residuals, self.rows.index)
 
-    @cached_property
+    @property
     def residuals(self) -> Array:
-        return self.solution.residuals()
+        return self.solution.residuals
 
     @property
     def response(self) -> Array:
@@ -204,7 +204,11 @@ class Fit:
 
     def with_inference(self, inference: Inference) -> "Fit":
         """The same fit with other standard errors or another level. Clusters must cover the rows."""
-        return self if inference == self.inference else replace(self, inference=inference)
+        if inference == self.inference:
+            return self
+        other = replace(self, inference=inference)
+        vars(other)["solution"] = self.solution  # and with it the residuals
+        return other
 
     def to_statsmodels(self) -> Any:
         """The same model as statsmodels results, without any aliased columns."""

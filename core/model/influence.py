@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import Array
-from .covariance import LEVERAGE_ONE
 from .remembered import per_fit
+from .sandwich import LEVERAGE_ONE, LEVERAGE_POWERS
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -16,15 +16,16 @@ if TYPE_CHECKING:
 
 def weighted(fit: "Fit", values: Array) -> Array:
     """A value for each fitted row, times the root of its weight."""
-    weights = fit.rows.weights
-    return values if weights is None else np.asarray(values * np.sqrt(weights, dtype=float))
+    return fit.rows.weighted(values)
 
 
 @per_fit
 def leverage(fit: "Fit") -> Array:
     """The diagonal of the hat matrix."""
-    values = np.concatenate([np.einsum("ij,ij->i", q, q) for _, q in fit.solution.orthonormal()])
-    values[values > LEVERAGE_ONE] = 1.0
+    values = fit.covariance.leverage if fit.inference.cov_type in LEVERAGE_POWERS else None
+    if values is None:
+        values = np.concatenate([np.einsum("ij,ij->i", q, q) for _, q in fit.solution.orthonormal()])
+    values = np.where(values > LEVERAGE_ONE, 1.0, values)
     values.flags.writeable = False
     return values
 

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from statsmodels.regression.linear_model import OLS, WLS
 
-from ..data.columns import level_codes
-
 if TYPE_CHECKING:
     from .fit import Fit
 
@@ -22,7 +20,7 @@ def to_statsmodels(fit: "Fit") -> Any:
     model.df_model, model.df_resid = fit.df_model, fit.df_resid  # its own rank takes a timestamp for a constant
     options: dict[str, Any] = {}
     if inference.cluster is not None:
-        options = {"groups": level_codes(rows.column(inference.cluster))[0].astype(int)}
+        options = {"groups": rows.groups(inference.cluster)}
     elif inference.cov_type == "HAC":
         options = {"maxlags": inference.lags_for(fit.nobs), "use_correction": False}
     cov_type = inference.cov_type if inference.robust else "nonrobust"

@@ -8,13 +8,13 @@ import pandas as pd
 
 from ..data.columns import Array, level_codes
 from ..errors import HatmatrixError, listing, unknown
+from .factor import BLOCK_ROWS
 from .rows import Rows, snapshot
 
 if TYPE_CHECKING:
     from .fit import Fit
 
 _INTERVALS = ("confidence", "prediction")
-_BLOCK_CELLS = 2_000_000
 NOT_ROBUST = (
     "The interval for a new observation cannot honour robust errors, which say nothing of a new row's own "
     "variance. It is the classical one, and assumes constant variance."
@@ -24,14 +24,23 @@ UNIT_WEIGHT = "The interval for a new observation is for one of weight 1."
 
 def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
     """The model matrix of new rows. A row with a gap, an unseen level or an undefined transform is NaN."""
-    variables = fit.design.variables.on(_predictors(fit, new), fit.design.formula)
-    with np.errstate(all="ignore"):
-        matrix = fit.design.on(variables).matrix()
-    blank = ~np.isfinite(matrix).all(axis=1)
-    for levels in variables.factors.values():
-        blank |= levels.codes < 0
-    matrix[blank] = np.nan
-    return matrix
+    return next(matrices(fit, new, max(len(new), 1)))
+
+
+def matrices(fit: "Fit", new: pd.DataFrame, size: int | None = None) -> Iterator[Array]:
+    """`new_matrix`, `size` rows at a time, so that memory stays flat."""
+    design = fit.design.on(fit.design.variables.on(_predictors(fit, new), fit.design.formula))
+    size = size or BLOCK_ROWS
+    for start in range(0, max(len(new), 1), size):
+        span = slice(start, start + size)
+        matrix = np.empty((min(size, len(new) - start), len(design.columns)), order="F")
+        with np.errstate(all="ignore"):
+            design.fill(matrix, span)
+        blank = ~np.isfinite(matrix).all(axis=1)
+        for levels in design.variables.factors.values():
+            blank |= levels.codes[span] < 0
+        matrix[blank] = np.nan
+        yield matrix
 
 
 def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
@@ -40,18 +49,12 @@ def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
     if absent:
         raise HatmatrixError(f"The new rows lack {listing(absent)}. Add a column for each predictor.")
     for name in names:
-        if new[name].ndim > 1:
+        column = new[name]
+        if column.ndim > 1:
             raise HatmatrixError(f'Several columns of the new rows are named "{name}". Keep one.')
-        if new[name].dtype.kind == "O" and new[name].isna().all():  # gaps alone have no type
+        if column.dtype.kind == "O" and column.isna().all():  # gaps alone have no type
             new[name] = np.nan
     return new
-
-
-def matrices(fit: "Fit", new: pd.DataFrame) -> Iterator[Array]:
-    """`new_matrix` a block of rows at a time, so that memory stays flat."""
-    size = _BLOCK_CELLS // len(fit.design.columns)
-    for start in range(0, max(len(new), 1), size):
-        yield new_matrix(fit, new.iloc[start : start + size])
 
 
 def predict(

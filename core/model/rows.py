@@ -1,13 +1,13 @@
 """Which rows a model uses, and why each of the others is left out."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, is_measured, numbers
+from ..data.columns import Array, is_measured, kind, level_codes, numbers
 from ..errors import HatmatrixError, listing, unknown
 
 Selector = slice | Array
@@ -24,7 +24,9 @@ class Rows:
     gaps: Array = field(default_factory=_NONE.copy)
     weightless: Array = field(default_factory=_NONE.copy)
     gap_columns: tuple[str, ...] = ()
+    numeric: frozenset[str] = frozenset()  # columns known to be so, since taking one from a table is slow
     _numbers: dict[str, Array] = field(default_factory=dict)
+    _groups: dict[str, Array] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.table) - len(self.excluded) - len(self.gaps) - len(self.weightless)
@@ -67,6 +69,21 @@ class Rows:
             self._numbers[name] = numbers(column)
         return self._numbers[name]
 
+    def is_category(self, name: str) -> bool:
+        return name not in self.numeric and kind(self.table[name]) == "category"
+
+    def groups(self, name: str) -> Array:
+        """For each row in use, which of the column's values it has, numbered from 0 with none skipped."""
+        if name not in self._groups:
+            codes = level_codes(self.column(name))[0]
+            self._groups[name] = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+        return self._groups[name]
+
+    def weighted(self, values: Array) -> Array:
+        """A value for each row in use, times the root of its weight."""
+        weights = self.weights
+        return values if weights is None else np.asarray(values * np.sqrt(weights, dtype=float))
+
     def blocks(self, size: int) -> Iterator[Selector]:
         for start in range(0, len(self), size):
             span = slice(start, start + size)
@@ -106,7 +123,7 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
             gap_columns.append(name)
             missing |= gaps
     missing[excluded] = False
-    rows = Rows(table, weights, excluded, np.flatnonzero(missing), _NONE, tuple(gap_columns), arrays)
+    rows = Rows(table, weights, excluded, np.flatnonzero(missing), _NONE, tuple(gap_columns), frozenset(arrays), arrays)
     if rows.weights is not None:
         bad = (rows.weights < 0) | np.isinf(rows.weights)
         if bad.any():
@@ -115,7 +132,7 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
                 "Choose another column, or exclude those rows."
             )
         weightless = np.arange(len(table))[rows.used][rows.weights == 0]
-        rows = Rows(table, weights, excluded, rows.gaps, weightless, rows.gap_columns, rows._numbers)
+        rows = replace(rows, weightless=weightless)
     if len(rows) < 2:
         raise HatmatrixError(f"Too few rows to fit a model: {account(rows)}. {way_to_more(rows)}")
     return rows

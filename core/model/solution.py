@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas
@@ -9,7 +10,7 @@ from scipy.linalg import blas
 from ..data.columns import Array
 from . import exact
 from .factor import Factor, blocks
-from .linear import invert, unit_columns
+from .linear import condition, invert
 
 # Above this condition number, doubles no longer give 13 digits.
 _WELL_CONDITIONED = 100
@@ -35,14 +36,19 @@ class Solution:
 
     def coordinates(self, combinations: Array) -> Array:
         """L inverse(R), for rows L over the kept columns. For rows of X, these are rows of Q."""
-        shifted = combinations - combinations[:, :1] * self.shift[self.places]
-        return np.asarray(shifted @ self.shifted_root)
+        return np.asarray(self._shifted(combinations) @ self.shifted_root)
 
     def values(self, combinations: Array) -> Array:
         """L b, for rows L over the kept columns."""
-        shifted = combinations - combinations[:, :1] * self.shift[self.places]
-        return np.asarray(shifted @ self.shifted_params + combinations[:, :1].sum(axis=1) * self.shift[-1])
+        level = combinations[:, :1].sum(axis=1) * self.shift[-1]
+        return np.asarray(self._shifted(combinations) @ self.shifted_params + level)
 
+    def _shifted(self, combinations: Array) -> Array:
+        shifted = np.multiply(combinations[:, :1], -self.shift[self.places], order="F")
+        shifted += combinations
+        return np.asarray(shifted)
+
+    @cached_property
     def residuals(self) -> Array:
         """y - Xb, without weights."""
         weights = np.zeros(len(self.shift))
@@ -75,7 +81,7 @@ def solve(factor: Factor, places: Sequence[int]) -> Solution:
         params[0] += shift[-1] - shift[used] @ params
         root[0] -= shift[used] @ root
         effects[0] += upper[0, 0] * shift[-1]
-    if rank and len(shift) <= exact.MOST_COLUMNS + 2 and _needs_digits(upper[centred:, centred:]):
+    if rank and len(shift) <= exact.MOST_COLUMNS + 2 and condition(upper[centred:, centred:]) > _WELL_CONDITIONED:
         params, root, rss = exact.exact_solve(factor.gram[np.ix_([*used, -1], [*used, -1])])
         shifted_params, shifted_root = params.copy(), root.copy()
         if centred:
@@ -85,8 +91,3 @@ def solve(factor: Factor, places: Sequence[int]) -> Solution:
     if np.sqrt(rss) <= _ROUNDING * (factor.norms[-1] + np.abs(params) @ factor.norms[used]):
         rss = 0.0
     return Solution(factor, kept, used, params, root, effects, rss, shift, shifted_params, shifted_root)
-
-
-def _needs_digits(upper: Array) -> bool:
-    singular = np.linalg.svd(unit_columns(upper), compute_uv=False)
-    return bool(singular[0] > _WELL_CONDITIONED * singular[-1])

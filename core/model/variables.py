@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..data.columns import Array, is_measured, kind, level_codes, level_name
+from ..data.columns import Array, is_measured, level_codes, level_name
 from ..errors import HatmatrixError, unknown
 from .formula import Formula
 from .rows import Rows, Selector
@@ -98,7 +98,7 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
 
 def _is_factor(variable: Expression, rows: Rows) -> bool:
     if variable.kind == "name":
-        return kind(rows.table[variable.head]) == "category"
+        return rows.is_category(variable.head)
     return is_call(variable, "factor")
 
 

@@ -6,12 +6,11 @@ from itertools import islice
 import numpy as np
 from scipy.linalg import blas
 
-from ..data.columns import Array, level_codes
-from ..model.covariance import LEVERAGE_ONE
+from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.hypothesis import FTest
 from ..model.influence import leverage, weighted
-from ..model.remembered import per_fit
+from ..model.sandwich import LEVERAGE_POWERS, sandwich
 
 _BATCH_CELLS = 25_000_000
 _NEGLIGIBLE = 1e-10
@@ -56,27 +55,9 @@ def added_test(fit: Fit, added: list[Array]) -> FTest:
     if not fit.inference.robust:
         return FTest(gain / count / ((fit.ssr - gain) / df), count, df, gain)
     columns = np.array(added)
-    variance, df = _sandwich(fit, columns, residuals - effects @ columns, df)
+    # The added columns' corner of the larger model's covariance needs none of the other columns.
+    hat = leverage(fit).copy() if fit.inference.cov_type in LEVERAGE_POWERS else None
+    rest, pieces = residuals - effects @ columns, [(slice(None), columns.T)]
+    variance, df, _ = sandwich(pieces, count, rest, df, fit.rows, fit.inference, hat)
     singular = np.linalg.matrix_rank(variance) < count
     return FTest(np.nan if singular else float(effects @ np.linalg.solve(variance, effects)) / count, count, df, gain)
-
-
-def _sandwich(fit: Fit, columns: Array, residuals: Array, df: int) -> tuple[Array, int]:
-    """The added columns' corner of the larger model's covariance, which needs none of the other columns."""
-    n, kind, scores = fit.nobs, fit.inference.cov_type, columns * residuals
-    if kind == "HAC":
-        from statsmodels.stats.sandwich_covariance import S_hac_simple
-
-        return S_hac_simple(scores.T, nlags=fit.inference.lags_for(n)), df
-    if kind == "cluster":
-        sums, clusters = np.array([np.bincount(_clusters(fit), each) for each in scores]), fit.covariance.df + 1
-        return sums @ sums.T * clusters / (clusters - 1) * (n - 1) / df, clusters - 1
-    if kind in ("HC2", "HC3"):
-        hat = leverage(fit) + (columns**2).sum(axis=0)
-        scores /= np.where(hat > LEVERAGE_ONE, np.inf, 1 - hat) ** (0.5 if kind == "HC2" else 1)
-    return scores @ scores.T * (n / df if kind == "HC1" else 1), df
-
-
-@per_fit
-def _clusters(fit: Fit) -> Array:
-    return level_codes(fit.rows.column(str(fit.inference.cluster)))[0]

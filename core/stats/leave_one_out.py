@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.linalg import null_space
 
 from ..data.columns import Array
-from ..model.covariance import LEVERAGE_ONE
 from ..model.fit import Fit
 from ..model.influence import weighted
+from ..model.sandwich import LEVERAGE_ONE
 
 
 def total_weight(fit: Fit) -> float:
@@ -23,9 +24,13 @@ def loo_errors(fit: Fit, spans: Sequence[Array]) -> Array:
     """The same for models within `fit`, each an orthonormal basis among its effects, in one pass."""
     effects, residuals = fit.solution.effects, weighted(fit, fit.residuals)
     missed = np.array([effects - span @ (effects @ span) for span in spans])
+    # A model's leverage is the sum of squares along its own directions, or the whole less that along the others.
+    large = np.array([2 * span.shape[1] > fit.rank for span in spans])
+    sides = [null_space(span.T) if flip else span for span, flip in zip(spans, large, strict=True)]
     press = np.zeros(len(spans))
     for rows, q in fit.solution.orthonormal():
-        leverage = np.array([np.einsum("ij,ij->j", own, own) for own in (span.T @ q.T for span in spans)])
+        leverage = np.array([np.einsum("ij,ij->j", own, own) for own in (side.T @ q.T for side in sides)])
+        leverage[large] = np.einsum("ij,ij->i", q, q) - leverage[large]
         errors = (residuals[rows] + missed @ q.T) / np.where(leverage > LEVERAGE_ONE, np.nan, 1 - leverage)
         press += np.einsum("ij,ij->i", errors, errors)
     return np.sqrt(press / total_weight(fit))

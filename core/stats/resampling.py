@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.columns import Array, level_codes
+from ..data.columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.influence import weighted
@@ -34,9 +34,7 @@ def unit_rows(fit: Fit) -> Array:
 
 def units(fit: Fit) -> Array:
     """What each row is drawn with, numbered from 0: its cluster, or itself alone."""
-    if fit.inference.cluster is None:
-        return np.arange(fit.nobs)
-    return np.unique(level_codes(fit.rows.column(fit.inference.cluster))[0], return_inverse=True)[1]
+    return np.arange(fit.nobs) if fit.inference.cluster is None else fit.rows.groups(fit.inference.cluster)
 
 
 def batches(total: int, rows: Array) -> Iterator[int]:

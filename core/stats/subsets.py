@@ -33,7 +33,7 @@ def best_subsets(fit: Fit, *, keep: str | Iterable[str] = (), seconds: float = S
     it has found, with `proven` False.
     """
     found = subsets(fit, keep, seconds)
-    best = found.table.query("best and size > 0")
+    best = found.table[found.table["best"] & (found.table["size"] > 0)]
     return best.drop(columns="best").set_index("size").assign(proven=found.proven)
 
 

@@ -1,0 +1,80 @@
+"""The robust variance of Q'y, from orthonormal columns Q and the residuals."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas
+
+from ..data.columns import Array
+from ..errors import HatmatrixError
+from .rows import Rows
+from .spec import Inference
+
+LEVERAGE_ONE = 1 - 1e-10
+LEVERAGE_POWERS = {"HC2": 0.5, "HC3": 1.0}
+
+# Q, a block of rows at a time. The blocks are overwritten.
+Pieces = Iterable[tuple[slice, Array]]
+
+
+class Sandwich(NamedTuple):
+    variance: Array
+    df: int  # of the t and F distributions
+    blind: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
+
+
+def sandwich(
+    pieces: Pieces, width: int, residuals: Array, df: int, rows: Rows, inference: Inference, leverage: Array | None
+) -> Sandwich:
+    """Q may be just some of a model's columns; the weighted `residuals` and their `df` are the whole model's.
+
+    HC2 and HC3 need the `leverage` that the other columns give each row, and add that of Q to it in place.
+    """
+    n, kind, blind = len(rows), inference.cov_type, np.empty((0, width))
+    if inference.cluster is not None:
+        sums = _cluster_sums(pieces, width, residuals, rows, inference.cluster)
+        clusters = len(sums)
+        return Sandwich(sums.T @ sums * (clusters / (clusters - 1) * (n - 1) / df), clusters - 1, blind)
+    if kind == "HAC":
+        return Sandwich(_newey_west(pieces, width, residuals, inference.lags_for(n)), df, blind)
+    upper, unseen = np.zeros((width, width)), [blind]
+    for span, q in pieces:  # the sum of q q' e^2 / (1 - h)^(2 power), but for rows where that is 0 / 0
+        scale = residuals[span]
+        if leverage is not None:
+            hat = leverage[span]
+            hat += np.einsum("ij,ij->i", q, q)
+            unseen.append(q[hat > LEVERAGE_ONE])
+            scale = scale / np.where(hat > LEVERAGE_ONE, np.inf, 1 - hat) ** LEVERAGE_POWERS[kind]
+        q *= scale[:, None]
+        upper += blas.dsyrk(n / df if kind == "HC1" else 1.0, q, trans=True)
+    return Sandwich(upper + np.triu(upper, 1).T, df, np.vstack(unseen))
+
+
+def _cluster_sums(pieces: Pieces, width: int, residuals: Array, rows: Rows, column: str) -> Array:
+    codes = rows.groups(column)
+    if not codes.any():
+        raise HatmatrixError(
+            f"{column} has one value in the rows used, and clustered errors need at least two clusters. "
+            "Choose another column, or another kind of standard error."
+        )
+    sums = np.zeros((width, codes.max() + 1))
+    for span, q in pieces:
+        q *= residuals[span, None]
+        for total, scores in zip(sums, q.T, strict=True):
+            np.add.at(total, codes[span], scores)
+    return sums.T
+
+
+def _newey_west(pieces: Pieces, width: int, residuals: Array, lags: int) -> Array:
+    """Bartlett's weights count the windows of lags + 1 rows that two rows share, so lags cost no time."""
+    if lags >= len(residuals):
+        raise HatmatrixError(f"{lags:,} lags need more than the {len(residuals):,} rows used. Choose fewer.")
+    totals = np.empty((len(residuals), width), order="F")
+    for span, q in pieces:
+        np.multiply(q, residuals[span, None], out=totals[span])
+    np.cumsum(totals, axis=0, out=totals)
+    overhanging = totals[-1] - totals[-lags - 1 : -1]
+    for column in totals.T:
+        column[lags + 1 :] -= column[: -lags - 1].copy()
+    return np.asarray((totals.T @ totals + overhanging.T @ overhanging) / (lags + 1))
