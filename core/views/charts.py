@@ -4,7 +4,7 @@ Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and br
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import altair as alt
@@ -89,15 +89,22 @@ def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
 
 def by_group(title: str, levels: Sequence[str], shapes: bool = False) -> dict[str, Any]:
     """Encodings that colour the field "group". Shapes repeat the colours for those who cannot tell them."""
-    domain = list(levels)
-    encodings: dict[str, Any] = {
-        "color": alt.Color(
-            "group:N", title=title, scale={"domain": domain, "range": list(GROUPS)}, legend={"symbolOpacity": 1}
-        )
-    }
-    if shapes:
-        encodings["shape"] = alt.Shape("group:N", title=title, scale={"domain": domain, "range": list(SHAPES)})
-    return encodings
+    colour = alt.Color("group:N", title=title, legend={"symbolOpacity": 1}).scale(domain=list(levels), range=GROUPS)
+    shape = alt.Shape("group:N", title=title).scale(domain=list(levels), range=SHAPES)
+    return {"color": colour, "shape": shape} if shapes else {"color": colour}
+
+
+def down(order: Iterable[str], field: str = "term", **options: Any) -> alt.Y:
+    """Names down the side, none of them skipped."""
+    return alt.Y(f"{field}:N", title=None, scale={"domain": list(order), **options}, axis={"labelOverlap": False})
+
+
+def by_kind(kinds: Sequence[str], other: str, shapes: bool = False) -> list[Any]:
+    """Encodings for a "group" of two kinds: the first in the fit's colour, the second in the `other`."""
+    legend = {"title": None, "orient": "top"}
+    colour = alt.Color("group:N", scale={"domain": kinds, "range": [FIT, other]}, legend=legend)
+    shape = alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend)
+    return [colour, shape] if shapes else [colour]
 
 
 def thin(*values: Array, most: int = MOST_POINTS) -> Array:
@@ -158,7 +165,7 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     slant = -40 if sum(map(len, columns)) > 44 else 0
     grid = layer("cells").encode(
         alt.X("x:N", title=None, sort=columns, axis={"labelAngle": slant, "labelOverlap": False}),
-        alt.Y("y:N", title=None, sort=rows, axis={"labelOverlap": False}),
+        down(rows, "y"),
         tooltip=[tip("y", "Row", None), tip("x", "Column", None), tip("label", "Value", None)],
     )
     # Opacity rather than a ramp to white, so that zero is the background in either theme.

@@ -37,7 +37,7 @@ def verdict(fit: Fit, lead: bool = True) -> Finding:
         return Finding("With one term, there is nothing for it to overlap with.", "good", lead)
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
-    times, size = wording.short(worst["se_factor"], 2 + (worst["se_factor"] < 1.05)), wording.short(worst["vif"])
+    times, size = (wording.number(worst[key], 3) for key in ("se_factor", "vif"))
     effect = f"the standard error of {name} is {times} times what it would be with no overlap (VIF {size})"
     if worst["df"] > 1:
         effect = (
@@ -98,7 +98,7 @@ def bars(table: pd.DataFrame) -> Figure:
     columns = charts.layer("terms").mark_bar(size=16)
     columns = columns.encode(
         x,
-        alt.Y("term:N", title=None, sort=list(values.index), axis={"labelOverlap": False}),
+        charts.down(values.index),
         x2=alt.datum(1),
         color={"condition": {"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}, "value": charts.DATA},
         tooltip=[charts.tip("term", "Term", None), charts.tip("label", "VIF", None)],

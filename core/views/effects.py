@@ -14,6 +14,7 @@ from ..stats import effects
 from . import charts, wording
 from .blocks import Block, Note
 from .model_fit import estimates
+from .row_plot import Axis
 
 _MOST_LEVELS_DRAWN = 60
 
@@ -50,28 +51,17 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
         along = pd.Series(np.linspace(values.min(), values.max(), 80))
     groups = {} if by is None else {by: _group_values(fit, by, by in factors)}
     frame = fit.predict(effects.grid(held, {**groups, column: along}))
-    frame["x"] = np.resize(along.index if discrete else along, len(frame))
     x_title, y_title = wording.titled(table, column), wording.titled(table, fit.design.formula.response)
-    x: Any = charts.x(x_title, scale={"zero": False, "nice": False})
-    if discrete:
-        x = alt.X("x:N", title=x_title, sort=list(along.index), axis={"labelAngle": 0 if len(along) < 9 else -40})
-    elif kind(table[column]) == "date":
-        frame["x"], x = (
-            pd.to_datetime(frame["x"], unit="D"),
-            alt.X("x:T", title=x_title, scale={"type": "utc"}),
-        )
+    axis = Axis(x_title, kind(table[column]) == "date", list(along.index) if discrete else ())
+    frame["x"] = axis.values(np.resize(np.arange(len(along)) if discrete else along, len(frame)))
     style: dict[str, Any] = {"color": alt.value(charts.FIT)}
     if by is not None:
         frame["group"] = np.repeat(groups[by].index, len(along))
         style = charts.by_group(by, groups[by].index)
         if discrete:
             style["xOffset"] = alt.XOffset("group:N", sort=list(groups[by].index))
-    tips = [
-        charts.tip("fit", "Fitted"),
-        charts.tip("lwr", f"{wording.level(fit)} from"),
-        charts.tip("upr", "to"),
-    ]
-    base = charts.layer("curve").encode(x=x, tooltip=tips, **style)
+    tips = [charts.tip("fit", "Fitted"), charts.tip("lwr", f"{wording.level(fit)} from"), charts.tip("upr", "to")]
+    base = charts.layer("curve").encode(x=axis.encoding, tooltip=tips, **style)
     band = base.mark_rule(strokeWidth=3) if discrete else base.mark_area(opacity=0.2)
     centre = base.mark_point(filled=True, size=110, opacity=1) if discrete else base.mark_line(strokeWidth=3)
     chart = band.encode(charts.y(y_title, "lwr"), y2="upr") + centre.encode(charts.y(y_title, "fit"))

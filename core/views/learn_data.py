@@ -13,9 +13,9 @@ from ..model.fit import Fit
 from ..model.syntax import Expression
 from ..model.transforms import is_call
 from ..stats.line import Moments, moments
-from . import charts, wording
+from . import charts
 from .learn_board import Part, marks
-from .plotted import is_date
+from .plotted import numeric_title
 
 YOURS = "yours"
 _MOST_DRAWN = 400
@@ -84,8 +84,4 @@ def pair_of(fit: Fit, predictor: str) -> Pair:
             f"Every point has the same {predictor}, so every line through their mean fits equally well and there "
             "is no slope. Choose a predictor that varies."
         )
-    return Pair(x, fit.response, _title(table, variable), _title(table, fit.design.formula.response), fit)
-
-
-def _title(table: pd.DataFrame, variable: Expression) -> str:
-    return wording.titled(table, variable) + " (days since 1970)" * is_date(table, variable)
+    return Pair(x, fit.response, numeric_title(table, variable), numeric_title(table, fit.design.formula.response), fit)

@@ -91,8 +91,8 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     )
 
 
-def interval_tips(fit: Fit) -> list[alt.Tooltip]:
-    return [charts.tip(field, title) for field, title in wording.interval(fit).items()]
+def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
+    return [charts.tip("term", named, None), *(charts.tip(*pair) for pair in wording.interval(fit).items())]
 
 
 def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
@@ -104,10 +104,7 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     frame = slopes[["estimate", "lower", "upper"]].assign(term=slopes.index)
     frame = frame.assign(x=frame["estimate"] * scale, left=frame["lower"] * scale, right=frame["upper"] * scale)
     title = f"SDs of {fit.design.formula.response.label} per SD of the term"
-    base = charts.layer("terms").encode(
-        alt.Y("term:N", title=None, sort=list(slopes.index), axis={"labelOverlap": False}),
-        tooltip=[charts.tip("term", "Term", None), *interval_tips(fit)],
-    )
+    base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, "Term"))
     chart = alt.layer(
         charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.datum(0)),
         base.mark_rule(color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
@@ -137,19 +134,15 @@ def variation(fit: Fit) -> Iterator[Block]:
     )
     frame["Mean square"] = frame["Sum of squares"] / frame["df"].where(frame["df"] > 0)
     frame["Share"] = frame["Sum of squares"] / total
-    parts = pd.DataFrame({"part": frame.index[:2], "x": [0, fit.rsquared], "end": [fit.rsquared, 1]})
-    bar = charts.layer("parts").mark_bar(size=44)
-    bar = bar.encode(
-        charts.x("Share of the total sum of squares", axis={"format": "%"}, scale={"domain": [0, 1]}),
-        x2="end",
-        color=alt.Color("part:N", title=None, scale={"range": [charts.FIT, charts.RESIDUAL]}, legend={"orient": "top"}),
+    parts = pd.DataFrame({"group": frame.index[:2], "x": [0, fit.rsquared], "end": [fit.rsquared, 1]})
+    x = charts.x("Share of the total sum of squares", axis={"format": "%"}, scale={"domain": [0, 1]})
+    bar = (
+        charts.layer("parts")
+        .mark_bar(size=44)
+        .encode(x, *charts.by_kind(list(parts["group"]), charts.RESIDUAL), x2="end")
     )
-    yield Columns(
-        [
-            [Table(frame, "Total = explained + residual", {"Share": ".1%"})],
-            [charts.figure(bar, "Explained and residual shares of the variation", 160, parts=parts)],
-        ]
-    )
+    figure = charts.figure(bar, "Explained and residual shares of the variation", 160, parts=parts)
+    yield Columns([[Table(frame, "Total = explained + residual", {"Share": ".1%"})], [figure]])
 
 
 def term_correlations(fit: Fit) -> Iterator[Block]:

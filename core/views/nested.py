@@ -18,6 +18,8 @@ from .f_test import in_full, rejects
 _NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
 _ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
 _MOST_BLOCKS = 6
+_TESTED = {"df_resid": "Residual df", "rss": "RSS", "df": "df", "sum_sq": "Extra sum of squares"}
+_TESTED |= {"F": "F", "p_value": "p"}
 _TYPES = {
     1: "Type I tests each term after those before it in the formula, so the order matters.",
     2: "Type II tests each term after all others that do not contain it.",
@@ -69,13 +71,10 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
     formula = fit.design.formula
     if not fit.terms:
         raise HatmatrixError(_NO_TERMS)
-    models, names, present = [], [], list[Term]()
-    if formula.intercept:
-        models, names = [fit.submodel([])], ["Intercept alone"]
+    models, names = ([fit.submodel([])], ["Intercept alone"]) if formula.intercept else ([], [])
+    present: list[Term] = []
     for labels in (*chosen, fit.terms):
-        asked = [formula.term(label) for label in labels]
-        new = [t for t in formula.terms if t not in present and any(t == a or t.is_margin_of(a) for a in asked)]
-        if new:
+        if new := [term for term in _with_margins(fit, labels) if term not in present]:
             present += new
             models.append(fit.submodel(present))
             names.append("+ " + listing(formula.labels[term] for term in new))
@@ -93,11 +92,7 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
 
 
 def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:
-    formula = fit.design.formula
-    models = [
-        _model(fit, [t for t in formula.terms if any(t.key <= formula.term(label).key for label in chosen)])
-        for chosen in (earlier, earlier + labels)
-    ]
+    models = [_model(fit, _with_margins(fit, chosen)) for chosen in (earlier, earlier + labels)]
     test = nested_tests([*models, fit])[1][0]
     yield from in_full(fit, test, f"the block of {listing(labels)} adds nothing to those before", "it adds something")
 
@@ -110,17 +105,11 @@ def first_restriction(fit: Fit) -> str:
 def restriction(fit: Fit, text: str, full: bool) -> Iterator[Block]:
     test = fit.f_test(text)
     yield _verdict(fit, test, f"Imposing {text.strip()}")
-    frame = pd.DataFrame(
-        {
-            "Residual df": [fit.df_resid + test.df_num, fit.df_resid],
-            "RSS": [fit.ssr + test.sum_sq, fit.ssr],
-            "df": [np.nan, test.df_num],
-            "Extra sum of squares": [np.nan, test.sum_sq],
-            "F": [np.nan, test.fvalue],
-            "p": [np.nan, test.pvalue],
-        },
-        ["Restricted", "Full model"],
-    )
+    rows = {
+        "Restricted": (fit.df_resid + test.df_num, fit.ssr + test.sum_sq, *[np.nan] * 4),
+        "Full model": (fit.df_resid, fit.ssr, test.df_num, test.sum_sq, test.fvalue, test.pvalue),
+    }
+    frame = pd.DataFrame(rows.values(), list(rows), list(_TESTED.values()))
     yield Table(frame, formats={"p": "p"})
     if full:
         yield from in_full(fit, test, text.strip(), "that is not so")
@@ -174,6 +163,11 @@ def _with_interactions(fit: Fit, terms: Sequence[Term]) -> list[Term]:
     return [each for each in fit.design.formula.terms if any(term.key <= each.key for term in terms)]
 
 
+def _with_margins(fit: Fit, labels: Sequence[str]) -> list[Term]:
+    asked = [fit.design.formula.term(label) for label in labels]
+    return [each for each in fit.design.formula.terms if any(each.key <= term.key for term in asked)]
+
+
 def _model(fit: Fit, terms: Sequence[Term]) -> Fit:
     if not terms and not fit.design.formula.intercept:
         raise HatmatrixError("Without an intercept, that leaves nothing to fit. Keep at least one term.")
@@ -191,8 +185,7 @@ def _verdict(fit: Fit, test: FTest, change: str) -> Finding:
 
 def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str]) -> Iterator[Block]:
     table = compare(models).set_axis(list(names))
-    headings = {"df_resid": "Residual df", "rss": "RSS", "df": "df", "sum_sq": "Extra sum of squares", "F": "F"}
-    headings |= {"p_value": "p", "rsquared": "R²", "rsquared_change": "ΔR²", "aic": "AIC", "aic_change": "ΔAIC"}
+    headings = _TESTED | {"rsquared": "R²", "rsquared_change": "ΔR²", "aic": "AIC", "aic_change": "ΔAIC"}
     formats = {"p": "p", "R²": ".4f", "ΔR²": ".4f", "AIC": ",.1f", "ΔAIC": "+,.1f"}
     yield Table(table[list(headings)].rename(columns=headings), formats=formats)
     forms = {"F": "F", "p_value": "p"}

@@ -70,6 +70,11 @@ def is_date(table: pd.DataFrame, variable: Expression) -> bool:
     return variable.kind == "name" and kind(table[variable.head]) == "date"
 
 
+def numeric_title(table: pd.DataFrame, variable: Expression) -> str:
+    """For an axis that shows a date as a number."""
+    return wording.titled(table, variable) + " (days since 1970)" * is_date(table, variable)
+
+
 def spelled(table: pd.DataFrame, variable: Expression, values: Array) -> list[str]:
     if is_date(table, variable):
         return [classes.day(value) for value in values.tolist()]

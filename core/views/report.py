@@ -7,7 +7,7 @@ from ..dataset import Memo
 from ..errors import listing, unknown
 from ..model.fit import Fit
 from ..project import Project
-from ..stats import resampling, robustness, stability, subsets
+from ..stats import robustness, stability, subsets
 from . import report_comparisons as compare
 from . import report_model as model
 from .blocks import Block, Figure, Finding, Table
@@ -38,12 +38,7 @@ SECTIONS = {
     "diagnostics": Section("Diagnostics", model.checks, True),
     "collinearity": Section("Collinearity", compare.overlap, True),
     "predict": Section("Prediction", model.prediction),
-    "bootstrap": Section(
-        "Bootstrap",
-        model.bootstrapped,
-        False,
-        lambda fit, brief: resampling.expected_seconds(fit, model.resamples(brief)),
-    ),
+    "bootstrap": Section("Bootstrap", model.bootstrapped, False, model.bootstrap_seconds),
     "stepwise": Section("Stepwise selection", compare.selection),
     "subsets": Section(
         "All subsets", compare.all_subsets, False, lambda fit, _: subsets.SECONDS * (len(fit.terms) > 40)

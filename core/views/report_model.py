@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..model.fit import Fit
 from ..stats.bootstrap import RESAMPLES, bootstrap
+from ..stats.resampling import expected_seconds
 from ..stats.scatter import numeric_predictors
 from . import (
     choices,
@@ -112,13 +113,17 @@ def _lower(block: Block) -> Block:
     return replace(block, spec={**block.spec, "height": _HEIGHT}) if isinstance(block, Figure) else block
 
 
-def resamples(brief: Brief) -> int:
+def _resamples(brief: Brief) -> int:
     return brief.one_of("fit.resamples", resampled.RESAMPLES, RESAMPLES)
+
+
+def bootstrap_seconds(fit: Fit, brief: Brief) -> float:
+    return expected_seconds(fit, _resamples(brief))
 
 
 def bootstrapped(fit: Fit, brief: Brief) -> Iterator[Block]:
     seed, name = brief.number("fit.seed", 0, 0, 10**9), brief.one_of("fit.coefficient", resampled.coefficients(fit))
-    result = bootstrap(fit, resamples(brief), seed)
+    result = bootstrap(fit, _resamples(brief), seed)
     yield Text(f"The model was refitted to resamples of {resampled.drawn(fit)}, drawn with the seed {seed}.")
     yield from part(resampled.intervals(fit, result, name))
 

@@ -52,7 +52,9 @@ def _terms(fit: Fit) -> Iterator[Block]:
         if fit.f_pvalue >= wording.alpha(fit):
             sentences.append("As the model as a whole does no better than chance could, that may well be a fluke.")
     if len(unclear):
-        sentences.append(f"For {listing(unclear, 8)} there is no clear evidence, which is no proof of no effect.")
+        sentences.append(f"For {listing(unclear, 8)} there is no clear evidence of an effect, nor any proof of none.")
+        if not len(clear) and fit.f_pvalue < wording.alpha(fit):
+            sentences.append("Together the terms matter, but the data cannot tell which of them does.")
     if sentences:
         yield Text(" ".join([*sentences, *nested.against_zero(fit)]) + " None of this shows a cause.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import NormalDist
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -37,15 +38,14 @@ def _fitted_axis(fit: Fit) -> Axis:
     return Axis(f"Fitted {wording.titled(fit.rows.table, fit.design.formula.response)}")
 
 
-def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, zero: bool = True) -> Block:
+def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
     curve = partial.level_means(x, y) if axis.levels else partial.trend(x, y)
-    x, y = x[drawn(fit)], y[drawn(fit)]
-    return row_plot(fit, x, y, axis, title, height, curve=curve, zero=zero)
+    return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
 
 
 def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
     title = "Residual" if fit.model.weights is None else "Weighted residual"
-    return _with_trend(fit, x, weighted(fit, _measure(fit, "residual")), axis, title, height)
+    return _with_trend(fit, x, weighted(fit, _measure(fit, "residual")), axis, title, height, zero=True)
 
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
@@ -78,7 +78,7 @@ def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 
 def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     y = np.sqrt(np.abs(_measure(fit, "standardized")))
-    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|std. residual|", height, False)
+    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|std. residual|", height)
     yield Note("Good: a level trend. A slope means that the spread changes with the fitted value.")
 
 
@@ -176,11 +176,9 @@ def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[
         )
     variable, component = partial.entering_form(fit, column), partial.component(fit, column)
     x, y, axis = fit.design.variables.values(variable), component + fit.residuals, axis_of(fit, variable)
-    places = drawn(fit)
-    order = places[np.argsort(x[places])]
+    order = drawn(fit)[np.argsort(x[drawn(fit)])]
     guides = [] if axis.levels else [(axis.values(x[order]), component[order])]
-    curve = partial.level_means(x, y) if axis.levels else partial.trend(x, y)
-    yield row_plot(fit, x[places], y[places], axis, "Component + residual", height, guides, curve)
+    yield _with_trend(fit, x, y, axis, "Component + residual", height, guides=guides)
     yield Note(
         "The orange marks are the levels' effects. Good: a like spread around each."
         if axis.levels

@@ -108,21 +108,14 @@ def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterat
 
 def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Figure:
     kinds = ["Agrees", "Differs"]
-    frame = table.assign(check=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
-    title, legend = f"Coefficient of {coefficient}", {"title": None, "orient": "top"}
-    base = charts.layer("checks").encode(
-        alt.Y("check:N", title=None, scale={"domain": list(table.index)}, axis={"labelOverlap": False}),
-        alt.Color("group:N", scale={"domain": kinds, "range": [charts.FIT, charts.FLAGGED]}, legend=legend),
-        tooltip=[charts.tip("check", "Check", None), *interval_tips(fit)],
-    )
+    frame = table.assign(term=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
+    title, (colour, shape) = f"Coefficient of {coefficient}", charts.by_kind(kinds, charts.FLAGGED, shapes=True)
+    base = charts.layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, "Check"))
     chart = alt.layer(
         charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.datum(0)),
         charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
         base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale={"zero": True, "padding": 8}), x2="upper"),
-        base.mark_point(filled=True, size=90, opacity=1).encode(
-            charts.x(title, "estimate"),
-            alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend),
-        ),
+        base.mark_point(filled=True, size=90, opacity=1).encode(charts.x(title, "estimate"), shape),
     )
     description = f"{title} under each check, with {wording.level(fit)} intervals"
     return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])

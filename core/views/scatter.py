@@ -79,7 +79,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
     for field, variable, title in (("x", x, x_title), ("y", y, y_title + "\u200a")):
         dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
         tips.append(charts.tip(f"{field}_text", title, None))
-    y_title += " (days since 1970)" * plotted.is_date(table, y)
+    y_title = plotted.numeric_title(table, y)
     across: Any = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
     if plotted.is_date(table, x):
         across = alt.X("x:T", title=x_title, scale={"type": "utc", "padding": 14})

@@ -41,15 +41,14 @@ def points(
     return trace if rows is None else trace | {"customdata": [int(row) for row in rows]}
 
 
-def lines(paths: Array, colour: str = charts.RESIDUAL, width: float = 2, opacity: float = 1.0) -> Trace:
+def lines(paths: Array, colour: str = charts.RESIDUAL) -> Trace:
     """A line through each row of points."""
     broken = np.concatenate([paths, np.full((len(paths), 1, 3), np.nan)], axis=1)
-    style = {"mode": "lines", "line": {"color": colour, "width": width}, "opacity": opacity}
-    return _trace("scatter3d", broken.reshape(-1, 3), None) | style
+    return _trace("scatter3d", broken.reshape(-1, 3), None) | {"mode": "lines", "line": {"color": colour, "width": 2}}
 
 
-def segments(starts: Array, ends: Array, colour: str = charts.RESIDUAL, width: float = 2) -> Trace:
-    return lines(np.stack([starts, ends], axis=1), colour, width)
+def segments(starts: Array, ends: Array, colour: str = charts.RESIDUAL) -> Trace:
+    return lines(np.stack([starts, ends], axis=1), colour)
 
 
 def mesh(shape: Any, colour: str, opacity: float) -> Trace:

@@ -37,17 +37,12 @@ def sentence(fit: Fit, place: int, value: float) -> str:
         return f"With {step}, {_change(fit, value * size)}{where}."
     first, *rest = sorted(column, key=lambda part: part[0] in fit.design.variables.factors)
     what = "difference" if first[0] in fit.design.variables.factors else "slope"
-    steps = [_step(fit, part) for part in rest]
-    amount = value * np.prod([size for _, size in steps])
+    subject = f"the {what} for {_part_name(fit, first)}"
     if len(rest) > 1:
-        return (
-            f"The interaction of {_part_name(fit, first)} with {_part_name(fit, rest[0])} changes by "
-            f"{wording.short(value)} for each unit of {listing(_part_name(fit, part) for part in rest[1:])}{where}."
-        )
-    direction = "larger" if amount >= 0 else "smaller"
+        subject = f"the interaction of {listing(_part_name(fit, part) for part in (first, *rest[:-1]))}"
+    step, size = _step(fit, rest[-1])
     return (
-        f"With {steps[0][0]}, the {what} for {_part_name(fit, first)} is {wording.short(abs(amount))} "
-        f"{direction}{where}."
+        f"With {step}, {subject} is {wording.short(abs(value * size))} {'smaller' if value < 0 else 'larger'}{where}."
     )
 
 

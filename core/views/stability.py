@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -117,19 +116,11 @@ def _trouble(tally: Tally, noun: str) -> Iterator[Block]:
 def _bars(terms: pd.DataFrame) -> Figure:
     kinds = ["In the chosen model", "Left out"]
     frame = pd.DataFrame({"term": terms.index, "x": terms["share"], "group": np.where(terms["chosen"], *kinds)})
-    chart = (
-        charts.layer("terms")
-        .mark_bar()
-        .encode(
-            charts.x("Share of resamples", scale={"domain": [0, 1]}, axis={"format": "%"}),
-            alt.Y("term:N", title=None, sort=list(terms.index), axis={"labelOverlap": False}),
-            alt.Color(
-                "group:N",
-                title=None,
-                scale={"domain": kinds, "range": [charts.FIT, charts.RESIDUAL]},
-                legend={"orient": "top"},
-            ),
-            tooltip=[charts.tip("term", "Term", None), charts.tip("x", "Chosen in", ".1%")],
-        )
+    chart = charts.layer("terms").mark_bar()
+    chart = chart.encode(
+        charts.x("Share of resamples", scale={"domain": [0, 1]}, axis={"format": "%"}),
+        charts.down(terms.index),
+        *charts.by_kind(kinds, charts.RESIDUAL),
+        tooltip=[charts.tip("term", "Term", None), charts.tip("x", "Chosen in", ".1%")],
     )
     return charts.figure(chart, "How often each term is chosen", max(260, 100 + 16 * len(frame)), terms=frame)

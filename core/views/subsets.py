@@ -101,18 +101,12 @@ def _scores(found: Subsets, selection: Selection) -> Figure:
     score, table = _score(selection.criterion), found.table
     name = _HEADINGS[score]
     frame = pd.DataFrame({"x": table["size"], "y": table[score], "terms": [listing(t, 12) for t in table["terms"]]})
-    best = _best(found, score)
-    marks = pd.DataFrame(
-        {
-            "x": [best["size"], selection.fit.df_model],
-            "y": [best[score], selection.score],
-            "group": ["Best", "Stepwise"],
-        }
-    )
+    best, kinds = _best(found, score), ["Best", "Stepwise"]
+    places = [(best["size"], best[score]), (selection.fit.df_model, selection.score)]
+    marks = pd.DataFrame(places, columns=["x", "y"]).assign(group=kinds)
     x = charts.x(_SIZE, scale={"zero": False, "nice": False, "padding": 16}, axis={"format": "d", "tickMinStep": 1})
     y = charts.y(name, scale={"zero": False, "padding": 16})
     tips = [charts.tip("terms", "Terms", None), charts.tip("y", name, ",.1f")]
-    kinds, legend = ["Best", "Stepwise"], {"title": None, "orient": "top"}
     chart = alt.layer(
         charts.layer("others").mark_point(color=charts.RESIDUAL, filled=True, size=35).encode(x, y, tooltip=tips),
         charts.layer("best")
@@ -120,12 +114,7 @@ def _scores(found: Subsets, selection: Selection) -> Figure:
         .encode(x, y, tooltip=tips),
         charts.layer("marks")
         .mark_point(size=280, strokeWidth=2.5, opacity=1)
-        .encode(
-            x,
-            y,
-            alt.Color("group:N", scale={"domain": kinds, "range": [charts.FIT, charts.FLAGGED]}, legend=legend),
-            alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend),
-        ),
+        .encode(x, y, *charts.by_kind(kinds, charts.FLAGGED, shapes=True)),
     )
     return charts.figure(
         chart, f"{name} by size", 310, others=frame[~table["best"]], best=frame[table["best"]], marks=marks
@@ -142,7 +131,7 @@ def _map(fit: Fit, found: Subsets, best_size: int) -> Figure:
         .mark_rect()
         .encode(
             alt.X("x:O", title=_SIZE, scale={"paddingInner": 0.08}, axis={"labelAngle": 0, "labelOverlap": True}),
-            alt.Y("term:N", title=None, scale={"domain": order, "paddingInner": 0.12}, axis={"labelOverlap": False}),
+            charts.down(order, paddingInner=0.12),
             color={"condition": {"test": f"datum.x == {best_size}", "value": charts.FIT}, "value": charts.DATA},
             tooltip=[charts.tip("term", "Term", None), charts.tip("x", "Size", "d")],
         )

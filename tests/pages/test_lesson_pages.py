@@ -5,7 +5,7 @@ from tests.pages.app import App
 
 
 def boards(app):
-    return app.test.main.get("bidi_component")
+    return [each for each in app.test.main.get("bidi_component") if each.key == "board"]
 
 
 @pytest.mark.parametrize("page", MENU["Learn"])

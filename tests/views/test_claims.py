@@ -43,6 +43,16 @@ def test_only_an_intercept_at_zero_may_lie_outside_the_data(formula, doubt):
     assert ("outside the data" in sentence(hm.lm(formula, DATA), 0, 1.0)) == doubt
 
 
+def test_a_three_way_interaction_names_the_levels_that_it_compares():
+    fit = hm.lm("y ~ p * Eigenvalue * g", DATA)
+    expected = "With g u rather than F, the interaction of p and Eigenvalue is 2 smaller."
+    assert sentence(fit, len(fit.params) - 1, -2.0) == expected
+
+
+def test_terms_that_matter_only_together_are_not_dismissed():
+    assert "Together the terms matter" in words(hm.lm("y ~ x1 + x2 + x3 + x4", hm.example("cement")), "findings")
+
+
 def test_users_names_take_no_hover_or_format_of_ours():
     table = next(collinearity.eigenvalues(hm.lm("y ~ p + Eigenvalue", DATA), "centred"))
     assert markup(table).count("<abbr") == 2 and "Eigenvalue" not in table.formats
