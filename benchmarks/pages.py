@@ -1,0 +1,146 @@
+"""Times the cold start, and every page and tab: `python -m benchmarks.pages`."""
+
+import argparse
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from benchmarks import visitor_clock as clock
+from benchmarks.tables import table
+from benchmarks.visitor import Client
+from benchmarks.visitor_host import host, print_table
+from pages.shell.navigation import MENU, TITLES
+from tests.browser.driver import Visitor, chromium
+
+EMPTY = "import streamlit as st\nst.button('Click')"
+ONE_CHART = """import altair as alt, pandas as pd, streamlit as st
+st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2], "y": [1, 2]})).mark_point().encode(x="x", y="y"))"""
+DATA, PARTS = ("cheddar", "body", "large"), ("cold", "server", "browser")
+_SECTIONS = {page: section for section, pages in MENU.items() for page in pages}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.pages")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--data", nargs="+", choices=DATA, default=DATA)
+    parser.add_argument("--pages", nargs="+", choices=TITLES, default=TITLES, metavar="PAGE")
+    parser.add_argument("--rows", type=int, default=1_000_000, help="of the large table")
+    parser.add_argument("--starts", type=int, default=3, help="cold starts to take the median of")
+    options = parser.parse_args()
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        if "cold" in options.parts:
+            cold_starts(browser, options.starts)
+        if {"server", "browser"} & {*options.parts}:
+            large = Path(folder) / "large.parquet"
+            table(options.rows if "large" in options.data else 100, 20).to_parquet(large, compression=None)
+            clicks(browser, large, options)
+
+
+def cold_starts(browser, starts):
+    runs = [[cold_start(browser, script) for script in (ONE_CHART, None)] for _ in range(starts)]
+    plain, ours = ([median(each) for each in zip(*app, strict=True)] for app in zip(*runs, strict=True))
+    rows = [
+        [name, f"{theirs:.2f}", f"{mine:.2f}", f"{mine / theirs:.2f}x"]
+        for name, theirs, mine in zip(("From the command, s", "Server CPU, s"), plain, ours, strict=True)
+    ]
+    print_table(["Cold start to the first chart", "One Altair chart", "Hatmatrix", "Ratio"], rows)
+
+
+def cold_start(browser, script):
+    with closing(browser.new_context()) as context:
+        page, start = context.new_page(), time.perf_counter()
+        with host(script=script) as server:
+            page.goto(server.url)
+            page.locator("[data-testid=stVegaLiteChart] .marks").first.wait_for(timeout=120_000)
+            return time.perf_counter() - start, server.cpu()
+
+
+def clicks(browser, large, options):
+    seen, spent = {}, {}
+    with host(large) as server:
+        for data in options.data:
+            # A lesson has its own data, so once is enough.
+            pages = [page for page in options.pages if data == "body" or _SECTIONS[page] != "Learn"]
+            if "browser" in options.parts:
+                seen[data] = dict(in_browser(browser, server, data, pages))
+            if "server" in options.parts:
+                spent[data] = dict(on_server(server, data, pages))
+        peak = server.megabytes("VmHWM")
+    if seen:
+        heads = [f"{data}: {visit}" for data in seen for visit in ("first", "next")]
+        cells = {data: {view: _ms(*pair) for view, pair in times.items()} for data, times in seen.items()}
+        rows = [[view, *(c for each in cells.values() for c in each.get(view, "––"))] for view in _views(seen)]
+        print_table(["In Chromium, ms", *heads], rows)
+    if spent:
+        print_server_times(spent)
+    print(f"The server's peak memory was {peak:,.0f} MB.")
+
+
+def in_browser(browser, server, data, pages):
+    """For each page and tab, the seconds of the first visit and of a return to it."""
+    visitor = Visitor(browser, server.url)
+    with closing(visitor.context):
+        clock.watch(visitor).open("prepare" if data == "large" else f"prepare?example={data}")
+        if data == "large":
+            visitor.type("formula", "y ~ .")
+        for page in pages:
+            place = _SECTIONS[page], TITLES[page]
+            arrival, tabs = clock.go(visitor, *place), clock.tabs(visitor)
+            if len(tabs) < 2:
+                clock.go(visitor, "Explore", TITLES["prepare"])
+                yield TITLES[page], (arrival, clock.go(visitor, *place))
+                continue
+            firsts = [arrival, *(clock.tab(visitor, label) for label in tabs[1:])]
+            for label, first in zip(tabs, firsts, strict=True):
+                yield f"{TITLES[page]}: {label}", (first, clock.tab(visitor, label))
+
+
+def on_server(server, data, pages):
+    """For each page and tab, the server's processor time for a click once its results are cached."""
+    with closing(Client(server.url, "" if data == "large" else f"example={data}")) as client:
+        client.go("fit")
+        if data == "large":
+            client.set("formula", "y ~ .")
+        for page in pages:
+            client.go(page)
+            for label in client.tabs or [""]:
+                if label:
+                    client.tab(label)
+                yield f"{TITLES[page]}: {label}".rstrip(": "), click_cpu(server, client, 5)
+
+
+def click_cpu(server, client, repeats):
+    times = []
+    for _ in range(repeats):
+        start = server.cpu()
+        client.run()
+        times.append(server.cpu() - start)
+    return median(times)
+
+
+def print_server_times(spent):
+    with host(script=EMPTY) as server, closing(Client(server.url)) as client:
+        empty = click_cpu(server, client, 31)
+    rows = []
+    for view in _views(spent):
+        body, large = (spent.get(data, {}).get(view) for data in ("body", "large"))
+        times = [f"{1000 * each[view]:.1f}" if view in each else "–" for each in spent.values()]
+        ratios = [f"{top / bottom:.1f}x" if top and bottom else "–" for top, bottom in ((body, empty), (large, body))]
+        rows.append([view, *times, *ratios])
+    print_table(
+        ["Server CPU for a cached click, ms", *spent, f"body / empty ({1000 * empty:.1f})", "large / body"], rows
+    )
+
+
+def _views(results):
+    return dict.fromkeys(view for each in results.values() for view in each)
+
+
+def _ms(*seconds):
+    return [f"{1000 * each:,.0f}" for each in seconds]
+
+
+if __name__ == "__main__":
+    main()

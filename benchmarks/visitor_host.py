@@ -1,0 +1,49 @@
+"""A server on this machine for visitors to use, and what it consumes. Linux only."""
+
+import re
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.browser.driver import COMMAND, server
+
+CONFIG = Path(__file__).parents[1] / ".streamlit"
+
+
+@dataclass(frozen=True)
+class Host:
+    url: str
+    pid: int
+
+    def cpu(self):
+        """Seconds of processor time so far, in all threads."""
+        return time.clock_gettime(~self.pid << 3 | 2)  # the clock that clock_getcpuclockid(3) gives
+
+    def megabytes(self, field="VmRSS"):
+        """Resident memory; "VmHWM" is its peak."""
+        return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[1]) / 1024
+
+
+@contextmanager
+def host(*arguments, script=None, env=None):
+    """The `hatmatrix` command, or plain Streamlit with our settings on the source `script`."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        command, option = (COMMAND, "--no-browser"), "--port"
+        if script is not None:
+            (folder / "plain.py").write_text(script)
+            (folder / ".streamlit").symlink_to(CONFIG)
+            command = (sys.executable, "-m", "streamlit", "run", "plain.py", "--server.headless=true")
+            command, option = (*command, "--server.address=localhost"), "--server.port"
+        noting_pid = ("sh", "-c", 'echo $$ > pid; exec "$@"', "sh", *command)
+        with server(*arguments, command=noting_pid, port_option=option, env=env, cwd=folder) as url:
+            yield Host(url, int((folder / "pid").read_text()))
+
+
+def print_table(heads, rows):
+    for row in (heads, ["---"] * len(heads), *rows):
+        print("|", " | ".join(row), "|")
+    print(flush=True)
