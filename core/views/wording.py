@@ -13,6 +13,7 @@ from ..model.rows import account
 from ..model.syntax import Expression
 
 BLANK = "–"
+_CURRENCIES = ("$", "€", "£", "¥", "₹")
 # What XML forbids, and so Word, Excel and SVG.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -156,3 +157,10 @@ def conditions(fit: Fit, filtered: int = 0) -> list[str]:
     if fit.inference.robust:
         parts.append(fit.covariance.description)
     return parts
+
+
+def with_unit(text: str, unit: str) -> str:
+    """A number with its unit where readers expect it: −$5, 12%, 12 kg."""
+    if unit in _CURRENCIES:
+        return re.sub("^[−-]?", lambda sign: sign[0] + unit, text)
+    return text + unit if unit in ("", "%", "°") else f"{text} {unit}"
