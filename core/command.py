@@ -1,8 +1,9 @@
 """The `hatmatrix` command."""
 
 import argparse
+import gc
 import os
-import subprocess
+import runpy
 import sys
 from pathlib import Path
 from typing import Any
@@ -46,15 +47,15 @@ def serve(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.file and not options.file.is_file():
         parser.error(f'there is no file "{options.file}"')
-    command = [sys.executable, "-m", "streamlit", "run", str(APP), f"--server.address={options.host}"]
+    command = ["streamlit", "run", str(APP), f"--server.address={options.host}"]
     command += [f"--server.port={options.port}"] * bool(options.port)
     command += ["--server.headless=true"] * options.no_browser
-    # -P keeps a core.py or random.py in the user's folder from being imported.
-    command.insert(1, "-P")
-    environment = os.environ | {FILE_VARIABLE: str(options.file.resolve()) if options.file else ""}
-    if os.name == "posix":
-        os.execve(sys.executable, command, environment)  # so that signals reach the server
-    return subprocess.call(command, env=environment)
+    os.environ[FILE_VARIABLE] = str(options.file.resolve()) if options.file else ""
+    # The server runs in this process, which has pandas and SciPy loaded. The collector need never look at them.
+    gc.freeze()
+    sys.argv = command
+    runpy.run_module("streamlit", run_name="__main__")
+    return 0
 
 
 def write_report(arguments: list[str]) -> int:
