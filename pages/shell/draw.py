@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
+from streamlit.dataframe_util import convert_anything_to_arrow_bytes
 
 from core.dataset import Memo
 from core.errors import HatmatrixError
 from core.export.markup import markup
+from core.model.remembered import per_fit
 from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
 from core.views.charts import PICK, SELECTED
 from core.views.projector import enlarged_figure, enlarged_scene
@@ -19,6 +21,9 @@ from .board import draw_board
 
 View = Callable[..., Iterable[Block]]
 _SHARED = Memo(None)
+# Tables and figures, like fits, are known by their identity.
+_per_block = cast(Callable[[Callable[[Any], Any]], Callable[[Any], Any]], per_fit)
+_table_markup: Callable[[Table], str] = _per_block(markup)
 
 
 def show(view: View, *arguments: Hashable) -> None:
@@ -41,15 +46,14 @@ def _alone(_: None, view: View, *arguments: Hashable) -> Iterable[Block]:
 
 
 def _show(memo: Memo[Any], view: View, arguments: tuple[Hashable, ...]) -> None:
-    with st.spinner("Working…", show_time=True):
-        blocks = memo(_listed, view, *arguments)
-    draw(blocks)
+    draw(memo(_listed, view, *arguments))
 
 
 def _listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
     blocks: list[Block] = []
     try:
-        blocks.extend(view(subject, *arguments))
+        with st.spinner("Working…", show_time=True):
+            blocks.extend(view(subject, *arguments))
     except HatmatrixError as error:
         blocks.append(Unavailable(str(error)))
     return blocks
@@ -58,10 +62,20 @@ def _listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
 def draw(blocks: Iterable[Block]) -> None:
     for static, run in groupby(blocks, _is_static):
         if static:
-            st.html(f'<div class="hm">{"".join(markup(each) for each in run if isinstance(each, Static))}</div>')
+            st.html(f'<div class="hm">{"".join(_markup(each) for each in run if isinstance(each, Static))}</div>')
         else:
             for block in run:
                 _draw_live(block)
+
+
+def _markup(block: Static) -> str:
+    return _table_markup(block) if isinstance(block, Table) else markup(block)
+
+
+@_per_block
+def _arrow(block: Figure) -> dict[str, bytes]:
+    """Streamlit would convert the frames on every run."""
+    return {name: convert_anything_to_arrow_bytes(frame) for name, frame in block.data.items()}
 
 
 def _is_static(block: Block) -> bool:
@@ -81,7 +95,7 @@ def _draw_live(block: Block) -> None:
         case Board():
             draw_board(block)
         case Figure():
-            _figure(enlarged_figure(block) if presenter.is_on() else block)
+            _figure(block)
         case Latex(source):
             st.latex(source)
         case Table():
@@ -105,7 +119,7 @@ def start_run() -> None:
 
 
 def _figure(block: Figure) -> None:
-    spec = {**block.spec, "datasets": dict(block.data)}
+    spec = {**(enlarged_figure(block) if presenter.is_on() else block).spec, "datasets": _arrow(block)}
     options: dict[str, Any] = {}
     if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
         rows = selection.rows()

@@ -1,5 +1,7 @@
 """The menu. A page's file name is its URL."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -32,6 +34,12 @@ TITLES = {stem: title for pages in MENU.values() for stem, title in pages.items(
 
 
 def current_page() -> Page:
+    # Copies, because Streamlit marks on a page that it is the one to run.
+    return st.navigation({section: list(map(copy, pages)) for section, pages in _sections().items()}, position="top")
+
+
+@cache
+def _sections() -> dict[str, list[Page]]:
     sections = {
         section: [st.Page(FOLDER / f"{stem}.py", title=title) for stem, title in pages.items()]
         for section, pages in MENU.items()
@@ -39,4 +47,4 @@ def current_page() -> Page:
     # A default page has no URL of its own, so the opening page is listed twice.
     opening = st.Page(FOLDER / "fit.py", title="Model fit", url_path="start", default=True, visibility="hidden")
     sections["Model"].append(opening)
-    return st.navigation(sections, position="top")
+    return sections
