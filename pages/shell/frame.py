@@ -14,7 +14,7 @@ from core.views import rows, wording
 from core.views.blocks import Finding, Note, Unavailable
 from core.workspace import Workspace
 
-from . import controls, draw, keeper, navigation, presenter, selection, sidebar, state
+from . import controls, draw, housekeeping, keeper, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + (_HERE / "shell.css").read_text("utf-8")
@@ -23,6 +23,7 @@ _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 
 def run() -> None:
+    housekeeping.start()
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)

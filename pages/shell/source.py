@@ -9,7 +9,7 @@ from core.dataset import Dataset
 from core.views.blocks import Note
 from core.workspace import Workspace
 
-from . import controls, draw, state
+from . import controls, draw, housekeeping, state
 
 
 def show(workspace: Workspace) -> None:
@@ -49,6 +49,8 @@ def show(workspace: Workspace) -> None:
     if upload is not None or pasted:
         st.session_state.files_given += 1
         name, content = (upload.name, upload.getvalue()) if upload else ("Pasted table", text.encode())
+        if upload:
+            housekeeping.forget(upload)
         linked = workspace.wanted is not None
         if state.attempt(state.offer, name, content, ReadOptions()) and not linked:
             state.preview_if_needed(name)

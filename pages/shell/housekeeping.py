@@ -1,0 +1,61 @@
+"""Gives back the memory of visitors who have left. This reaches into Streamlit's runtime, which has no API for it."""
+
+import ctypes
+import gc
+import platform
+import threading
+import time
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+@cache
+def start() -> None:
+    # Arrow's pool and glibc's each keep what a thread has freed for that thread, and every run has a new one.
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    if type(server := runtime.exists() and runtime.get_instance()) is runtime.Runtime:  # AppTest has a stand-in
+        threading.Thread(target=_sweep, args=(server._session_mgr,), name="housekeeping", daemon=True).start()
+
+
+def forget(upload: UploadedFile) -> None:
+    """Streamlit would hold every upload until its session ends."""
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+
+
+def _sweep(manager: Any) -> None:
+    """Left alone, an expired session stays until another tab closes, and then until a full collection."""
+    known: list[Any] = []
+    while True:
+        time.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
+        with manager._storage_lock:
+            manager._session_storage._cache.expire()
+            expired = [each for each in known if not _is_kept(manager, each.id)]
+            known = [each.session for each in manager._session_storage.list()]
+        if expired:
+            _release(expired)
+
+
+def _is_kept(manager: Any, session: str) -> bool:
+    return bool(manager.is_active_session(session) or manager._session_storage.get(session))
+
+
+def _release(sessions: list[Any]) -> None:
+    while sessions:
+        sessions[-1].shutdown()
+        sessions.pop()._session_state = SessionState()  # the server's loop may still refer to the session itself
+    gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
