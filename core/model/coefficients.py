@@ -10,6 +10,7 @@ from scipy import special
 
 from ..data.columns import Array
 from .design import Part
+from .remembered import per_fit
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -34,7 +35,7 @@ def table(fit: "Fit", level: float | None) -> pd.DataFrame:
     t = estimate / np.where(error > 0, error, np.nan)
     p = 2 * special.stdtr(fit.covariance.df, -np.abs(t))
     margin = fit.critical_t(level) * error
-    values = [estimate, error, t, p, estimate - margin, estimate + margin, _standardized(fit, estimate)]
+    values = [estimate, error, t, p, estimate - margin, estimate + margin, _standardized(fit)]
     return pd.DataFrame(np.column_stack(values), fit.design.names, _COLUMNS.copy())
 
 
@@ -45,7 +46,8 @@ def covariance_table(fit: "Fit") -> pd.DataFrame:
     return pd.DataFrame(root @ root.T, fit.design.names, fit.design.names)
 
 
-def _standardized(fit: "Fit", estimate: Array) -> Array:
+@per_fit
+def _standardized(fit: "Fit") -> Array:
     """The coefficients once the response and each numeric variable are z-scores. Dummies stay 0 and 1.
 
     Putting x = mean + sd z into each product gives them without a refit, provided that the model has the
@@ -53,7 +55,7 @@ def _standardized(fit: "Fit", estimate: Array) -> Array:
     no constant is only scaled.
     """
     design, moments = fit.design, cache(partial(_moments, fit))
-    constant = design.express(())
+    constant, estimate = design.express(()), _with_blanks(fit, fit.solution.params)
 
     def expand(part: Part) -> dict[Part | None, float]:
         if part[0] in design.variables.factors:

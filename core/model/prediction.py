@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..data.columns import Array, level_codes
 from ..errors import HatmatrixError, listing, unknown
-from .factor import BLOCK_ROWS
+from .passes import BLOCK_ROWS
 from .rows import Rows, snapshot
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
@@ -38,7 +37,7 @@ def sandwich(
         return Sandwich(sums.T @ sums * (clusters / (clusters - 1) * (n - 1) / df), clusters - 1, blind)
     if kind == "HAC":
         return Sandwich(_newey_west(pieces, width, residuals, inference.lags_for(n)), df, blind)
-    upper, unseen = np.zeros((width, width)), [blind]
+    total, unseen = np.zeros((width, width)), [blind]
     for span, q in pieces:  # the sum of q q' e^2 / (1 - h)^(2 power), but for rows where that is 0 / 0
         scale = residuals[span]
         if leverage is not None:
@@ -47,8 +46,8 @@ def sandwich(
             unseen.append(q[hat > LEVERAGE_ONE])
             scale = scale / np.where(hat > LEVERAGE_ONE, np.inf, 1 - hat) ** LEVERAGE_POWERS[kind]
         q *= scale[:, None]
-        upper += blas.dsyrk(n / df if kind == "HC1" else 1.0, q, trans=True)
-    return Sandwich(upper + np.triu(upper, 1).T, df, np.vstack(unseen))
+        total += q.T @ q
+    return Sandwich(total * (n / df if kind == "HC1" else 1), df, np.vstack(unseen))
 
 
 def _cluster_sums(pieces: Pieces, width: int, residuals: Array, rows: Rows, column: str) -> Array:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import blas
 
 from ..data.columns import Array
 from . import exact
-from .factor import Factor, blocks
+from .factor import Factor
 from .linear import condition, invert
+from .passes import blocks
 
 # Above this condition number, doubles no longer give 13 digits.
 _WELL_CONDITIONED = 100
@@ -54,7 +54,7 @@ class Solution:
         weights = np.zeros(len(self.shift))
         weights[self.places], weights[-1] = -self.shifted_params, 1.0
         pieces = blocks(self.factor.design, self.shift, weighted=False)
-        residuals = np.concatenate([blas.dgemv(1.0, block, weights) for block in pieces])
+        residuals = np.concatenate([block @ weights for block in pieces])
         return residuals if self.rss else np.zeros_like(residuals)
 
     def orthonormal(self) -> Iterator[tuple[slice, Array]]:
@@ -63,7 +63,8 @@ class Solution:
         root[self.places] = self.shifted_root
         start = 0
         for block in blocks(self.factor.design, self.shift):
-            yield slice(start, start + len(block)), blas.dgemm(1.0, block, root)
+            # NumPy's BLAS, as in every loop over these blocks: its threads and SciPy's would fight for the cores.
+            yield slice(start, start + len(block)), (root.T @ block.T).T
             start += len(block)
 
 

@@ -51,9 +51,9 @@ def _spanning(rows: Array) -> Array:
 
 
 def _sequential(fit: Fit) -> Iterator[FTest]:
-    axes = np.eye(fit.rank)
+    axes, kept = np.eye(fit.rank), fit.solution.kept
     for span in fit.design.spans.values():
-        yield f_test_along(fit, axes[:, np.isin(fit.solution.kept, span)])
+        yield f_test_along(fit, axes[:, bisect_left(kept, span.start) : bisect_left(kept, span.stop)])
 
 
 def _marginal(fit: Fit) -> Iterator[FTest]:

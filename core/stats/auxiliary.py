@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
-from scipy.linalg import blas
 
 from ..data.columns import Array
 from ..model.fit import Fit
@@ -23,9 +22,9 @@ def unexplained(fit: Fit, columns: Iterable[Array]) -> Iterator[Array]:
         sizes = [np.linalg.norm(column) for column in batch]
         rest = np.array(batch, dtype=float).T
         batch.clear()
-        along = sum(blas.dgemm(1.0, q, rest[span], trans_a=True) for span, q in fit.solution.orthonormal())
+        along = np.asarray(sum(q.T @ rest[span] for span, q in fit.solution.orthonormal()))
         for span, q in fit.solution.orthonormal():
-            rest[span] -= blas.dgemm(1.0, q, along)
+            rest[span] -= (along.T @ q.T).T
         for column, size in zip(rest.T, sizes, strict=True):
             yield column if np.linalg.norm(column) > _NEGLIGIBLE * size else np.zeros(fit.nobs)
 

@@ -11,7 +11,7 @@ from ..data.columns import Array
 from ..model.coefficients import named
 from ..model.fit import Fit
 from . import resampling
-from .batched import solve_grams
+from .batched import invert_within, unaliased
 
 RESAMPLES = 2000
 _COLUMNS = ["bias", "std_error", "percentile_lower", "percentile_upper", "bca_lower", "bca_upper"]
@@ -57,13 +57,16 @@ def bootstrap(
 
 def _departures(grams: Array, root: Array) -> Array:
     """b* - b, from the regression of the residuals on Q in each resample."""
-    xx = grams[:, :-1, :-1]
-    solved = solve_grams(xx, grams[:, -1, :-1], grams[:, -1, -1])
-    departures = np.nan_to_num(solved.params) @ root.T
+    xx, xy = grams[:, :-1, :-1], grams[:, :-1, -1:]
+    kept = unaliased(xx)
+    if kept.all():
+        return np.asarray(np.linalg.solve(xx, xy)[..., 0] @ root.T)
+    inverse = invert_within(xx, kept)
+    departures = (inverse @ xy)[..., 0] @ root.T
     # A coefficient is lost if it changes along a direction that the resample does not see. Without the
     # reference level, that is all of the factor's and the intercept, not just the last.
-    short = np.flatnonzero(solved.rank < len(root))
-    unseen = np.eye(len(root)) - solved.inverse[short] @ xx[short]
+    short = np.flatnonzero(~kept.all(axis=1))
+    unseen = np.eye(len(root)) - inverse[short] @ xx[short]
     lost = np.linalg.norm(root @ unseen, axis=2) > 1e-6 * np.linalg.norm(root, axis=1)
     departures[short] = np.where(lost, np.nan, departures[short])
     return np.asarray(departures)

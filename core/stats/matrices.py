@@ -59,14 +59,13 @@ class Hat(NamedTuple):
 
 
 def hat(fit: Fit, rows: int) -> Hat:
-    residuals = fit.residuals * (1.0 if fit.rows.weights is None else np.sqrt(fit.rows.weights, dtype=float))
+    residuals = fit.rows.weighted(fit.residuals)
     first = next(fit.solution.orthonormal())[1][:rows]
     squared, along, trace = np.zeros((len(first), len(first))), np.zeros(fit.rank), 0.0
     for span, q in fit.solution.orthonormal():
-        # einsum, since NumPy's BLAS would fight that of SciPy, which makes the blocks.
-        part = np.einsum("ik,jk->ij", q, first)
-        squared += np.einsum("ij,ik->jk", part, part)
-        along += np.einsum("ij,i->j", q, residuals[span])
+        part = q @ first.T
+        squared += part.T @ part
+        along += residuals[span] @ q
         trace += np.einsum("ij,ij->", q, q)
     leaning = np.linalg.norm(along) / np.sqrt(fit.ssr) if fit.ssr else 0.0
     return Hat(first @ first.T, squared, float(trace), float(leaning))

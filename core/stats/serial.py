@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import special
-from scipy.linalg import blas, null_space
+from scipy.linalg import null_space
 
 from ..data.columns import Array
 from ..model.fit import Fit
@@ -45,7 +45,7 @@ def _moments(fit: Fit) -> tuple[float, float]:
     last, step = orthonormal_rows(fit, np.array([0])), np.zeros((1, fit.rank))
     for _, q in fit.solution.orthonormal():
         steps = np.diff(q, axis=0, prepend=last)
-        inner += blas.dgemm(1.0, steps, steps, trans_a=True)
+        inner += steps.T @ steps
         bent += np.sum(np.diff(steps, axis=0, prepend=step) ** 2)
         last, step = q[-1:], steps[-1:]
     trace = 2 * (n - 1) - np.trace(inner)
