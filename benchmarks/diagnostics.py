@@ -18,9 +18,10 @@ def _influence(fit: hm.Fit, with_dfbetas: bool = False) -> list[float]:
     return [rows["leverage"].max(), rows["cooks_distance"].max(), *changes, *fit.bse]
 
 
-def _statsmodels_influence(result: Any) -> list[float]:
+def _statsmodels_influence(result: Any, with_dfbetas: bool = False) -> list[float]:
     influence = result.get_influence()
-    return [influence.hat_matrix_diag.max(), influence.cooks_distance[0].max(), *result.HC3_se]
+    changes = [influence.dfbetas[:, 1].max()] if with_dfbetas else []
+    return [influence.hat_matrix_diag.max(), influence.cooks_distance[0].max(), *changes, *result.HC3_se]
 
 
 def influence(data: Data) -> Iterator[Task]:
@@ -30,7 +31,8 @@ def influence(data: Data) -> Iterator[Task]:
     yield Task("augment, HC3 errors", data, own, peers, {FASTEST: 4} if largest else None)
     code = """rows <- influence.measures(m)$infmat
         c(apply(rows[, c("hat", "cook.d", "dfb.x1")], 2, max), sqrt(diag(vcovHC(m, "HC3"))))"""
-    peers = {"R sandwich": r(data, code, "sandwich"), "statsmodels": SLOW}  # it refits without each row
+    refitting = statsmodels(data, lambda result: _statsmodels_influence(result, with_dfbetas=True), "pinv")
+    peers = {"R sandwich": r(data, code, "sandwich"), "statsmodels": refitting if data.rows == SIZES[0] else SLOW}
     own = ours(data, lambda fit: _influence(fit, with_dfbetas=True), cov_type="HC3")
     yield Task("augment, dfbetas, HC3 errors", data, own, peers, {FASTEST: 20} if largest else None)
 

@@ -66,7 +66,7 @@ class Result:
     @property
     def enough(self) -> bool:
         runs = len(self.times)
-        return runs >= _MOST_RUNS or sum(self.times) >= _ENOUGH_SECONDS[min(runs, 3) - 1]
+        return self.failed or runs >= _MOST_RUNS or sum(self.times) >= _ENOUGH_SECONDS[min(runs, 3) - 1]
 
 
 def run(task: Task, cpu: bool = False) -> tuple[Result, dict[str, Result]]:
@@ -88,7 +88,13 @@ def run(task: Task, cpu: bool = False) -> tuple[Result, dict[str, Result]]:
         for result, call, given in waiting:
             before = None if result.times else _reset_peak()
             start = clock()
-            answer = call(given)
+            try:
+                answer = call(given)
+            except Exception as error:
+                if result is ours:
+                    raise
+                result.absent, result.failed = f"FAILED with {type(error).__name__}", True
+                continue
             result.times.append(clock() - start)
             if before is not None:
                 result.megabytes, result.answer = _peak() - before, answer

@@ -26,12 +26,8 @@ def r(data: Data, code: str, *packages: str) -> R:
     return R(f"m <- lm({data.formula}, d{weights}); {code}", "; ".join(f"library({name})" for name in packages))
 
 
-def _model(data: Data, table: pd.DataFrame) -> Any:
-    return smf.wls(data.formula, table, table[data.weights]) if data.weights else smf.ols(data.formula, table)
-
-
 def statsmodels_formula(data: Data, ask: Question) -> Python:
-    return Python(lambda table: ask(_model(data, table).fit(method="qr")))
+    return Python(lambda table: ask(smf.ols(data.formula, table).fit(method="qr")))
 
 
 def _arrays(data: Data, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
