@@ -9,7 +9,7 @@ enter(model_line=False)
 lesson = Lesson("wobble", "collinearity")
 
 with lesson.controls:
-    correlation = controls.slider("wobble.r", "Correlation of x1 and x2", 0.0, 1.0, 0.95, step=0.01)
+    correlation = controls.slider("wobble.r", "Correlation of x1 and x2", 0.0, 1.0, 0.2, step=0.01)
     seed = lesson.footer()
     draw([Note(views.KEY)])
 with lesson.picture:

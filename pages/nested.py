@@ -2,10 +2,25 @@ import streamlit as st
 
 from core.views import nested
 from pages.shell import controls, state
+from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
+MOST_PILLS = 12
+
 fit = enter()
+answer = Answer()
+
+
+def ask_dropped() -> tuple[str, ...]:
+    key, label = "nested.drop", "Terms to drop"
+    if not 0 < len(fit.terms) <= MOST_PILLS:
+        return controls.several(key, label, fit.terms)
+    stored = state.setting(key)
+    chosen = [term for term in fit.terms if isinstance(stored, tuple) and term in stored]
+    change = controls.bound(key, chosen, lambda new: state.store(key, tuple(new)))
+    st.pills(label, fit.terms, selection_mode="multi", format_func=controls.literal, wrap=True, **change)
+    return tuple(chosen)
 
 
 def in_full() -> bool:
@@ -18,16 +33,15 @@ def ask_block(k: int, left: list[str], start: list[str]) -> tuple[str, ...]:
 
 with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Another model", "ANOVA table"]) as tab:
     if tab == "Drop terms":
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            first = state.workspace().fit(nested.weakest)
-            dropped = controls.several("nested.drop", "Terms to drop", fit.terms, first)
+        with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+            dropped = ask_dropped()
             full = in_full()
-        show(nested.dropping, dropped, full)
+        answer.show(nested.dropping, dropped, full)
 
     elif tab == "Blocks":
         with st.container(horizontal=True):
             blocks = nested.in_blocks(fit, ask_block)
-        show(nested.blocks, blocks)
+        answer.show(nested.blocks, blocks)
         if blocks and in_full():
             place = controls.switch("nested.block", "Block", range(1, len(blocks) + 1), len(blocks))
             show(nested.block_in_full, sum(blocks[: place - 1], ()), blocks[place - 1])
@@ -41,7 +55,7 @@ with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Anoth
                 help="Use the names in the table of coefficients, as in `a = b`, `a + 2 * b = 1` or `a = 0, b = 0`.",
             )
             full = in_full()
-        show(nested.restriction, text, full)
+        answer.show(nested.restriction, text, full)
 
     elif tab == "Another model":
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -52,12 +66,12 @@ with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Anoth
                 help="A dot stands for that side of the current formula, as in `. ~ . + x^2`.",
             )
             full = in_full()
-        show(nested.against, text, full)
+        answer.show(nested.against, text, full)
 
     else:
         with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
             kind = controls.switch("nested.type", "Sums of squares", {1: "Type I", 2: "Type II", 3: "Type III"}, 2)
             full = in_full()
-        show(nested.anova_table, kind)
+        answer.show(nested.anova_table, kind)
         if full and fit.terms:
             show(nested.term_in_full, kind, controls.select("nested.term", "Term", fit.terms))

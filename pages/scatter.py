@@ -3,6 +3,7 @@ import streamlit as st
 from core.errors import HatmatrixError
 from core.views import plotted, scatter, scatter_3d, scatter_matrix
 from pages.shell import controls, state
+from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -10,9 +11,9 @@ fit = enter()
 variables = state.workspace().fit(plotted.variables)
 labels = {code: each.label for code, each in variables.items()}
 response, *others = variables.values()
-show(plotted.lead, others[0] if others else None)
 if not others:
     raise HatmatrixError("A scatter plot needs a second numeric column. For factors, see Effects under Model fit.")
+answer = Answer()
 
 
 def colour() -> str | None:
@@ -42,8 +43,10 @@ with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as 
                 smoother=controls.toggle("scatter.smoother", "Smoother"),
             )
             with picture:
-                show(scatter.two_variables, x, y, flat)
+                answer.show(scatter.two_variables, x, y, flat)
         elif tab == "Scatter matrix":
+            with answer.place:
+                show(plotted.lead, others[0])
             most, codes = scatter_matrix.MOST_VARIABLES, list(variables)
             usual = codes[: scatter_matrix.USUAL_VARIABLES]
             chosen = controls.several(
@@ -72,4 +75,4 @@ with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as 
                 else None,
             )
             with picture:
-                show(scatter_3d.scene, first, second, solid)
+                answer.show(scatter_3d.scene, first, second, solid)

@@ -3,11 +3,13 @@ import streamlit as st
 from core.stats.stability import expected_seconds
 from core.views import stability, stepwise, subsets
 from pages.shell import controls, lesson, state, waiting
+from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()
+answer = Answer()
 
 with st.container(horizontal=True):
     direction = controls.switch("stepwise.direction", "Direction", stepwise.DIRECTIONS)
@@ -31,7 +33,8 @@ def use(label: str, formula: str, key: str, usable: bool = True) -> None:
 
 with controls.tabs("stepwise.tab", ["Path", "All subsets", "Stability"]) as tab:
     if tab == "Path":
-        show(stepwise.outcome, selection)
+        with answer.place:
+            show(stepwise.outcome, selection)
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             stages = {k: f"Step {k}" if k else "Start" for k in range(len(selection.stages))}
             walk = controls.switch if len(stages) <= 8 else controls.select
@@ -44,9 +47,14 @@ with controls.tabs("stepwise.tab", ["Path", "All subsets", "Stability"]) as tab:
     elif tab == "All subsets":
         with waiting.progress("Searching all subsets…") as progress:
             found = workspace.fit(subsets.search, keep, progress)
-        show(subsets.outcome, found, selection)
+        answer.show(subsets.outcome, found, selection)
+        with answer.place:
+            show(stepwise.scale, selection)
         use("Use the best model", subsets.best_formula(fit, found, criterion), "stepwise.use_best")
         show(subsets.models, found, criterion)
     elif waiting.agreed("stepwise.run", "Test the stability", expected_seconds(fit)):
         with waiting.progress("Repeating the search…") as progress:
-            show(stability.report, search, progress)
+            answer.show(stability.report, search, progress)
+    else:
+        with answer.place:
+            show(stepwise.outcome, selection)

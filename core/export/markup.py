@@ -69,6 +69,8 @@ def _table(block: Table) -> str:
         align = ' class="hm-number"' * (column.dtype.kind in "fiu")
         heads.append(f'<th scope="col"{align}>{_term(str(name))}</th>')
         texts = cells(column, block.formats.get(name))
+        if align and name not in block.formats:
+            texts = _on_the_point(texts)
         body.append(
             [
                 f"<td{align}>{_histogram(value) if isinstance(value, tuple) else escape(text)}</td>"
@@ -84,6 +86,13 @@ def _table(block: Table) -> str:
         f'<div class="hm-table" tabindex="0"><table>{caption}<thead><tr>{"".join(heads)}</tr></thead>'
         f"<tbody>{''.join(rows)}</tbody></table></div>"
     )
+
+
+def _on_the_point(texts: list[str]) -> list[str]:
+    """Figure spaces after the shorter decimals, so that the points line up."""
+    tails = [len(text.partition(".")[2]) for text in texts]
+    longest = max(tails, default=0)
+    return [text + "\u2007" * (longest - tail) for text, tail in zip(texts, tails, strict=True)]
 
 
 def _histogram(counts: tuple[float, ...]) -> str:

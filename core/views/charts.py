@@ -164,7 +164,7 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     )
     slant = -40 if sum(map(len, columns)) > 44 else 0
     grid = layer("cells").encode(
-        alt.X("x:N", title=None, sort=columns, axis={"labelAngle": slant, "labelOverlap": False}),
+        alt.X("x:N", title=None, sort=columns, axis={"orient": "top", "labelAngle": slant, "labelOverlap": False}),
         down(rows, "y"),
         tooltip=[tip("y", "Row", None), tip("x", "Column", None), tip("label", "Value", None)],
     )
@@ -175,5 +175,5 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     )
     if len(columns) <= 14:
         chart += grid.mark_text(color=INK, fontSize=13 if len(columns) < 9 else 10).encode(text="label:N")
-    height = min(90 + 42 * len(rows), max(460, 90 + 16 * len(rows)))
+    height = min(50 + 42 * len(rows), max(310, 50 + 20 * len(rows))) + (90 if slant else 0)
     return figure(chart, description, height, cells=cells.assign(strength=cells["value"].abs()))

@@ -152,9 +152,13 @@ def alone(fit: Fit) -> Iterator[Block]:
     flipped = table.index[table["flips"]]
     if len(flipped):
         unsure = (table.loc[flipped, "together_p"] >= wording.alpha(fit)).all()
-        names, which = listing(flipped), "it" if len(flipped) == 1 else "each"
-        text = f"The sign of {'each of ' * (len(flipped) > 1)}{names} flips between a model of its own and this one"
-        yield Finding(text + f", where {which} cannot be told from zero" * bool(unsure) + ".", "caution")
+        if len(flipped) == 1:
+            text = f"The sign of {flipped[0]} flips between a model of its own and this one."
+            doubt = " Here it cannot be told from zero."
+        else:
+            text = f"The signs of {listing(flipped)} flip between models of their own and this one."
+            doubt = " Here none of them can be told from zero."
+        yield Finding(text + doubt if unsure else text, "caution")
     else:
         yield Finding("No coefficient changes sign between a model of its own and this one.")
     headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
@@ -200,7 +204,7 @@ def ellipse(fit: Fit, first: str, second: str) -> Iterator[Block]:
                 charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
             )
     correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
-    figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 380, **data)
+    figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 300, **data)
     side: list[Block] = [
         Finding(f"The two estimates have a correlation of {wording.fixed(correlation, '.2f')}."),
         estimates(fit, tidy[["estimate", "lower", "upper"]]),

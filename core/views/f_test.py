@@ -70,7 +70,7 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
     curve = pd.DataFrame({"x": x, "y": np.minimum(density, 1.0) if a < 1 else density})
     beyond = test.fvalue > end
     marks = pd.DataFrame(
-        {"x": [min(test.fvalue, end)], "label": [f"F = {wording.number(test.fvalue)}" + " →" * beyond]}
+        {"x": [min(test.fvalue, end)], "label": [f"F = {wording.number(test.fvalue)}" + (" →" if beyond else "")]}
     )
     position = (
         charts.x(f"F on {test.df_num:,} and {test.df_denom:,} df", scale={"domain": [0, end], "nice": False}),

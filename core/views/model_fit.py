@@ -1,11 +1,13 @@
 """The Model fit screen."""
 
+import re
 from collections.abc import Iterator
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
+from ..data.columns import Array
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..model.summary import why_aliased
@@ -16,21 +18,20 @@ from .blocks import Block, Code, Columns, Equation, Figure, Finding, Metrics, No
 from .sentences import sentence
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
+_LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
 
 
 def lead(fit: Fit) -> Iterator[Block]:
-    formula = fit.design.formula
     yield _answer(fit)
     for name, others in list(fit.aliased.items())[:3]:
         yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
     if len(fit.aliased) > 3:
         yield Finding(f"Nor {'has' if len(fit.aliased) == 4 else 'have'} {listing(list(fit.aliased)[3:])}.", "caution")
-    params = fit.params.dropna()
-    if len(params) <= _MOST_IN_EQUATION:
-        names = ["" if not fit.design.columns[k] else _product(fit, k) for k in fit.solution.kept]
-        yield Equation(formula.response.label, tuple(zip(params, names, strict=True)))
-    test = fit.overall
-    yield Metrics(
+
+
+def _metrics(fit: Fit) -> Metrics:
+    formula, test = fit.design.formula, fit.overall
+    return Metrics(
         (
             ("R²" if formula.intercept else "Uncentred R²", wording.fixed(fit.rsquared, ".4f")),
             ("Adjusted R²", wording.fixed(fit.rsquared_adj, ".4f")),
@@ -64,7 +65,9 @@ def _answer(fit: Fit) -> Finding:
 
 def _product(fit: Fit, place: int) -> str:
     suffix = fit.design.variables.suffix
-    return " × ".join(each.label + suffix(each, which) for each, which in fit.design.columns[place])
+    name = " × ".join(each.label + suffix(each, which) for each, which in fit.design.columns[place])
+    # Side by side, 0.57 and a column called 2002 would read as one number.
+    return f"× {name}" if re.match(r"[-−+.]?\d", name) else name
 
 
 def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
@@ -77,7 +80,16 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     tidy = fit.tidy()
     table = estimates(fit, tidy)
     slopes = tidy.iloc[int(fit.design.formula.intercept) :].dropna(subset="estimate")
-    yield Columns([[table], [_intervals(fit, slopes)]], (7, 4)) if len(slopes) else table
+    yield _metrics(fit)
+    chart: list[Block] = [_intervals(fit, slopes)] if len(slopes) else []
+    if chart and max(map(len, slopes.index)) <= _LONGEST_BESIDE:
+        yield Columns([[table], chart], (7, 4))
+    else:
+        yield table
+        yield from chart
+    if fit.rank <= _MOST_IN_EQUATION:
+        terms = zip(fit.params.dropna(), (_product(fit, k) for k in fit.solution.kept), strict=True)
+        yield Equation(fit.design.formula.response.label, tuple(terms))
     if len(slopes) > _MOST_PLOTTED:
         yield Note(f"The chart shows the first {_MOST_PLOTTED} of {len(slopes):,} coefficients.")
     if fit.ssr and (tidy["std_error"].isna() & tidy["estimate"].notna()).any():
@@ -95,15 +107,27 @@ def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
     return [charts.tip("term", named, None), *(charts.tip(*pair) for pair in wording.interval(fit).items())]
 
 
+def _scales(fit: Fit, names: pd.Index) -> Array:
+    """The SDs of each column's numeric variables, multiplied, over the response's. Dummies stay 0 and 1."""
+    raw, design = fit.factor.raw, fit.design
+    sd = np.linalg.norm(raw[1:], axis=0) * np.sqrt(fit.nobs / (fit.nobs - 1)) / abs(raw[0, 0])
+    scales = []
+    for place in map(design.names.index, names):
+        alone = [design.place((part,)) for part in design.columns[place] if part[0] not in design.variables.factors]
+        # A product whose variables are not in the model on their own takes its own SD.
+        scales.append(np.prod([sd[fit.places[k]] for k in {place if k is None or None in alone else k for k in alone}]))
+    return np.asarray(np.array(scales) / sd[-1])
+
+
 def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     """Each interval, scaled so that terms in different units can share an axis."""
     slopes = slopes.iloc[:_MOST_PLOTTED]
-    raw = fit.factor.raw
-    spread = np.linalg.norm(raw[1:], axis=0)
-    scale = spread[[fit.places[fit.design.names.index(name)] for name in slopes.index]] / spread[-1]
+    scale = _scales(fit, slopes.index)
     frame = slopes[["estimate", "lower", "upper"]].assign(term=slopes.index)
     frame = frame.assign(x=frame["estimate"] * scale, left=frame["lower"] * scale, right=frame["upper"] * scale)
-    title = f"SDs of {fit.design.formula.response.label} per SD of the term"
+    # Standardising also centres, which changes the terms within an interaction by more than a scale.
+    same = np.allclose(frame["x"], slopes["standardized"])
+    title = "Standardised coefficient" if same else "Scaled by SDs, but not centred"
     base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, "Term"))
     chart = alt.layer(
         charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.datum(0)),

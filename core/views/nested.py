@@ -18,8 +18,9 @@ from .f_test import in_full, rejects
 _NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
 _ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
 _MOST_BLOCKS = 6
-_TESTED = {"df_resid": "Residual df", "rss": "RSS", "df": "df", "sum_sq": "Extra sum of squares"}
-_TESTED |= {"F": "F", "p_value": "p"}
+# The test comes first, where a narrow screen shows it.
+_TESTED = {"F": "F", "p_value": "p", "df": "df", "sum_sq": "Extra sum of squares"}
+_TESTED |= {"df_resid": "Residual df", "rss": "RSS"}
 _TYPES = {
     1: "Type I tests each term after those before it in the formula, so the order matters.",
     2: "Type II tests each term after all others that do not contain it.",
@@ -28,20 +29,25 @@ _TYPES = {
 }
 
 
-def weakest(fit: Fit) -> list[str]:
+def _weakest(fit: Fit) -> Iterator[Block]:
     """A first thing to test: the term with the largest p, of those that no interaction contains."""
-    if not fit.ssr or not fit.terms or len(fit.terms) < 2 - fit.design.formula.intercept:
-        return []
-    terms, p = fit.design.formula.terms, anova(fit)["p_value"].fillna(-1).to_numpy()
-    free = [k for k, term in enumerate(terms) if not any(term.is_margin_of(other) for other in terms)]
-    return [fit.terms[max(free, key=lambda k: p[k])]]
+    terms, p = fit.design.formula.terms, anova(fit)["p_value"].to_numpy()
+    free = [k for k, term in enumerate(terms) if p[k] >= 0 and not any(term.is_margin_of(other) for other in terms)]
+    if len(free) > 1:
+        k = max(free, key=lambda k: p[k])
+        yield Finding(
+            f"Tested one at a time, the weakest term is {fit.terms[k]} ({wording.p_phrase(p[k])}).", lead=True
+        )
 
 
 def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
     formula = fit.design.formula
     fit.require_residuals()
+    if not fit.terms:
+        raise HatmatrixError(_NO_TERMS)
     if not labels:
-        raise HatmatrixError("Tick the terms to drop." if fit.terms else _NO_TERMS)
+        yield from _weakest(fit)
+        raise HatmatrixError("Choose the terms to drop: one, or several to test them together.")
     dropped = _with_interactions(fit, [formula.term(label) for label in labels])
     small = _model(fit, [term for term in formula.terms if term not in dropped])
     test, names = nested_tests([small, fit])[1][0], listing(formula.labels[term] for term in dropped)
@@ -106,8 +112,8 @@ def restriction(fit: Fit, text: str, full: bool) -> Iterator[Block]:
     test = fit.f_test(text)
     yield _verdict(fit, test, f"Imposing {text.strip()}")
     rows = {
-        "Restricted": (fit.df_resid + test.df_num, fit.ssr + test.sum_sq, *[np.nan] * 4),
-        "Full model": (fit.df_resid, fit.ssr, test.df_num, test.sum_sq, test.fvalue, test.pvalue),
+        "Restricted": (*[np.nan] * 4, fit.df_resid + test.df_num, fit.ssr + test.sum_sq),
+        "Full model": (test.fvalue, test.pvalue, test.df_num, test.sum_sq, fit.df_resid, fit.ssr),
     }
     frame = pd.DataFrame(rows.values(), list(rows), list(_TESTED.values()))
     yield Table(frame, formats={"p": "p"})
@@ -188,7 +194,7 @@ def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str]) -> Iterat
     headings = _TESTED | {"rsquared": "R²", "rsquared_change": "ΔR²", "aic": "AIC", "aic_change": "ΔAIC"}
     formats = {"p": "p", "R²": ".4f", "ΔR²": ".4f", "AIC": ",.1f", "ΔAIC": "+,.1f"}
     yield Table(table[list(headings)].rename(columns=headings), formats=formats)
-    forms = {"F": "F", "p_value": "p"}
+    forms: dict[str, str] = {}
     for key, name in (("wald", "Wald"), ("lr", "Likelihood ratio"), ("lm", "Lagrange multiplier")):
         forms |= {key: name, f"{key}_p_value": f"p, {key.upper() if key != 'wald' else name}"}
     same = table.iloc[1:][list(forms)].rename(columns=forms).set_axis(list(names[1:]) if len(names) > 2 else [""])

@@ -40,8 +40,7 @@ def two_variables(fit: Fit, x: Expression, y: Expression, options: Options) -> I
     yield figure
     if options.smoother and figure.data["smooth"].empty:
         yield Unavailable(f"A smoother needs at least four distinct values of {x.label}. Use the line instead.")
-    if options.degree:
-        yield Finding(_sentence(model, x, options.degree, by))
+    yield Finding(_sentence(model, x, options.degree or 1, by))
     if legend := " ".join(_legend(model, options, by)):
         yield Note(legend)
     yield from plotted.rows_lost(fit, model)
@@ -134,6 +133,8 @@ def _sentence(model: Fit, x: Expression, degree: int, by: str | None) -> str:
     slope, lower, upper = (wording.short(last[name]) for name in ("estimate", "lower", "upper"))
     interval = f" ({wording.level(model)} interval {lower} to {upper})" * bool(model.ssr and np.isfinite(last["lower"]))
     step = " a day" * plotted.is_date(model.rows.table, x)
+    if model.design.formula.intercept:
+        share += f" (r = {wording.fixed(np.copysign(np.sqrt(model.rsquared), last['estimate']), '.2f')})"
     return f"On its own, {x.label} accounts for {share}. The slope is {slope}{step}{interval}."
 
 

@@ -15,7 +15,7 @@ from .blocks import Scene
 
 Trace = dict[str, Any]
 # Shapes repeat the colours for those who cannot tell them. Each has the factor that evens out their sizes.
-_SOLID = (("circle", 1.0), ("square", 0.75), ("diamond", 0.75))
+_SOLID = (("circle", 0.8), ("square", 0.75), ("diamond", 0.85))
 SYMBOLS = (*_SOLID, ("cross", 1.4), *((f"{name}-open", size) for name, size in _SOLID), ("x", 0.5))
 _WIRES = 6
 

@@ -98,7 +98,7 @@ def _with_unit(fit: Fit, variable: Expression, value: float, digits: int = 3) ->
 def _amount(number: str, unit: str) -> str:
     unit = "percentage points" if unit == "%" else unit
     singular = number == "1" and unit in ("years", "dollars", "percentage points")
-    return f"{number} {unit[:-1] if singular else unit}".strip()
+    return wording.with_unit(number, unit[:-1] if singular else unit)
 
 
 def _shared_columns(fit: Fit, column: Column) -> list[str]:

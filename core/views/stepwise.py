@@ -45,6 +45,16 @@ def outcome(fit: Fit, selection: Selection) -> Iterator[Block]:
     yield Finding(
         f"The search keeps {kept}{alone}: {course if len(steps) > 1 else 'no move is worth making'}.", lead=True
     )
+    yield from scale(fit, selection)
+
+
+def scale(fit: Fit, selection: Selection) -> Iterator[Block]:
+    """Goes beside the score, which is not the one on Model fit."""
+    penalty = "log(n) p" if selection.criterion == "bic" else "2p"
+    yield Note(
+        f"Here {_score_name(selection)} is n log(RSS / n) + {penalty}, as in R's step. It differs from the one on "
+        "Model fit by a constant." + " It takes no account of robust errors." * fit.inference.robust
+    )
 
 
 def path(fit: Fit, selection: Selection, stage: int) -> Iterator[Block]:
@@ -74,13 +84,8 @@ def caveats(fit: Fit, selection: Selection) -> Iterator[Block]:
                 "anything, since the search left out the weakest terms."
             )
     yield Note("After selection, p-values flatter and intervals are too narrow, because the same data chose the terms.")
-    penalty = "log(n) p" if selection.criterion == "bic" else "2p"
-    yield Note(
-        f"Here {_score_name(selection)} is n log(RSS / n) + {penalty}, as in R's step. It differs from the one on "
-        "Model fit by a constant."
-        + " It takes no account of robust errors." * fit.inference.robust
-        + " For a term of several columns, |t| is the root of its partial F." * (selection.criterion == "t")
-    )
+    if selection.criterion == "t":
+        yield Note("For a term of several columns, |t| is the root of its partial F.")
     if not set(fit.rows.gap_columns) <= {*chosen.design.formula.columns, fit.model.weights, fit.inference.cluster}:
         yield Note(
             f"Every step uses the same {fit.nobs:,} rows. Used on its own, the chosen model also gets back any rows "

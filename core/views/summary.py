@@ -12,7 +12,7 @@ from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats import classes, describe
 from . import charts, wording
-from .blocks import Block, Finding, Note, Table, Text
+from .blocks import Block, Finding, Note, Table
 from .glossary import apart
 
 VARIABLES_A_PAGE, USUAL_CORRELATED, MOST_CORRELATED = 50, 12, 40
@@ -29,7 +29,6 @@ def lead(table: pd.DataFrame) -> Iterator[Block]:
 
 
 def about(example: Example) -> Iterator[Block]:
-    yield Text(example.story)
     yield Note(("These are not real measurements. " if example.simulated else "Source: ") + example.credit)
 
 
@@ -70,10 +69,13 @@ def _measure(column: pd.Series) -> dict[str, Any]:
     digits = 4 + int(np.clip(np.log10(abs(found.mean) / found.sd) - 1, 0, 9)) if found.sd > 0 and found.mean else 6
     name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits)
     mean = name(np.floor(found.mean)) if dated else wording.number(found.mean, digits)
+    span = (" ≤ " if dated else "\xa0≤\xa0").join(map(name, ends))
+    if 1500 <= ends[0] <= ends[-1] <= 2200 and not (ends[::2] % 1).any():  # years take no comma
+        mean, span = mean.replace(",", ""), span.replace(",", "")
     return {
         "Type": ("Date" if dated else "Number") + f" ({found.infinite:,} infinite, left out)" * bool(found.infinite),
         "Mean (SD)": f"{mean}\xa0({wording.number(found.sd, 3)}{' days' * dated})",
-        "Min ≤ median ≤ max": (" ≤ " if dated else "\xa0≤\xa0").join(map(name, ends)),
+        "Min ≤ median ≤ max": span,
         "IQR": wording.short(found.iqr, 4) + " days" * dated,
         "CV": np.nan if dated else found.cv,
         "Distinct": found.distinct,

@@ -13,7 +13,7 @@ from ..model.rows import account
 from ..model.syntax import Expression
 
 BLANK = "–"
-_CURRENCIES = ("$", "€", "£", "¥", "₹")
+_CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₺]")
 # What XML forbids, and so Word, Excel and SVG.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -45,16 +45,18 @@ def short(value: float, digits: int = 3) -> str:
 
 
 def column(values: Iterable[float], digits: int = 4) -> list[str]:
-    """Numbers with the same decimals, so that they line up. One too small for those goes scientific."""
+    """Numbers with the same decimals, so that they line up. One too small to show three digits takes more."""
     array = np.array(list(values), dtype=float)
     sizes = np.abs(array[np.isfinite(array) & (array != 0)])
     ordinary = sizes[(sizes >= 1e-5) & (sizes < 1e12)]
     decimals = 0
     if len(ordinary) and (ordinary % 1).any():
-        decimals = min(_decimals(ordinary.min(), digits), _decimals(ordinary.max(), digits + 3), 7)
+        # Past four decimals, the largest does not grow long for the sake of the smallest.
+        most = min(_decimals(ordinary.max(), digits + 3), max(4, _decimals(ordinary.max(), digits + 1)))
+        decimals = min(_decimals(ordinary.min(), digits), most, 7)
     return [
         number(value, 3)
-        if value and math.isfinite(value) and (abs(value) >= 1e12 or abs(value) < 10.0**-decimals)
+        if math.isfinite(value) and (abs(value) >= 1e12 or (value % 1 and abs(value) < 10.0 ** (2 - decimals)))
         else fixed(value, f",.{decimals}f")
         for value in array
     ]
@@ -161,6 +163,6 @@ def conditions(fit: Fit, filtered: int = 0) -> list[str]:
 
 def with_unit(text: str, unit: str) -> str:
     """A number with its unit where readers expect it: −$5, 12%, 12 kg."""
-    if unit in _CURRENCIES:
+    if _CURRENCY_SIGN.fullmatch(unit):
         return re.sub("^[−-]?", lambda sign: sign[0] + unit, text)
     return text + unit if unit in ("", "%", "°") else f"{text} {unit}"

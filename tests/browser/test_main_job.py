@@ -43,7 +43,8 @@ def test_the_main_job(visit, tmp_path):
                     expect(visitor.main.locator("svg text").filter(has_text=name).first).to_be_visible()
             if title == "Model fit":
                 visitor.sees(f"{rsquared:.4f}")
-        visitor.go("Compare", "Nested tests").sees("Dropping dan.sleep")
+        visitor.go("Compare", "Nested tests").widget("nested.drop").get_by_role("button").first.click()
+        visitor.sees("Dropping dan.sleep")
         visitor.go("Explore", "Data summary").sees(*NAMES)
         visitor.go("Explore", "Scatter and 3D").tab("3D").choose("scatter.group", "build")
         expect(visitor.main.locator(".hm-scene .legend")).to_contain_text("slim")

@@ -4,7 +4,7 @@ from tests.pages.app import App
 def test_the_summary_describes_all_rows_and_gives_the_credit():
     text = App("summary", "penguins").text
     assert "344 rows and 8 columns, with 19 gaps in 11 rows and no duplicate rows" in text
-    assert "Three species" in text and "Source: Gorman" in text
+    assert "Three species" not in text and "Source: Gorman" in text
     assert "4,202 (802) 2,700 ≤ 4,050 ≤ 6,300 1,200 0.19" in text
     assert "Adelie: 152 (44.2%)" in text
 
@@ -37,10 +37,11 @@ def test_long_data_is_sorted_before_it_is_paged(monkeypatch):
 
 def test_the_scatter_opens_on_the_closest_predictor():
     app = App("scatter", "cheddar")
-    assert "H2S follows taste most closely, with a correlation of 0.76" in app.text
-    assert "57.1% of the variation in taste. The slope is 5.78" in app.text
+    assert "H2S accounts for 57.1% of the variation in taste (r = 0.76). The slope is 5.78" in app.text
+    assert app.text.startswith("Scatter and 3D taste ~ Acetic + H2S + Lactic 30 rows On its own")
     assert "parabola in H2S" in app.pick("scatter.shape", 2).text
     assert app.set("scatter.tab", "Scatter matrix").charts
+    assert "H2S follows taste most closely, with a correlation of 0.76" in app.text
 
 
 def test_the_scene_says_which_model_it_shows():
@@ -51,6 +52,6 @@ def test_the_scene_says_which_model_it_shows():
 
 def test_too_few_numeric_columns_are_explained():
     app = App("scatter", "students", "weight_kg ~ 1")
-    assert "height_cm, which is not in the model" in app.text
+    assert "height_cm, which is not in the model" in app.set("scatter.tab", "Scatter matrix").text
     assert "needs two numeric columns" in app.set("scatter.tab", "3D").text
     assert "needs a second numeric column" in app.upload("a.csv", "y,g\n1,a\n2,b\n4,a\n3,b\n").go("scatter").text

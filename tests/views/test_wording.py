@@ -17,6 +17,14 @@ def test_a_number_has_four_digits(value, text):
 def test_a_column_lines_up_and_rounds_nothing_to_zero():
     assert wording.column([126.35531, -8.82831, -0.13194]) == ["126.3553", "−8.8283", "−0.1319"]
     assert wording.column([1e6 + 0.5, 0.004]) == ["1,000,000", "0.00400"]
+    assert wording.column([-87.894841, 0.013832]) == ["−87.8948", "0.0138"]
+    assert wording.column([28.56609, -0.00033690, 0]) == ["28.5661", "−0.000337", "0.0000"]
+    assert wording.column([0.0179864, 1.1372e-6]) == ["0.01799", "1.14e−06"]
+
+
+def test_a_unit_goes_where_readers_expect_it():
+    pairs = [("133,637", "$"), ("−5", "US$"), ("12", "kg"), ("12", "%"), ("12", "")]
+    assert [wording.with_unit(*pair) for pair in pairs] == ["$133,637", "−US$5", "12 kg", "12%", "12"]
 
 
 def test_shares_and_p_values_are_not_rounded_to_certainty():

@@ -1,0 +1,26 @@
+"""A page's answer under its title, although the controls that decide it come later."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+import streamlit as st
+
+from core.views.blocks import Finding, Unavailable
+
+from . import draw, state
+
+
+class Answer:
+    """Make it before the controls. Its `place` keeps a steady height, so that they stay still."""
+
+    def __init__(self) -> None:
+        self.place = st.container(key="answer", gap="xsmall")
+
+    def show(self, view: draw.View, *arguments: Hashable) -> None:
+        """As `draw.show`, but the view's first finding, or else its refusal, goes to the top."""
+        blocks = state.workspace().fit(draw._listed, view, *arguments)
+        first = next((each for kind in (Finding, Unavailable) for each in blocks if isinstance(each, kind)), None)
+        if first:
+            with self.place:
+                draw.draw([replace(first, lead=True) if isinstance(first, Finding) else first])
+        draw.draw(each for each in blocks if each is not first)
