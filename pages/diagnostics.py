@@ -6,9 +6,10 @@ from streamlit.delta_generator import DeltaGenerator
 from core.errors import HatmatrixError
 from core.views import diagnostics, verdicts
 from core.views import residual_plots as plots
-from core.views.remedies import Remedy, remedies
+from core.views.remedies import Remedy, offered
 from core.views.row_plot import drawn
-from pages.shell import controls, lesson, selection, state
+from core.views.rows import named
+from pages.shell import controls, lesson, presenter, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
@@ -30,28 +31,38 @@ def grid(count: int) -> list[DeltaGenerator]:
     return [cell for _ in range(0, count, 2) for cell in st.columns(2, gap="medium")][:count]
 
 
-with st.container():
-    if fit.ssr:
-        show(verdicts.lead, ordered)
-    if fit.model.exclude:
+def excluded() -> None:
+    if labels := fit.model.exclude:
+        label = f"Put {named(fit, labels) if len(labels) == 1 else 'the rows'} back"
+        controls.action(label, lambda: workspace.change_model(exclude=()), key="diagnostics.restore")
         show(diagnostics.with_and_without)
-        controls.action("Put the rows back", lambda: workspace.change_model(exclude=()), key="diagnostics.restore")
+
+
+with st.container():
+    show(verdicts.lead, ordered) if fit.ssr and fit.df_resid else excluded()
 fit.require_residuals()
 
 with controls.tabs(
     "diagnostics.tab", ["Verdicts", "Residuals", "Predictors", "Normality", "Influence", "Tests"]
 ) as tab:
+    judged = tab == "Verdicts" and not presenter.holds_back()
+    # The undo and the comparison take the place of the button that excluded the rows.
+    with st.container():
+        if judged:
+            show(verdicts.overview, ordered)
+        excluded()
+        if tab == "Verdicts":
+            with st.container(horizontal=True, vertical_alignment="center"):
+                for k, remedy in enumerate(workspace.fit(offered, ordered) if judged else ()):
+                    controls.action(remedy.label, apply, remedy, key=f"diagnostics.remedy{k}")
+                controls.toggle("diagnostics.ordered", "The rows are in order, as in time")
     if tab != "Tests" and len(drawn(fit)) < fit.nobs:
         show(plots.thinning)
     if tab == "Verdicts":
-        for cell, name in zip(grid(len(verdicts.ASSUMPTIONS)), verdicts.ASSUMPTIONS, strict=True):
+        order = workspace.fit(verdicts.ranked, ordered) if judged else verdicts.ASSUMPTIONS
+        for cell, name in zip(grid(len(order)), order, strict=True):
             with cell:
                 show(verdicts.assumption, name, ordered)
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    if name == "independence":
-                        controls.toggle("diagnostics.ordered", "The rows are in order, as in time")
-                    for k, remedy in enumerate(workspace.fit(remedies, name, ordered)):
-                        controls.action(remedy.label, apply, remedy, key=f"diagnostics.{name}{k}")
     elif tab == "Predictors":
         if not fit.df_model:
             raise HatmatrixError("The model has no predictors that vary. Choose some in the sidebar.")

@@ -8,15 +8,17 @@ from core import limits
 from core.export.csv_text import csv_bytes
 from core.stats.new_rows import read_new_rows
 from core.views import predict
-from core.views.blocks import Note
+from core.views.blocks import Finding, Note
 from core.views.predict_file import predictions
 from pages.shell import controls, state
+from pages.shell.answer import Answer
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()
 predictors = fit.design.formula.predictors
+answer = Answer()
 
 
 def ask(name: str, wanted: predict.Input) -> str | float:
@@ -38,7 +40,7 @@ def one_case() -> None:
         names = controls.several("predict.chosen", "Values to set; the others stay typical", names, first)
     with st.container(horizontal=True):
         case = tuple((name, ask(name, inputs[name])) for name in names)
-    show(predict.answer, case)
+    answer.show(predict.answer, case)
     left, right = st.columns((3, 2), gap="medium")
     with right:
         show(predict.intervals, case)
@@ -53,6 +55,8 @@ def a_file() -> None:
     upload = st.file_uploader(label, key="predict.file", max_upload_size=max(1, limits.UPLOAD_BYTES // 2**20))
     if upload is None:
         st.session_state.pop("predicted", None)
+        with answer.place:
+            draw([Finding("Upload a file of new rows to get a prediction for each.")])
         template = fit.rows.table.loc[fit.rows.index[:3], list(predictors)]
         draw([Note("Any kind of file that the sidebar opens will do. Its other columns are kept.")])
         st.download_button(
@@ -67,7 +71,8 @@ def a_file() -> None:
             st.session_state.predicted = (upload.file_id, fit), *predictions(fit, new)
     _, table, blocks = st.session_state.predicted
     name = f"{PurePath(upload.name).stem}_predicted.csv"
-    draw(blocks[:1])
+    with answer.place:
+        draw(blocks[:1])
     st.download_button("Download the predictions", partial(csv_bytes, table), name, "text/csv", type="primary")
     draw(blocks[1:])
 

@@ -17,8 +17,9 @@ from pages.shell.frame import enter
 fit = enter()
 workspace = state.workspace()
 memo, brief = workspace.fit, brief_of(workspace.dataset, workspace.project)
-keys = report.chosen(workspace.project, brief)
+keys = report.chosen(fit, workspace.project, brief)
 title = str(state.setting("report.title") or "").strip() or report.usual_title(fit)
+author = str(state.setting("report.author") or "")
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes], **more: Any) -> None:
@@ -27,7 +28,7 @@ def download(label: str, name: str, make: Callable[[], str | bytes], **more: Any
 
 
 def whole(writer: Callable[[Document], bytes]) -> Callable[[], bytes]:
-    return lambda: writer(document(title, report.written(memo, keys, brief)))
+    return lambda: writer(document(title, report.written(memo, keys, brief), author))
 
 
 def preview(label: str, default: str) -> list[Block]:
@@ -44,6 +45,7 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
         with st.container(horizontal=True, vertical_alignment="bottom"):
             # Live, or the click that leaves the box would replace the very download that it asks for.
             controls.text("report.title", "Title", placeholder=report.usual_title(fit), max_chars=200, live=True)
+            controls.text("report.author", "Author", placeholder="Optional", max_chars=200, live=True, width=180)
             download("Web page", f"{file_stem(title)}.html", whole(files.WRITERS[".html"]), type="primary")
             download("Word document", f"{file_stem(title)}.docx", whole(files.WRITERS[".docx"]), type="primary")
         draw(report.wait(fit, keys, brief))
@@ -51,7 +53,7 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
         with side, st.container(gap="xxsmall"):
             for key, section in report.SECTIONS.items():
                 if key not in report.ALWAYS:
-                    controls.toggle(f"report.with.{key}", section.title, report.is_usual(key, brief))
+                    controls.toggle(f"report.with.{key}", section.title, report.starts_on(fit, key, brief))
         with page, st.container(border=True):
             draw(preview("Preview", "findings"))
     elif tab == "Tables and figures":

@@ -3,12 +3,13 @@ import streamlit as st
 from core.stats.robustness import expected_seconds, refits
 from core.views import resampled, robustness, saved
 from pages.shell import controls, state, waiting
-from pages.shell.draw import show
+from pages.shell.answer import Answer
 from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()
 project = workspace.project
+answer = Answer()
 
 
 def save() -> None:
@@ -34,10 +35,10 @@ with controls.tabs("robustness.tab", ["Does my conclusion survive?", "Saved mode
                 controls.action(
                     "Remove", lambda: workspace.change(workspace.project.remove_model(name)), key="robustness.remove"
                 )
-        show(saved.side_by_side, project.saved)
+        answer.show(saved.side_by_side, project.saved)
     else:
         coefficient = controls.select("robustness.coefficient", "Coefficient", resampled.coefficients(fit), width=320)
         slow = waiting.agreed("robustness.run", "Add the bootstrap, Huber and median fits", expected_seconds(fit))
         with waiting.progress("Refitting…") as progress, st.spinner("Working…", show_time=True):
             found = workspace.fit(refits, slow, 0, progress)
-        show(robustness.survival, found, coefficient)
+        answer.show(robustness.survival, found, coefficient)

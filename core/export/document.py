@@ -37,7 +37,7 @@ class Document:
         return [each for stack in stacks for each in stack if isinstance(each, Figure)]
 
 
-def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]]) -> Document:
+def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author: str = "") -> Document:
     tables, figures = count(1), count(1)
 
     def numbered(blocks: Iterable[Block]) -> Iterator[Static | Figure]:
@@ -56,7 +56,7 @@ def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]]) -> Doc
             )
 
     today = date.today()
-    byline = f"{today.day} {today:%B %Y} · Hatmatrix {version()}"
+    byline = " · ".join(filter(None, [author.strip(), f"{today.day} {today:%B %Y}", f"Hatmatrix {version()}"]))
     return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections})
 
 

@@ -16,6 +16,7 @@ def report(
     sections: Iterable[str] | None = None,
     *,
     title: str = "",
+    author: str = "",
     brief: Brief | None = None,
 ) -> Path:
     """Write up a fit as .html or .docx, or save the write-up's tables as .xlsx or .tex. Gives the path.
@@ -38,7 +39,7 @@ def report(
         raise HatmatrixError(f'There is no folder "{target.parent}". Make it, or choose another path.')
     brief = brief or Brief()
     written = view.written(Memo(fit), view.named(sections, brief), brief)
-    content = WRITERS[target.suffix.lower()](document(title or view.usual_title(fit), written))
+    content = WRITERS[target.suffix.lower()](document(title or view.usual_title(fit), written, author))
     try:
         target.write_bytes(content)
     except OSError as error:

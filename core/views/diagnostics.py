@@ -11,16 +11,18 @@ from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.influence import dfbetas, positions
 from ..model.lm import fit_model
-from ..model.rows import name_rows
+from ..model.remembered import per_fit
 from ..model.transforms import learns
+from ..stats import curvature
 from ..stats.assumptions import ALPHA
 from ..stats.checks import MOST_FOR_SHAPIRO, check_model
 from . import wording
 from .blocks import Block, Note, Table
+from .rows import named
 
 # What each test checks, its name, its statistic, and what it looks for.
 TESTS = {
-    "curvature": ("Linearity", "curvature test", "t", "its next power"),
+    "curvature": ("Linearity", "curvature test", "t", ""),
     "tukey": ("Linearity", "Tukey's test", "z", "the fitted values squared"),
     "reset": ("Linearity", "RESET", "F", "their squares and cubes"),
     "ncv": ("Constant variance", "score test", "χ²", "a trend with the fitted values"),
@@ -28,8 +30,13 @@ TESTS = {
     "white": ("Constant variance", "White's test", "χ²", "a curve with the fitted values"),
     "shapiro": ("Normality", "Shapiro-Wilk", "W", "any other shape"),
     "jarque_bera": ("Normality", "Jarque-Bera", "χ²", "skewness or kurtosis"),
-    "durbin_watson": ("Independence", "Durbin-Watson", "d", "positive serial correlation"),
-    "breusch_godfrey": ("Independence", "Breusch-Godfrey", "χ²", "serial correlation at lag 1"),
+    "durbin_watson": ("Independence, if the rows are in order", "Durbin-Watson", "d", "positive serial correlation"),
+    "breusch_godfrey": (
+        "Independence, if the rows are in order",
+        "Breusch-Godfrey",
+        "χ²",
+        "serial correlation at lag 1",
+    ),
     "outlier": ("Outliers", "Bonferroni test", "t", "one row too far out"),
 }
 _MEASURES = {
@@ -41,23 +48,37 @@ _MEASURES = {
     "dffits": "DFFITS",
 }
 _MOST_ROWS, _MOST_CELLS = 5000, 150_000
+all_tests = per_fit(check_model)
+
+
+def power_name(bend: curvature.Bend) -> str:
+    subject = curvature.inner(bend.variable).label if bend.variable else "the fitted values"
+    return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}") + f" of {subject}"
+
+
+def precise_to(scale: float) -> str:
+    """A format that shows three digits of a number of this size."""
+    return f",.{max(0, 2 - int(np.floor(np.log10(scale))))}f" if 1e-5 < scale < 1e12 else ".4g"
 
 
 def tests(fit: Fit) -> Iterator[Block]:
-    table = check_model(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
+    table = all_tests(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
+    powers = {bend.variable.label: power_name(bend) for bend in curvature.bends(fit) if bend.variable}
     rows = []
     for key, (statistic, df, p) in table.iterrows():
         kind, _, variable = key.partition("[")
         checks, name, symbol, target = TESTS[kind]
-        name = f"Curvature of {variable[:-1]}" if variable else name[0].upper() + name[1:]
-        rows.append((name, checks, target, symbol, statistic, df, p))
+        if variable:
+            name, target = f"Curvature of {variable[:-1]}", f"a curve: {powers[variable[:-1]]}"
+        rows.append((name[0].upper() + name[1:], checks, target, symbol, statistic, df, p))
     frame = pd.DataFrame(rows, columns=["Test", "Checks", "Looks for", "Statistic", "Value", "df", "p"])
     marked = tuple(np.flatnonzero(frame["p"] < ALPHA).tolist())
     yield Table(frame.set_index("Test"), formats={"Value": ",.4f", "df": ",.0f", "p": "p"}, marked=marked)
     yield Note(
         "These p-values are not adjusted for each other, so one may be small by chance, and with many rows a "
         "trifle makes them small. A large one is no proof. The tests of independence mean something only if the "
-        "rows are in order." + " A dash marks a test for which this model leaves no room." * frame["p"].hasnans
+        "rows are in order, as in time."
+        + (" A dash marks a test for which this model leaves no room." if frame["p"].hasnans else "")
     )
     if fit.inference.robust:
         yield Note(f"The tests of linearity use {fit.covariance.description}. The others do not.")
@@ -78,6 +99,7 @@ def rows(fit: Fit) -> Iterator[Block]:
     digits = len(str(fit.nobs))  # leverage and Cook's distance shrink as 1 / n, the changes as its root
     formats = dict.fromkeys(frame.columns[2:], f".{2 + digits // 2}f") | {"Studentised residual": ".2f"}
     formats |= dict.fromkeys(["Leverage", "Cook's distance"], f".{digits + 1}f")
+    formats |= dict.fromkeys(["Fitted", "Residual"], precise_to(measures["residual"].std()))
     if naming := name_column(fit.rows.table):
         frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
     frame.index = frame.index.to_flat_index().rename("Row")
@@ -102,9 +124,9 @@ def rows(fit: Fit) -> Iterator[Block]:
 def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[Block]:
     """The fit with all rows, beside the one without those that are excluded or `selected`."""
     labels = tuple(dict.fromkeys(fit.model.exclude + selected))
-    named = name_rows(pd.Index(labels)) if len(labels) <= 3 else wording.count(len(labels), "row")
+    which = named(fit, labels) if len(labels) <= 3 else wording.count(len(labels), "row")
     fits = {}
-    for heading, exclude in (f"With {named}", ()), ("Without", labels):
+    for heading, exclude in (f"With {which}", ()), ("Without", labels):
         try:
             same = exclude == fit.model.exclude
             fits[heading] = (
@@ -112,7 +134,7 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
             )
         except HatmatrixError as error:
             raise HatmatrixError(
-                f"There is no fit {'without' if exclude else 'with'} {named} to compare. {error}"
+                f"There is no fit {'without' if exclude else 'with'} {which} to compare. {error}"
             ) from None
     before, after = fits.values()
     frame = pd.DataFrame({heading: each.params for heading, each in fits.items()}, before.params.index)

@@ -57,7 +57,10 @@ def inputs(fit: Fit) -> dict[str, Input]:
             default = default if fit.aliased else round(default, digits + 1)
         found[name] = Input(label, default, step=10.0**-digits, hint=f"The data runs {_span(fit, name)}.")
     if fit.model.weights and fit.model.weights not in found:
-        found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", 1.0, hint="That of the new observation.")
+        median = float(f"{np.median(np.asarray(fit.rows.weights)):.3g}")
+        hint = "That of the new observation. It starts at the median of the fitted rows."
+        step = float(10 ** (np.floor(np.log10(median)) - 1))
+        found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", median, step=step, hint=hint)
     return found
 
 
@@ -98,13 +101,13 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
     if np.isnan(row["fit"]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
-    estimate, _, _, low, high = map(wording.number, shown.iloc[0])
-    unit = f" {wording.unit(fit.rows.table, response)}".rstrip()
+    unit = wording.unit(fit.rows.table, response)
+    estimate, _, _, low, high = (wording.with_unit(wording.number(value), unit) for value in shown.iloc[0])
     median = "median " * (response != fit.design.formula.response)
     weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
     single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
-    single *= bool(fit.ssr) and not np.isnan(row["new_lwr"])
-    yield Finding(f"The predicted {median}{response.label} is {estimate}{unit}.{single}", lead=True)
+    single = single if fit.ssr and not np.isnan(row["new_lwr"]) else ""
+    yield Finding(f"The predicted {median}{response.label} is {estimate}.{single}", lead=True)
 
 
 def _reach(fit: Fit, row: pd.Series) -> Finding:

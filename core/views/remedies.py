@@ -8,13 +8,23 @@ from ..errors import HatmatrixError, listing
 from ..model import editing
 from ..model.fit import Fit
 from ..model.formula import Formula
-from ..model.rows import name_rows
 from ..model.spec import Inference, Model
+from ..model.syntax import parse_expression
 from ..stats import assumptions, checks, curvature, effects
 from ..stats.response_scale import better_response
-from .verdicts import power_name, verdict
+from .diagnostics import power_name
+from .rows import named
+from .verdicts import far_out, ranked, verdict
 
 _MOST_EXCLUDED = 5  # more than a few is a matter of the model, not of the rows
+# Box and Cox's powers, by what the formula has before the response.
+_TRANSFORMS = {
+    "log(": "log",
+    "sqrt(": "square root",
+    "I(": "square",
+    "I(-1/": "reciprocal",
+    "I(-1/sqrt(": "reciprocal square root",
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,11 @@ class Remedy:
     label: str
     model: Model
     inference: Inference
+
+
+def offered(fit: Fit, ordered: bool = False) -> list[Remedy]:
+    """Each remedy once, those for the worst verdict first."""
+    return list({each.label: each for name in ranked(fit, ordered) for each in remedies(fit, name, ordered)}.values())
 
 
 def remedies(fit: Fit, name: str, ordered: bool = False) -> list[Remedy]:
@@ -53,8 +68,14 @@ def _power(fit: Fit) -> Iterator[Remedy]:
 
 
 def _transform(fit: Fit) -> Iterator[Remedy]:
-    if response := better_response(fit):
-        yield _with_formula(fit, f"Model {response.label} (Box-Cox)", replace(fit.design.formula, response=response))
+    if not (best := better_response(fit)):
+        return
+    formula = fit.design.formula
+    own = formula.response
+    # Where a reciprocal does best, the log goes the same way, and is far easier to read.
+    for response in [parse_expression(f"log({own.code})"), best] if best.code.startswith("I(-1/") else [best]:
+        words = _TRANSFORMS[response.code.rpartition(own.code)[0]]
+        yield _with_formula(fit, f"Use the {words} of {own.label}", replace(formula, response=response))
 
 
 def _robust(fit: Fit) -> Iterator[Remedy]:
@@ -66,11 +87,13 @@ def _newey_west(fit: Fit) -> Iterator[Remedy]:
 
 
 def _exclusion(fit: Fit) -> Iterator[Remedy]:
+    if fit.model.exclude and not len(far_out(fit)):
+        return  # each exclusion makes the next rows look extreme
     places = checks.outliers(fit, assumptions.ALPHA)
     labels = fit.rows.index[places if len(places) else assumptions.influential(fit)]
     if 0 < len(labels) <= _MOST_EXCLUDED:
         model = replace(fit.model, exclude=(*fit.model.exclude, *labels.tolist()))
-        yield Remedy(f"See the fit without {name_rows(labels)}", model, fit.inference)
+        yield Remedy(f"Exclude {named(fit, labels)}", model, fit.inference)
 
 
 def _centring(fit: Fit) -> Iterator[Remedy]:

@@ -27,6 +27,8 @@ class Section:
 
 _LONG = 10  # seconds
 ALWAYS = ("findings", "method")
+# How the settings begin that show a section's page to have been used.
+_USED = {"predict": "predict.value.", "stepwise": "stepwise.", "robustness": "robustness.coefficient"}
 SECTIONS = {
     "findings": Section("Findings", opening),
     "method": Section("Data and method", method),
@@ -53,6 +55,11 @@ def is_usual(key: str, brief: Brief) -> bool:
     return SECTIONS[key].usual or (key == "saved" and bool(brief.saved))
 
 
+def starts_on(fit: Fit, key: str, brief: Brief) -> bool:
+    used = key in _USED and brief.touched(_USED[key]) and SECTIONS[key].seconds(fit, brief) <= _LONG
+    return is_usual(key, brief) or bool(used)
+
+
 def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
     """The sections that a caller asks for, in order. None is the usual ones, and "all" is every one."""
     if keys is None:
@@ -66,10 +73,10 @@ def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
     return [key for key in SECTIONS if key in (*ALWAYS, *wanted)]
 
 
-def chosen(project: Project, brief: Brief) -> list[str]:
+def chosen(fit: Fit, project: Project, brief: Brief) -> list[str]:
     """The sections that are switched on in a project."""
     switches = Brief(settings=project.settings)
-    return named([key for key in SECTIONS if switches.flag(f"report.with.{key}", is_usual(key, brief))], brief)
+    return named([key for key in SECTIONS if switches.flag(f"report.with.{key}", starts_on(fit, key, brief))], brief)
 
 
 def section(fit: Fit, key: str, brief: Brief) -> list[Block]:

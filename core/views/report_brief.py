@@ -31,6 +31,9 @@ class Brief:
     def has(self, *keys: str) -> bool:
         return any(key in keys for key, _ in self.settings)
 
+    def touched(self, *prefixes: str) -> bool:
+        return any(key.startswith(prefixes) for key, _ in self.settings)
+
     def one_of(self, key: str, options: Iterable[Option], default: Option | None = None) -> Option:
         known, wanted = list(options), (dict(self.settings).get(key, default), default)
         return next((each for value in wanted for each in known if each == value), known[0])

@@ -1,39 +1,52 @@
 """The report's sections that compare models, from the views and the settings of their pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats.robustness import refits
-from . import collinearity, nested, resampled, robustness, saved, stability, stepwise, subsets, wording
-from .blocks import Block, Heading, Table, Text
+from . import collinearity, nested, resampled, robustness, saved, stability, stepwise, subsets, verdicts, wording
+from .blocks import Block, Heading, Latex, Table, Text
 from .report_brief import Brief
 from .report_parts import part
 
 
 def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
     """The table of all terms, and each other test that the user has set up."""
-    kind = brief.one_of("nested.type", (1, 2, 3), 2)
+    kind, full = brief.one_of("nested.type", (1, 2, 3), 2), brief.flag("nested.full")
+    # The test that is laid out in full counts as set up, even if its controls are as they started.
+    tab = brief.text("nested.tab") if full else ""
     yield from part(nested.anova_table(fit, kind), f"Analysis of variance, Type {'I' * kind}")
+    if tab == "ANOVA table" and fit.terms:
+        yield from _in_words(nested.term_in_full(fit, kind, brief.one_of("nested.term", fit.terms)))
     if dropped := brief.several("nested.drop", fit.terms):
         yield Heading("Dropping terms")
-        yield from part(nested.dropping(fit, dropped, full=False), "The smaller model against the full one")
-    if any(key.startswith("nested.block") for key, _ in brief.settings):
+        yield from _in_words(nested.dropping(fit, dropped, full), "The smaller model against the full one")
+    if tab == "Blocks" or brief.touched("nested.block"):
         yield Heading("Terms added in blocks")
         chosen = nested.in_blocks(fit, lambda k, left, start: brief.several(f"nested.block{k}", left, start))
         yield from part(nested.blocks(fit, chosen), "Each block after those before it")
-    if text := brief.text("nested.restriction").strip():
+        if full and chosen:
+            place = brief.number("nested.block", len(chosen), 1, len(chosen)) - 1
+            yield from _in_words(nested.block_in_full(fit, sum(chosen[:place], ()), chosen[place]))
+    if text := brief.text("nested.restriction", nested.first_restriction(fit) if tab == "Restrictions" else "").strip():
         yield Heading("Restrictions")
-        yield from part(nested.restriction(fit, text, full=False), "The restricted model against the full one")
-    if text := brief.text("nested.other").strip():
+        yield from _in_words(nested.restriction(fit, text, full), "The restricted model against the full one")
+    if text := brief.text("nested.other", ". ~ 1" if tab == "Another model" else "").strip():
         yield Heading("Another model")
-        yield from part(nested.against(fit, text, full=False), "The two models")
+        yield from _in_words(nested.against(fit, text, full), "The two models")
+
+
+def _in_words(blocks: Iterable[Block], *titles: str) -> list[Block]:
+    """A report sets no mathematics, so a test in full keeps its hypotheses, conclusion and figure."""
+    return [block for block in part(blocks, *titles) if not isinstance(block, Latex | Heading)]
 
 
 def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
     collinearity.require_predictors(fit)
-    yield from part(collinearity.lead(fit))
+    told = fit.ssr and len(fit.terms) > 1 and "collinearity" in verdicts.doubts(fit)  # under Findings
+    yield from part(collinearity.lead(fit))[1 if told else 0 :]
     if len(fit.terms) > 1:
         yield from part(collinearity.inflation(fit), "Variance inflation")
     if brief.has("collinearity.matrix"):

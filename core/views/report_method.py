@@ -35,7 +35,7 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
     yield Text(" ".join(provenance(fit, origin)))
     if origin and origin.reading:
         yield Note("How the file was read: " + " ".join(origin.reading))
-    yield Text(f"The model uses {'all ' * (fit.nobs == len(fit.rows.table))}{account(fit.rows)}.")
+    yield Text(f"The model uses {'all ' if fit.nobs == len(fit.rows.table) else ''}{account(fit.rows)}.")
     yield from map(Note, rows.left_out(fit, "the analyst"))
     weights = fit.model.weights
     way = "ordinary least squares" if weights is None else f"least squares, weighted by {weights}"

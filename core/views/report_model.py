@@ -131,8 +131,9 @@ def bootstrapped(fit: Fit, brief: Brief) -> Iterator[Block]:
 def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
     fit.require_residuals()
     ordered = brief.flag("diagnostics.ordered")
-    yield from (judged(fit, name, ordered) for name in verdicts.ASSUMPTIONS)
-    yield Note("A verdict with a p-value rests on that test, adjusted by Holm's method, and on the departure's size.")
+    for name, verdict in verdicts.ranked(fit, ordered).items():
+        yield verdict if name == "collinearity" else judged(fit, name, ordered)  # that has a section of its own
+    yield Note("A verdict rests on the departure's size and on its test, allowing for the number of tests (Holm).")
     views = {
         "Residuals against fitted values": plots.against_fitted,
         "Spread against fitted values": plots.scale_location,

@@ -39,7 +39,7 @@ def _spread(fit: Fit) -> str:
     if not fit.ssr or fit.model.weights is not None:
         return ""
     unit = wording.unit(fit.rows.table, fit.design.formula.response)
-    return f" The residual standard deviation is {f'{wording.short(fit.sigma)} {unit}'.strip()}."
+    return f" The residual standard deviation is {wording.with_unit(wording.short(fit.sigma), unit)}."
 
 
 def _terms(fit: Fit) -> Iterator[Block]:
@@ -86,6 +86,8 @@ def judged(fit: Fit, name: str, ordered: bool) -> Finding:
 def _trust(fit: Fit, ordered: bool) -> Iterator[Block]:
     if doubts := verdicts.doubts(fit, ordered):
         yield Text(f"The checks of the model give {'these reasons' if len(doubts) > 1 else 'one reason'} for care.")
+        if len(verdicts.far_out(fit)):
+            yield Text(verdicts.check_first(fit, ordered))
         yield from (judged(fit, name, ordered) for name in doubts)
     else:
         yield from verdicts.lead(fit, ordered)

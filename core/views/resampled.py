@@ -60,10 +60,17 @@ def drawn(fit: Fit) -> str:
 def limits(fit: Fit) -> str:
     """What is wrong with resampling this fit, as sentences to append."""
     units, noun = (fit.nobs, "row") if fit.inference.cluster is None else (fit.covariance.df + 1, "cluster")
-    few = f" With only {wording.count(units, noun)}, bootstrap results are rough." * (units < _FEW_UNITS)
-    return few + " Resampling treats the rows as independent, unlike Newey-West errors." * (
-        fit.inference.cov_type == "HAC"
-    )
+    few = f" With only {wording.count(units, noun)}, bootstrap results are rough." if units < _FEW_UNITS else ""
+    serial = " Resampling treats the rows as independent, unlike Newey-West errors."
+    return few + (serial if fit.inference.cov_type == "HAC" else "")
+
+
+def bin_edges(values: Array, bins: int) -> Array:
+    """Values that differ only by rounding, which NumPy cannot divide into bins, share one in the middle."""
+    low, high = values.min(), values.max()
+    if high - low > 1e-12 * max(abs(low), abs(high)):
+        return np.linspace(low, high, bins + 1)
+    return np.asarray(low + (abs(low) or 1) * np.linspace(-0.1, 0.1, bins // 2 * 2 + 2))
 
 
 def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, counted: str) -> Figure:
@@ -71,7 +78,7 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
     low, high = np.quantile(values, [0.01, 0.99])
     values = values.clip(1.5 * low - high / 2, 1.5 * high - low / 2)
     lines = pd.DataFrame(marks, columns=["x", "label"]).dropna()
-    counts, edges = np.histogram(values, np.histogram_bin_edges(np.append(values, lines["x"]), 40))
+    counts, edges = np.histogram(values, bin_edges(np.append(values, lines["x"]), 40))
     bars = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
     x = charts.x(title, scale={"zero": False, "nice": False, "padding": 28})
     marked = charts.layer("lines").encode(x, tooltip=[charts.tip("label", "Line", None), charts.tip("x", "Value")])

@@ -16,6 +16,7 @@ from ..model.influence import weighted
 from ..stats import partial_residuals as partial
 from . import charts, wording
 from .blocks import Block, Note
+from .resampled import bin_edges
 from .row_plot import Axis, axis_of, drawn, row_plot
 
 HEIGHT = 300
@@ -85,7 +86,7 @@ def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     values = _measure(fit, "standardized")
     values = values[np.isfinite(values)]
-    counts, edges = np.histogram(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 80)))
+    counts, edges = np.histogram(values, bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 80))))
     z = np.union1d(np.linspace(-3.2, 3.2, 65), edges)
     data = {
         "bars": pd.DataFrame({"x": edges[:-1], "right": edges[1:], "y": counts}),

@@ -1,6 +1,5 @@
 """The Robustness screen: does my conclusion survive?"""
 
-import math
 from collections.abc import Iterator
 
 import altair as alt
@@ -9,12 +8,13 @@ import pandas as pd
 
 from ..errors import listing
 from ..model.fit import Fit
-from ..model.rows import name_rows
 from ..stats.bootstrap import RESAMPLES
 from ..stats.robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
 from . import charts, resampled, wording
 from .blocks import Block, Columns, Figure, Finding, Note, Table
+from .diagnostics import precise_to
 from .model_fit import interval_tips
+from .rows import named
 
 _NAMES = {
     "classical": "Classical errors",
@@ -29,30 +29,22 @@ _SIDES = {1: "positive", -1: "negative"}
 
 def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     table = checks(fit, found, coefficient)
-    table.index = pd.Index([_name(kind, check, found) for check, kind in table["kind"].items()])
+    table.index = pd.Index([_name(fit, kind, check, found) for check, kind in table["kind"].items()])
     # 1 or -1 for an interval on one side of zero, 0 for one that holds zero, NaN for none.
     side = np.trunc((np.sign(table["lower"]) + np.sign(table["upper"])) / 2)
     yield _verdict(fit, table, side, coefficient)
     headings = wording.interval(fit)
     frame = table[list(headings)].rename(columns=headings)
     # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
-    width = (table["upper"] - table["lower"]).median()
-    formats = dict.fromkeys(frame, f",.{max(0, 2 - math.floor(math.log10(width)))}f") if width > 1e-5 else {}
-    numbers = Table(frame, formats=formats, marked=(0,))
-    yield Columns([[_chart(fit, table, side, coefficient)], [numbers]], (6, 5))
-    if found.resamples is not None and (lost := RESAMPLES - found.resamples[coefficient]):
-        yield Finding(
-            f"{lost:,} of {RESAMPLES:,} resamples could not estimate {coefficient}, for want of a rare level or of "
-            "enough distinct rows. The bootstrap interval uses the rest.",
-            "caution",
-        )
+    formats = dict.fromkeys(frame, precise_to((table["upper"] - table["lower"]).median()))
+    yield Columns([[_chart(fit, table, side, coefficient)], [Table(frame, formats=formats, marked=(0,))]], (6, 5))
     yield from _notes(fit, found, side, coefficient)
 
 
-def _name(kind: str, check: str, found: Refits) -> str:
+def _name(fit: Fit, kind: str, check: str, found: Refits) -> str:
     if kind == "rows":
         rows = found.influential
-        return f"Without {name_rows(rows)}" if len(rows) <= 2 else f"Without {len(rows):,} influential rows"
+        return f"Without {named(fit, rows)}" if len(rows) <= 2 else f"Without {len(rows):,} influential rows"
     return f"Dropping {check}" if kind == "term" else _NAMES.get(check, f"{check} errors")
 
 
@@ -82,13 +74,19 @@ def _quoted(names: pd.Index, most: int) -> str:
 
 
 def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterator[Block]:
+    if found.resamples is not None and (lost := RESAMPLES - found.resamples[coefficient]):
+        yield Finding(
+            f"{lost:,} of {RESAMPLES:,} resamples could not estimate {coefficient}, for want of a rare level or of "
+            "enough distinct rows. The bootstrap interval uses the rest.",
+            "caution",
+        )
     yield Note(
         "A firm conclusion keeps every interval on one side of zero. Dropping a term changes what is held fixed, so a "
         "shift there shows overlap, not a mistake. No check can reveal a missing variable, or show a cause."
     )
     droppables = len(droppable(fit, coefficient))
     yield Note(
-        f"The most influential by Cook's distance: {name_rows(found.influential)}."
+        f"The most influential by Cook's distance: {named(fit, found.influential)}."
         + " A term is not dropped if it is part of an interaction, or contains this coefficient's variables."
         * any(len(term.key) > 1 for term in fit.design.formula.terms)
         + f" Of {droppables:,} other terms, the {MOST_DROPPED} that move the estimate most are dropped."
@@ -110,12 +108,15 @@ def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> 
     kinds = ["Agrees", "Differs"]
     frame = table.assign(term=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
     title, (colour, shape) = f"Coefficient of {coefficient}", charts.by_kind(kinds, charts.FLAGGED, shapes=True)
+    if (frame["group"] == kinds[0]).all():  # a legend would promise marks that are not there
+        colour, shape = alt.ColorValue(charts.FIT), alt.ShapeValue("circle")
+    size = {"condition": {"test": f"datum.group == '{kinds[1]}'", "value": 260}, "value": 90}  # a diamond looks small
     base = charts.layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, "Check"))
     chart = alt.layer(
         charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.datum(0)),
         charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
         base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale={"zero": True, "padding": 8}), x2="upper"),
-        base.mark_point(filled=True, size=90, opacity=1).encode(charts.x(title, "estimate"), shape),
+        base.mark_point(filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),
     )
     description = f"{title} under each check, with {wording.level(fit)} intervals"
     return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])

@@ -57,6 +57,17 @@ def drawn(fit: Fit) -> Array:
     return charts.thin(*(column.to_numpy() for _, column in measures.items()), most=_MOST_DOTS)
 
 
+def _labels(frame: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
+    """The largest rows, by name if they have one. A label is left out if it would lie in the crowd, or on another."""
+    places = frame[["x", "y"]].apply(lambda column: (column - column.min()) / (column.max() - column.min()))
+    kept: list[int] = []
+    for row in sizes[sizes >= sizes.max() / 10].nlargest(_MOST_LABELS).index:
+        if not ((places.loc[kept] - places.loc[row]).abs() < [0.5, 0.07]).all(axis="columns").any():
+            kept.append(row)
+    labels = frame.loc[kept]
+    return labels.assign(label=labels.get("name", labels["row"]).fillna(""), left=places["x"][kept] < 0.5)
+
+
 def row_plot(
     fit: Fit,
     x: Array,
@@ -96,9 +107,13 @@ def row_plot(
         )
         above.append(line.encode(**both, color=alt.value(charts.FIT)))
     if named is not None:
-        data["labels"] = frame.loc[pd.Series(named)[frame.index].nlargest(_MOST_LABELS).index]
-        text = charts.layer("labels").mark_text(color=charts.INK, dx=-8, align="right", fontSize=11)
-        layers.append(text.encode(**both, text="row:N"))
+        data["labels"] = _labels(frame, pd.Series(named)[frame.index])
+        side: dict[str, Any] = {
+            "dx": {"expr": "datum.left ? 8 : -8"},
+            "align": {"expr": "datum.left ? 'left' : 'right'"},
+        }
+        text = charts.layer("labels").mark_text(color=charts.INK, fontSize=11, limit=140, **side)
+        layers.append(text.encode(**both, text="label:N"))
     tips: dict[str, Any] = {}
     if axis.dates or axis.levels:
         data["points"] = frame.assign(at=frame["x"].astype("str"))

@@ -36,7 +36,8 @@ def _verdict(fit: Fit, result: Stability, search: Search) -> Finding:
     )
     beyond = " beyond the terms that must stay" * bool(search.keep)
     if result.p_value >= wording.alpha(fit) and result.p_value > 1 / len(result.shuffled):
-        return Finding(f"The chosen model is not clearly better than chance{beyond}: {found}.", "bad", lead=True)
+        text = f"The chosen model is no better than chance{beyond}, as far as these data can tell: {found}."
+        return Finding(text, "bad", lead=True)
     text = f"The chosen model is better than chance{beyond}: {found}."
     if errors["search"] >= errors["smallest"]:
         return Finding(f"{text} Yet it predicts new rows no better than {base}.", "caution", lead=True)
@@ -90,7 +91,7 @@ def _errors(result: Stability, search: Search) -> Iterator[Block]:
             "smallest": "Only the terms that must stay" if search.keep else "No term",
         }
         total = result.folds.total
-        repeats = f", split {total // FOLDS} times" * (total > FOLDS)
+        repeats = f", split {total // FOLDS} times" if total > FOLDS else ""
         frame = result.errors.rename(names).to_frame("Root mean squared error")
         yield Table(frame, "Predicting rows that were held out", marked=(0,))
         yield Note(

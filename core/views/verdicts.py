@@ -1,20 +1,21 @@
 """The verdict on each assumption, in words, with its plot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+import pandas as pd
 
 from ..data.columns import Array
 from ..errors import listing
 from ..model.fit import Fit
-from ..model.rows import name_rows
+from ..model.remembered import per_fit
 from ..stats import assumptions, checks
 from ..stats.assumptions import Judgement
 from ..stats.collinearity import vif
-from ..stats.curvature import Bend, inner
 from . import collinearity, residual_plots, wording
-from .blocks import Block, Finding, Note, Text, Verdict
-from .diagnostics import TESTS
+from .blocks import Block, Columns, Finding, Heading, Note, Text, Verdict
+from .diagnostics import TESTS, all_tests, power_name
+from .rows import named
 
 ASSUMPTIONS = {
     "linearity": "Linearity",
@@ -26,6 +27,8 @@ ASSUMPTIONS = {
 }
 _SERIOUS = {"linearity": 0.05, "variance": 1.5, "independence": 0.3}
 _HEIGHT, _ROWS_FOR_LIMIT = 240, 100
+_FAR_SHARE, _MOST_FAR = 0.5, 3
+_WORST_FIRST = ("bad", "caution", "good", "info")
 
 
 def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
@@ -33,9 +36,45 @@ def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
     return Finding(f"{ASSUMPTIONS[name]}: {words}", status)
 
 
+def ranked(fit: Fit, ordered: bool = False) -> dict[str, Finding]:
+    """Every verdict, the worst first. Among equals outliers lead, since they can cause the others."""
+    found = {name: verdict(fit, name, ordered) for name in ASSUMPTIONS}
+
+    def rank(name: str) -> tuple[int, bool]:
+        status = found[name].verdict
+        return _WORST_FIRST.index(status), name != "outliers" or status == "good"
+
+    return {name: found[name] for name in sorted(found, key=rank)}
+
+
+def overview(fit: Fit, ordered: bool = False) -> Iterator[Block]:
+    found = list(ranked(fit, ordered).values())
+    yield Columns([found[:3], found[3:]])
+
+
 def doubts(fit: Fit, ordered: bool = False) -> dict[str, Verdict]:
-    statuses = {name: verdict(fit, name, ordered).verdict for name in ASSUMPTIONS}
-    return {name: status for name, status in statuses.items() if status in ("caution", "bad")}
+    return {name: each.verdict for name, each in ranked(fit, ordered).items() if each.verdict in ("caution", "bad")}
+
+
+@per_fit
+def far_out(fit: Fit) -> pd.Index:
+    """The outliers, if a few of them hold most of the unexplained variation, as a typing error does."""
+    judgement = assumptions.judge(fit)["outliers"]
+    labels = fit.rows.index[checks.outliers(fit, assumptions.ALPHA)]
+    return labels if judgement.failed and judgement.size >= _FAR_SHARE and len(labels) <= _MOST_FAR else labels[:0]
+
+
+def check_first(fit: Fit, ordered: bool) -> str:
+    """The sentences on rows that are `far_out`."""
+    labels, share = far_out(fit), wording.percent(assumptions.judge(fit)["outliers"].size)
+    start = "is far out: check it first. It holds" if len(labels) == 1 else "are far out: check them first. They hold"
+    others = doubts(fit, ordered).keys() - {"outliers", "collinearity"}
+    blame = ", and may set off other warnings" if others else ""
+    return f"{named(fit, labels, capital=True)} {start} {share} of the unexplained variation{blame}."
+
+
+def _listed(names: Iterable[str]) -> str:
+    return listing((ASSUMPTIONS[name].lower().replace("outliers and influence", "outliers") for name in names), 6)
 
 
 def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
@@ -43,11 +82,12 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
     if fit.df_resid < assumptions.LEAST_DF:
         spare = wording.count(fit.df_resid, "row")
         yield Finding(f"With only {spare} more than coefficients, the assumptions cannot be judged.", "caution", True)
+    elif len(far_out(fit)):
+        yield Finding(check_first(fit, ordered), "bad", True)
     elif found:
-        names = listing(
-            (ASSUMPTIONS[name].lower().replace("outliers and influence", "single rows") for name in found), 6
-        )
-        yield Finding(f"Look at {names} before you rely on this model.", min(found.values()), True)
+        passed = _listed(name for name, each in ranked(fit, ordered).items() if each.verdict == "good")
+        start = f"The model passes the checks of {passed}, but needs" if passed else "The model needs"
+        yield Finding(f"{start} a look at {_listed(found)}.", min(found.values()), True)
     elif remarks := _remarks(fit, ordered):
         yield Finding(f"{' '.join(remarks)} No other check finds a departure that matters.", lead=True)
     else:
@@ -66,8 +106,8 @@ def _remarks(fit: Fit, ordered: bool) -> list[str]:
 
 
 def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
-    """The verdict, its plot, what good looks like, and the deciding test with the size of the departure."""
-    yield verdict(fit, name, ordered)
+    """The evidence for a verdict: its plot, the deciding test with the departure's size, and what good looks like."""
+    yield Heading(ASSUMPTIONS[name])
     if name == "collinearity":
         if fit.df_model:
             if not fit.aliased:
@@ -79,9 +119,22 @@ def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
     plot, note = _plot(fit, name, judgement)
     yield plot
     if judgement and not np.isnan(judgement.p_value):
-        test = f"{TESTS[judgement.test][1]}, adjusted {wording.p_phrase(judgement.p_value)}"
-        yield Text(f"{_size(fit, name, judgement)} ({test}).")
+        yield Text(f"{_size(fit, name, judgement)} ({_test(fit, judgement)}).")
     yield note
+
+
+def _test(fit: Fit, judgement: Judgement) -> str:
+    """The p-value of the table of tests, and the adjusted one only if that decides otherwise."""
+    key, name = judgement.test, TESTS[judgement.test][1]
+    if key == "curvature" and (variable := assumptions.testable_bends(fit)[0].variable):
+        key += f"[{variable.label}]"
+    p = all_tests(fit).at[key, "p_value"]
+    if key == "durbin_watson":
+        name, p = f"{name}, two-sided", 2 * min(p, 1 - p)
+    text = f"{name}, {wording.p_phrase(p)}"
+    if (p < assumptions.ALPHA) == judgement.rejected:
+        return text
+    return f"{text}, but {wording.p_phrase(judgement.p_value)} allowing for the number of tests"
 
 
 def _plot(fit: Fit, name: str, judgement: Judgement | None) -> Iterator[Block]:
@@ -143,12 +196,14 @@ def _overlap(fit: Fit) -> tuple[Verdict, str]:
 
 def _rows_status(fit: Fit, judgement: Judgement) -> tuple[Verdict, str] | None:
     def subject(places: Array, one: str, many: str) -> str:
-        return f"{name_rows(fit.rows.index[places])} {one if len(places) == 1 else many}."
+        return f"{named(fit, fit.rows.index[places])} {one if len(places) == 1 else many}."
 
     influential, exact = assumptions.influential(fit), np.flatnonzero(fit.augment()["leverage"] == 1)
     if judgement.failed:
         places = checks.outliers(fit, assumptions.ALPHA)
-        return "bad" if len(influential) else "caution", subject(places, "is an outlier", "are outliers")
+        return "bad" if len(influential) or len(far_out(fit)) else "caution", subject(
+            places, "is an outlier", "are outliers"
+        )
     if len(places := assumptions.disagreeing(fit)):
         return "caution", subject(places, "pulls the fit away from the rest", "pull the fit away from the rest")
     if len(influential):
@@ -156,11 +211,6 @@ def _rows_status(fit: Fit, judgement: Judgement) -> tuple[Verdict, str] | None:
     if len(exact):
         return "info", subject(exact, "has leverage one, so nothing checks it", "have leverage one, so go unchecked")
     return None
-
-
-def power_name(bend: Bend) -> str:
-    subject = inner(bend.variable).label if bend.variable else "the fitted values"
-    return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}") + f" of {subject}"
 
 
 def _size(fit: Fit, name: str, judgement: Judgement) -> str:
@@ -175,13 +225,13 @@ def _size(fit: Fit, name: str, judgement: Judgement) -> str:
     if name == "normality":
         skewness, kurtosis = (wording.fixed(v, ",.2f") for v in (judgement.size, checks.shape(fit).kurtosis))
         eased = judgement.failed and fit.nobs >= _ROWS_FOR_LIMIT
-        start = "With this many rows, prediction intervals suffer more than tests. " * eased
+        start = "With this many rows, prediction intervals suffer more than tests. " if eased else ""
         return f"{start}Skewness is {skewness} and excess kurtosis {kurtosis}, against 0 for a normal"
     measures = fit.augment()
     distance, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
-    subject = "It also" if furthest == distance.idxmax() else f"Row {furthest}"
+    subject = "It also" if furthest == distance.idxmax() else named(fit, [furthest], capital=True)
     t = wording.fixed(checks.outlier_test(fit)[0], ",.2f")
     return (
-        f"Row {distance.idxmax()} has the largest Cook's distance, {wording.short(distance.max())}. {subject} "
-        f"lies furthest out, with a studentised residual of {t}"
+        f"{named(fit, [distance.idxmax()], capital=True)} has the largest Cook's distance, "
+        f"{wording.short(distance.max())}. {subject} lies furthest out, with a studentised residual of {t}"
     )

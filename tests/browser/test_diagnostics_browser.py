@@ -15,7 +15,7 @@ def test_a_clicked_row_is_lit_everywhere_excluded_and_put_back(visitor):
     visitor.settle().sees("Selected: row 17", "With row 17")
     expect(visitor.main.locator(f"{DOTS}[stroke='#d6407f']")).to_have_count(2)
     visitor.click("Exclude").sees("24 of 25 rows; 1 excluded", f"from 2.288 to {fit.sigma:.3f}")
-    visitor.click("Put the rows back")
+    visitor.click("Put row 17 back")
     expect(visitor.main).not_to_contain_text("excluded")
 
 

@@ -21,7 +21,7 @@ def test_stability_tells_noise_from_signal_and_a_search_cut_short_says_so(monkey
     app = App("stepwise", "diabetes").set("stepwise.tab", "Stability")
     assert "The chosen model is better than chance" in app.text
     app.upload("noise.csv", noise(0).to_csv(index=False)).workspace.change_model(formula="y ~ .")
-    assert "The chosen model is not clearly better than chance" in app.set("stepwise.tab", "Stability").text
+    assert "The chosen model is no better than chance" in app.set("stepwise.tab", "Stability").text
     assert "Compare these shares with each other" in app.text
     assert "of 500 resamples could not be searched" in app.text
     monkeypatch.setattr(subsets, "SECONDS", 1e-9)

@@ -11,7 +11,7 @@ def test_every_tab_draws():
 def test_a_remedy_changes_the_model_and_exclusions_can_be_put_back():
     app = App("diagnostics", "anscombe", "y3 ~ x3")
     assert "row 3 is an outlier" in app.text
-    app.click("diagnostics.outliers0")
+    app.click("diagnostics.remedy0")
     assert "With row 3 Without" in app.text
     assert not app.click("diagnostics.restore").workspace.project.model.exclude
 

@@ -6,11 +6,19 @@ def test_the_preview_follows_the_switches_and_the_other_pages():
     app = App("report", "cheddar")
     assert "This is a linear regression of taste" in app.text
     assert "10. Stepwise selection" not in app.test.selectbox(key="report.from.findings").options
-    app.set("stepwise.criterion", "bic").pick("report.with.stepwise", True)
+    app.set("stepwise.criterion", "bic")
     app.pick("report.from.findings", "10. Stepwise selection")
     assert "one at a time, by BIC" in app.text and app.charts
     app.pick("report.with.stepwise", False)
     assert "This is a linear regression of taste" in app.text
+
+
+def test_the_report_takes_in_what_was_set_up():
+    app = App("robustness", "cheddar").pick("robustness.coefficient", "H2S")
+    app.set("nested.drop", ("Acetic",)).set("nested.full", True).go("report")
+    assert "10. Robustness" in app.test.selectbox(key="report.from.findings").options
+    text = app.pick("report.from.findings", "7. Tests of terms").text
+    assert "H₀: the coefficient of Acetic is 0" in text and "H₀ is not rejected" in text
 
 
 def test_no_download_is_built_before_it_is_asked_for(monkeypatch):

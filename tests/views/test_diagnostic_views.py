@@ -6,9 +6,9 @@ import pytest
 
 import core as hm
 from core.model.lm import fit_model
-from core.views import diagnostics, predict, residual_plots, verdicts
+from core.views import diagnostics, predict, resampled, residual_plots, verdicts
 from core.views.blocks import Figure, Finding, Note, Text
-from core.views.remedies import remedies
+from core.views.remedies import offered, remedies
 from core.views.row_plot import drawn
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -66,8 +66,8 @@ def departures():
     return {
         "linearity": (data.assign(y=x + z**2 + noise), "Add the square of z"),
         "variance": (data.assign(y=x + np.exp(z / 2) * noise), "Use robust errors (HC3)"),
-        "normality": (data.assign(y=np.exp(x + noise)), "Model log(y) (Box-Cox)"),
-        "outliers": (data.assign(y=data["y"] + 9 * (data.index == 17)), "See the fit without row 17"),
+        "normality": (data.assign(y=np.exp(x + noise)), "Use the log of y"),
+        "outliers": (data.assign(y=data["y"] + 9 * (data.index == 17)), "Exclude row 17"),
         "independence": (data.assign(y=x + noise.rolling(3, min_periods=1).sum()), "Use Newey-West errors"),
     }
 
@@ -80,6 +80,50 @@ def test_a_remedy_settles_its_verdict(name):
     remedy = remedies(fit, name, ordered=True)[0]
     assert remedy.label == label
     assert name not in verdicts.doubts(fit_model(remedy.model, data, remedy.inference), ordered=True)
+
+
+def test_one_typing_error_comes_first_by_name_and_each_remedy_once():
+    data = table(200).assign(name=lambda frame: [f"de Wit {k}" for k in frame.index])
+    data.loc[17, "y"] *= 10
+    fit = hm.lm("y ~ x + z", data)
+    assert next(verdicts.lead(fit)).text.startswith("de Wit 17 (row 17) is far out: check it first.")
+    assert next(iter(verdicts.ranked(fit))) == "outliers"
+    labels = [remedy.label for remedy in offered(fit)]
+    assert labels[0] == "Exclude de Wit 17 (row 17)" and len(set(labels)) == len(labels)
+
+
+def test_the_headline_says_what_passed():
+    fit = hm.lm("y ~ x + near", table(200).eval("near = x + z / 10"))
+    assert next(verdicts.lead(fit)).text == (
+        "The model passes the checks of linearity, constant variance, normality and outliers, "
+        "but needs a look at collinearity."
+    )
+
+
+@pytest.mark.parametrize(
+    ("power", "words"),
+    [(-1, ["log", "reciprocal"]), (-0.5, ["log", "reciprocal square root"]), (0.5, ["square root"]), (2, ["square"])],
+)
+def test_a_transform_is_named_in_words(power, words):
+    data = table(200).eval(f"t = (4 + x + noise / 20) ** {1 / power}")
+    labels = [remedy.label for remedy in remedies(hm.lm("t ~ x", data), "linearity")]
+    assert labels[1:] == [f"Use the {each} of t" for each in words]
+
+
+def test_a_verdict_quotes_the_p_value_of_the_table_of_tests():
+    fit = hm.lm("y ~ x + z", table())
+    text = next(block.text for block in verdicts.assumption(fit, "normality") if isinstance(block, Text))
+    assert text.endswith(f"(Shapiro-Wilk, p = {hm.check_model(fit).at['shapiro', 'p_value']:.3f}).")
+
+
+@pytest.mark.parametrize("value", [0.0, 1.0, -3e17])
+def test_values_that_differ_only_by_rounding_share_a_bar(value):
+    values = np.array([value, value * (1 + 2**-52)] * 10)
+    assert resampled.histogram(values, [(value, "Estimate")], "x", "Rows").data["bars"]["y"].max() == 20
+
+
+def test_a_weighted_prediction_starts_at_the_median_weight():
+    assert predict.inputs(hm.lm("y ~ x", table(61).assign(w=range(100, 161)), weights="w"))["w"].default == 130
 
 
 def test_a_polynomial_is_offered_its_next_degree():

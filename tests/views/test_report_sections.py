@@ -114,10 +114,12 @@ def test_a_section_follows_its_page(key, settings, expected):
 def test_saved_models_join_the_report_and_slow_sections_do_not():
     dataset = example_dataset("cheddar")
     project = Project(dataset.source, Model("taste ~ H2S"))
-    assert not {"saved", "bootstrap", "subsets", "stability", "robustness"} & {*report.chosen(project, Brief())}
+    assert not {"saved", "bootstrap", "subsets", "stability", "robustness"} & {
+        *report.chosen(CHEDDAR, project, Brief())
+    }
     project = project.save_model("Small").with_setting("report.with.fit", False)
     brief = brief_of(dataset, project)
-    assert "saved" in report.chosen(project, brief) and "fit" not in report.chosen(project, brief)
+    assert "saved" in report.chosen(CHEDDAR, project, brief) and "fit" not in report.chosen(CHEDDAR, project, brief)
     (table,) = (each for each in report.section(CHEDDAR, "saved", brief) if isinstance(each, Table))
     assert table.frame.columns[0] == "Small"
 
