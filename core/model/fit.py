@@ -149,7 +149,7 @@ class Fit:
 
     @property
     def fittedvalues(self) -> pd.Series:
-        return pd.Series(self.response - self.residuals, self.rows.index)
+        return pd.Series(self.response - self.residuals, self.rows.index, copy=False)
 
     @property
     def residuals(self) -> Array:

@@ -51,20 +51,23 @@ class Solution:
     @cached_property
     def residuals(self) -> Array:
         """y - Xb, without weights."""
-        weights = np.zeros(len(self.shift))
+        weights, residuals = np.zeros(len(self.shift)), np.zeros(len(self.factor.design.variables.rows))
         weights[self.places], weights[-1] = -self.shifted_params, 1.0
-        pieces = blocks(self.factor.design, self.shift, weighted=False)
-        residuals = np.concatenate([block @ weights for block in pieces])
-        return residuals if self.rss else np.zeros_like(residuals)
+        for span, block in self._blocks(weighted=False) if self.rss else ():
+            np.matmul(block, weights, out=residuals[span])
+        return residuals
 
     def orthonormal(self) -> Iterator[tuple[slice, Array]]:
         """Q, a block of the fitted rows at a time, for the model with its weights multiplied in."""
         root = np.zeros((len(self.shift), len(self.places)), order="F")
         root[self.places] = self.shifted_root
+        # NumPy's BLAS, as in every loop over these blocks: its threads and SciPy's would fight for the cores.
+        return ((span, (root.T @ block.T).T) for span, block in self._blocks(weighted=True))
+
+    def _blocks(self, weighted: bool) -> Iterator[tuple[slice, Array]]:
         start = 0
-        for block in blocks(self.factor.design, self.shift):
-            # NumPy's BLAS, as in every loop over these blocks: its threads and SciPy's would fight for the cores.
-            yield slice(start, start + len(block)), (root.T @ block.T).T
+        for block in blocks(self.factor.design, self.shift, weighted):
+            yield slice(start, start + len(block)), block
             start += len(block)
 
 
