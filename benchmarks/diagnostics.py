@@ -26,12 +26,12 @@ def _statsmodels_influence(result: Any, with_dfbetas: bool = False) -> list[floa
 
 def influence(data: Data) -> Iterator[Task]:
     largest = data.rows == SIZES[-1]
-    peers = {"statsmodels": statsmodels(data, _statsmodels_influence, "pinv")}
+    peers = {"statsmodels": statsmodels(data, _statsmodels_influence)}
     own = ours(data, _influence, cov_type="HC3")
     yield Task("augment, HC3 errors", data, own, peers, {FASTEST: 4} if largest else None)
     code = """rows <- influence.measures(m)$infmat
         c(apply(rows[, c("hat", "cook.d", "dfb.x1")], 2, max), sqrt(diag(vcovHC(m, "HC3"))))"""
-    refitting = statsmodels(data, lambda result: _statsmodels_influence(result, with_dfbetas=True), "pinv")
+    refitting = statsmodels(data, lambda result: _statsmodels_influence(result, with_dfbetas=True))
     peers = {"R sandwich": r(data, code, "sandwich"), "statsmodels": refitting if data.rows == SIZES[0] else SLOW}
     own = ours(data, lambda fit: _influence(fit, with_dfbetas=True), cov_type="HC3")
     yield Task("augment, dfbetas, HC3 errors", data, own, peers, {FASTEST: 20} if largest else None)

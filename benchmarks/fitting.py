@@ -29,7 +29,7 @@ def fit(data: Data, targets: dict[str, float] | None = None, **options: Any) -> 
     }
     ours = peers.ours(data, lambda fit: np.sort(fit.tidy()["t"]))
     if data.rows > MILLION:
-        others |= dict.fromkeys([FORMULA, ARRAYS], SLOW)
+        others |= dict.fromkeys([FORMULA, ARRAYS, "pyfixest"], SLOW)
     elif data.rows > 10_000 and FORMULA not in (targets or {}):
         others[FORMULA] = "left out, as it only adds to the time on arrays"
     return Task("lm, tidy", data, ours, others, targets, **options)
@@ -54,7 +54,7 @@ TASKS = [
     fit(plain(100_000, 300)),
     fit(FACTOR),
     slopes(FACTOR),
-    fit(tables.grouped(MILLION, 4, 6, "interactions", " + x1:x2 + x3:x4 + g + g:x1 + g:x2")),
-    fit(tables.gaps(MILLION)),
-    fit(tables.weighted(MILLION)),
+    fit(tables.grouped(250_000, 4, 6, "interactions", " + x1:x2 + x3:x4 + g + g:x1 + g:x2")),
+    fit(tables.gaps(250_000)),
+    fit(tables.weighted(250_000)),
 ]

@@ -19,9 +19,9 @@ import pyarrow as pa
 from .tables import Data
 
 FASTEST = "the fastest"
-SLOW = "left out, as it takes too long"
+SLOW = "left out, to keep the run short"
 # The seconds in all after which a contender runs no more: after one run, after two, and after more.
-_ENOUGH_SECONDS, _MOST_RUNS = (4, 1.5, 0.3), 25
+_ENOUGH_SECONDS, _MOST_RUNS = (3, 1.5, 0.3), 25
 
 
 @dataclass(frozen=True)

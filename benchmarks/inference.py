@@ -53,7 +53,7 @@ def errors(data: Data) -> Iterator[Task]:
 
     peers = {
         "R sandwich": r(data, 'sqrt(diag(vcovHC(m, "HC1")))', "sandwich") if data.rows < SIZES[-1] else SLOW,
-        "statsmodels": statsmodels(data, bse, "pinv", cov_type="HC1"),
+        "statsmodels": statsmodels(data, bse, cov_type="HC1"),
         "pyfixest": pyfixest(data, se, "HC1"),
     }
     yield Task("HC1 errors", data, ours(data, bse, cov_type="HC1"), peers)
@@ -84,7 +84,7 @@ def tests(data: Data) -> Iterator[Task]:
     yield Task("f_test", data, ours(data, lambda fit: fit.f_test(text).fvalue), peers)
 
     def smaller(result: Any) -> Any:
-        return sm.OLS(result.model.endog, result.model.exog[:, :-1], hasconst=True).fit(method="qr")
+        return sm.OLS(result.model.endog, result.model.exog[:, :-1], hasconst=True).fit()
 
     peers = {
         "R": r(data, "anova(update(m, . ~ . - x20), m)$F[2]"),

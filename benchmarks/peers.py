@@ -27,7 +27,7 @@ def r(data: Data, code: str, *packages: str) -> R:
 
 
 def statsmodels_formula(data: Data, ask: Question) -> Python:
-    return Python(lambda table: ask(smf.ols(data.formula, table).fit(method="qr")))
+    return Python(lambda table: ask(smf.ols(data.formula, table).fit()))
 
 
 def _arrays(data: Data, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
@@ -36,14 +36,14 @@ def _arrays(data: Data, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np
     return fit.response, fit.design.matrix(), fit.rows.weights
 
 
-def statsmodels(data: Data, ask: Question, method: str = "qr", **options: Any) -> Python:
-    """On a ready model matrix. QR is the faster method, but leverage needs what "pinv" leaves behind."""
+def statsmodels(data: Data, ask: Question, **options: Any) -> Python:
+    """On a ready model matrix. Its default method is faster than "qr"."""
 
     def call(arrays: tuple[np.ndarray, ...]) -> Any:
         y, x, weights = arrays
         model = sm.OLS(y, x, hasconst=True) if weights is None else sm.WLS(y, x, weights, hasconst=True)
         model.df_model, model.df_resid = x.shape[1] - 1, len(x) - x.shape[1]  # spares it an SVD
-        return ask(model.fit(method=method, use_t=True, **options))
+        return ask(model.fit(use_t=True, **options))
 
     return Python(call, lambda table: _arrays(data, table))
 
