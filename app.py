@@ -1,5 +1,9 @@
 """Start with `hatmatrix`, or with `streamlit run app.py`."""
 
-from pages.shell.frame import run
+from core.command import use_one_thread
+
+use_one_thread()
+
+from pages.shell.frame import run  # noqa: E402
 
 run()
