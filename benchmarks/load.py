@@ -42,20 +42,26 @@ def main():
     parser.add_argument("--hour", type=float, default=90, help="the most seconds for the hour's 23,400 clicks")
     options = parser.parse_args()
     files = [upload(options.rows, 10, seed) for seed in range(options.uploaders)]
+    rows, errors = [], []
+
+    def play(part, server):
+        tally, start, cpu = Tally(), time.perf_counter(), server.cpu()
+        {"lone": lone, "hall": hall, "search": search, "hour": hour}[part](server.url, options, files, tally)
+        rows.append(_row(part, tally, time.perf_counter() - start, server.cpu() - cpu))
+        errors.extend(tally.errors)
+
+    if "lone" in options.parts:
+        with host() as server:  # its own, so that it fills no cache for the hall
+            tour(server.url)
+            play("lone", server)
     with host(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(_EXPIRY)}) as server:
         sizes = {"Before the first visitor": server.megabytes()}
         tour(server.url)
         sizes["Starting size: every page seen once"] = server.megabytes()
-        rows, errors = [], []
-        for part in options.parts:
-            tally, start, cpu = Tally(), time.perf_counter(), server.cpu()
-            {"lone": lone, "hall": hall, "search": search, "hour": hour}[part](server.url, options, files, tally)
-            rows.append(_row(part, tally, time.perf_counter() - start, server.cpu() - cpu))
-            errors += tally.errors
+        for part in (each for each in options.parts if each != "lone"):
+            play(part, server)
             sizes[f"After: {part}"] = server.megabytes()
-        time.sleep(_EXPIRY + 1)
-        Client(server.url).close()  # Streamlit drops expired sessions only when another one ends
-        time.sleep(_EXPIRY)
+        time.sleep(2 * _EXPIRY)
         sizes |= {"Once the visitors' data has expired": server.megabytes(), "Peak": server.megabytes("VmHWM")}
     heads = ["Part", "Seconds", "Server CPU, s", "Clicks", "Median, ms", "95th percentile, ms", "Slowest, ms"]
     heads += ["On uploads: 95th, ms", "Chromium: median, ms", "Searches, s", "Numbers checked", "Errors"]
@@ -95,10 +101,10 @@ def attend(url, tally, seed, file, clicks, end, pause=0.0):
 
 
 def lone(url, options, files, tally):
-    """The hall's visitors, with as many clicks, but one at a time. Other seeds keep the hall's caches cold."""
+    """The hall's visitors, with the same clicks, but one at a time."""
     end = time.monotonic() + 2 * options.seconds
-    for seed, file in enumerate(files + [None] * options.visitors, 1000):
-        attend(url, tally, seed, file, int(options.seconds / options.pause), end)
+    for seed, file in enumerate(files + [None] * options.visitors):
+        attend(url, tally, seed, file, round(options.seconds / options.pause) - 1, end)
     browse(url, tally, time.monotonic() + options.seconds / 8, 0)
 
 

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import socket
 import time
 
 import requests
@@ -75,6 +76,8 @@ class Client:
         state |= {"widget_states": {"widgets": [*self.states.values(), *events]}, "cached_message_hashes": self.cached}
         start = time.perf_counter()
         self.socket.send(BackMsg(rerun_script=state).SerializeToString())
+        # Clicks without a pause would each wait 40 ms for TCP's delayed acknowledgement; a person's do not.
+        self.socket.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         while True:
             message = self._receive()
             kind = message.WhichOneof("type")

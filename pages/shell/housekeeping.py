@@ -26,7 +26,7 @@ def start() -> None:
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     if type(server := runtime.exists() and runtime.get_instance()) is runtime.Runtime:  # AppTest has a stand-in
-        threading.Thread(target=_sweep, args=(server._session_mgr,), name="housekeeping", daemon=True).start()
+        threading.Thread(target=_keep_sweeping, args=(server._session_mgr,), name="housekeeping", daemon=True).start()
 
 
 def forget(upload: UploadedFile) -> None:
@@ -35,17 +35,25 @@ def forget(upload: UploadedFile) -> None:
     context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
 
 
-def _sweep(manager: Any) -> None:
-    """Left alone, an expired session stays until another tab closes, and then until a full collection."""
+def _keep_sweeping(manager: Any) -> None:
     known: list[Any] = []
     while True:
         time.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
-        with manager._storage_lock:
-            manager._session_storage._cache.expire()
-            expired = [each for each in known if not _is_kept(manager, each.id)]
-            known = [each.session for each in manager._session_storage.list()]
-        if expired:
-            _release(expired)
+        known = sweep(manager, known)
+
+
+def sweep(manager: Any, known: list[Any]) -> list[Any]:
+    """Empties the `known` sessions that have expired, and gives those that now wait for their visitor's return.
+
+    Left alone, an expired session stays until another tab closes, and then until a full collection.
+    """
+    with manager._storage_lock:
+        manager._session_storage._cache.expire()
+        expired = [each for each in known if not _is_kept(manager, each.id)]
+        waiting = [each.session for each in manager._session_storage.list()]
+    if expired:
+        _release(expired)
+    return waiting
 
 
 def _is_kept(manager: Any, session: str) -> bool:
@@ -53,9 +61,9 @@ def _is_kept(manager: Any, session: str) -> bool:
 
 
 def _release(sessions: list[Any]) -> None:
-    while sessions:
-        sessions[-1].shutdown()
-        sessions.pop()._session_state = SessionState()  # the server's loop may still refer to the session itself
+    for session in sessions:
+        session.shutdown()
+        session._session_state = SessionState()  # the server's loop may still refer to the session itself
     gc.collect()
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -1,0 +1,41 @@
+import asyncio
+import weakref
+from unittest.mock import Mock
+
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.script_data import ScriptData
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
+
+from core.dataset import example_dataset
+from core.workspace import Workspace
+from pages.shell.housekeeping import sweep
+from tests.pages.app import ROOT
+
+
+def test_a_sweep_frees_only_the_visitor_whose_session_has_expired():
+    storage, now = MemorySessionStorage(ttl_seconds=120), 0
+    storage._cache._timer = lambda: now
+    manager = WebsocketSessionManager(storage, MemoryUploadedFileManager("/upload"), ScriptCache(), None)
+
+    async def connect(earlier=None):
+        return manager.connect_session(Mock(), ScriptData(str(ROOT / "app.py")), {}, earlier)
+
+    def visit():
+        session = manager.get_session_info(loop.run_until_complete(connect())).session
+        session.session_state["workspace"] = workspace = Workspace(example_dataset("cheddar"))
+        manager.disconnect_session(session.id)
+        return session, weakref.ref(workspace)
+
+    loop = asyncio.new_event_loop()
+    (_, gone), (session, returned) = visit(), visit()
+    now = 100
+    _, away = visit()
+    known = sweep(manager, [])
+    assert gone() is not None
+    loop.run_until_complete(connect(session.id))
+    now = 130
+    sweep(manager, known)
+    loop.close()
+    assert [each() is None for each in (gone, returned, away)] == [True, False, False]
