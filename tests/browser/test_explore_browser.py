@@ -60,7 +60,7 @@ def test_the_scene_turns_keeps_its_camera_and_names_and_selects_a_point(scatter)
     assert "Row 9: <i>middle</i>" in shown and f"{NAME}: 0.5" in shown
     page.mouse.down()
     page.mouse.up()
-    scatter.sees("Selected: row 9")
+    scatter.sees("Selected: <i>middle</i> (row 9)")
     page.wait_for_function(f"{PLOT}.data.at(-1).name == 'Selected' && {PLOT}.data.at(-1).z[0] == 4.4")
 
     page.get_by_role("button", name="y × b", exact=True).click()
@@ -85,7 +85,7 @@ def test_a_click_on_a_2d_point_selects_it(scatter):
     dot.hover(force=True)
     expect(page.locator("#vg-tooltip-element")).to_contain_text("<i>middle</i>")
     dot.click(force=True)
-    scatter.sees("Selected: row 9 (<i>middle</i>)")
+    scatter.sees("Selected: <i>middle</i> (row 9)")
     expect(page.locator(".mark-symbol.role-mark path[stroke='#d6407f']")).to_have_count(1)
     scatter.tab("Scatter matrix")
     expect(page.locator(".mark-symbol.role-mark path[stroke='#d6407f']")).to_have_count(3)
