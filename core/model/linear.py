@@ -1,5 +1,7 @@
 """Dense linear algebra on the small matrices that stand for the data."""
 
+import math
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -29,6 +31,15 @@ def invert(upper: Array) -> Array:
 def unit_columns(matrix: Array) -> Array:
     norms = np.linalg.norm(matrix, axis=0)
     return np.asarray(matrix / np.where(norms > 0, norms, 1))
+
+
+def slabs(block: Array) -> Array:
+    """A block's transpose as a stack of up to eight runs of its rows.
+
+    BLAS keeps products this small on one thread. With a core busy, waiting for another took ten times as long.
+    """
+    count = math.gcd(len(block), 8)
+    return block.T.reshape(block.shape[1], count, len(block) // count).swapaxes(0, 1)
 
 
 def condition(matrix: Array) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
+from .linear import slabs
 from .rows import Rows
 from .spec import Inference
 
@@ -46,7 +47,7 @@ def sandwich(
             unseen.append(q[hat > LEVERAGE_ONE])
             scale = scale / np.where(hat > LEVERAGE_ONE, np.inf, 1 - hat) ** LEVERAGE_POWERS[kind]
         q *= scale[:, None]
-        total += q.T @ q
+        total += (slabs(q) @ slabs(q).swapaxes(1, 2)).sum(axis=0)
     return Sandwich(total * (n / df if kind == "HC1" else 1), df, np.vstack(unseen))
 
 

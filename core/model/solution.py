@@ -9,7 +9,7 @@ import numpy as np
 from ..data.columns import Array
 from . import exact
 from .factor import Factor
-from .linear import condition, invert
+from .linear import condition, invert, slabs
 from .passes import blocks
 
 # Above this condition number, doubles no longer give 13 digits.
@@ -61,8 +61,11 @@ class Solution:
         """Q, a block of the fitted rows at a time, for the model with its weights multiplied in."""
         root = np.zeros((len(self.shift), len(self.places)), order="F")
         root[self.places] = self.shifted_root
-        # NumPy's BLAS, as in every loop over these blocks: its threads and SciPy's would fight for the cores.
-        return ((span, (root.T @ block.T).T) for span, block in self._blocks(weighted=True))
+        for span, block in self._blocks(weighted=True):
+            q = np.empty((len(block), len(self.places)), order="F")
+            # NumPy's BLAS, as in every loop over these blocks: its threads and SciPy's would fight for the cores.
+            np.matmul(root.T, slabs(block), out=slabs(q))
+            yield span, q
 
     def _blocks(self, weighted: bool) -> Iterator[tuple[slice, Array]]:
         start = 0
