@@ -40,6 +40,8 @@ def _keep_sweeping(manager: Any) -> None:
     while True:
         time.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
         known = sweep(manager, known)
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)  # also what long work has freed
 
 
 def sweep(manager: Any, known: list[Any]) -> list[Any]:
@@ -65,5 +67,3 @@ def _release(sessions: list[Any]) -> None:
         session.shutdown()
         session._session_state = SessionState()  # the server's loop may still refer to the session itself
     gc.collect()
-    if _GLIBC:
-        _GLIBC.malloc_trim(0)
