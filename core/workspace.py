@@ -13,8 +13,10 @@ from .data.read import Reading
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .errors import HatmatrixError
 from .model.fit import Fit
+from .model.formula import parse
 from .model.spec import Model
 from .model.suggest import suggest
+from .model.syntax import with_backticks
 from .project import Project
 
 _FILES_KEPT, _UNDO_STEPS = 3, 50
@@ -126,6 +128,15 @@ class Workspace:
 
     def change_model(self, **fields: Any) -> None:
         self.change(replace(self.project, model=replace(self.project.model, **fields)))
+
+    def type_formula(self, text: str) -> None:
+        """A formula from the keyboard, where names may lack the backticks that they need."""
+        columns = self.table.subject.columns.tolist()
+        try:
+            parse(text, columns)
+        except HatmatrixError:
+            text = with_backticks(text, columns)
+        self.change_model(formula=text.strip())
 
     def change_inference(self, **fields: Any) -> None:
         self.change(replace(self.project, inference=replace(self.project.inference, **fields)))

@@ -13,7 +13,7 @@ show(collinearity.lead)
 with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:
     if tab == "VIF":
         show(collinearity.inflation)
-        lesson.link("learn_collinearity")
+        lesson.link("learn_wobble")
     elif tab == "Matrices":
         which = controls.switch("collinearity.matrix", "Matrix", collinearity.MATRICES, label_visibility="collapsed")
         show(collinearity.matrix, which)

@@ -10,7 +10,7 @@ from core.export.latex import latex
 from core.views import report
 from core.views.blocks import Block, Code, Note, Table
 from core.views.report_brief import brief_of
-from pages.shell import controls, sharing, state, waiting
+from pages.shell import controls, state, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
@@ -40,7 +40,7 @@ def preview(label: str, default: str) -> list[Block]:
         return memo(report.section, key, brief)
 
 
-with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scripts", "Link and project"]) as tab:
+with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scripts"]) as tab:
     if tab == "Report":
         with st.container(horizontal=True, vertical_alignment="bottom"):
             # Live, or the click that leaves the box would replace the very download that it asks for.
@@ -77,7 +77,7 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
                     download("PNG", f"{stem}.png", partial(pictures.png, item))
                     download("SVG", f"{stem}.svg", partial(pictures.svg, item))
             draw([item])
-    elif tab == "Data and scripts":
+    else:
         with st.container(horizontal=True):
             download(
                 "Scripts with the data",
@@ -99,5 +99,3 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
             name = controls.switch("report.script", "Script", languages, label_visibility="collapsed")
             download("This script", name, partial(str, scripts[name]))
         draw([Code(scripts[name])])
-    else:
-        sharing.show()

@@ -25,6 +25,13 @@ def test_it_writes_a_web_page(run, tmp_path):
     assert "cheddar.csv" in text and "0.6517" in text and "Diagnostics" not in text  # R's R-squared
 
 
+def test_a_project_file_brings_its_own_model(run, tmp_path):
+    stored = FOLDER.parent / "tests/export/fixtures/version_1.hatmatrix"
+    assert run(stored, "--sections", "fit")[0] == 0
+    assert "town[A]" in (tmp_path / "report.html").read_text("utf-8")
+    assert "holds its own model" in run(stored, "y ~ 1")[1]
+
+
 def test_the_options_reach_the_model(run):
     formula, options = "body_mass_g ~ species", "--weights bill_depth_mm --exclude 1,5-7 --reference species Gentoo"
     more = "--cluster island --level 0.9 --sections fit -o out.xlsx"

@@ -46,7 +46,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
         raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
     if not keep.all():
         blank = np.flatnonzero(~keep) + start
-        choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}.", "last_row", stop))
+        choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}."))
     names, units = _names(grid, header, start, profile)
     body = [cells.between(start, stop) for cells in grid.columns]
     if header is not None:

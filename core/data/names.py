@@ -36,7 +36,7 @@ def unique_names(names: dict[int, str], choices: list[Choice]) -> dict[int, str]
         taken.add(new)
         final[j] = new
     if empty:
-        choices.append(Choice(f"Columns without a name are called {quoted(empty)}."))
+        choices.append(Choice(f"Columns without a name are called {quoted(empty)}.", routine=empty == ["column_1"]))
     if repeated:
         choices.append(Choice(f"Repeated column names are numbered: {quoted(repeated)}."))
     return final

@@ -55,5 +55,6 @@ def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: 
         sums, others = counted[row]
         suspects[row] |= sums > 0 and sums >= others
     if suspects.any():
-        where = numbered("row", np.flatnonzero(suspects))
-        choices.append(Choice(f"Possible totals are kept in {where}. Filter them out if they are not observations."))
+        rows = np.flatnonzero(suspects)
+        sentence = f"Possible totals are kept in {numbered('row', rows)}. Exclude them if they are not observations."
+        choices.append(Choice(sentence, totals=tuple((rows + 1).tolist())))

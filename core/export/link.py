@@ -3,12 +3,14 @@
 import base64
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from urllib.parse import urlencode
 
-from ..data.examples import describe
+from ..data.examples import catalogue, describe
 from ..errors import HatmatrixError
 from ..model.spec import Model
 from ..project import Project, Source
+from ..views.learn_data import YOURS
 from . import project_json
 
 MOST_CHARACTERS = 8000  # what common servers and proxies let through
@@ -46,6 +48,16 @@ def query(project: Project) -> str:
     if len(text) > MOST_CHARACTERS:
         raise HatmatrixError("This analysis is too large for a link. Share the project file.")
     return f"p={text}"
+
+
+def for_others(project: Project, page: str) -> Project:
+    """What a link to this page should hold. A lesson on its own data leaves an upload out of it."""
+    shared = project.without_settings("presenter", "share.page")
+    lesson = tuple(pair for pair in shared.settings if pair[0].startswith(f"{page.removeprefix('learn_')}."))
+    on_its_own = page.startswith("learn_") and page != "learn_matrices" and YOURS not in dict(lesson).values()
+    return (
+        replace(_example(next(iter(catalogue()))), settings=lesson) if project.source.digest and on_its_own else shared
+    )
 
 
 def from_query(parameters: Mapping[str, str]) -> Project | None:

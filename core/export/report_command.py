@@ -5,13 +5,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from .. import limits
 from ..data.options import DATE_ORDERS, DECIMALS, PERCENTS, AmbiguityError, ReadOptions
-from ..dataset import file_dataset
+from ..dataset import Dataset, file_dataset
 from ..errors import HatmatrixError
 from ..model.spec import COV_TYPES, Inference, Model
 from ..project import Project
 from ..views.choices import parse_rows
+from ..views.report import chosen
 from ..views.report_brief import brief_of
+from . import project_file
 from .saving import report
 
 _READING: dict[str, dict[str, Any]] = {
@@ -26,7 +29,7 @@ _READING: dict[str, dict[str, Any]] = {
 
 
 def write_report(arguments: list[str]) -> int:
-    options = _report_parser().parse_args(arguments)
+    options = _report_parser().parse_intermixed_args(arguments)
     try:
         print(f"Wrote {_report(options)}")
     except HatmatrixError as error:
@@ -38,10 +41,11 @@ def write_report(arguments: list[str]) -> int:
 
 def _report_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="hatmatrix report", description="Fit a model and write it up.")
-    parser.add_argument("file", type=Path, help="a data file")
-    parser.add_argument("formula", help='as in "y ~ a + b"')
+    parser.add_argument("file", type=Path, help="a data or project file")
+    parser.add_argument("formula", nargs="?", help='as in "y ~ a + b"; a project file has its own')
     parser.add_argument("-o", "--output", type=Path, default=Path("report.html"), help=".html, .docx, .xlsx or .tex")
     parser.add_argument("--title", default="")
+    parser.add_argument("--author", default="")
     parser.add_argument("--sections", help='as in "fit,diagnostics", or "all"')
     model = parser.add_argument_group("the model")
     model.add_argument("--weights", metavar="COLUMN")
@@ -64,17 +68,31 @@ def _report(options: argparse.Namespace) -> Path:
         raise HatmatrixError(f'"{options.file}" cannot be opened: {error.strerror}.') from None
     if options.output.exists() and options.output.samefile(options.file):
         raise HatmatrixError("The report would replace the data file. Give -o another name.")
+    is_project = options.file.suffix.lower() == project_file.SUFFIX
+    dataset, project = _stored(content, options) if is_project else _described(content, options)
+    fit, brief = dataset.fit(project).subject, brief_of(dataset, project)
+    sections = chosen(fit, project, brief) if options.sections is None else options.sections.replace(",", " ").split()
+    return report(fit, options.output, sections, title=options.title, author=options.author, brief=brief)
+
+
+def _stored(content: bytes, options: argparse.Namespace) -> tuple[Dataset, Project]:
+    own, parser = {"file", "output", "title", "author", "sections"}, _report_parser()
+    if any(value != parser.get_default(name) for name, value in vars(options).items() if name not in own):
+        raise HatmatrixError("A project file holds its own model. Leave out the formula and the model's options.")
+    return project_file.load(content, limits.UNPACKED_BYTES)
+
+
+def _described(content: bytes, options: argparse.Namespace) -> tuple[Dataset, Project]:
+    if options.formula is None:
+        raise HatmatrixError('Give a formula after the data file, as in "y ~ a + b".')
     dataset = file_dataset(options.file.name, content, ReadOptions(**{name: vars(options)[name] for name in _READING}))
     for choice in dataset.reading.choices:
         if choice.lossy:
             print(f"hatmatrix: {choice.sentence}", file=sys.stderr)
     implied = "cluster" if options.cluster else "classical" if options.lags is None else "HAC"
     excluded = parse_rows(options.exclude, dataset.reading.table)
-    project = Project(
+    return dataset, Project(
         dataset.source,
         Model(options.formula, options.weights, excluded, tuple(map(tuple, options.reference))),
         Inference(options.errors or implied, options.cluster, options.lags, options.level),
     )
-    sections = None if options.sections is None else options.sections.replace(",", " ").split()
-    fit, brief = dataset.fit(project).subject, brief_of(dataset, project)
-    return report(fit, options.output, sections, title=options.title, brief=brief)

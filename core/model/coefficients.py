@@ -10,7 +10,7 @@ from scipy import special
 
 from ..data.columns import Array
 from .design import Part
-from .remembered import per_fit
+from .remembered import remembered
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -46,7 +46,7 @@ def covariance_table(fit: "Fit") -> pd.DataFrame:
     return pd.DataFrame(root @ root.T, fit.design.names, fit.design.names)
 
 
-@per_fit
+@remembered
 def _standardized(fit: "Fit") -> Array:
     """The coefficients once the response and each numeric variable are z-scores. Dummies stay 0 and 1.
 

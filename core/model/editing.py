@@ -16,7 +16,8 @@ _MOST_TO_PAIR = 30
 
 
 def with_response(formula: Formula, column: str) -> Formula:
-    others = [name for name in formula.predictors if name != column]
+    """A predictor that becomes the response changes places with it."""
+    others = [formula.response.columns[0] if name == column else name for name in formula.predictors]
     return replace(with_predictors(formula, others), response=syntax.name(column))
 
 

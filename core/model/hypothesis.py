@@ -1,6 +1,5 @@
 """The F test, as one result type for every linear hypothesis, and restrictions typed as text."""
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from scipy import special
 from ..data.columns import Array
 from ..errors import HatmatrixError, unknown
 from .linear import independent, invert, unit_columns
-from .syntax import Expression, parse_equations, quote
+from .syntax import Expression, parse_equations, with_backticks
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -73,15 +72,9 @@ def restrictions(text: str, names: list[str]) -> Array:
     """A row [L, -c] for each equation L b = c, with 1 as its largest weight. A lone expression is set to zero."""
     if not text.strip():
         raise HatmatrixError("Write a restriction such as a = b, or several with commas between them.")
-    # Coefficients have names such as x:g[b], so each is put in backticks before parsing.
-    awkward = sorted((name for name in names if quote(name) != name), key=len, reverse=True)
-    spelled = [*map(quote, awkward), *awkward]
-    if awkward:
-        pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, spelled)) + r")(?![\w.`])"
-        text = re.sub(pattern, lambda found: quote(found[0]) if found[0] in awkward else found[0], text)
     rows = []
     with np.errstate(all="ignore"):
-        for sides in parse_equations(text):
+        for sides in parse_equations(with_backticks(text, names)):
             first, *others = (_linear(side, names) for side in sides)
             rows += [first - other for other in others] or [first]
         sizes = np.abs(np.array(rows)[:, :-1]).max(axis=1, keepdims=True)

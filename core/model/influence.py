@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import Array
-from .remembered import per_fit
+from .remembered import remembered
 from .sandwich import LEVERAGE_ONE, LEVERAGE_POWERS
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def weighted(fit: "Fit", values: Array) -> Array:
     return fit.rows.weighted(values)
 
 
-@per_fit
+@remembered
 def leverage(fit: "Fit") -> Array:
     """The diagonal of the hat matrix."""
     values = fit.covariance.leverage if fit.inference.cov_type in LEVERAGE_POWERS else None
@@ -34,7 +34,7 @@ def augment(fit: "Fit") -> pd.DataFrame:
     return _measures(fit).copy(deep=False)  # pandas copies a column if the caller writes to it
 
 
-@per_fit
+@remembered
 def _measures(fit: "Fit") -> pd.DataFrame:
     hat, df = leverage(fit), fit.df_resid
     room = np.where(hat < 1, 1 - hat, np.nan)

@@ -2,23 +2,21 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-if TYPE_CHECKING:
-    from .fit import Fit
-
+Subject = TypeVar("Subject")
 Result = TypeVar("Result")
 
 
-def per_fit(function: Callable[["Fit"], Result]) -> Callable[["Fit"], Result]:
-    """Keeps a result as long as its fit lives. The result must not refer to the fit, nor be changed."""
-    results: WeakKeyDictionary[Fit, Result] = WeakKeyDictionary()
+def remembered(function: Callable[[Subject], Result]) -> Callable[[Subject], Result]:
+    """Keeps a result as long as its subject, such as a fit, lives. It must not refer to that, nor be changed."""
+    results: WeakKeyDictionary[Subject, Result] = WeakKeyDictionary()
 
     @wraps(function)
-    def remembered(fit: "Fit") -> Result:
-        if fit not in results:
-            results[fit] = function(fit)
-        return results[fit]
+    def recall(subject: Subject) -> Result:
+        if subject not in results:
+            results[subject] = function(subject)
+        return results[subject]
 
-    return remembered
+    return recall

@@ -16,7 +16,7 @@ _MOST_PREDICTORS, _MOST_LEVELS, _SAMPLE = 10, 10, 5000
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|code|key|index|row|rank|no|nr|\w?num|obs|case)[\W_\d]*$|^id[\W_])|[a-z]I[Dd]$"
 )
-_RESPONSE = re.compile(r"(?i)y|response|outcome|target|price|score|sales|yield")
+_RESPONSE = re.compile(r"(?i)y|(.*[\W_])?(response|outcome|target|price|score|sales|salary|wage|yield)([\W_].*)?")
 _CALENDAR = re.compile(r"(?i)year|month|week|day")
 
 
@@ -25,7 +25,9 @@ def suggest(table: pd.DataFrame) -> str:
     sample = table.iloc[:: 1 + len(table) // _SAMPLE]
     distinct = {name: column.nunique() for name, column in sample.items()}
     usable = [name for name, count in distinct.items() if count > 1 and _finite(table[name])]
-    named = [name for name in usable if not _IDENTIFIER.search(name)]
+    named = [
+        name for name in usable if not _IDENTIFIER.search(name) or distinct[name] <= min(_MOST_LEVELS, len(sample) / 2)
+    ]
     measures = [name for name in named if not is_identifier(table[name])]
     if sum(kind(sample[name]) != "category" for name in measures) < 2:
         measures = named or usable  # in a small table, a column of 1, 2, 3 is more likely x than a row number

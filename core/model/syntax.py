@@ -1,6 +1,7 @@
 """The formula grammar: text in, a tree of `Expression` out. Nothing is ever evaluated as code."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -64,6 +65,15 @@ def quote(column: str) -> str:
     if re.fullmatch(_NAME, column) and column != ".":
         return column
     return "`" + re.sub(r"([`\\])", r"\\\1", column) + "`"
+
+
+def with_backticks(text: str, names: Iterable[str]) -> str:
+    """The text with backticks around those of these names, such as x:g[b], that stand in it bare and need them."""
+    awkward = sorted((each for each in names if quote(each) != each), key=len, reverse=True)
+    if not awkward:
+        return text
+    pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, [*map(quote, awkward), *awkward])) + r")(?![\w.`])"
+    return re.sub(pattern, lambda found: quote(found[0]) if found[0] in awkward else found[0], text)
 
 
 def name(column: str) -> Expression:

@@ -8,7 +8,7 @@ from scipy import special
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from . import checks, curvature, serial, spread
 
 ALPHA = 0.05  # for all the verdicts together
@@ -103,7 +103,7 @@ def _independence(fit: Fit) -> Judgement:
     return Judgement("durbin_watson", 2 * min(p, 1 - p), r, abs(r) >= AUTOCORRELATION)
 
 
-@per_fit
+@remembered
 def _outliers(fit: Fit) -> Judgement:
     share = float(np.sum(weighted(fit, fit.residuals)[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
     return Judgement("outlier", checks.outlier_test(fit)[1], share, share >= RSS_SHARE)

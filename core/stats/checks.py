@@ -9,7 +9,7 @@ from scipy import special
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from . import curvature, serial, spread
 
 MOST_FOR_SHAPIRO = 5000
@@ -23,7 +23,7 @@ class Shape:
     shapiro: tuple[float, float]
 
 
-@per_fit
+@remembered
 def shape(fit: Fit) -> Shape:
     from scipy import stats
 

@@ -12,7 +12,7 @@ from ..model.fit import Fit
 from ..model.formula import Formula, Term
 from ..model.hypothesis import FTest
 from ..model.influence import weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
 from ..model.transforms import is_call, poly_options
 from .auxiliary import added_test, basis, unexplained
@@ -28,7 +28,7 @@ class Bend:
     test: FTest
 
 
-@per_fit
+@remembered
 def bends(fit: Fit) -> list[Bend]:
     """One for each numeric predictor, then Tukey's. A power that the model already spans has NaN."""
     powers = list(_next_powers(fit))

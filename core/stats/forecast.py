@@ -7,7 +7,7 @@ from ..data.columns import Array, numbers
 from ..model.fit import Fit
 from ..model.influence import leverage
 from ..model.prediction import matrices, predict
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from .effects import factor_columns
 from .response_scale import original_units
 
@@ -49,7 +49,7 @@ def in_original_units(fit: Fit, table: pd.DataFrame) -> pd.DataFrame | None:
     return pd.DataFrame(ordered, table.index, VALUES)
 
 
-@per_fit
+@remembered
 def ranges(fit: Fit) -> dict[str, tuple[float, float]]:
     """Of each numeric predictor over the fitted rows."""
     factors = factor_columns(fit)
@@ -57,7 +57,7 @@ def ranges(fit: Fit) -> dict[str, tuple[float, float]]:
     return {name: (float(values.min()), float(values.max())) for name, values in columns}
 
 
-@per_fit
+@remembered
 def largest_leverage(fit: Fit) -> float:
     """The largest x' inverse(X'WX) x, which leaves out a row's own weight, as it must for a new row."""
     weights: Array | float = 1.0 if fit.rows.weights is None else fit.rows.weights

@@ -12,7 +12,7 @@ from ..model.fit import Fit
 from ..model.influence import weighted
 
 MOST_RESAMPLES = 100_000
-_CACHE_CELLS, _BLOCK_CELLS, _GRAM_CELLS, _COUNT_BYTES = 2**15, 2**19, 2**20, 2**26
+_CACHE_CELLS, _BLOCK_CELLS, _GRAM_CELLS, _COUNT_BYTES = 2**15, 2**19, 2**20, 2**25
 
 
 def generator(resamples: int, seed: int) -> np.random.Generator:

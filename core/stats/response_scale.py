@@ -8,7 +8,7 @@ import pandas as pd
 from ..data.columns import Array, kind
 from ..model.fit import Fit
 from ..model.influence import weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
 from .auxiliary import unexplained
 
@@ -44,7 +44,7 @@ def box_cox(fit: Fit) -> pd.Series:
     return likelihood - likelihood.max()
 
 
-@per_fit
+@remembered
 def better_response(fit: Fit) -> Expression | None:
     """Box and Cox's choice, with the log preferred if it is plausible. None if the response may as well stay."""
     response = fit.design.formula.response

@@ -7,7 +7,7 @@ from scipy.linalg import null_space
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import orthonormal_rows, weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from .auxiliary import basis, unexplained
 
 _EXACT_BELOW = 100  # rows, as in lmtest
@@ -18,7 +18,7 @@ def autocorrelation(fit: Fit) -> float:
     return float(residuals[1:] @ residuals[:-1]) / fit.ssr
 
 
-@per_fit
+@remembered
 def durbin_watson(fit: Fit) -> tuple[float, float]:
     """d, and the chance of one as small: the p-value against positive correlation."""
     d = float(np.sum(np.diff(weighted(fit, fit.residuals)) ** 2)) / fit.ssr

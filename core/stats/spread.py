@@ -8,7 +8,7 @@ from scipy import special
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import weighted
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from .auxiliary import basis, unexplained
 from .curvature import scaled
 
@@ -29,14 +29,14 @@ def score_test(fit: Fit) -> Spread:
     return _against(fit, [scaled(fit.response - fit.residuals, True)], studentize=False)
 
 
-@per_fit
+@remembered
 def white(fit: Fit) -> Spread:
     """Against the fitted values and their squares."""
     fitted = scaled(weighted(fit, fit.response - fit.residuals), True)
     return _against(fit, [fitted, fitted**2], studentize=True)
 
 
-@per_fit
+@remembered
 def breusch_pagan(fit: Fit) -> Spread:
     """Koenker's form, against the model's columns and a constant."""
     excess = _excess(fit)

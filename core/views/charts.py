@@ -139,11 +139,11 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     defaults = {
         "x": x(x_title),
         "y": y(y_title),
-        "color": alt.value(DATA),
+        "color": alt.ColorValue(DATA),
         "tooltip": [*row_tips(frame), tip("x", x_title), tip("y", y_title + "\u200a")],
-        "size": {"condition": {"test": chosen, "value": 190}, "value": size},
-        "opacity": {"condition": {"test": chosen, "value": 1}, "value": opacity},
-        "stroke": {"condition": {"test": chosen, "value": FLAGGED}, "value": None},
+        "size": alt.SizeValue(size, condition={"test": chosen, "value": 190}),
+        "opacity": alt.OpacityValue(opacity, condition={"test": chosen, "value": 1}),
+        "stroke": alt.StrokeValue(None, condition={"test": chosen, "value": FLAGGED}),
     }
     chart = layer(data).mark_point(filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
     return chart.add_params(alt.selection_point(PICK, fields=["row"], toggle=False))  # type: ignore[no-any-return]
@@ -170,7 +170,7 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     )
     # Opacity rather than a ramp to white, so that zero is the background in either theme.
     chart = grid.mark_rect().encode(
-        color={"condition": {"test": "datum.value < 0", "value": FIT}, "value": DATA},
+        color=alt.ColorValue(DATA, condition={"test": "datum.value < 0", "value": FIT}),
         fillOpacity=alt.FillOpacity("strength:Q", scale={"domain": [0, 1], "range": [0.03, 0.8]}, legend=None),
     )
     if len(columns) <= 14:

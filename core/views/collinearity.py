@@ -99,8 +99,8 @@ def bars(table: pd.DataFrame) -> Figure:
     columns = columns.encode(
         x,
         charts.down(values.index),
-        x2=alt.datum(1),
-        color={"condition": {"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}, "value": charts.DATA},
+        x2=alt.X2Datum(1),
+        color=alt.ColorValue(charts.DATA, condition={"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}),
         tooltip=[charts.tip("term", "Term", None), charts.tip("label", "VIF", None)],
     )
     guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)

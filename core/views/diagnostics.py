@@ -11,7 +11,7 @@ from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.influence import dfbetas, positions
 from ..model.lm import fit_model
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..model.transforms import learns
 from ..stats import curvature
 from ..stats.assumptions import ALPHA
@@ -48,7 +48,7 @@ _MEASURES = {
     "dffits": "DFFITS",
 }
 _MOST_ROWS, _MOST_CELLS = 5000, 150_000
-all_tests = per_fit(check_model)
+all_tests = remembered(check_model)
 
 
 def power_name(bend: curvature.Bend) -> str:

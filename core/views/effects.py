@@ -54,7 +54,7 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
     x_title, y_title = wording.titled(table, column), wording.titled(table, fit.design.formula.response)
     axis = Axis(x_title, kind(table[column]) == "date", list(along.index) if discrete else ())
     frame["x"] = axis.values(np.resize(np.arange(len(along)) if discrete else along, len(frame)))
-    style: dict[str, Any] = {"color": alt.value(charts.FIT)}
+    style: dict[str, Any] = {"color": alt.ColorValue(charts.FIT)}
     if by is not None:
         frame["group"] = np.repeat(groups[by].index, len(along))
         style = charts.by_group(by, groups[by].index)

@@ -130,7 +130,7 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     title = "Standardised coefficient" if same else "Scaled by SDs, but not centred"
     base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, "Term"))
     chart = alt.layer(
-        charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.datum(0)),
+        charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.XDatum(0)),
         base.mark_rule(color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
         base.mark_point(color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
     )

@@ -13,7 +13,7 @@ from ..errors import HatmatrixError
 from ..model import syntax
 from ..model.fit import Fit
 from ..model.influence import positions
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..stats import effects
 from ..stats.forecast import VALUES, forecast, in_original_units, largest_leverage, ranges
 from . import charts, wording
@@ -36,12 +36,12 @@ class Input:
     hint: str = ""
 
 
-@per_fit
+@remembered
 def _levels(fit: Fit) -> dict[str, pd.Series]:
     return {name: effects.levels_of(fit, name) for name in effects.factor_columns(fit)}
 
 
-@per_fit
+@remembered
 def inputs(fit: Fit) -> dict[str, Input]:
     """For each predictor, and for the weight if that is not one of them."""
     found = {}

@@ -1,6 +1,8 @@
 """The Read and prepare screen: a file as it was read, and what was done to it."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 import pandas as pd
@@ -11,6 +13,8 @@ from ..data.options import Choice, ReadOptions, Value
 from ..data.prepare import Preparation, RowFilter, prepare
 from ..data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
 from ..errors import HatmatrixError, listing
+from ..model.fit import Fit
+from ..model.rows import name_rows
 from . import wording
 from .blocks import Block, Finding, Note, Table
 from .glossary import apart
@@ -60,6 +64,31 @@ def outcome(reading: Reading, name: str) -> Finding:
     text = f"{name} is read as {wording.shape(*reading.table.shape)}."
     advice = f" Check {'the choice' if notable == 1 else f'the {notable} choices'} under Reading." if notable else ""
     return Finding(text + advice, "caution" if any(choice.lossy for choice in reading.choices) else "good")
+
+
+def notable_choices(reading: Reading | None, question: Choice | None) -> list[Choice]:
+    """What the user should look at. Of several choices that one option decides, the last gets its control."""
+    if question:
+        return [replace(question, sentence=on_screen(question.sentence))]
+    notable = [each for each in (reading.choices if reading else ()) if not each.routine]
+    last = {(each.option, each.key): each for each in notable}
+    return [each if last[each.option, each.key] is each else replace(each, option=None) for each in notable]
+
+
+def on_screen(message: str) -> str:
+    """A reader's message without the name that the library has for the control beside it."""
+    return re.sub(r" \(the option [^)]*\)", "", message)
+
+
+def fitted_totals(reading: Reading, fit: Fit) -> tuple[int, ...]:
+    """The rows in the fit that look like totals of others."""
+    suspects = [row for choice in reading.choices for row in choice.totals]
+    return tuple(fit.rows.index.intersection(suspects).tolist()) if suspects else ()
+
+
+def totals_warning(labels: tuple[int, ...]) -> Finding:
+    what = "looks like a total" if len(labels) == 1 else "look like totals"
+    return Finding(f"The fit includes {name_rows(pd.Index(labels))}, which {what} of other rows.", "caution")
 
 
 def general_choices(name: str, content: bytes, options: ReadOptions, reading: Reading | None) -> list[Choice]:

@@ -85,7 +85,7 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
     chart = alt.layer(
         charts.layer("bars")
         .mark_rect(color=charts.DATA, opacity=0.75)
-        .encode(x, charts.y(counted, scale={"domain": [0, 1.15 * counts.max()]}), x2="end", y2=alt.datum(0)),
+        .encode(x, charts.y(counted, scale={"domain": [0, 1.15 * counts.max()]}), x2="end", y2=alt.Y2Datum(0)),
         marked.mark_rule(color=charts.FIT, strokeWidth=2.5).encode(y=alt.value(16), y2=alt.value("height")),
         marked.mark_text(color=charts.INK, baseline="top", fontSize=12).encode(text="label:N", y=alt.value(0)),
     )

@@ -94,7 +94,7 @@ def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     }
     x, y = charts.x("Standardised residual"), charts.y("Rows", scale={"zero": True})
     bars = charts.layer("bars").mark_rect(color=charts.DATA, opacity=0.8, x2Offset=-1)
-    chart = bars.encode(x, y, x2="right", y2=alt.datum(0), tooltip=[charts.tip("y", "Rows", ",d")])
+    chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", "Rows", ",d")])
     chart += charts.layer("normal").mark_line(color=charts.FIT).encode(x, y)
     yield charts.figure(chart, "Histogram of the standardised residuals", height, **data)
     yield Note("Good: one hump, roughly under the normal curve. With few rows, expect it to be ragged.")

@@ -110,10 +110,10 @@ def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> 
     title, (colour, shape) = f"Coefficient of {coefficient}", charts.by_kind(kinds, charts.FLAGGED, shapes=True)
     if (frame["group"] == kinds[0]).all():  # a legend would promise marks that are not there
         colour, shape = alt.ColorValue(charts.FIT), alt.ShapeValue("circle")
-    size = {"condition": {"test": f"datum.group == '{kinds[1]}'", "value": 260}, "value": 90}  # a diamond looks small
+    size = alt.SizeValue(90, condition={"test": f"datum.group == '{kinds[1]}'", "value": 260})  # a diamond looks small
     base = charts.layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, "Check"))
     chart = alt.layer(
-        charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.datum(0)),
+        charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.XDatum(0)),
         charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
         base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale={"zero": True, "padding": 8}), x2="upper"),
         base.mark_point(filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),

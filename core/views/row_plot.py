@@ -11,7 +11,7 @@ import pandas as pd
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.influence import positions
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..model.syntax import Expression
 from . import charts, wording
 from .blocks import Figure
@@ -50,7 +50,7 @@ def axis_of(fit: Fit, variable: Expression) -> Axis:
     )
 
 
-@per_fit
+@remembered
 def drawn(fit: Fit) -> Array:
     """Places among the fitted rows."""
     measures = fit.augment()[["fitted", "residual", "leverage", "cooks_distance"]]
@@ -105,7 +105,7 @@ def row_plot(
         line = (
             charts.layer("curve").mark_tick(size=36, thickness=3) if axis.levels else charts.layer("curve").mark_line()
         )
-        above.append(line.encode(**both, color=alt.value(charts.FIT)))
+        above.append(line.encode(**both, color=alt.ColorValue(charts.FIT)))
     if named is not None:
         data["labels"] = _labels(frame, pd.Series(named)[frame.index])
         side: dict[str, Any] = {

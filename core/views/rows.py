@@ -7,7 +7,7 @@ import pandas as pd
 from ..data.columns import name_column
 from ..errors import listing
 from ..model.fit import Fit
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..model.rows import name_rows
 from . import wording
 from .blocks import Text
@@ -15,7 +15,7 @@ from .blocks import Text
 _MOST_NAMED = 5
 
 
-@per_fit
+@remembered
 def _names(fit: Fit) -> pd.Series | None:
     naming = name_column(fit.rows.table)
     return None if naming is None else fit.rows.table[naming]

@@ -85,7 +85,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
         frames = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in frames.items()}
     dot_style = {} if options.group is None else charts.by_group(options.group, levels, shapes=True)
     # One of the groups is orange, so among groups a common line is drawn in ink.
-    common = {"color": alt.value(charts.INK if levels else charts.FIT)}
+    common = {"color": alt.ColorValue(charts.INK if levels else charts.FIT)}
     line_style = common if by is None else {"color": dot_style["color"]}
 
     def layer(frame: str, field: str, mark: dict[str, Any], **more: Any) -> Any:

@@ -132,7 +132,7 @@ def _map(fit: Fit, found: Subsets, best_size: int) -> Figure:
         .encode(
             alt.X("x:O", title=_SIZE, scale={"paddingInner": 0.08}, axis={"labelAngle": 0, "labelOverlap": True}),
             charts.down(order, paddingInner=0.12),
-            color={"condition": {"test": f"datum.x == {best_size}", "value": charts.FIT}, "value": charts.DATA},
+            color=alt.ColorValue(charts.DATA, condition={"test": f"datum.x == {best_size}", "value": charts.FIT}),
             tooltip=[charts.tip("term", "Term", None), charts.tip("x", "Size", "d")],
         )
     )

@@ -8,7 +8,7 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import listing
 from ..model.fit import Fit
-from ..model.remembered import per_fit
+from ..model.remembered import remembered
 from ..stats import assumptions, checks
 from ..stats.assumptions import Judgement
 from ..stats.collinearity import vif
@@ -56,7 +56,7 @@ def doubts(fit: Fit, ordered: bool = False) -> dict[str, Verdict]:
     return {name: each.verdict for name, each in ranked(fit, ordered).items() if each.verdict in ("caution", "bad")}
 
 
-@per_fit
+@remembered
 def far_out(fit: Fit) -> pd.Index:
     """The outliers, if a few of them hold most of the unexplained variation, as a typing error does."""
     judgement = assumptions.judge(fit)["outliers"]

@@ -18,7 +18,7 @@ class Answer:
 
     def show(self, view: draw.View, *arguments: Hashable) -> None:
         """As `draw.show`, but the view's first finding, or else its refusal, goes to the top."""
-        blocks = state.workspace().fit(draw._listed, view, *arguments)
+        blocks = state.workspace().fit(draw.listed, view, *arguments)
         first = next((each for kind in (Finding, Unavailable) for each in blocks if isinstance(each, kind)), None)
         if first:
             with self.place:

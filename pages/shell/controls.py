@@ -27,7 +27,8 @@ def literal(text: str) -> str:
 
 def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments that make any widget show `value`, and call `change` with what the user picks."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # Another page makes another widget under the same key, and that one has to be told too.
+    if st.session_state.page_is_new or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: state.attempt(change, st.session_state[key])}
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from itertools import groupby
-from typing import Any, cast
+from typing import Any
 
 import streamlit as st
 from streamlit.dataframe_util import convert_anything_to_arrow_bytes
@@ -11,7 +11,7 @@ from streamlit.dataframe_util import convert_anything_to_arrow_bytes
 from core.dataset import Memo
 from core.errors import HatmatrixError
 from core.export.markup import markup
-from core.model.remembered import per_fit
+from core.model.remembered import remembered
 from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
 from core.views.charts import PICK, SELECTED
 from core.views.projector import enlarged_figure, enlarged_scene
@@ -22,8 +22,7 @@ from .board import draw_board
 View = Callable[..., Iterable[Block]]
 _SHARED = Memo(None)
 # Tables and figures, like fits, are known by their identity.
-_per_block = cast(Callable[[Callable[[Any], Any]], Callable[[Any], Any]], per_fit)
-_table_markup: Callable[[Table], str] = _per_block(markup)
+_table_markup: Callable[[Table], str] = remembered(markup)
 
 
 def show(view: View, *arguments: Hashable) -> None:
@@ -46,10 +45,10 @@ def _alone(_: None, view: View, *arguments: Hashable) -> Iterable[Block]:
 
 
 def _show(memo: Memo[Any], view: View, arguments: tuple[Hashable, ...]) -> None:
-    draw(memo(_listed, view, *arguments))
+    draw(memo(listed, view, *arguments))
 
 
-def _listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
+def listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
     blocks: list[Block] = []
     try:
         with st.spinner("Working…", show_time=True):
@@ -72,7 +71,7 @@ def _markup(block: Static) -> str:
     return _table_markup(block) if isinstance(block, Table) else markup(block)
 
 
-@_per_block
+@remembered
 def _arrow(block: Figure) -> dict[str, bytes]:
     """Streamlit would convert the frames on every run."""
     return {name: convert_anything_to_arrow_bytes(frame) for name, frame in block.data.items()}

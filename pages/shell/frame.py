@@ -10,7 +10,7 @@ from streamlit.navigation.page import Page
 from core.errors import HatmatrixError
 from core.export.markup import STYLE
 from core.model.fit import Fit
-from core.views import rows, wording
+from core.views import reading, rows, wording
 from core.views.blocks import Finding, Note, Unavailable
 from core.workspace import Workspace
 
@@ -39,6 +39,7 @@ def run() -> None:
 
 
 def _show(page: Page) -> None:
+    navigation.note_visit(page)
     draw.start_run()
     presenter.start_run(page.title)
     if not presenter.is_on():
@@ -74,16 +75,24 @@ def enter(model_line: bool = True) -> Fit:
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
         if workspace.wanted:
             _ask_for_file(workspace, workspace.wanted.source.name)
+        if model_line:
+            _ask_about_totals(workspace)
     return workspace.fit.subject
 
 
 def _ask_for_file(workspace: Workspace, name: str) -> None:
-    request = (
-        f'That analysis needs the file "{name}". Upload it in the sidebar. Until then, this page shows other data.'
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        draw.draw([Finding(request, "caution")])
-        controls.action("Do not wait for it", setattr, workspace, "wanted", None, key="unwanted")
+    """Ends the page, whose results would be those of other data."""
+    controls.action("Go on without the file", setattr, workspace, "wanted", None, key="unwanted")
+    raise HatmatrixError(f'This analysis needs the file "{name}", which a link never holds. Upload it in the sidebar.')
+
+
+def _ask_about_totals(workspace: Workspace) -> None:
+    totals = reading.fitted_totals(workspace.dataset.reading, workspace.fit.subject)
+    if totals and not state.setting("totals.kept"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            draw.draw([reading.totals_warning(totals)])
+            controls.action("Exclude", selection.exclude, totals, type="primary", key="totals.exclude")
+            controls.action("Keep", state.store, "totals.kept", True, key="totals.keep")
 
 
 def _model_line(workspace: Workspace) -> str:

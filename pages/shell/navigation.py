@@ -22,20 +22,29 @@ MENU = {
         "learn_least_squares": "Least squares",
         "learn_sampling": "Another sample",
         "learn_influence": "Outlier, leverage, influence",
-        "learn_collinearity": "The wobbling plane",
+        "learn_wobble": "The wobbling plane",
         "learn_shadows": "What a scatter plot hides",
         "learn_matrices": "The matrices",
         "learn_dummies": "Dummies",
         "learn_noise": "Stepwise on noise",
     },
-    "Share": {"report": "Report"},
+    "Share": {"report": "Report", "share": "Link and project"},
 }
 TITLES = {stem: title for pages in MENU.values() for stem, title in pages.items()}
 
 
 def current_page() -> Page:
     # Copies, because Streamlit marks on a page that it is the one to run.
-    return st.navigation({section: list(map(copy, pages)) for section, pages in _sections().items()}, position="top")
+    sections = {section: list(map(copy, pages)) for section, pages in _sections().items()}
+    return st.navigation(sections, position="top", expanded=True)
+
+
+def note_visit(page: Page) -> None:
+    """Remembers whether the page has just changed, and the last one that a link might open on."""
+    st.session_state.page_is_new = st.session_state.get("page") != page.url_path
+    st.session_state.page = page.url_path
+    if page.url_path != "share":
+        st.session_state.page_to_share = page.url_path or "fit"
 
 
 @cache

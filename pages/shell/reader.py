@@ -24,14 +24,18 @@ def choices(name: str, content: bytes, options: ReadOptions, reading: Reading | 
 
         _control(choice, controls.bound(f"read.{key}", _shown(choice), lambda new: change(_meant(choice, new))) | more)
 
-    notable = [question] if question else [each for each in (reading.choices if reading else ()) if not each.routine]
+    notable = view.notable_choices(reading, question)
     for place, choice in enumerate(notable[:_MOST_CHOICES]):
         words, side = st.columns((7, 2), vertical_alignment="center")
         with words:
-            draw([Finding(choice.sentence, "caution") if choice is question else Text(choice.sentence)])
+            draw([Finding(choice.sentence, "caution") if question else Text(choice.sentence)])
         if choice.option:
             with side:
-                control(choice, f"choice{place}.{choice.option}", label_visibility="collapsed")
+                control(
+                    choice,
+                    f"choice{place}.{choice.option}",
+                    label_visibility="collapsed" if choice.alternatives else "visible",
+                )
     if len(notable) > _MOST_CHOICES:
         draw([Text(" ".join(choice.sentence for choice in notable[_MOST_CHOICES:]))])
     general = view.general_choices(name, content, options, reading)

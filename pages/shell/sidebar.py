@@ -65,5 +65,5 @@ def _formula_text(workspace: Workspace) -> str:
 
 def _typed(workspace: Workspace, text: str) -> None:
     st.session_state.pop("refused_formula", None)
-    if not state.attempt(workspace.change_model, formula=text.strip()):
+    if not state.attempt(workspace.type_formula, text):
         st.session_state.refused_formula = workspace.project.model, text, st.session_state.refusal

@@ -32,6 +32,8 @@ def show(workspace: Workspace) -> None:
     st.selectbox("Data", [*files, *examples], help=credit, **controls.bound("data", current, choose))
     if entry:
         draw.draw([Note(entry.story)])
+    else:
+        draw.draw([Note("Your file's first model is a guess. Choose the response and the predictors below.")])
     # A new key empties the uploader, so the list above is the one place that says what is open.
     turn = st.session_state.setdefault("files_given", 0)
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="own"):

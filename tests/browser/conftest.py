@@ -5,16 +5,21 @@ import pytest
 from tests.browser.driver import CHROMIUM, Visitor, chromium, server
 
 
-@pytest.fixture(scope="session")
-def browser():
+@pytest.fixture(scope="session", autouse=True)
+def needs_chromium():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+
+
+# Not for the session: Playwright holds this thread's event loop, which other tests need.
+@pytest.fixture(scope="module")
+def browser():
     with chromium() as launched:
         yield launched
 
 
 @pytest.fixture(scope="session")
-def url(browser):
+def url():
     with server() as address:
         yield address
 

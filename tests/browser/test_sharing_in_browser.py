@@ -24,6 +24,12 @@ def test_the_address_gives_the_same_screen_to_anyone(visit, url):
     visit(url).open(second.page.url.removeprefix(f"{url}/")[:-9]).sees("cut short")
 
 
+def test_presenter_mode_shows_as_on_after_every_change_of_page(visitor):
+    visitor.open("fit").click("Present")
+    for title in ("Collinearity", "Nested tests"):
+        expect(visitor.go("Compare", title).widget("presenter").locator("input")).to_be_checked()
+
+
 def test_two_visitors_keep_their_own_files_through_a_reload(visit, url, tmp_path):
     slopes = ("3.125", "7.375")
     visitors = [visit(url).open("fit").upload(secret_file(tmp_path / each, float(each))) for each in slopes]
@@ -61,8 +67,8 @@ def test_a_restarted_server_gets_the_file_and_model_back(visit, tmp_path):
 def test_a_link_to_an_upload_asks_for_the_file_and_a_project_file_holds_it(visit, url, tmp_path):
     path = secret_file(tmp_path / "a", 3.125)
     sender = visit(url).open("fit").upload(path).type("formula", "y ~ I(hidden / 2)")
-    sender.go("Share", "Report").tab("Link and project").click("Make a link").sees("--host 0.0.0.0")
-    address = re.search(r"fit\?p=\S+", sender.main.inner_text())[0]
+    sender.go("Share", "Link and project").click("Make a link").sees("--host 0.0.0.0")
+    address = re.search(r"fit\?p=\S+", sender.main.locator("pre").inner_text())[0]
     with sender.page.expect_download() as download:
         sender.click("Download the project")
     download.value.save_as(tmp_path / "sent.hatmatrix")

@@ -20,6 +20,7 @@ from core.errors import HatmatrixError
 from core.export import keeping, link, project_file, project_json
 from core.model.spec import Inference, Model
 from core.project import Project, SavedModel, Source
+from core.views.learn_data import YOURS
 from core.workspace import Workspace
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -107,6 +108,16 @@ def test_the_address_holds_nothing_of_an_upload(own):
     assert keeping.address(own) == "data=own"
     own.open_example("cheddar")
     assert keeping.address(own) == "example=cheddar"
+
+
+def test_a_link_to_a_lesson_needs_no_file_unless_the_lesson_uses_it(own):
+    project = (
+        own.project.with_setting("sampling.seed", 7).with_setting("fit.effect", "x").with_setting("presenter", True)
+    )
+    shared = link.for_others(project, "learn_sampling")
+    assert (shared.source.digest, shared.settings) == (None, (("sampling.seed", 7),))
+    assert link.for_others(project.with_setting("sampling.data", YOURS), "learn_sampling").source == project.source
+    assert link.for_others(project, "fit").setting("presenter") is None
 
 
 def test_a_link_waits_for_the_same_file(own):

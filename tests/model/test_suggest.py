@@ -27,6 +27,12 @@ def test_a_first_model_leaves_out_what_cannot_predict():
     assert suggest(table) == "height ~ a + b + group"
 
 
+def test_a_telling_name_is_the_response_and_a_rank_with_few_values_is_a_factor():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"Rank": list("abc") * 9, "age": rng.normal(size=27), "Salary ($)": rng.normal(size=27)})
+    assert suggest(table) == "`Salary ($)` ~ Rank + age"
+
+
 def test_a_count_is_kept_when_it_is_the_only_predictor():
     assert suggest(pd.DataFrame({"x": [1, 2, 3, 4], "y": [2.0, 4.1, 5.9, 8.3]})) == "y ~ x"
 

@@ -23,6 +23,13 @@ def test_a_messy_file_shows_each_choice_with_a_control():
     assert "6 rows and 3 columns" in app.click("undo").text
 
 
+def test_a_subtotal_in_the_fit_is_pointed_out_until_it_is_dealt_with():
+    app = App().upload("parts.csv", CLEAN.replace("B,2", "Total A,4,3\nB,2")).go("fit")
+    assert "row 3, which looks like a total" in app.text
+    assert "1 excluded" in app.click("totals.exclude").text
+    assert "looks like a total" not in app.text
+
+
 def test_what_the_file_does_not_settle_is_asked():
     app = App().upload("prices.csv", "y;x\n1,234;1\n2,345;2\n4,567;4\n")
     assert "One question first" in app.text

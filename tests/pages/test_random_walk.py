@@ -18,8 +18,8 @@ STEPS = 45
 SHAPES = [
     "{y} ~ 1", "{y} ~ .", "{y} ~ {a}", "{y} ~ 0 + {a} + {b}", "{y} ~ {a} * {b} + {c}", "{y} ~ {a} / {b}",
     "log({y}) ~ {a} + {b}", "{y} ~ poly({a}, 2) + {b}", "{y} ~ {a} + {a}^2 + log({b})", "{y} ~ {a}:{b}",
-    "{y} ~ {a} + {b} + I({a} + {b})", "I({a} + {b}) ~ {a} + {b}", "{y} ~ factor({a}) + {b}", "sqrt({y}) ~ scale({a}) * {b}",
-    "{y} ~ {a} +", "{y} ~ 0 + {a}",
+    "{y} ~ {a} + {b} + I({a} + {b})", "I({a} + {b}) ~ {a} + {b}", "{y} ~ factor({a}) + {b}",
+    "sqrt({y}) ~ scale({a}) * {b}", "{y} ~ {a} +", "{y} ~ 0 + {a}",
 ]  # fmt: skip
 
 
@@ -53,7 +53,8 @@ def work_a_control(app, rng, place):
     elif kind == "toggle":
         widget.set_value(not widget.value)
     elif kind == "multiselect":
-        widget.set_value(rng.sample(widget.options, rng.randint(0, min(3, len(widget.options)))))
+        options = widget.value if widget.key == "scatter.matrix" else widget.options  # its options are labels
+        widget.set_value(rng.sample(options, rng.randint(0, min(3, len(options)))))
     elif kind in ("slider", "number_input"):
         wanted = rng.choice([-1e9, 0, 1, 3, 1e4])
         value = min(max(wanted, -1e9 if widget.min is None else widget.min), 1e9 if widget.max is None else widget.max)

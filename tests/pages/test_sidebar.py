@@ -51,6 +51,12 @@ def test_a_typo_is_explained_and_the_last_good_model_stays():
     assert "Did you mean" not in app.pick("formula", "weight ~ height").text
 
 
+def test_a_formula_can_be_typed_as_the_page_shows_it():
+    app = App().upload("pay.csv", "Pay ($),age in years,2\n1,2,5\n4,3,1\n5,5,2\n9,6,7\n8,8,3\n")
+    assert app.pick("formula", "Pay ($) ~ age in years").workspace.fit.subject.formula == "`Pay ($)` ~ `age in years`"
+    assert app.pick("formula", "`Pay ($)` ~ `age in years`^2").workspace.fit.subject.terms == ["I(age in years^2)"]
+
+
 def test_changing_page_never_refits(monkeypatch):
     app = App(formula="weight ~ hips + chest + head")
     monkeypatch.setattr(factor.Factor, "__init__", lambda *_: pytest.fail("a second factorisation"))

@@ -10,7 +10,6 @@ import pytest
 import core as hm
 from core.export.markup import markup
 from core.views import (
-    learn_collinearity,
     learn_covariance,
     learn_dummies,
     learn_influence,
@@ -20,6 +19,7 @@ from core.views import (
     learn_projection,
     learn_sampling,
     learn_shadows,
+    learn_wobble,
 )
 from core.views.blocks import Columns, Metrics, Scene
 from core.views.collinearity import ellipse
@@ -68,7 +68,7 @@ def test_only_an_outlier_with_leverage_is_influential(seed):
 
 
 def test_as_predictors_overlap_t_fades_while_f_and_predictions_within_the_data_hold():
-    apart, close = (numbers(learn_collinearity.wobble(r, 1)) for r in (0.0, 0.99))
+    apart, close = (numbers(learn_wobble.wobble(r, 1)) for r in (0.0, 0.99))
     assert (apart["VIF"], close["VIF"]) == (1, 50.3)
     assert min(apart["F significant"], close["F significant"], apart["Each t significant"]) > 95
     assert close["Each t significant"] < 15
@@ -115,7 +115,7 @@ def test_a_new_reference_changes_the_coefficients_and_not_the_lines(lines, count
 @pytest.mark.parametrize(
     ("blocks", "reason"),
     [
-        (lambda: learn_collinearity.wobble(1.0, 1), "same column"),
+        (lambda: learn_wobble.wobble(1.0, 1), "same column"),
         (lambda: learn_shadows.shadows(1.0, 0.2, "X1", "edge", 1), "same column"),
         (lambda: learn_noise.search(10, 40, "aic", 1), "at least 42 rows"),
         (lambda: learn_sampling.from_data(hm.lm("y1 ~ x1", hm.example("anscombe")), "x1", 6, 12, 1), "than the 11"),

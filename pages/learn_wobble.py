@@ -1,4 +1,4 @@
-from core.views import learn_collinearity as views
+from core.views import learn_wobble as views
 from core.views.blocks import Note
 from pages.shell import controls
 from pages.shell.draw import draw, show_alone

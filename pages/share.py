@@ -1,0 +1,57 @@
+from pathlib import PurePath
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from core.errors import HatmatrixError
+from core.export import link, project_file
+from core.views.blocks import Heading, Note, Text, Unavailable
+from pages.shell import controls, navigation, state
+from pages.shell.draw import draw
+from pages.shell.frame import enter
+
+MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
+enter()
+dataset, project = state.workspace().dataset, state.workspace().project
+left, right = st.columns((3, 2), gap="large")
+
+
+def qr_code(address: str) -> None:
+    if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+        way = 'start with "hatmatrix --host 0.0.0.0", and open the app by this computer\'s address on the network'
+        draw([Unavailable(f"This address works on this computer alone. For a QR code that serves the room, {way}.")])
+    elif len(address) > MOST_IN_QR:
+        draw([Unavailable("The link is too long for a QR code. Send it as text, or share the project file.")])
+    else:
+        picture = segno.make(address, error="l").png_data_uri(scale=8)
+        st.html(f'<img src="{picture}" alt="QR code of the link" style="width: min(100%, 22rem)">')
+
+
+with right:
+    draw([Heading("Project file"), Text("The data, how it was read, the model and every setting, in one file.")])
+    st.download_button(
+        "Download the project",
+        lambda: project_file.save(dataset, project),
+        PurePath(project.source.name).stem + project_file.SUFFIX,
+        "application/zip",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    draw([Note("To open it, upload it like any data file.")])
+
+with left:
+    draw([Heading("Link")])
+    page = controls.select("share.page", "It opens on", navigation.TITLES, st.session_state.get("page_to_share", "fit"))
+    shared = link.for_others(project, page)
+    if shared.source.digest:
+        held = "A link to your own file holds its name, column names and your settings, but not its data."
+        draw([Text(f"{held} Whoever opens the link is asked for the same file.")])
+    if not project.source.digest or st.toggle("Make a link", key="share.make"):
+        here = str(st.context.url or "http://localhost:8501/share")
+        try:
+            address = f"{here.rsplit('/', 1)[0]}/{page}?{link.query(shared)}"
+            st.code(address, language=None)
+            qr_code(address)
+        except HatmatrixError as error:
+            draw([Unavailable(str(error))])

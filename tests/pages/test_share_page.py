@@ -1,0 +1,21 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import streamlit as st
+
+from core.export import link
+from tests.pages.app import App
+
+
+def test_the_link_opens_on_the_last_page_and_holds_the_project(monkeypatch):
+    monkeypatch.setattr(type(st.context), "url", "https://class.example/share")
+    app = App("stepwise", "cement").pick("stepwise.criterion", "bic").go("share")
+    address = urlsplit(app.test.code[0].value)
+    assert (address.netloc, address.path) == ("class.example", "/stepwise")
+    assert link.from_query(dict(parse_qsl(address.query))) == app.workspace.project
+    assert any('alt="QR code' in each.proto.body for each in app.test.main.get("html"))
+
+
+def test_a_link_to_an_upload_is_made_only_on_request():
+    app = App().upload("own.csv", "y,x\n1,2\n3,3\n4,7\n").go("share")
+    assert not app.test.code
+    assert "--host 0.0.0.0" in app.pick("share.make", True).text
