@@ -20,7 +20,7 @@ DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
 GROUPS = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#7fcdf5", "#8f7ae0", "#8b919b")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "wedge")
 INK = "currentColor"  # the theme's text colour
-MOST_POINTS = 3000
+MOST_POINTS = 2000
 PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
 _BREAKS = re.compile("[\r\n\u2028\u2029]")
 # Vega looks titles and labels up in plain objects, which already have these keys.

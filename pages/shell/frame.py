@@ -66,7 +66,7 @@ def enter(model_line: bool = True) -> Fit:
         run()
         st.stop()
     workspace = state.workspace()
-    line = _model_line(workspace) if model_line else ""
+    line = _model_line(workspace) if model_line and not workspace.wanted else ""
     # One container, so that a message does not renumber, and so redraw, everything below it.
     with st.container(gap="xsmall", key="heading"):
         st.html(f'<header class="hm-title"><h1>{escape(title)}</h1>{line}</header>')
@@ -82,8 +82,10 @@ def enter(model_line: bool = True) -> Fit:
 
 def _ask_for_file(workspace: Workspace, name: str) -> None:
     """Ends the page, whose results would be those of other data."""
-    controls.action("Go on without the file", setattr, workspace, "wanted", None, key="unwanted")
-    raise HatmatrixError(f'This analysis needs the file "{name}", which a link never holds. Upload it in the sidebar.')
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw.draw([Finding(f'This analysis needs the file "{name}". Upload it in the sidebar.', "caution")])
+        controls.action("Go on without it", setattr, workspace, "wanted", None, key="unwanted")
+    raise HatmatrixError("The results appear here once the file is open. A link never holds the data itself.")
 
 
 def _ask_about_totals(workspace: Workspace) -> None:
