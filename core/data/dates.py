@@ -129,7 +129,7 @@ def _days(year: Floats, month: Floats, day: Floats) -> Moments:
     valid = (year >= 1000) & (year < 3000) & (month >= 1) & (month <= 12) & (day >= 1)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
     days = months + np.where(valid, day - 1, 0).astype(np.int64).astype("m8[D]")
-    return np.where(valid & (days < months + 1), days, NO_DATE)
+    return np.where(valid & (days < months + np.timedelta64(1, "M")), days, NO_DATE)
 
 
 def _first_valid(first: Moments, *others: Moments) -> Moments:

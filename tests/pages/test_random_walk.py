@@ -103,10 +103,11 @@ def test_a_walk_meets_no_traceback_no_stale_number_and_no_lost_setting(seed):
             work_a_control(app, rng, app.test.main)
         elif move < 0.85:
             change_the_model(app, rng)
-        elif move < 0.97:
+        elif move < 0.93:
             work_a_control(app.open_more(), rng, app.test.sidebar)
-        else:
-            app.set("selected", (rng.randint(1, 5),))
+        else:  # as an edited link would
+            keys = ["selected", *dict(app.workspace.project.settings)]
+            app.set(rng.choice(keys), rng.choice([(1, 3), (), ("x", None), ((1,),), "x", -1, 1e300, True, None]))
         assert " nan " not in app.text.lower()
         if step % 15 == 14:
             assert_nothing_is_stale(app)
