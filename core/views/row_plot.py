@@ -17,7 +17,7 @@ from . import charts, wording
 from .blocks import Figure
 from .plotted import is_date
 
-_MOST_DOTS, _MOST_LABELS = 2000, 3
+_MOST_LABELS = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def axis_of(fit: Fit, variable: Expression) -> Axis:
 def drawn(fit: Fit) -> Array:
     """Places among the fitted rows."""
     measures = fit.augment()[["fitted", "residual", "leverage", "cooks_distance"]]
-    return charts.thin(*(column.to_numpy() for _, column in measures.items()), most=_MOST_DOTS)
+    return charts.thin(*(column.to_numpy() for _, column in measures.items()))
 
 
 def _labels(frame: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
