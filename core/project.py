@@ -8,10 +8,9 @@ from .data.options import ReadOptions
 from .data.prepare import Preparation
 from .errors import HatmatrixError
 from .model.spec import Inference, Model
+from .settings import Setting, Settings
 
-Scalar = str | int | float | bool | None
 # Spelled out to two levels, because a recursive type cannot be decoded from a link.
-Setting = Scalar | tuple[Scalar | tuple[Scalar, ...], ...]
 MOST_SAVED = 8
 
 
@@ -31,7 +30,7 @@ class SavedModel:
 
 
 @dataclass(frozen=True)
-class Project:
+class Project(Settings):
     source: Source
     model: Model
     inference: Inference = field(default_factory=Inference)

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and those before it.
 LAYERS = [
-    "errors limits",
+    "errors limits settings",
     "data",
     "model",
     "project stats",

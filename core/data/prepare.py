@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatmatrixError, unknown
+from .columns import level_name
 
 Bound = float | str | None
 
@@ -65,15 +66,11 @@ def _column(table: pd.DataFrame, name: str) -> pd.Series:
 def _factor(table: pd.DataFrame, name: str, levels: Iterable[str]) -> pd.Series:
     """The column as a factor with text levels, checked to hold `levels`."""
     factor = _column(table, name).astype("category")
-    factor = factor.cat.rename_categories(_level_name)
+    factor = factor.cat.rename_categories(level_name)
     for level in levels:
         if level not in factor.cat.categories:
             raise unknown(f'level of "{name}" named', level, factor.cat.categories)
     return factor
-
-
-def _level_name(level: object) -> str:
-    return str(level).removesuffix(".0") if isinstance(level, float) else str(level)
 
 
 def _merged(factor: pd.Series, level: str, members: tuple[str, ...]) -> pd.Categorical:

@@ -15,6 +15,10 @@ SUFFIX = ".hatmatrix"
 _WHAT = "project file"
 
 
+def is_named(name: str) -> bool:
+    return name.lower().endswith(SUFFIX)
+
+
 def save(dataset: Dataset, project: Project) -> bytes:
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -68,7 +68,7 @@ def _report(options: argparse.Namespace) -> Path:
         raise HatmatrixError(f'"{options.file}" cannot be opened: {error.strerror}.') from None
     if options.output.exists() and options.output.samefile(options.file):
         raise HatmatrixError("The report would replace the data file. Give -o another name.")
-    is_project = options.file.suffix.lower() == project_file.SUFFIX
+    is_project = project_file.is_named(options.file.name)
     dataset, project = _stored(content, options) if is_project else _described(content, options)
     fit, brief = dataset.fit(project).subject, brief_of(dataset, project)
     sections = chosen(fit, project, brief) if options.sections is None else options.sections.replace(",", " ").split()

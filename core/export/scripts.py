@@ -172,7 +172,7 @@ def _r_names(labelled: Sequence[tuple[Any, str]]) -> dict[Any, str]:
 
 def _triangle(fit: Fit) -> Array:
     """Stands in for the estimable columns: it has their lengths and angles."""
-    return fit.factor.raw[:, [fit.places[place] for place in fit.solution.kept]]
+    return fit.factor.raw[:, fit.solution.places]
 
 
 def _tolerance(fit: Fit) -> str | None:

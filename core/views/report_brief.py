@@ -1,14 +1,10 @@
 """What a report is told besides the fit: the data's origin, and what the user has set on each page."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ..dataset import Dataset
-from ..project import Project, SavedModel, Setting, Source
-
-Option = TypeVar("Option", bound=Setting)
-Number = TypeVar("Number", int, float)
+from ..project import Project, SavedModel, Source
+from ..settings import Setting, Settings
 
 
 @dataclass(frozen=True)
@@ -21,9 +17,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Brief:
-    """As on a page, a setting that does not fit the model gives way to the default."""
-
+class Brief(Settings):
     origin: Origin | None = None
     settings: tuple[tuple[str, Setting], ...] = ()
     saved: tuple[SavedModel, ...] = ()
@@ -33,28 +27,6 @@ class Brief:
 
     def touched(self, *prefixes: str) -> bool:
         return any(key.startswith(prefixes) for key, _ in self.settings)
-
-    def one_of(self, key: str, options: Iterable[Option], default: Option | None = None) -> Option:
-        known, wanted = list(options), (dict(self.settings).get(key, default), default)
-        return next((each for value in wanted for each in known if each == value), known[0])
-
-    def flag(self, key: str, default: bool = False) -> bool:
-        return self.one_of(key, (False, True), default)
-
-    def several(self, key: str, options: Sequence[Option], default: Iterable[Option] = ()) -> tuple[Option, ...]:
-        stored = dict(self.settings).get(key)
-        if not isinstance(stored, tuple):
-            return tuple(default)
-        still = tuple(each for value in dict.fromkeys(stored) for each in options if each == value)
-        return still if still or not stored else tuple(default)
-
-    def number(self, key: str, default: Number, low: float = -1e300, high: float = 1e300) -> Number:
-        stored = dict(self.settings).get(key)
-        return type(default)(stored) if isinstance(stored, int | float) and low <= stored <= high else default
-
-    def text(self, key: str, default: str = "") -> str:
-        stored = dict(self.settings).get(key)
-        return stored if isinstance(stored, str) else default
 
 
 def brief_of(dataset: Dataset, project: Project) -> Brief:

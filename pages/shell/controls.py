@@ -1,22 +1,18 @@
 """Widgets that show the `Project` and change it, and hold no state of their own.
 
-A page's control is a setting under its key, such as "stepwise.criterion". A stored value that no longer
-fits, because the model has changed or a link was edited, gives way to the default.
+A page's control is a setting under its key, such as "stepwise.criterion".
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-from core.project import Setting
+from core.settings import Number, Option, Settings
 
 from . import state
-
-Option = TypeVar("Option", bound=Setting)
-Number = TypeVar("Number", int, float)
 
 
 def literal(text: str) -> str:
@@ -33,16 +29,12 @@ def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, An
     return {"key": key, "on_change": lambda: state.attempt(change, st.session_state[key])}
 
 
+def _stored() -> Settings:
+    return state.workspace().project
+
+
 def _setting(key: str, value: Any) -> dict[str, Any]:
     return bound(key, value, lambda new: state.store(key, tuple(new) if isinstance(new, list) else new))
-
-
-def _one_of(key: str, options: Sequence[Option] | Mapping[Option, str], default: Option | None) -> Option:
-    known = list(options)
-    for value in (state.setting(key, default), default):
-        if value in known:
-            return known[known.index(value)]  # type: ignore[arg-type]
-    return known[0]
 
 
 def _namer(options: Sequence[Option] | Mapping[Option, str]) -> Callable[[Option], str]:
@@ -57,7 +49,7 @@ def select(
     **more: Any,
 ) -> Option:
     """A drop-down. A mapping gives each option its wording."""
-    value = _one_of(key, options, default)
+    value = _stored().one_of(key, options, default)
     # Streamlit takes None for "nothing chosen", so the widget holds the wordings.
     by_name = {_namer(options)(each): each for each in options}
     change = bound(key, _namer(options)(value), lambda name: state.store(key, by_name.get(name)))
@@ -73,7 +65,7 @@ def switch(
     **more: Any,
 ) -> Option:
     """A few options side by side, in our own words."""
-    value = _one_of(key, options, default)
+    value = _stored().one_of(key, options, default)
     st.segmented_control(
         label, list(options), format_func=_namer(options), required=True, **_setting(key, value), **more
     )
@@ -83,31 +75,19 @@ def switch(
 def several(
     key: str, label: str, options: Sequence[Option], default: Sequence[Option] = (), **more: Any
 ) -> tuple[Option, ...]:
-    stored = state.setting(key)
-    chosen = list(default)
-    if isinstance(stored, tuple):
-        still = [options[options.index(each)] for each in dict.fromkeys(stored) if each in options]
-        chosen = still if still or not stored else chosen
-    chosen = chosen[: more.get("max_selections")]
+    chosen = list(_stored().several(key, options, default))[: more.get("max_selections")]
     st.multiselect(literal(label), options, **_setting(key, chosen), **more)
     return tuple(chosen)
 
 
 def toggle(key: str, label: str, default: bool = False, **more: Any) -> bool:
-    value = _one_of(key, (False, True), default)
+    value = _stored().flag(key, default)
     st.toggle(literal(label), **_setting(key, value), **more)
     return value
 
 
-def _within(key: str, low: Number | None, high: Number | None, default: Number) -> Number:
-    stored = state.setting(key)
-    if not isinstance(stored, int | float) or not -1e300 < stored < 1e300:
-        return default
-    return type(default)(stored) if (low is None or low <= stored) and (high is None or stored <= high) else default
-
-
 def slider(key: str, label: str, low: Number, high: Number, default: Number, **more: Any) -> Number:
-    value = _within(key, low, high, default)
+    value = _stored().number(key, default, low, high)
     st.slider(literal(label), low, high, **_setting(key, value), **more)
     return value
 
@@ -115,14 +95,13 @@ def slider(key: str, label: str, low: Number, high: Number, default: Number, **m
 def number(
     key: str, label: str, default: Number, low: Number | None = None, high: Number | None = None, **more: Any
 ) -> Number:
-    value = _within(key, low, high, default)
+    value = _stored().number(key, default, low, high)
     st.number_input(literal(label), low, high, **_setting(key, value), **more)
     return value
 
 
 def text(key: str, label: str, default: str = "", **more: Any) -> str:
-    stored = state.setting(key)
-    value = stored if isinstance(stored, str) else default
+    value = _stored().text(key, default)
     st.text_input(literal(label), **_setting(key, value), **more)
     return value
 
@@ -130,7 +109,7 @@ def text(key: str, label: str, default: str = "", **more: Any) -> str:
 @contextmanager
 def tabs(key: str, labels: Sequence[str]) -> Iterator[str]:
     """Enters the open tab and gives its label, so that the others cost nothing."""
-    label = _one_of(key, labels, labels[0])
+    label = _stored().one_of(key, labels, labels[0])
     with st.tabs(labels, **_setting(key, label))[labels.index(label)]:
         yield label
 

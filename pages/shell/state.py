@@ -14,7 +14,8 @@ from core.data.options import ReadOptions
 from core.dataset import Dataset, example_dataset, file_dataset
 from core.errors import HatmatrixError
 from core.export import project_file
-from core.project import Project, Setting
+from core.project import Project
+from core.settings import Setting
 from core.workspace import Workspace
 
 
@@ -41,18 +42,14 @@ def _open_given(started: Workspace, path: Path) -> None:
 @st.cache_resource(show_spinner="Reading the file…", max_entries=1)
 def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
     """The file named on the command line, which all visitors share. Saving it again has it read again."""
-    if _is_project(path.name):
+    if project_file.is_named(path.name):
         return project_file.load(path.read_bytes(), limits.UNPACKED_BYTES)
     return file_dataset(path.name, path.read_bytes(), ReadOptions()), None
 
 
-def _is_project(name: str) -> bool:
-    return name.lower().endswith(project_file.SUFFIX)
-
-
 def offer(name: str, content: bytes, options: ReadOptions) -> None:
     """Read a data or project file into the workspace, with a progress bar if it is large enough to need one."""
-    if _is_project(name):
+    if project_file.is_named(name):
         with st.spinner("Opening the project…"):
             workspace().open(*project_file.load(content, limits.UPLOAD_BYTES))
     elif len(content) < 2**20:
@@ -70,7 +67,7 @@ def offer(name: str, content: bytes, options: ReadOptions) -> None:
 def preview_if_needed(name: str) -> None:
     """Has the sidebar turn to the preview, unless the new file is clean or its reading was settled before."""
     current = workspace()
-    st.session_state.preview = current.waiting or not (_is_project(name) or current.dataset.reading.clean)
+    st.session_state.preview = current.waiting or not (project_file.is_named(name) or current.dataset.reading.clean)
 
 
 def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> bool:
