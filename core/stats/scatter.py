@@ -21,7 +21,7 @@ from . import effects
 from .describe import covariances
 
 MOST_SMOOTHED = 5000
-_BLOCK_CELLS = 2**20
+_CURVE_POINTS, _BLOCK_CELLS = 200, 2**20
 
 
 def numeric_predictors(fit: Fit) -> list[str]:
@@ -83,10 +83,14 @@ def smooth(x: Array, y: Array) -> Array:
         starts = np.arange(MOST_SMOOTHED) * len(x) // MOST_SMOOTHED
         sizes, passes = np.diff(starts, append=len(x)), 0
         x, y = np.add.reduceat(x, starts) / sizes, np.add.reduceat(y, starts) / sizes
-    if len(np.unique(x)) < 4:
+    along = np.unique(x)
+    if len(along) < 4:
         return np.empty((0, 2))
     with np.errstate(all="ignore"):
-        return np.asarray(lowess(y, x, it=passes, delta=0.01 * np.ptp(x), is_sorted=True))
+        heights = lowess(y, x, it=passes, delta=0.01 * np.ptp(x), is_sorted=True, return_sorted=False)
+    if len(along) > _CURVE_POINTS:  # a point on a line costs a browser about as much as a dot
+        along = np.linspace(x[0], x[-1], _CURVE_POINTS)
+    return np.column_stack([along, np.interp(along, x, heights)])
 
 
 def pair_model(fit: Fit, first: str, second: str) -> Fit:
