@@ -79,7 +79,8 @@ async function paint(view, eye) {
   if (!window.Plotly || !view.plot.clientWidth) return
   const style = getComputedStyle(view.root)
   const themed = (key, value) => (key === "color" && value === "currentColor" ? style.color : value)
-  const { traces, layout } = JSON.parse(JSON.stringify(view.data), themed)
+  const traces = JSON.parse(view.data.traces, themed)
+  const layout = JSON.parse(JSON.stringify(view.data.layout), themed)
   const camera = !eye && live(view) ? live(view).getCamera() : aimed(eye ?? home(view))
   const flat = projection(camera)
   const paper = style.getPropertyValue("--st-background-color")

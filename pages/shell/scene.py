@@ -1,5 +1,6 @@
 """The 3D element: plotly.js, from our own server, draws a `Scene` and reports the row that is clicked."""
 
+import json
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from core.export.mesh import ply
+from core.model.remembered import remembered
 from core.views.blocks import Scene
 from core.views.charts import FLAGGED
 
@@ -26,8 +28,8 @@ def draw_scene(block: Scene) -> None:
     st.session_state.figures_drawn[Scene] += 1
     turn = st.session_state.figures_drawn[Scene]
     key = f"scene{hash((st.context.url, turn))}"
-    data: dict[str, Any] = {"id": key, "traces": block.traces, "layout": block.layout, "description": block.description}
-    data |= {"selected": selection.rows(), "flagged": FLAGGED}
+    data: dict[str, Any] = {"id": key, "traces": _traces(block), "layout": block.layout}
+    data |= {"description": block.description, "selected": selection.rows(), "flagged": FLAGGED}
     if st.session_state.get("mesh_wanted") == key:
         del st.session_state.mesh_wanted
         data["mesh"] = b64encode(ply(block)).decode()
@@ -41,6 +43,12 @@ def draw_scene(block: Scene) -> None:
         # The library is 5 MB, so it is sent only until the browser says that it has it.
         if turn == 1 and "has_plotly" not in st.session_state:
             _library()(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
+
+
+@remembered
+def _traces(block: Scene) -> str:
+    """As text, or Streamlit would spell out every number twice on every run."""
+    return json.dumps(block.traces, separators=(",", ":"))
 
 
 def _picked(key: str) -> None:
