@@ -18,6 +18,12 @@ def listing(items: Iterable[object], most: int = 5, total: int | None = None) ->
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def alternatives(items: Iterable[str]) -> str:
+    """'a, b or c'."""
+    *others, last = items
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def unknown(kind: str, name: object, known: Iterable[object]) -> HatmatrixError:
     """The error for a name that does not exist, with the nearest one that does."""
     by_folded = {str(each).casefold(): each for each in known}

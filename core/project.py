@@ -10,7 +10,6 @@ from .errors import HatmatrixError
 from .model.spec import Inference, Model
 from .settings import Setting, Settings
 
-# Spelled out to two levels, because a recursive type cannot be decoded from a link.
 MOST_SAVED = 8
 
 

@@ -100,7 +100,7 @@ class Workspace:
             else:
                 self.open(dataset)
         except HatmatrixError as error:
-            asked = Choice(str(error), error.option, None, error.values) if isinstance(error, AmbiguityError) else None
+            asked = error.question if isinstance(error, AmbiguityError) else None
             self.waiting = Waiting(name, content, options, str(error), asked, dataset.reading if dataset else None)
 
     def _read_again(self, dataset: Dataset) -> None:

@@ -11,7 +11,7 @@ dataset, waiting = workspace.dataset, workspace.waiting
 enter(model_line=not waiting)
 
 if waiting:
-    problem = "One question first." if waiting.question else reading.on_screen(waiting.problem)
+    problem = "One question first." if waiting.question else waiting.problem
     with st.container(horizontal=True, vertical_alignment="center"):
         draw([Finding(f"{waiting.name} is not open yet. {problem}", "info" if waiting.question else "bad")])
         controls.action("Give up on this file", setattr, workspace, "waiting", None, key="prepare.discard")

@@ -46,7 +46,7 @@ def test_the_options_reach_the_model(run):
     ("arguments", "message"),
     [
         (["absent.csv", "y ~ x"], "cannot be opened"),
-        (["data.csv", "y ~ x"], "the option is --decimal"),
+        (["data.csv", "y ~ x"], "the option --decimal"),
         (["data.csv", "y ~ xx", "--decimal", ","], 'Did you mean "x"?'),
         (["data.csv", "y ~ x", "--decimal", ",", "--exclude", "9"], "no row 9"),
         (["data.csv", "y ~ x", "--decimal", ",", "--level", "95"], "between 0 and 1"),

@@ -158,16 +158,10 @@ def moments_of(
         example = text[int(np.argmax(differ))]
         order = options.date_order or (next(iter(proved)) if len(proved) == 1 and not own.is_mixed else "")
         if order not in own.readings:
-            trouble = (
-                "some dates have the day first and others the month"
-                if own.is_mixed
-                else (f'"{example}" could have the day or the month first')
-            )
-            raise AmbiguityError(
-                f'In {quoted([name])}, {trouble}. Choose the order (the option date_order: "dmy" or "mdy").',
-                "date_order",
-                tuple(own.readings),
-            )
+            mixed = "some dates have the day first and others the month"
+            trouble = mixed if own.is_mixed else f'"{example}" could have the day or the month first'
+            cause = f"In {quoted([name])}, {trouble}."
+            raise AmbiguityError(cause, "Choose the order.", "date_order", tuple(own.readings))
         sentence = f'In {quoted([name])}, "{example}" is read in the order {order}.'
         choices.append(Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings)))
     if own.short_years:

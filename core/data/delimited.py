@@ -1,7 +1,6 @@
 """Delimited text to a grid."""
 
 import re
-from functools import partial
 from itertools import islice
 
 import chardet
@@ -25,11 +24,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
     dialect = clevercsv.Detector().detect(sample, delimiters=options.separator or SEPARATORS)
     if dialect is None and options.separator is None:
-        raise AmbiguityError(
-            "The columns could be separated in several ways. Choose one (the option separator).",
-            "separator",
-            SEPARATORS,
-        )
+        raise AmbiguityError("The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS)
     separator = options.separator or (dialect and dialect.delimiter) or ";"
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
     named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
@@ -49,20 +44,21 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
 
 
 def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> bytes:
-    # The first accented letter may be on the last line.
-    plain = content.isascii()
-    examined = SAMPLE if plain else len(content)
-    detect = partial(chardet.detect, include_encodings=DETECTED, max_bytes=examined, compat_names=False)
-    encoding = options.encoding or detect(content)["encoding"]
-    advice = "Save it as CSV in UTF-8, or choose its encoding (the option encoding)."
+    is_ascii = content.isascii()
+    examined = SAMPLE if is_ascii else len(content)  # the first accented letter may be on the last line
+    encoding = (
+        options.encoding
+        or chardet.detect(content, max_bytes=examined, include_encodings=DETECTED, compat_names=False)["encoding"]
+    )
+    question = "Save it as CSV in UTF-8, or choose its encoding.", "encoding", ENCODINGS
     if encoding is None:
-        raise AmbiguityError(f"The file does not look like text. {advice}", "encoding", ENCODINGS)
+        raise AmbiguityError("The file does not look like text.", *question)
     try:
-        data = content if encoding == "ascii" and plain else content.decode(encoding).encode()
+        data = content if encoding == "ascii" and is_ascii else content.decode(encoding).encode()
     except (UnicodeError, LookupError):
-        raise AmbiguityError(f"The file is not {encoding} text. {advice}", "encoding", ENCODINGS) from None
+        raise AmbiguityError(f"The file is not {encoding} text.", *question) from None
     shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
-    guessed = options.encoding is None and encoding.startswith("cp") and not plain
+    guessed = options.encoding is None and encoding.startswith("cp") and not is_ascii
     sentence = f"The text is read as {shown}."
     if guessed and (word := re.search(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", data[: 2**20])):
         sentence += f" Check that accented letters look right, as in {quoted([word[0].decode(errors='ignore')])}."

@@ -14,6 +14,7 @@ from .names import joined_header, unique_names
 from .options import SEPARATORS, AmbiguityError, Choice, ReadOptions
 
 WINDOW = 150  # lines searched for the header, and for footnotes
+EMPTY = "The file is empty. Check that it was saved or downloaded in full."
 CREDIT = re.compile(
     r"(?i)(?:sources?|not[ae]s?|font[ei]|fuentes?|quellen?|źródło|uwag[ai]|izvor|napomen[ae]|zdroj)\s*:"
 )
@@ -35,12 +36,13 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
             break
     used = np.flatnonzero(is_filled)
     if not len(used):
-        raise HatmatrixError("The file is empty. Check that it was saved or downloaded in full.")
-    for option in "header_row", "first_row":
-        if (getattr(options, option) or 0) > used[-1] + 1:
-            raise HatmatrixError(f"{option} is past the last line of the file, which is line {used[-1] + 1}.")
+        raise HatmatrixError(EMPTY)
+    end = int(used[-1]) + 1
+    for what, line in ("header", options.header_row), ("first", options.first_row):
+        if line and line > end:
+            raise HatmatrixError(f"The {what} row cannot be on line {line}: the file ends on line {end}.")
     header, start, profile = _top(grid, int(used[0]), options, choices)
-    stop = min(options.last_row or _end(grid, start, int(used[-1]) + 1, profile, choices), int(used[-1]) + 1)
+    stop = min(options.last_row or _end(grid, start, end, profile, choices), end)
     keep = is_filled[start:stop]
     if not keep.any():
         raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
@@ -84,7 +86,7 @@ def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> t
             sentence = f"Units or more headings, not data, are on {numbered('line', skipped)}."
             choices.append(Choice(sentence, "first_row", start + 1, lossy=True))
     if options.first_row and header is not None and options.first_row <= header + 1:
-        raise HatmatrixError(f"first_row must be below the header, which is on line {header + 1}.")
+        raise HatmatrixError(f"The first row must be below the header, which is on line {header + 1}.")
     return header, options.first_row - 1 if options.first_row else start, profile
 
 
@@ -152,12 +154,9 @@ def _check_lengths(
     if header is None:
         alone = lines[0] > 0 and grid.fields[lines[0] - 1] == 1 and grid.separator == ","
         if alone and len(grid.columns) == 2 and options.separator is None and options.header_row is None:
-            raise AmbiguityError(
-                "The first line has one name and the lines below have a comma. For one column with decimal "
-                'commas choose the separator ";", and for two columns "," (the option separator).',
-                "separator",
-                SEPARATORS[:2],
-            )
+            cause = "The first line has one name and the lines below have a comma."
+            advice = "For two columns choose the comma, and for one column with decimal commas the semicolon."
+            raise AmbiguityError(cause, advice, "separator", SEPARATORS[:2])
         return
     width, fields = int(grid.fields[header]), grid.fields[lines]
     if fields.max() > width:
@@ -171,12 +170,9 @@ def _check_lengths(
     named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
     short = fields < named
     if short.any() and grid.separator == " " and options.separator is None:
-        raise AmbiguityError(
-            "Spaces do not split the lines into equal numbers of columns. Choose the separator "
-            '(the option separator); for a single column, choose ";".',
-            "separator",
-            SEPARATORS,
-        )
+        cause = "Spaces do not split the lines into equal numbers of columns."
+        advice = "Choose the separator: for a single column, the semicolon."
+        raise AmbiguityError(cause, advice, "separator", SEPARATORS)
     if short.any():
         sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
         choices.append(Choice(sentence, lossy=True))

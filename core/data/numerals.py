@@ -124,13 +124,8 @@ def decimal_mark(name: str, own: Numerals, proved: set[str], separator: str | No
     is_pointed = not matches(unsure, ".*,.*").any()
     if not proved and separator in (",", " ") and is_pointed and not _looks_grouped(own, {"."}):
         return "."
-    example = unsure[0].as_py()
-    raise AmbiguityError(
-        f'"{example}" in {quoted([name])} could be a decimal or a number in the thousands, and the file does '
-        'not settle which. Choose the decimal mark (the option decimal: "." or ",").',
-        "decimal",
-        DECIMALS,
-    )
+    cause = f'"{unsure[0]}" in {quoted([name])} could be a decimal or a number in the thousands.'
+    raise AmbiguityError(cause, "Choose the decimal mark.", "decimal", DECIMALS)
 
 
 def _looks_grouped(own: Numerals, marks: set[str]) -> bool:

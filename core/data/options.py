@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, alternatives, unknown
 
 TYPES = ("number", "text", "date")
 DECIMALS = (".", ",")
@@ -80,9 +80,14 @@ class Choice:
 class AmbiguityError(HatmatrixError):
     """The file can be read in several ways. Setting `option` to one of `values` settles it."""
 
-    def __init__(self, message: str, option: str, values: tuple[Value, ...]) -> None:
-        super().__init__(message)
-        self.option, self.values = option, values
+    def __init__(self, cause: str, advice: str, option: str, values: tuple[Value, ...]) -> None:
+        super().__init__(cause, advice, option, values)
+        self.cause, self.option, self.values = cause, option, values
+        self.question = Choice(f"{cause} {advice}", option, None, values)  # for a page, which has a control for it
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.option, self.values)
+    def __str__(self) -> str:
+        return self.naming(self.option)
+
+    def naming(self, option: str) -> str:
+        """The message, with the option as the caller would spell it."""
+        return f"{self.question.sentence} Set the option {option} to {alternatives(map(repr, self.values))}."

@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import HatmatrixError, listing
+from ..errors import HatmatrixError, alternatives
 from .grid import Grid, Progress
 from .kinds import typed_columns
-from .layout import cut
+from .layout import EMPTY, cut
 from .options import Choice, ReadOptions
 from .stored import Variable, read_parquet, stored_columns
 from .totals import count_sums, ends_in_total, flag_totals
@@ -47,11 +47,11 @@ def read(
     content: bytes,
     name: str,
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Reading:
     """Reads a file of any kind in SUFFIXES. `progress` gets shares that rise to 1, in the caller's thread."""
     if not content or content.isspace():
-        raise HatmatrixError("The file is empty. Check that it was saved or downloaded in full.")
+        raise HatmatrixError(EMPTY)
     choices: list[Choice] = []
     stage = _stages(progress)
     source = _open(content, name, options, choices, stage(0, 0.7))
@@ -103,7 +103,7 @@ def _open(
         if suffix == ".parquet":
             return read_parquet(content)
     if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
-        raise HatmatrixError(f"{suffix} files cannot be read. Save the table as one of {listing(SUFFIXES, 20)}.")
+        raise HatmatrixError(f"{suffix} files cannot be read. Save the table as {alternatives(SUFFIXES)}.")
     from .delimited import read_delimited
 
     return read_delimited(content, options, choices, progress)
@@ -144,6 +144,13 @@ def _from_grid(
     return values, layout.units | units
 
 
+def file_bytes(path: str | PathLike[str]) -> bytes:
+    try:
+        return Path(path).expanduser().read_bytes()
+    except OSError as error:
+        raise HatmatrixError(f'"{path}" cannot be opened: {error.strerror}.') from None
+
+
 def read_table(
     path: str | PathLike[str],
     *,
@@ -175,11 +182,7 @@ def read_table(
         merge_labels=merge_labels,
         declared_missing=declared_missing,
     )
-    try:
-        content = Path(path).expanduser().read_bytes()
-    except OSError as error:
-        raise HatmatrixError(f'"{path}" cannot be opened: {error.strerror}.') from None
-    reading = read(content, Path(path).name, options)
+    reading = read(file_bytes(path), Path(path).name, options)
     for choice in reading.choices:
         if choice.lossy:
             advice = f" The option {choice.option} changes this." if choice.option else ""

@@ -39,18 +39,12 @@ def read_r(content: bytes, options: ReadOptions, choices: list[Choice]) -> list[
             raise unknown("data frame", options.sheet, frames)
         name = options.sheet or next(iter(frames))
         if len(frames) > 1:
-            choices.append(
-                Choice(
-                    f"The data frame {quoted([name])} is read, of {len(frames)}.",
-                    "sheet",
-                    name,
-                    tuple(frames),
-                )
-            )
+            sentence = f"The data frame {quoted([name])} is read, of {len(frames)}."
+            choices.append(Choice(sentence, "sheet", name, tuple(frames)))
         return _variables(frames[name], encoding, choices)
     except (UnicodeError, LookupError):
-        message = f"The text in the file is not {encoding}. Choose its encoding (the option encoding)."
-        raise AmbiguityError(message, "encoding", ENCODINGS) from None
+        cause = f"The text in the file is not {encoding}."
+        raise AmbiguityError(cause, "Choose its encoding.", "encoding", ENCODINGS) from None
 
 
 def _unpacked(content: bytes) -> bytes:

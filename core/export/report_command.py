@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import limits
 from ..data.options import DATE_ORDERS, DECIMALS, PERCENTS, AmbiguityError, ReadOptions
+from ..data.read import file_bytes
 from ..dataset import Dataset, file_dataset
 from ..errors import HatmatrixError
 from ..model.spec import COV_TYPES, Inference, Model
@@ -33,10 +34,14 @@ def write_report(arguments: list[str]) -> int:
     try:
         print(f"Wrote {_report(options)}")
     except HatmatrixError as error:
-        flag = f" Here the option is --{error.option.replace('_', '-')}." if isinstance(error, AmbiguityError) else ""
-        print(f"hatmatrix: {error}{flag}", file=sys.stderr)
+        message = error.naming(_flag(error.option)) if isinstance(error, AmbiguityError) else error
+        print(f"hatmatrix: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
 
 
 def _report_parser() -> argparse.ArgumentParser:
@@ -57,16 +62,13 @@ def _report_parser() -> argparse.ArgumentParser:
     model.add_argument("--level", type=float, default=0.95, help="of confidence; default: 0.95")
     reading = parser.add_argument_group("the file", "What is not given is worked out.")
     for name, accepts in _READING.items():
-        reading.add_argument(f"--{name.replace('_', '-')}", **accepts)
+        reading.add_argument(_flag(name), **accepts)
     return parser
 
 
 def _report(options: argparse.Namespace) -> Path:
-    try:
-        content = options.file.read_bytes()
-    except OSError as error:
-        raise HatmatrixError(f'"{options.file}" cannot be opened: {error.strerror}.') from None
-    if options.output.exists() and options.output.samefile(options.file):
+    content = file_bytes(options.file)
+    if options.output.exists() and options.output.samefile(options.file.expanduser()):
         raise HatmatrixError("The report would replace the data file. Give -o another name.")
     is_project = project_file.is_named(options.file.name)
     dataset, project = _stored(content, options) if is_project else _described(content, options)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..dataset import Memo
-from ..errors import HatmatrixError, listing
+from ..errors import HatmatrixError, alternatives
 from ..model.fit import Fit
 from ..views.report_brief import Brief
 
@@ -33,8 +33,7 @@ def report(
         raise HatmatrixError('Give a fit and then a path, as in report(lm("y ~ x", data), "report.html").')
     target = Path(path).expanduser()
     if target.suffix.lower() not in WRITERS:
-        endings = listing(WRITERS).replace(" and ", " or ")
-        raise HatmatrixError(f'"{target.name}" names no kind of report. End the name in {endings}.')
+        raise HatmatrixError(f'"{target.name}" names no kind of report. End the name in {alternatives(WRITERS)}.')
     if not target.parent.is_dir():
         raise HatmatrixError(f'There is no folder "{target.parent}". Make it, or choose another path.')
     brief = brief or Brief()

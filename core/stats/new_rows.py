@@ -52,7 +52,7 @@ def read_new_rows(
             if settled.get(error.option) in error.values and getattr(options, error.option) is None:
                 return attempt(options.changed(error.option, settled[error.option]))
             advice = _ADVICE.get(error.option, "Save it as CSV in UTF-8.")
-            raise HatmatrixError(f"{str(error).split('. ')[0].rstrip('.')}. {advice}") from None
+            raise HatmatrixError(f"{error.cause} {advice}") from None
 
     reading = attempt(options)
     sources = _sources(fit, reading.table, renamed)

@@ -1,6 +1,5 @@
 """The Read and prepare screen: a file as it was read, and what was done to it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
@@ -69,15 +68,10 @@ def outcome(reading: Reading, name: str) -> Finding:
 def notable_choices(reading: Reading | None, question: Choice | None) -> list[Choice]:
     """What the user should look at. Of several choices that one option decides, the last gets its control."""
     if question:
-        return [replace(question, sentence=on_screen(question.sentence))]
+        return [question]
     notable = [each for each in (reading.choices if reading else ()) if not each.routine]
     last = {(each.option, each.key): each for each in notable}
     return [each if last[each.option, each.key] is each else replace(each, option=None) for each in notable]
-
-
-def on_screen(message: str) -> str:
-    """A reader's message without the name that the library has for the control beside it."""
-    return re.sub(r" \(the option [^)]*\)", "", message)
 
 
 def fitted_totals(reading: Reading, fit: Fit) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from core import limits
 from core.command import FILE_VARIABLE
 from core.data.examples import catalogue
 from core.data.options import ReadOptions
+from core.data.read import file_bytes
 from core.dataset import Dataset, example_dataset, file_dataset
 from core.errors import HatmatrixError
 from core.export import project_file
@@ -30,11 +31,9 @@ def workspace() -> Workspace:
 
 def _open_given(started: Workspace, path: Path) -> None:
     try:
-        started.open(*_given_file(path, path.stat().st_mtime))
-    except OSError as error:
-        raise HatmatrixError(f'"{path.name}" cannot be opened: {error.strerror}.') from None
+        started.open(*_given_file(path, path.stat().st_mtime if path.exists() else 0))
     except HatmatrixError:
-        offer(path.name, path.read_bytes(), ReadOptions())
+        offer(path.name, file_bytes(path), ReadOptions())
     if not st.query_params:
         preview_if_needed(path.name)
 
@@ -43,8 +42,8 @@ def _open_given(started: Workspace, path: Path) -> None:
 def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
     """The file named on the command line, which all visitors share. Saving it again has it read again."""
     if project_file.is_named(path.name):
-        return project_file.load(path.read_bytes(), limits.UNPACKED_BYTES)
-    return file_dataset(path.name, path.read_bytes(), ReadOptions()), None
+        return project_file.load(file_bytes(path), limits.UNPACKED_BYTES)
+    return file_dataset(path.name, file_bytes(path), ReadOptions()), None
 
 
 def offer(name: str, content: bytes, options: ReadOptions) -> None:

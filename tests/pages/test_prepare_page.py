@@ -33,6 +33,8 @@ def test_a_subtotal_in_the_fit_is_pointed_out_until_it_is_dealt_with():
 def test_what_the_file_does_not_settle_is_asked():
     app = App().upload("prices.csv", "y;x\n1,234;1\n2,345;2\n4,567;4\n")
     assert "One question first" in app.text
+    assert "Choose the decimal mark." in app.text
+    assert "the option" not in app.text
     assert app.workspace.project.source.name == "body"
     app.pick("read.choice0.decimal", "Comma: 1.234,5")
     assert list(app.workspace.table.subject["y"]) == [1.234, 2.345, 4.567]
