@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Floats, matches, quoted
+from .grid import Floats, groups, matches, quoted
 from .options import DATE_ORDERS, AmbiguityError, Choice, ReadOptions
 
 Moments = NDArray[np.datetime64]
@@ -60,8 +60,7 @@ def scan(text: pa.Array, options: ReadOptions) -> Dates:
         with suppress(pa.ArrowInvalid):  # a column that is all ISO 8601 needs none of the rest
             return Dates({"ymd": text.cast(pa.timestamp("us")).to_numpy()})
     encoded = text.dictionary_encode()
-    found = pc.extract_regex(encoded.dictionary, DATE)
-    parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
+    parts = groups(encoded.dictionary, DATE)
     a, b, c = (_numbers(parts[name]) for name in "abc")
     a_width, b_width, c_width = (pc.utf8_length(parts[name]).to_numpy() for name in "abc")
     a_month, b_month = _months(parts["a"], parts["b"])

@@ -9,8 +9,9 @@ import clevercsv
 from ..errors import HatmatrixError
 from .grid import Grid, Progress, quoted
 from .options import ENCODINGS, SEPARATORS, AmbiguityError, Choice, ReadOptions
+from .regular import regular_grid
 from .size import check_size
-from .splitting import HEAD, Line, Splitter, line_count, ragged_grid, regular_grid
+from .splitting import HEAD, Line, Splitter, ragged_grid
 
 SAMPLE = 4096  # clevercsv is slow on more
 DETECTED = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", *ENCODINGS)
@@ -22,7 +23,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
     sample = data[:SAMPLE].decode(errors="ignore").replace("\0", "")
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
-    dialect = clevercsv.Detector().detect(sample, delimiters=options.separator or SEPARATORS)
+    dialect = clevercsv.Detector().detect(sample, options.separator or SEPARATORS, method="consistency")
     if dialect is None and options.separator is None:
         raise AmbiguityError("The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS)
     separator = options.separator or (dialect and dialect.delimiter) or ";"
@@ -37,7 +38,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
         head[0].insert(0, "")
         sentence = "The header is one name short, as R writes it, so the first column is read as row names."
         choices.append(Choice(sentence, routine=sample.startswith('"')))
-    check_size(line_count(data), max(map(len, head), default=0))
+    check_size(splitter.most_lines, max(map(len, head), default=0))
     if len(head) == HEAD and not escape and (grid := regular_grid(head, splitter, options, progress)):
         return grid
     return ragged_grid(head, splitter, progress)

@@ -15,6 +15,7 @@ Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 Progress = Callable[[float], None]
 
+BATCH_CELLS = 200_000  # held as Python objects at one time
 PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 
@@ -99,6 +100,12 @@ def matches(text: pa.Array, pattern: str) -> Mask:
         return np.zeros(0, bool)
     found: Mask = pc.match_substring_regex(text, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
     return found
+
+
+def groups(text: pa.Array, pattern: str) -> dict[str, pa.Array]:
+    """Each named group of the pattern; "" in a cell that does not match."""
+    found = pc.extract_regex(text, pattern)
+    return {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
 
 
 def numbered(noun: str, positions: Positions | list[int]) -> str:

@@ -1,13 +1,14 @@
 """Numbers as people write them: either decimal mark, thousands marks, signs, currencies and units."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Cells, Floats, Mask, matches, quoted
+from .grid import Cells, Floats, Mask, groups, matches, quoted
 from .options import DECIMALS, AmbiguityError, Choice, ReadOptions
 
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|EUR|USD|GBP|CHF|PLN|HRK|CZK|HUF|zł|kn|Kč|kr|Ft"
@@ -35,8 +36,8 @@ def _plain(mark: str) -> str:
 
 def _valid(mark: str) -> str:
     other = "," if mark == "." else "."
-    groups = rf"(?:[{other}]\d{{3}})+|(?:{GROUPING}\d{{3}})+|(?:[{other}]\d\d)+[{other}]\d{{3}}"  # last: lakhs
-    return rf"{_plain(mark)}|[-+]?[1-9]\d{{0,2}}(?:{groups})(?:[{mark}]\d*)?"
+    marked = rf"(?:[{other}]\d{{3}})+|(?:{GROUPING}\d{{3}})+|(?:[{other}]\d\d)+[{other}]\d{{3}}"  # last: lakhs
+    return rf"{_plain(mark)}|[-+]?[1-9]\d{{0,2}}(?:{marked})(?:[{mark}]\d*)?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,18 +55,18 @@ class Numerals:
     def valid(self) -> Mask:
         return self.point | self.comma
 
-    @property
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that some cell proves."""
         proofs = {".": self.point & ~self.comma, ",": self.comma & ~self.point}
         return {mark for mark, proof in proofs.items() if proof.any()}
 
-    @property
+    @cached_property
     def settled(self) -> str | None:
         """The mark that the column proves alone. One "4,5" does not turn many a "4.543" into thousands."""
         if len(self.marks) != 1:
             return None
-        mark = self.marks.pop()
+        (mark,) = self.marks
         grouped = ~matches(self.digits.filter(self.ambiguous), _plain(mark))
         return mark if grouped.sum() <= 4 * np.sum(self.point ^ self.comma) else None
 
@@ -88,8 +89,7 @@ def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
     """Signed digits, and the column's unit. A cell in another unit is no number, and becomes ""."""
     wide = matches(text, ".*[０-９].*")
     text = pc.replace_with_mask(text, wide, pc.utf8_normalize(text.filter(wide), "NFKC")) if wide.any() else text
-    found = pc.extract_regex(text, DRESSED)
-    parts = {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
+    parts = groups(text, DRESSED)
     signs = _joined(*(parts[name] for name in ("open", "sign", "inner", "trail", "close")))
     units = pc.utf8_trim_whitespace(_joined(parts["before"], parts["after"]))
     counts = [(each["counts"], each["values"]) for each in pc.value_counts(units).to_pylist() if each["values"]]
@@ -154,24 +154,19 @@ def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Flo
     return values
 
 
-def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[list[Any], str]:
-    """The type for pyarrow to parse each column as, by its sample (None: text), and the decimal mark."""
+def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[dict[int, Any], str]:
+    """The columns that pyarrow may parse as numbers, judged by their samples: each one's type, and the decimal mark."""
     if options.missing or any(kind != "number" for _, kind in options.types):
-        return [None] * len(samples), "."
-    texts = [Cells.of(sample).text for sample in samples]
-    texts = [text.filter(pc.not_equal(text, "NA")) for text in texts]
-    plain = {mark: [matches(text, _plain(mark)).all() for text in texts] for mark in DECIMALS}
-    proved = {
-        mark
-        for mark in DECIMALS
-        for text, is_plain in zip(texts, plain[mark], strict=True)
-        if is_plain and not matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}").all()
-    }
-    mark = "," if proved == {","} else "."
-    types = []
-    for text, is_plain in zip(texts, plain[mark], strict=True):
+        return {}, "."
+    whole, decimals = {}, {mark: dict[int, Any]() for mark in DECIMALS}
+    for j, sample in enumerate(samples):
+        text = Cells.of(sample).text
+        text = text.filter(pc.not_equal(text, "NA"))
         # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
-        whole, unsure = matches(text, r"-?\d{1,15}"), matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}")
-        usable = is_plain and len(text) > 0
-        types.append(pa.int64() if usable and whole.all() else pa.float64() if usable and not unsure.all() else None)
-    return types, mark
+        if not matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}").all():
+            if mark := next((each for each in DECIMALS if matches(text, _plain(each)).all()), None):
+                decimals[mark][j] = pa.float64()
+        elif len(text) and matches(text, r"-?\d{1,15}").all():
+            whole[j] = pa.int64()
+    mark = "," if decimals[","] and not decimals["."] else "."
+    return whole | decimals[mark], mark

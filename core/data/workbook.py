@@ -19,11 +19,9 @@ from python_calamine import (
 
 from ..errors import HatmatrixError, unknown
 from .extent import check_archive
-from .grid import Cells, Grid, Progress, quoted
+from .grid import BATCH_CELLS, Cells, Grid, Progress, quoted
 from .options import Choice, ReadOptions
 from .size import check_size
-
-BATCH_CELLS = 200_000
 
 
 def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> Grid:

@@ -68,11 +68,14 @@ def test_any_dialect_gives_the_source_table(seed):
         "1,2",
         '1, 2, "a,b"',
         "1,2,NA",
+        "1,2,a\r3,4,b",
     ],
 )
-def test_the_fast_parser_agrees_with_the_plain_one(line, monkeypatch):
+@pytest.mark.parametrize(("block", "end"), [(1, "\n"), (100, "\r\n"), (10**6, "\r")])
+def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, monkeypatch):
+    monkeypatch.setattr("core.data.regular.BLOCK_BYTES", block)
     lines = [f"{i / 8},{i},{'ab'[i % 2]}" for i in range(splitting.HEAD + 50)]
-    content = "\n".join(["y,n,g", *lines[:-20], line, *lines[-20:]]).encode()
+    content = end.join(["y,n,g", *lines[:-20], line, *lines[-20:], "", ""]).encode()
     fast = read(content, "a.csv")
     monkeypatch.setattr("core.data.delimited.regular_grid", lambda *_: None)
     plain = read(content, "a.csv")
