@@ -1,7 +1,5 @@
 """The table of coefficients."""
 
-import math
-from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -54,35 +52,24 @@ def _standardized(fit: "Fit") -> Array:
     lower-order terms. Otherwise z-scores would make it another model, and they are blank. A model with
     no constant is only scaled.
     """
-    design, moments = fit.design, cache(partial(_moments, fit))
+    design, raw = fit.design, fit.factor.raw
     constant, estimate = design.express(()), _with_blanks(fit, fit.solution.params)
-
-    def expand(part: Part) -> dict[Part | None, float]:
-        if part[0] in design.variables.factors:
-            return {part: 1.0}
-        mean, sd = moments(part)
-        return {part: sd} if constant is None else {part: sd, None: mean}
-
-    change, blank = design.recode(expand), np.isnan(estimate)
+    used = dict.fromkeys(part for column in design.columns for part in column)
+    numeric = [part for part in used if part[0] not in design.variables.factors]
+    alone = [design.express((part,)) for part in numeric]
+    if any(weights is None for weights in alone):
+        return np.full(len(estimate), np.nan)
+    columns = np.vstack([np.reshape(np.array(alone), (-1, len(estimate))) @ raw.T[fit.places], raw[:, -1]])
+    means = (columns[:, 0] / raw[0, 0]).tolist()
+    sds = (np.linalg.norm(columns[:, 1:], axis=1) * np.sqrt(fit.nobs / (fit.nobs - 1)) / abs(raw[0, 0])).tolist()
+    sums: dict[Part, dict[Part | None, float]] = {part: {part: 1.0} for part in used}
+    for part, mean, sd in zip(numeric, means, sds, strict=False):
+        sums[part] = {part: sd} if constant is None else {part: sd, None: mean}
+    change, blank = design.recode(sums.__getitem__), np.isnan(estimate)
     if change is None:
         return np.full(len(estimate), np.nan)
-    mean, sd = _mean_and_sd(fit, fit.factor.raw[:, -1])
-    values = (change @ np.where(blank, 0, estimate) - (0 if constant is None else mean * constant)) / sd
+    values = (change @ np.where(blank, 0, estimate) - (0 if constant is None else means[-1] * constant)) / sds[-1]
     # What lands on an aliased column belongs to those that it depends on.
-    blank |= np.isnan(values).any() or values[blank].any()
+    blank |= values[blank].any()
     blank[: design.formula.intercept] = True
     return np.where(blank, np.nan, values)
-
-
-def _moments(fit: "Fit", part: Part) -> tuple[float, float]:
-    weights = fit.design.express((part,))
-    if weights is None:
-        return np.nan, np.nan
-    used = np.flatnonzero(weights)
-    return _mean_and_sd(fit, fit.factor.raw[:, [fit.places[k] for k in used]] @ weights[used])
-
-
-def _mean_and_sd(fit: "Fit", column: Array) -> tuple[float, float]:
-    """Those of a column of the factor, with the fit's weights."""
-    ones = fit.factor.raw[0, 0]
-    return column[0] / ones, math.sqrt(column[1:] @ column[1:] * fit.nobs / (fit.nobs - 1)) / abs(ones)

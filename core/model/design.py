@@ -111,10 +111,13 @@ class Design:
         change = np.zeros((len(self.columns), len(self.columns)))
         for place, column in enumerate(self.columns):
             for choice in product(*(expand(part).items() for part in column)):
-                target = self.express(tuple(part for part, _ in choice if part))
-                if target is None:
+                parts, weight = tuple(part for part, _ in choice if part), prod(weight for _, weight in choice)
+                if (target := self.place(parts)) is not None:
+                    change[place, target] += weight
+                elif (targets := self.express(parts)) is not None:
+                    change[place] += targets * weight
+                else:
                     return None
-                change[place] += target * prod(weight for _, weight in choice)
         return change.T
 
 

@@ -11,7 +11,8 @@ from ..data.columns import Array
 from .design import Design
 from .exact import exact_gram
 from .linear import independent, triangle
-from .passes import blocks, reduced
+from .passes import blocks
+from .reduction import reduced
 from .variables import undefined_error
 
 

@@ -42,9 +42,15 @@ def slabs(block: Array) -> Array:
     return block.T.reshape(block.shape[1], count, len(block) // count).swapaxes(0, 1)
 
 
-def condition(matrix: Array) -> float:
-    """The condition number, once each column has length one."""
-    return float(np.linalg.cond(unit_columns(matrix)))
+def inflation(upper: Array) -> float:
+    """One plus the excess over one of each column's VIF, from their triangle; infinite if one is aliased.
+
+    It bounds the norm of inverse(A'A) for unit columns, as the squared condition number does, without an SVD.
+    """
+    with np.errstate(all="ignore"):
+        scaled = invert(unit_columns(upper)).ravel("K")
+        total = float(scaled @ scaled) - len(upper) + 1
+    return math.inf if math.isnan(total) else total
 
 
 def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:

@@ -9,11 +9,11 @@ import numpy as np
 from ..data.columns import Array
 from . import exact
 from .factor import Factor
-from .linear import condition, invert, slabs
+from .linear import inflation, invert, slabs
 from .passes import blocks
 
-# Above this condition number, doubles no longer give 13 digits.
-_WELL_CONDITIONED = 100
+# Above this inflation, a condition number of about 100, doubles no longer give 13 digits.
+_WELL_CONDITIONED = 5000
 # Residuals this small, against the numbers that were subtracted to get them, are rounding.
 _ROUNDING = 2e-15
 
@@ -88,7 +88,7 @@ def solve(factor: Factor, places: Sequence[int]) -> Solution:
         params[0] += shift[-1] - shift[used] @ params
         root[0] -= shift[used] @ root
         effects[0] += upper[0, 0] * shift[-1]
-    if rank and len(shift) <= exact.MOST_COLUMNS + 2 and condition(upper[centred:, centred:]) > _WELL_CONDITIONED:
+    if rank and len(shift) <= exact.MOST_COLUMNS + 2 and inflation(upper[centred:, centred:]) > _WELL_CONDITIONED:
         params, root, rss = exact.exact_solve(factor.gram[np.ix_([*used, -1], [*used, -1])])
         shifted_params, shifted_root = params.copy(), root.copy()
         if centred:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
@@ -52,7 +52,10 @@ class Expression:
     operators: tuple[str, ...] = field(default=(), compare=False)  # between the parts of a chain
     depth: int = field(default=0, compare=False)
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         if self.kind == "name":
             return (self.head,)
@@ -170,6 +173,7 @@ def parse_expression(text: str) -> Expression:
     return _parse(text, "sum")  # type: ignore[return-value]
 
 
+@lru_cache(maxsize=16)  # a loop over samples or groups repeats its formula
 def _parse(text: str, start: str) -> object:
     if len(text) > limits.FORMULA_CHARACTERS:
         raise HatmatrixError(

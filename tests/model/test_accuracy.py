@@ -57,7 +57,7 @@ def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkey
 def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
     """Either side of the condition up to which the Gram matrix serves, even if the first block hides it."""
     monkeypatch.setattr("core.model.passes.BLOCK_ROWS", 32)
-    monkeypatch.setattr("core.model.exact.MOST_COLUMNS", 0)
+    monkeypatch.setattr("core.model.solution._WELL_CONDITIONED", np.inf)
     rng = np.random.default_rng(1)
     shared = common * rng.normal(size=(200, 1)) * (np.arange(200)[:, None] >= 32 * late)
     x = rng.normal(size=(200, 3)) + shared
@@ -66,6 +66,26 @@ def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, m
     want = exact_params(fit)
     close(fit.params, want, 1e-13)
     close(fit.ssr, np.sum((data["y"] - fit.design.matrix() @ want) ** 2), 1e-14 * (1 + common) / noise)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize(
+    "formula", ["y ~ x + g", "y ~ 0 + g:x", "y ~ g * x", "y ~ g + x + h", "y ~ k:g:x + h", "y ~ g * k"]
+)
+def test_many_dummies_are_summed_without_their_zeros(formula, weights, monkeypatch):
+    monkeypatch.setattr("core.model.reduction._MOST_INFLATION", 1e5)
+    monkeypatch.setattr("core.model.reduction._dense_gram", None)
+    monkeypatch.setattr("core.model.reduction._by_reflections", None)
+    rng, n = np.random.default_rng(0), 5000
+    factors = {name: rng.integers(count, size=n).astype(str) for name, count in {"g": 20, "h": 17, "k": 2}.items()}
+    data = pd.DataFrame({"x": rng.normal(1, 1, n), "y": rng.normal(9, 1, n), "w": rng.uniform(1, 3, n), **factors})
+    data = data.sort_values("g").assign(x=data["x"].mask(rng.random(n) < 0.05))
+    fit = hm.lm(formula, data, weights=weights)
+    roots = fit.rows.weighted(np.ones(fit.nobs))
+    matrix = fit.design.matrix() * roots[:, None]
+    params, rss, *_ = np.linalg.lstsq(matrix, fit.response * roots)
+    np.testing.assert_allclose(fit.params, params, 0, 1e-11)
+    close(fit.bse, np.sqrt(np.diag(np.linalg.inv(matrix.T @ matrix)) * rss / fit.df_resid), 1e-11)
 
 
 def test_many_blocks_still_show_a_perfect_fit_an_alias_and_an_infinity():
