@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.errors import HatmatrixError
-from core.views import collinearity
+from core.views import collinearity, ellipse
 from pages.shell import controls, lesson, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
@@ -25,10 +25,10 @@ with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone
     elif tab == "Alone and together":
         show(collinearity.alone)
     else:
-        names = state.workspace().fit(collinearity.closest_pair)
+        names = state.workspace().fit(ellipse.closest_pair)
         if len(names) < 2:
             raise HatmatrixError("An ellipse needs two coefficients. Add a predictor in the sidebar.")
         with st.container(horizontal=True):
             first = controls.select("collinearity.x", "Across", names)
             second = controls.select("collinearity.y", "Up", [name for name in names if name != first])
-        show(collinearity.ellipse, first, second)
+        show(ellipse.joint_region, first, second)

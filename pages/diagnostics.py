@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import HatmatrixError
-from core.views import diagnostics, verdicts
+from core.views import diagnostics, evidence, verdicts
 from core.views import residual_plots as plots
 from core.views.remedies import Remedy, offered
 from core.views.row_plot import drawn
@@ -62,7 +62,7 @@ with controls.tabs(
         order = workspace.fit(verdicts.ranked, ordered) if judged else verdicts.ASSUMPTIONS
         for cell, name in zip(grid(len(order)), order, strict=True):
             with cell:
-                show(verdicts.assumption, name, ordered)
+                show(evidence.assumption, name, ordered)
     elif tab == "Predictors":
         if not fit.df_model:
             raise HatmatrixError("The model has no predictors that vary. Choose some in the sidebar.")

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.views import nested
+from core.views import anova_table, nested
 from pages.shell import controls, state
 from pages.shell.answer import Answer
 from pages.shell.draw import show
@@ -72,6 +72,6 @@ with controls.tabs("nested.tab", ["Drop terms", "Blocks", "Restrictions", "Anoth
         with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
             kind = controls.switch("nested.type", "Sums of squares", {1: "Type I", 2: "Type II", 3: "Type III"}, 2)
             full = in_full()
-        answer.show(nested.anova_table, kind)
+        answer.show(anova_table.each_term, kind)
         if full and fit.terms:
-            show(nested.term_in_full, kind, controls.select("nested.term", "Term", fit.terms))
+            show(anova_table.term_in_full, kind, controls.select("nested.term", "Term", fit.terms))

@@ -7,7 +7,7 @@ import streamlit as st
 from core import limits
 from core.export.csv_text import csv_bytes
 from core.stats.new_rows import read_new_rows
-from core.views import predict
+from core.views import cases, predict
 from core.views.blocks import Finding, Note
 from core.views.predict_file import predictions
 from pages.shell import controls, state
@@ -21,7 +21,7 @@ predictors = fit.design.formula.predictors
 answer = Answer()
 
 
-def ask(name: str, wanted: predict.Input) -> str | float:
+def ask(name: str, wanted: cases.Input) -> str | float:
     key = f"predict.value.{name}"
     options: dict[str, Any] = {"width": 170, "help": controls.literal(wanted.hint) or None}
     if wanted.levels:
@@ -33,10 +33,10 @@ def ask(name: str, wanted: predict.Input) -> str | float:
 
 
 def one_case() -> None:
-    inputs = predict.inputs(fit)
+    inputs = cases.inputs(fit)
     names = tuple(inputs)
-    if len(names) > predict.MOST_ASKED:
-        first = names[: predict.FIRST_ASKED]
+    if len(names) > cases.MOST_ASKED:
+        first = names[: cases.FIRST_ASKED]
         names = controls.several("predict.chosen", "Values to set; the others stay typical", names, first)
     with st.container(horizontal=True):
         case = tuple((name, ask(name, inputs[name])) for name in names)

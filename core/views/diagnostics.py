@@ -56,11 +56,6 @@ def power_name(bend: curvature.Bend) -> str:
     return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}") + f" of {subject}"
 
 
-def precise_to(scale: float) -> str:
-    """A format that shows three digits of a number of this size."""
-    return f",.{max(0, 2 - int(np.floor(np.log10(scale))))}f" if 1e-5 < scale < 1e12 else ".4g"
-
-
 def tests(fit: Fit) -> Iterator[Block]:
     table = all_tests(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
     powers = {bend.variable.label: power_name(bend) for bend in curvature.bends(fit) if bend.variable}
@@ -99,7 +94,7 @@ def rows(fit: Fit) -> Iterator[Block]:
     digits = len(str(fit.nobs))  # leverage and Cook's distance shrink as 1 / n, the changes as its root
     formats = dict.fromkeys(frame.columns[2:], f".{2 + digits // 2}f") | {"Studentised residual": ".2f"}
     formats |= dict.fromkeys(["Leverage", "Cook's distance"], f".{digits + 1}f")
-    formats |= dict.fromkeys(["Fitted", "Residual"], precise_to(measures["residual"].std()))
+    formats |= dict.fromkeys(["Fitted", "Residual"], wording.precise_to(measures["residual"].std()))
     if naming := name_column(fit.rows.table):
         frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
     frame.index = frame.index.to_flat_index().rename("Row")

@@ -1,4 +1,4 @@
-"""The Nested tests screen."""
+"""Tests of a smaller model against a larger: dropped terms, blocks, restrictions and another formula."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,21 +12,14 @@ from ..model.hypothesis import FTest
 from ..stats.anova import anova
 from ..stats.nested import compare, nested_tests
 from . import wording
+from .anova_table import require_terms
 from .blocks import Block, Finding, Note, Table
 from .f_test import in_full, rejects
 
-_NO_TERMS = "The model has no terms to test. Choose predictors in the sidebar."
-_ROBUST = " F uses the robust standard errors; the sums of squares and AIC cannot."
 _MOST_BLOCKS = 6
 # The test comes first, where a narrow screen shows it.
 _TESTED = {"F": "F", "p_value": "p", "df": "df", "sum_sq": "Extra sum of squares"}
 _TESTED |= {"df_resid": "Residual df", "rss": "RSS"}
-_TYPES = {
-    1: "Type I tests each term after those before it in the formula, so the order matters.",
-    2: "Type II tests each term after all others that do not contain it.",
-    3: "Type III tests each term after all others. Factors are coded to sum to zero, and a term that interacts "
-    "with a numeric predictor is tested where that predictor is 0.",
-}
 
 
 def _weakest(fit: Fit) -> Iterator[Block]:
@@ -43,8 +36,7 @@ def _weakest(fit: Fit) -> Iterator[Block]:
 def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
     formula = fit.design.formula
     fit.require_residuals()
-    if not fit.terms:
-        raise HatmatrixError(_NO_TERMS)
+    require_terms(fit)
     if not labels:
         yield from _weakest(fit)
         raise HatmatrixError("Choose the terms to drop: one, or several to test them together.")
@@ -75,8 +67,7 @@ def in_blocks(fit: Fit, ask: Callable[[int, list[str], list[str]], tuple[str, ..
 def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
     """Each block of terms is added to those before it, and what is left over comes last."""
     formula = fit.design.formula
-    if not fit.terms:
-        raise HatmatrixError(_NO_TERMS)
+    require_terms(fit)
     models, names = ([fit.submodel([])], ["Intercept alone"]) if formula.intercept else ([], [])
     present: list[Term] = []
     for labels in (*chosen, fit.terms):
@@ -131,38 +122,6 @@ def against(fit: Fit, text: str, full: bool) -> Iterator[Block]:
         yield Note(f"Both are fitted to the {models[0].nobs:,} rows that the larger one can use.")
     if full:
         yield from in_full(models[1], tests[0], "the smaller model is enough", "the larger one is needed")
-
-
-def anova_table(fit: Fit, kind: int) -> Iterator[Block]:
-    if not fit.terms:
-        raise HatmatrixError(_NO_TERMS)
-    table = anova(fit, type=kind)
-    clear = table.index[table["p_value"] < wording.alpha(fit)]
-    evidence = f"{listing(clear, 8)} {'matters' if len(clear) == 1 else 'matter'}" if len(clear) else "any term matters"
-    yield Finding(f"Term by term, there is {'' if len(clear) else 'no clear '}evidence that {evidence}.", lead=True)
-    headings = {"sum_sq": "Sum of squares", "mean_sq": "Mean square", "p_value": "p"}
-    yield Table(table.rename(columns=headings), formats={"p": "p", "F": ",.2f"})
-    yield from map(Note, against_zero(fit))
-    yield Note(_TYPES[kind] + _ROBUST * fit.inference.robust)
-
-
-def against_zero(fit: Fit) -> Iterator[str]:
-    """Without an intercept, one factor has a column for every level, so its test includes the overall level."""
-    formula = fit.design.formula
-    if formula.intercept:
-        return
-    factors = (t for t in formula.terms if len(t.variables) == 1 and t.variables[0] in fit.design.variables.factors)
-    if first := next(factors, None):
-        yield (
-            f"Without an intercept, the test of {formula.labels[first]} asks whether its coefficients are all zero, "
-            "not whether its levels differ."
-        )
-
-
-def term_in_full(fit: Fit, kind: int, label: str) -> Iterator[Block]:
-    row = anova(fit, type=kind).iloc[fit.terms.index(label)]
-    test = FTest(row["F"], int(row["df"]), fit.covariance.df, row["sum_sq"])
-    yield from in_full(fit, test, f"{label} adds nothing", "it adds something")
 
 
 def _with_interactions(fit: Fit, terms: Sequence[Term]) -> list[Term]:

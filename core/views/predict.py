@@ -1,7 +1,6 @@
 """The Predict screen, for one case."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
@@ -13,79 +12,19 @@ from ..errors import HatmatrixError
 from ..model import syntax
 from ..model.fit import Fit
 from ..model.influence import positions
-from ..model.remembered import remembered
 from ..stats import effects
 from ..stats.forecast import VALUES, forecast, in_original_units, largest_leverage, ranges
 from . import charts, wording
 from .blocks import Block, Finding, Note, Table
+from .cases import Case, completed, factor_values, span
 from .row_plot import Axis, drawn
 
-Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
-MOST_ASKED, FIRST_ASKED = 12, 5  # with more inputs than the first number, the user picks which to set
 _MOST_LEVELS_DRAWN = 30
-
-
-@dataclass(frozen=True)
-class Input:
-    """What a control for one column needs. The default is a number, one of `levels`, or a date as text."""
-
-    label: str
-    default: str | float
-    levels: tuple[str, ...] = ()
-    step: float = 1.0
-    hint: str = ""
-
-
-@remembered
-def _levels(fit: Fit) -> dict[str, pd.Series]:
-    return {name: effects.levels_of(fit, name) for name in effects.factor_columns(fit)}
-
-
-@remembered
-def inputs(fit: Fit) -> dict[str, Input]:
-    """For each predictor, and for the weight if that is not one of them."""
-    found = {}
-    for name, value in effects.typical(fit).items():
-        label, default = wording.titled(fit.rows.table, name), effects.describe_value(fit, name, value)
-        if name in _levels(fit):
-            found[name] = Input(label, default, tuple(_levels(fit)[name].index))
-            continue
-        low, high = ranges(fit)[name]
-        digits = 1 - int(np.floor(np.log10(high - low or 1)))
-        if isinstance(default, float) and high > low:
-            # Rounding could break a dependency between aliased columns, which their means obey.
-            default = default if fit.aliased else round(default, digits + 1)
-        found[name] = Input(label, default, step=10.0**-digits, hint=f"The data runs {_span(fit, name)}.")
-    if fit.model.weights and fit.model.weights not in found:
-        median = float(f"{np.median(np.asarray(fit.rows.weights)):.3g}")
-        hint = "That of the new observation. It starts at the median of the fitted rows."
-        step = float(10 ** (np.floor(np.log10(median)) - 1))
-        found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", median, step=step, hint=hint)
-    return found
-
-
-def _span(fit: Fit, name: str) -> str:
-    ends = (effects.describe_value(fit, name, end) for end in ranges(fit)[name])
-    return "from {} to {}".format(*(end if isinstance(end, str) else wording.short(end, 6) for end in ends))
-
-
-def _values(fit: Fit, case: Case) -> dict[str, Any]:
-    """Every input as the model takes it, a date as days."""
-    values: dict[str, Any] = {name: each.default for name, each in inputs(fit).items()} | dict(case)
-    for name, value in values.items():
-        if name in _levels(fit):
-            values[name] = _levels(fit)[name].loc[value]
-        elif isinstance(value, str):
-            date = pd.to_datetime(value.strip(), format="ISO8601", utc=True, errors="coerce")
-            if pd.isna(date):
-                raise HatmatrixError(f'"{value}" is not a date. Write {name} as year-month-day, such as 2024-12-31.')
-            values[name] = (date - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-    return values
 
 
 def _usable(fit: Fit, case: Case) -> dict[str, Any] | None:
     try:
-        return _values(fit, case)
+        return completed(fit, case)
     except HatmatrixError:
         return None  # `answer` says why, once
 
@@ -96,7 +35,7 @@ def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.E
 
 
 def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
-    values = _values(fit, case)
+    values = completed(fit, case)
     table = forecast(fit, pd.DataFrame([values]))
     row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
     if np.isnan(row["fit"]):
@@ -112,7 +51,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
 
 def _reach(fit: Fit, row: pd.Series) -> Finding:
     if pd.notna(name := row["outside"]):
-        text = f"{name} lies outside the data, which runs {_span(fit, name)}. Nothing shows that the model holds there."
+        text = f"{name} lies outside the data, which runs {span(fit, name)}. Nothing shows that the model holds there."
         return Finding(text, "caution")
     if row["hidden"]:
         return Finding(
@@ -161,7 +100,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     """The prediction along one predictor, with the others as in the case."""
     if (values := _usable(fit, case)) is None:
         return
-    table, levels = fit.rows.table, _levels(fit).get(column)
+    table, levels = fit.rows.table, factor_values(fit).get(column)
     if levels is None:
         ends = *ranges(fit)[column], values[column]
         along = np.linspace(min(ends), max(ends), 120)

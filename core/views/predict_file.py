@@ -11,7 +11,6 @@ from ..stats.forecast import VALUES, forecast, in_original_units
 from ..stats.new_rows import NewRows
 from . import wording
 from .blocks import Block, Finding, Note, Table
-from .diagnostics import precise_to
 from .predict import caveats
 
 _MOST_SHOWN, _MOST_COLUMNS, _MOST_REASONS = 1000, 30, 5
@@ -30,7 +29,7 @@ def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
     while added.columns.isin(new.given.columns).any():
         added = added.add_suffix(" (new)")
     shown = pd.concat([added.iloc[:_MOST_SHOWN], new.given.iloc[:_MOST_SHOWN, :_MOST_COLUMNS]], axis="columns")
-    formats = {name: precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
+    formats = {name: wording.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
     blocks = [*_findings(table), Table(shown.rename_axis("Row"), "Predictions", formats, sortable=True)]
     if len(table) > _MOST_SHOWN:
         blocks.append(Note(f"The first {_MOST_SHOWN:,} rows are shown. The download has all."))

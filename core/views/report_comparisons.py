@@ -6,7 +6,20 @@ from typing import Any
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats.robustness import refits
-from . import collinearity, nested, resampled, robustness, saved, stability, stepwise, subsets, verdicts, wording
+from . import (
+    anova_table,
+    collinearity,
+    ellipse,
+    nested,
+    resampled,
+    robustness,
+    saved,
+    stability,
+    stepwise,
+    subsets,
+    verdicts,
+    wording,
+)
 from .blocks import Block, Heading, Latex, Table, Text
 from .report_brief import Brief
 from .report_parts import part
@@ -17,9 +30,9 @@ def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
     kind, full = brief.one_of("nested.type", (1, 2, 3), 2), brief.flag("nested.full")
     # The test that is laid out in full counts as set up, even if its controls are as they started.
     tab = brief.text("nested.tab") if full else ""
-    yield from part(nested.anova_table(fit, kind), f"Analysis of variance, Type {'I' * kind}")
+    yield from part(anova_table.each_term(fit, kind), f"Analysis of variance, Type {'I' * kind}")
     if tab == "ANOVA table" and fit.terms:
-        yield from _in_words(nested.term_in_full(fit, kind, brief.one_of("nested.term", fit.terms)))
+        yield from _in_words(anova_table.term_in_full(fit, kind, brief.one_of("nested.term", fit.terms)))
     if dropped := brief.several("nested.drop", fit.terms):
         yield Heading("Dropping terms")
         yield from _in_words(nested.dropping(fit, dropped, full), "The smaller model against the full one")
@@ -58,10 +71,10 @@ def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
     alone = part(collinearity.alone(fit), "Each coefficient alone and in the model")
     if any(isinstance(block, Table) and block.marked for block in alone):  # a sign flips
         yield from alone
-    if brief.has("collinearity.x", "collinearity.y") and len(names := collinearity.closest_pair(fit)) > 1:
+    if brief.has("collinearity.x", "collinearity.y") and len(names := ellipse.closest_pair(fit)) > 1:
         first = brief.one_of("collinearity.x", names)
         second = brief.one_of("collinearity.y", [name for name in names if name != first])
-        yield from part(collinearity.ellipse(fit, first, second), "The two separate intervals")
+        yield from part(ellipse.joint_region(fit, first, second), "The two separate intervals")
 
 
 def _search(fit: Fit, brief: Brief) -> stepwise.Search:

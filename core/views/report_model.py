@@ -10,6 +10,7 @@ from ..stats.bootstrap import RESAMPLES, bootstrap
 from ..stats.resampling import expected_seconds
 from ..stats.scatter import numeric_predictors
 from . import (
+    cases,
     choices,
     diagnostics,
     effects,
@@ -159,10 +160,10 @@ def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
 
 
 def prediction(fit: Fit, brief: Brief) -> Iterator[Block]:
-    inputs, predictors = predict.inputs(fit), fit.design.formula.predictors
+    inputs, predictors = cases.inputs(fit), fit.design.formula.predictors
     asked = tuple(inputs)
-    if len(asked) > predict.MOST_ASKED:
-        asked = brief.several("predict.chosen", asked, asked[: predict.FIRST_ASKED])
+    if len(asked) > cases.MOST_ASKED:
+        asked = brief.several("predict.chosen", asked, asked[: cases.FIRST_ASKED])
 
     def value(name: str) -> str | float:
         key, wanted = f"predict.value.{name}", inputs[name]

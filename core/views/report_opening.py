@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import listing
 from ..model.fit import Fit
 from ..stats.anova import anova
-from . import model_fit, nested, verdicts, wording
+from . import anova_table, evidence, model_fit, verdicts, wording
 from .blocks import Block, Finding, Text
 from .report_brief import Brief
 from .report_parts import part
@@ -56,7 +56,7 @@ def _terms(fit: Fit) -> Iterator[Block]:
         if not len(clear) and fit.f_pvalue < wording.alpha(fit):
             sentences.append("Together the terms matter, but the data cannot tell which of them does.")
     if sentences:
-        yield Text(" ".join([*sentences, *nested.against_zero(fit)]) + " None of this shows a cause.")
+        yield Text(" ".join([*sentences, *anova_table.against_zero(fit)]) + " None of this shows a cause.")
 
 
 def _clearest(fit: Fit) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _clearest(fit: Fit) -> Iterator[str]:
 def judged(fit: Fit, name: str, ordered: bool) -> Finding:
     """An assumption's verdict, with the size of the departure and its test."""
     verdict = verdicts.verdict(fit, name, ordered)
-    reasons = [each.text for each in part(verdicts.assumption(fit, name, ordered)) if isinstance(each, Text)]
+    reasons = [each.text for each in part(evidence.assumption(fit, name, ordered)) if isinstance(each, Text)]
     words = [f"{verdicts.ASSUMPTIONS[name]}." if name == "collinearity" and reasons else verdict.text, *reasons]
     return Finding(" ".join(words), verdict.verdict)
 

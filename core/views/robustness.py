@@ -12,7 +12,6 @@ from ..stats.bootstrap import RESAMPLES
 from ..stats.robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
 from . import charts, resampled, wording
 from .blocks import Block, Columns, Figure, Finding, Note, Table
-from .diagnostics import precise_to
 from .model_fit import interval_tips
 from .rows import named
 
@@ -36,7 +35,7 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     headings = wording.interval(fit)
     frame = table[list(headings)].rename(columns=headings)
     # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
-    formats = dict.fromkeys(frame, precise_to((table["upper"] - table["lower"]).median()))
+    formats = dict.fromkeys(frame, wording.precise_to((table["upper"] - table["lower"]).median()))
     yield Columns([[_chart(fit, table, side, coefficient)], [Table(frame, formats=formats, marked=(0,))]], (6, 5))
     yield from _notes(fit, found, side, coefficient)
 

@@ -66,6 +66,11 @@ def _decimals(value: float, digits: int) -> int:
     return max(0, digits - 1 - int(f"{value:.{digits - 1}e}".split("e")[1]))
 
 
+def precise_to(scale: float) -> str:
+    """A format that shows three digits of a number of this size."""
+    return f",.{max(0, 2 - math.floor(math.log10(scale)))}f" if 1e-5 < scale < 1e12 else ".4g"
+
+
 def tex(value: float) -> str:
     return rf"\text{{{number(value)}}}"
 

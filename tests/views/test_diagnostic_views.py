@@ -6,7 +6,7 @@ import pytest
 
 import core as hm
 from core.model.lm import fit_model
-from core.views import diagnostics, predict, resampled, residual_plots, verdicts
+from core.views import cases, diagnostics, evidence, predict, resampled, residual_plots, verdicts
 from core.views.blocks import Figure, Finding, Note, Text
 from core.views.remedies import offered, remedies
 from core.views.row_plot import drawn
@@ -25,7 +25,7 @@ def table(n=60, seed=0):
 
 def every_block(fit):
     calls = [(verdicts.lead, True), (diagnostics.tests,), (diagnostics.rows,), (diagnostics.with_and_without, (2,))]
-    calls += [(verdicts.assumption, name, True) for name in verdicts.ASSUMPTIONS]
+    calls += [(evidence.assumption, name, True) for name in verdicts.ASSUMPTIONS]
     plots = residual_plots
     calls += [(plot,) for plot in (plots.observed, plots.histogram, plots.pp, plots.against_leverage)]
     calls += [(predict.answer,), (predict.intervals,)]
@@ -112,7 +112,7 @@ def test_a_transform_is_named_in_words(power, words):
 
 def test_a_verdict_quotes_the_p_value_of_the_table_of_tests():
     fit = hm.lm("y ~ x + z", table())
-    text = next(block.text for block in verdicts.assumption(fit, "normality") if isinstance(block, Text))
+    text = next(block.text for block in evidence.assumption(fit, "normality") if isinstance(block, Text))
     assert text.endswith(f"(Shapiro-Wilk, p = {hm.check_model(fit).at['shapiro', 'p_value']:.3f}).")
 
 
@@ -123,7 +123,7 @@ def test_values_that_differ_only_by_rounding_share_a_bar(value):
 
 
 def test_a_weighted_prediction_starts_at_the_median_weight():
-    assert predict.inputs(hm.lm("y ~ x", table(61).assign(w=range(100, 161)), weights="w"))["w"].default == 130
+    assert cases.inputs(hm.lm("y ~ x", table(61).assign(w=range(100, 161)), weights="w"))["w"].default == 130
 
 
 def test_a_polynomial_is_offered_its_next_degree():

@@ -22,7 +22,7 @@ from core.views import (
     learn_wobble,
 )
 from core.views.blocks import Columns, Metrics, Scene
-from core.views.collinearity import ellipse
+from core.views.ellipse import joint_region
 from core.views.learn_data import YOURS, Source, numeric_predictors, pair_of
 from core.views.projector import enlarged_figure, enlarged_scene
 
@@ -202,7 +202,7 @@ def test_many_rows_thin_the_dots_and_not_the_statistics():
 
 
 def test_a_projector_enlarges_copies_of_figures_and_scenes():
-    figure = next(ellipse(BODY, "height", "chest")).stacks[0][0]
+    figure = next(joint_region(BODY, "height", "chest")).stacks[0][0]
     large = enlarged_figure(figure)
     assert large.spec["layer"][2]["mark"]["size"] == 2 * figure.spec["layer"][2]["mark"]["size"]
     assert large.spec["config"]["axis"].keys() > figure.spec["config"]["axis"].keys()
