@@ -36,8 +36,9 @@ def bootstrap(
     rows, unit = resampling.unit_rows(fit), resampling.units(fit)
     root = fit.solution.root * np.sqrt(fit.ssr)
     parts: list[Array] = []
-    for size in resampling.batches(resamples, rows):
-        parts.append(_departures(resampling.grams(rows, resampling.draw(rng, size, unit)), root))
+    for size in resampling.batches(resamples, rows, unit):
+        grams, _ = resampling.grams(rows, resampling.draw(rng, size, unit))
+        parts.append(_departures(grams, root))
         if progress:
             progress(sum(map(len, parts)) / resamples)
     departures, estimates = np.concatenate(parts), fit.params.to_numpy()

@@ -1,8 +1,7 @@
 """A resample is a count for each row, and its Gram matrix is the counts times the rows' pairwise products."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,8 @@ from ..model.fit import Fit
 from ..model.influence import weighted
 
 MOST_RESAMPLES = 100_000
-_CACHE_CELLS, _BLOCK_CELLS, _GRAM_CELLS, _COUNT_BYTES = 2**15, 2**19, 2**20, 2**25
+BLOCK_ROWS = 4096
+_CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
 
 
 def generator(resamples: int, seed: int) -> np.random.Generator:
@@ -37,34 +37,59 @@ def units(fit: Fit) -> Array:
     return np.arange(fit.nobs) if fit.inference.cluster is None else fit.rows.groups(fit.inference.cluster)
 
 
-def batches(total: int, rows: Array) -> Iterator[int]:
+def spans(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
+
+
+def batches(total: int, rows: Array, unit: Array) -> Iterator[int]:
     """Sizes that add up to `total`, each few enough for its counts and Gram matrices to be held at once."""
-    most = max(8, min(_GRAM_CELLS // rows.shape[1] ** 2, _COUNT_BYTES // len(rows)))
+    count = int(unit.max()) + 1
+    held = max(min(len(rows), BLOCK_ROWS), count // 8 if count < len(rows) else 0)  # a cluster's count is a byte
+    most = max(8, _BATCH_CELLS // max(rows.shape[1] ** 2, held))
     return (min(most, total - start) for start in range(0, total, most))
 
 
-def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Array:
-    """How often each row is in each resample, when as many units as there are are drawn with replacement."""
-    n = int(unit.max()) + 1
-    counts = np.empty((resamples, n), dtype=np.uint8)
-    step = max(1, _CACHE_CELLS // n)
-    for start in range(0, resamples, step):
-        part = counts[start : start + step]
-        kind: Any = np.uint16 if n <= 2**12 else np.uint32  # short integers are drawn faster
-        drawn = rng.integers(n, size=part.shape, dtype=kind) + np.arange(0, part.size, n, dtype=kind)[:, None]
-        part[:] = np.bincount(drawn.ravel(), minlength=part.size).reshape(part.shape)
-    return counts if n == len(unit) else counts[:, unit]
+def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Iterator[Array]:
+    """How often each row is in each resample, a block of rows at a time. Units are drawn with replacement."""
+    count = int(unit.max()) + 1
+    if count == len(unit):
+        return _counts(rng, resamples, count)
+    clusters = np.hstack(list(_counts(rng, resamples, count)))
+    return (clusters[:, unit[span]] for span in spans(len(unit)))
 
 
-def grams(rows: Array, counts: Array) -> Array:
-    """rows' diag(c) rows, for each c in `counts`."""
+def _counts(rng: np.random.Generator, resamples: int, count: int) -> Iterator[Array]:
+    """A binomial number of the draws that are left fall in each block, and evenly within it."""
+    left = np.full(resamples, count)
+    for span in spans(count):
+        size = span.stop - span.start
+        taken = rng.binomial(left, size / (count - span.start)) if span.stop < count else left
+        left = left - taken
+        counts, step = np.empty((resamples, size), dtype=np.uint8), _CACHE_CELLS // size
+        for start in range(0, resamples, step):
+            part = counts[start : start + step]
+            cells = np.arange(0, part.size, size, dtype=np.uint16).repeat(taken[start : start + step])
+            cells += rng.integers(size, size=len(cells), dtype=np.uint16)  # short integers are drawn faster
+            part[:] = np.bincount(cells, minlength=part.size).reshape(part.shape)
+        yield counts
+
+
+def grams(rows: Array, counts: Iterable[Array]) -> tuple[Array, Array]:
+    """rows' diag(c) rows and sum(c) for each resample's counts c, which come a block of rows at a time."""
+    total, sizes = np.zeros(()), np.zeros((), dtype=int)
+    for span, block in zip(spans(len(rows)), counts, strict=True):
+        total, sizes = total + _block_grams(rows[span], block), sizes + block.sum(axis=1, dtype=np.int32)
+    return total, sizes
+
+
+def _block_grams(rows: Array, counts: Array) -> Array:
     width = rows.shape[1]
     if width > 2 * len(counts):  # too few resamples to repay the products
         roots = (rows[c > 0] * np.sqrt(c[c > 0], dtype=float)[:, None] for c in counts)
         return np.array([root.T @ root for root in roots])
     first, second = np.triu_indices(width)
     sums = np.zeros((len(counts), len(first)))
-    step = max(64, _BLOCK_CELLS // max(sums.shape))
+    step = max(64, _PRODUCT_CELLS // max(sums.shape))
     for start in range(0, len(rows), step):
         block = rows[start : start + step].T.copy()
         sums += counts[:, start : start + step].astype(float) @ (block[first] * block[second]).T

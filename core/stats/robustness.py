@@ -1,7 +1,6 @@
 """Whether a coefficient holds up under other standard errors, other rows, other estimators and other terms."""
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ from ..errors import HatmatrixError, unknown
 from ..model.fit import Fit, assemble
 from ..model.influence import positions
 from ..model.spec import Inference
-from . import resampling
+from . import resampling, resistant
 from .anova import last_directions
 from .bootstrap import RESAMPLES, bootstrap
 from .moves import Scope
@@ -56,9 +55,13 @@ def refits(fit: Fit, slow: bool = True, seed: int = 0, progress: Callable[[float
     influential = np.argsort(-distances, kind="stable")[: math.ceil(INFLUENTIAL_SHARE * fit.nobs)]
     tables["rows", "without influential rows"] = _without(fit, influential)
     if slow:
-        for name, share in (("Huber", 0.7), ("median", 1.0)):
-            tables["estimator", name] = _resistant(fit, name)
-            report(share)
+        rows = resampling.unit_rows(fit)
+        rows *= np.sqrt(fit.nobs)
+        tables["estimator", "Huber"] = _intervals(fit, *resistant.huber(rows))
+        report(0.7)
+        params, error = resistant.median(rows)
+        tables["estimator", "median"] = _intervals(fit, params, error * (fit.nobs >= ROWS_A_COEFFICIENT * fit.rank))
+        report(1.0)
     return Refits(tables, fit.rows.index[influential], usable)
 
 
@@ -115,19 +118,11 @@ def _without(fit: Fit, places: Array) -> pd.DataFrame:
     return table if fewer.rank == fit.rank else table[fewer.estimable(np.eye(len(table)))]
 
 
-def _resistant(fit: Fit, name: str) -> pd.DataFrame:
-    """statsmodels' estimators, on orthogonal columns and a scaled response, since its tolerances are absolute."""
-    from statsmodels.regression.quantile_regression import QuantReg
-    from statsmodels.robust.robust_linear_model import RLM
-
-    rows, solution = resampling.unit_rows(fit) * np.sqrt(fit.nobs), fit.solution
-    x, y, root = rows[:, :-1], rows[:, -1], solution.root * np.sqrt(fit.ssr)
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        result = RLM(y, x).fit(conv="coefs") if name == "Huber" else QuantReg(y, x).fit()
-        errors: Array = np.sqrt(np.einsum("ij,ij->i", root @ result.cov_params(), root))
-    if name == "median" and fit.nobs < ROWS_A_COEFFICIENT * fit.rank:
-        errors[:] = np.nan
-    estimate = solution.params + root @ result.params
-    margin = fit.with_inference(fit.inference.classical).critical_t() * np.where(errors > 0, errors, np.nan)
+def _intervals(fit: Fit, params: Array, error: float) -> pd.DataFrame:
+    """From a regression of the residuals on Q, back to the model's coefficients. An error of zero is none."""
+    solution = fit.solution
+    root = solution.root * np.sqrt(fit.ssr)
+    estimate = solution.params + root @ params
+    margin = fit.with_inference(fit.inference.classical).critical_t() * (error or np.nan) * np.linalg.norm(root, axis=1)
     names = [fit.design.names[k] for k in solution.kept]
     return pd.DataFrame(np.column_stack([estimate, estimate - margin, estimate + margin]), names, _COLUMNS)

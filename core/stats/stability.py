@@ -19,6 +19,7 @@ from .stepwise import step
 RESAMPLES, FOLDS = 500, 10
 # Few rows make one split into folds a lottery, so it is repeated.
 _REPEATS, _FEW_ROWS = 5, 5000
+_SHUFFLED_CELLS = 2**18
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,12 @@ def stability(
         raise HatmatrixError(candidates.obstacle)
     start, chosen = (candidates.mask(selection.stages[k].terms) for k in (0, -1))
     rules = Rules(start, direction, selection.criterion, enter, enter if leave is None else leave)
-    rows, unit = resampling.unit_rows(fit) @ candidates.root, resampling.units(fit)
+    rows, unit = resampling.unit_rows(fit), resampling.units(fit)
+    for span in resampling.spans(len(rows)):
+        rows[span] = rows[span] @ candidates.root
     models, shuffled, incomplete, done = [], [], 0, 0
-    for size in resampling.batches(resamples, rows):
-        counts = resampling.draw(rng, size, unit)
-        found = search_all(candidates, resampling.grams(rows, counts), counts.sum(axis=1, dtype=int), rules)
+    for size in resampling.batches(resamples, rows, unit):
+        found = search_all(candidates, *resampling.grams(rows, resampling.draw(rng, size, unit)), rules)
         models.append(found.models)
         incomplete += int(np.sum(~found.live.all(axis=1)))
         grams = _shuffled(candidates, rows, rng, size)
@@ -115,9 +117,10 @@ def _shuffled(candidates: Candidates, rows: Array, rng: np.random.Generator, cou
     params = inverse @ gram[-1, :-1]
     residuals = rows[:, -1] - x @ params
     rss = residuals @ residuals
+    most = max(1, _SHUFFLED_CELLS // len(rows))
+    copies = (np.tile(residuals, (min(most, count - start), 1)) for start in range(0, count, most))
+    cross = np.vstack([rng.permuted(each, axis=1, out=each) @ x for each in copies])
     # The R-squared stays comparable if the smallest model fits every shuffle just as well as the data.
-    pieces = np.array_split(np.arange(count), 1 + count * len(rows) // 2**23)
-    cross = np.vstack([rng.permuted(np.tile(residuals, (len(each), 1)), axis=1) @ x for each in pieces if len(each)])
     absorbed = cross @ inverse
     left = np.maximum(rss - (absorbed * cross).sum(axis=1, keepdims=True), 1e-12 * rss)
     grams = np.tile(gram, (count, 1, 1))
@@ -139,7 +142,7 @@ def _cross_validate(
     fixed = {"chosen": chosen, "largest": np.ones_like(chosen), "smallest": candidates.forced}
     squares, tested, total, skipped, incomplete = np.zeros(4), 0, 0, 0, 0
     for training in splits:
-        grams, nobs = resampling.grams(rows, training), training.sum(axis=1)
+        grams, nobs = resampling.grams(rows, (training[:, span] for span in resampling.spans(len(rows))))
         found = search_all(candidates, grams, nobs, rules)
         grams = grams[found.usable]
         for place, models in enumerate([found.models, *fixed.values()]):

@@ -10,25 +10,34 @@ from tests.reference.selection import R, random_table
 
 
 def resampled(data, fit, resamples, seed=0):
-    counts = resampling.draw(np.random.default_rng(seed), resamples, resampling.units(fit))
+    counts = np.hstack(list(resampling.draw(np.random.default_rng(seed), resamples, resampling.units(fit))))
     return [data.loc[fit.rows.index.repeat(each)].reset_index(drop=True) for each in counts]
 
 
 def test_on_the_same_resamples_the_intervals_are_those_of_boot_ci(monkeypatch):
     counts = np.array([list(map(int, digits)) for digits in R["bootstrap"]["counts"]])
-    monkeypatch.setattr(resampling, "draw", lambda *_: counts)
+    monkeypatch.setattr(resampling, "draw", lambda *_: [counts])
     fit = hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")).with_inference(Inference(level=0.8))
     close(bootstrap(fit, len(counts)).table.loc[:, "std_error":"bca_upper"], R["bootstrap"]["table"], 1e-5)
 
 
 @pytest.mark.parametrize("resamples", [3, 12])
-def test_each_draw_is_lm_on_whole_clusters_with_their_weights(resamples):
+def test_each_draw_is_lm_on_whole_clusters_with_their_weights(resamples, monkeypatch):
+    monkeypatch.setattr(resampling, "BLOCK_ROWS", 16)
     data = random_table(1).assign(team=np.arange(70) // 4, time=lambda d: 1.7e9 + d.b)
     fit = hm.lm("y ~ a * g + time", data, "weight", [3], "cluster", cluster="team")
     draws = bootstrap(fit, resamples, seed=4).draws
     for (_, draw), sample in zip(draws.iterrows(), resampled(data, fit, resamples, 4), strict=True):
         assert (sample.groupby("team").size() % fit.rows.column("team").value_counts()).dropna().eq(0).all()
         close(draw, hm.lm(fit.formula, sample, "weight").params, 1e-6)
+
+
+def test_counts_drawn_in_blocks_are_multinomial(monkeypatch):
+    monkeypatch.setattr(resampling, "BLOCK_ROWS", 4)
+    counts = np.hstack(list(resampling.draw(np.random.default_rng(0), 50_000, np.arange(10))))
+    assert (counts.sum(axis=1) == 10).all()
+    close(counts.mean(axis=0), 1, atol=0.02)
+    close(np.cov(counts.T), np.eye(10) - 1 / 10, atol=0.03)
 
 
 @pytest.mark.parametrize(("rare", "lost"), [("z", ["g[z]"]), ("a", ["(Intercept)", "g[p]", "g[q]", "g[r]"])])

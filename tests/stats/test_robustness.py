@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 import core as hm
 from core.stats.comparison import compare_models
@@ -23,6 +25,25 @@ def test_the_checks_agree_with_r_in_any_unit(unit):
     huber = table.loc["Huber"]
     close([huber.estimate, (huber.upper - huber.estimate) / fit.critical_t()], want["huber"], 1e-3)
     close(table.loc["median", "estimate"], want["median"], 1e-3)
+
+
+@pytest.mark.parametrize("rows", [40, 5000])
+def test_the_resistant_fits_are_those_of_statsmodels(rows):
+    data = noise(0, rows, 3).eval("y = y ** 3 + x1")
+    fit, x = hm.lm("y ~ .", data), sm.add_constant(data.drop(columns="y"))
+    table = robustness(fit, "x1")
+    close(table.loc["Huber", ENDS], interval(fit, sm.RLM(data.y, x).fit(conv="coefs")), 1e-6)
+    centred = fit.resid  # QuantReg's bandwidth looks at the response's spread, which the model should not inflate
+    close(table.loc["median", ENDS] - fit.params["x1"], interval(fit, sm.QuantReg(centred, x).fit()), 1e-3)
+
+
+def interval(fit, result):
+    return result.params["x1"] + np.array([0, -1, 1]) * fit.critical_t() * result.bse["x1"]
+
+
+def test_rows_that_mostly_lie_on_one_line_give_that_line():
+    data = pd.DataFrame({"x": np.arange(30.0)}).eval("y = 2 * x + 50 * (x == 3) - 20 * (x == 17)")
+    close(robustness(hm.lm("y ~ x", data), "x").loc[["Huber", "median"], "estimate"], 2, 1e-6)
 
 
 def test_the_first_check_is_the_model_as_it_stands_and_meanings_are_kept():

@@ -21,9 +21,9 @@ def test_the_batched_search_is_step_on_each_resample(direction, criterion):
         options = {"keep": fit.terms[1 : 1 + seed % 2], "enter": 1.5, "leave": 1.2}
         candidates = Candidates(fit, options["keep"])
         start = candidates.mask(hm.step(fit, direction, criterion, **options).stages[0].terms)
-        counts = resampling.draw(np.random.default_rng(seed), 3, resampling.units(fit))
-        grams = resampling.grams(resampling.unit_rows(fit) @ candidates.root, counts)
-        found = search_all(candidates, grams, np.full(3, 70), Rules(start, direction, criterion, 1.5, 1.2))
+        (counts,) = resampling.draw(np.random.default_rng(seed), 3, resampling.units(fit))
+        grams, nobs = resampling.grams(resampling.unit_rows(fit) @ candidates.root, [counts])
+        found = search_all(candidates, grams, nobs, Rules(start, direction, criterion, 1.5, 1.2))
         for each, model, rss in zip(counts, found.models, found.rss, strict=True):
             want = hm.step(hm.lm(formula, data.loc[data.index.repeat(each)], "weight"), direction, criterion, **options)
             assert set(candidates.labels(model)) == set(want.fit.terms)
@@ -32,6 +32,7 @@ def test_the_batched_search_is_step_on_each_resample(direction, criterion):
 
 def test_cross_validation_repeats_step_inside_each_fold(monkeypatch):
     data, fold = random_table(3), np.arange(70) % 4
+    monkeypatch.setattr(resampling, "BLOCK_ROWS", 16)
     monkeypatch.setattr(module, "_folds", lambda *_: [fold != np.arange(4)[:, None]])
     fit = hm.lm(FORMULAS[1], data, "weight")
     chosen, squares = hm.step(fit).fit.formula, np.zeros(4)
@@ -59,13 +60,13 @@ def test_a_strong_forced_term_does_not_vouch_for_noise():
 
 def test_resamples_that_cannot_be_searched_or_miss_a_level_are_counted():
     fit = hm.lm("y ~ .", noise(0, 20, 11))
-    distinct = np.count_nonzero(resampling.draw(np.random.default_rng(0), 100, np.arange(20)), axis=1)
+    distinct = np.count_nonzero(next(resampling.draw(np.random.default_rng(0), 100, np.arange(20))), axis=1)
     assert stability(fit, resamples=100).resamples.skipped == np.sum(distinct <= 12) > 0
     data = random_table(0)
     data.loc[0, "g"] = "rare"
     result = stability(hm.lm("y ~ a + g", data), resamples=100)
     assert result.resamples.incomplete == np.sum(
-        resampling.draw(np.random.default_rng(0), 100, np.arange(70))[:, 0] == 0
+        next(resampling.draw(np.random.default_rng(0), 100, np.arange(70)))[:, 0] == 0
     )
     assert (result.folds.incomplete, result.folds.total) == (5, 50)
 
