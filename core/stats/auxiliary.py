@@ -11,21 +11,25 @@ from ..model.hypothesis import FTest
 from ..model.influence import leverage, weighted
 from ..model.sandwich import LEVERAGE_POWERS, sandwich
 
-_BATCH_CELLS = 25_000_000
+_BATCH_CELLS = 2**19, 2**25  # the least and the most
 _NEGLIGIBLE = 1e-10
 
 
 def unexplained(fit: Fit, columns: Iterable[Array]) -> Iterator[Array]:
-    """z - Q Q'z for each column z, given on the weighted scale; exactly zero for one that the model spans."""
+    """z - Q Q'z for each column z, given on the weighted scale; exactly zero for one that the model spans.
+
+    A batch costs two passes over the rows, and is about a third as large as the model matrix.
+    """
+    cells = np.clip(fit.nobs * fit.rank // 3, *_BATCH_CELLS)
     waiting = iter(columns)
-    while batch := list(islice(waiting, max(1, _BATCH_CELLS // fit.nobs))):
+    while batch := [np.array(column, dtype=float) for column in islice(waiting, max(2, cells // fit.nobs))]:
         sizes = [np.linalg.norm(column) for column in batch]
-        rest = np.array(batch, dtype=float).T
-        batch.clear()
-        along = np.asarray(sum(q.T @ rest[span] for span, q in fit.solution.orthonormal()))
+        along = np.asarray(sum(np.array([z[span] for z in batch]) @ q for span, q in fit.solution.orthonormal()))
         for span, q in fit.solution.orthonormal():
-            rest[span] -= (along.T @ q.T).T
-        for column, size in zip(rest.T, sizes, strict=True):
+            for column, fitted in zip(batch, along @ q.T, strict=True):
+                column[span] -= fitted
+        for size in sizes:
+            column = batch.pop(0)
             yield column if np.linalg.norm(column) > _NEGLIGIBLE * size else np.zeros(fit.nobs)
 
 

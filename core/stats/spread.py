@@ -52,8 +52,8 @@ def _excess(fit: Fit) -> Array:
 
 
 def _against(fit: Fit, columns: list[Array], studentize: bool) -> Spread:
-    excess, directions = _excess(fit), basis([np.ones(fit.nobs), *columns])
-    predicted = np.sum([(column @ excess) * column for column in directions], axis=0)
+    directions, excess = basis([np.broadcast_to(1.0, fit.nobs), *columns]), _excess(fit)
+    predicted = np.asarray(sum((column @ excess) * column for column in directions))
     return _result(excess, predicted, len(directions) - 1, studentize)
 
 
