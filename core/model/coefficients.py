@@ -24,7 +24,12 @@ def _with_blanks(fit: "Fit", values: Array) -> Array:
 
 def named(fit: "Fit", values: Array) -> pd.Series:
     """Values of the estimable coefficients under their names, with NaN for the aliased ones."""
-    return pd.Series(_with_blanks(fit, values), fit.design.names)
+    return pd.Series(_with_blanks(fit, values), _index(fit).copy())
+
+
+@remembered
+def _index(fit: "Fit") -> pd.Index:
+    return pd.Index(fit.design.names)
 
 
 def table(fit: "Fit", level: float | None) -> pd.DataFrame:
@@ -34,14 +39,14 @@ def table(fit: "Fit", level: float | None) -> pd.DataFrame:
     p = 2 * special.stdtr(fit.covariance.df, -np.abs(t))
     margin = fit.critical_t(level) * error
     values = [estimate, error, t, p, estimate - margin, estimate + margin, _standardized(fit)]
-    return pd.DataFrame(np.column_stack(values), fit.design.names, _COLUMNS.copy())
+    return pd.DataFrame(np.column_stack(values), _index(fit).copy(), _COLUMNS.copy())
 
 
 def covariance_table(fit: "Fit") -> pd.DataFrame:
     root = np.full((len(fit.places), fit.rank), np.nan)
     root[fit.solution.kept] = fit.solution.root @ fit.covariance.root
     root[fit.bse.isna().to_numpy()] = np.nan
-    return pd.DataFrame(root @ root.T, fit.design.names, fit.design.names)
+    return pd.DataFrame(root @ root.T, _index(fit).copy(), _index(fit).copy())
 
 
 @remembered

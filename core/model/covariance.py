@@ -24,10 +24,11 @@ class Covariance:
     description: str
     blind: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
     leverage: Array | None = None  # of every row, if it was needed
+    spherical: bool = False  # whether the root is a multiple of the identity
 
     def standard_errors(self, coordinates: Array) -> Array:
         """For each row c, that of c'Q'y."""
-        spread = coordinates @ self.root
+        spread = coordinates * self.root[:1, :1] if self.spherical else coordinates @ self.root
         errors: Array = np.sqrt(np.einsum("ij,ij->i", spread, spread))
         return np.where(self._unknown(coordinates), np.nan, errors) if len(self.blind) else errors
 
@@ -52,7 +53,7 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
     description = f"{kind} standard errors"
     if kind == "classical" or not solution.rss:
         sigma = np.sqrt(solution.rss / (n - rank) if n > rank else np.nan)
-        return Covariance(np.eye(rank) * sigma, n - rank, description, np.empty((0, rank)))
+        return Covariance(np.eye(rank) * sigma, n - rank, description, np.empty((0, rank)), spherical=True)
     residuals, leverage = rows.weighted(solution.residuals), np.zeros(n) if kind in LEVERAGE_POWERS else None
     variance, df, blind = sandwich(solution.orthonormal(), rank, residuals, n - rank, rows, inference, leverage)
     if kind == "cluster":

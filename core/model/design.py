@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial, reduce
 from itertools import product
 from math import prod
 
@@ -21,6 +21,7 @@ Part = tuple[Expression, int | None]
 # A product of parts. The empty product is the intercept.
 Column = tuple[Part, ...]
 INTERCEPT = "(Intercept)"
+_times = partial(np.multiply, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +89,23 @@ class Design:
     def on(self, variables: Variables) -> "Design":
         return replace(self, variables=variables)
 
-    def fill(self, out: Array, chosen: Selector) -> None:
-        """Write the model matrix of the `chosen` rows of the table into `out`."""
-        part = self.variables.reader(chosen)
-        for place, column in enumerate(self.columns):
-            target = out[:, place]
-            target[:] = part(column[0]) if column else 1.0
-            for other in column[1:]:
-                target *= part(other)
+    @cached_property
+    def _plain(self) -> list[Array | None]:
+        """For each column that is one of the table's, its numbers. Most are, and they skip the formula's machinery."""
+        variables = self.variables
+        return [
+            variables.rows.numbers(each.head) if which is None and not others and each.kind == "name" else None
+            for (each, which), *others in filter(None, self.columns)
+        ]
+
+    def fill(self, out: Array, chosen: Selector, shift: Array | None = None) -> None:
+        """Write the model matrix of the `chosen` rows of the table, less `shift`, into `out`."""
+        part, first = self.variables.reader(chosen), int(self.columns[:1] == ((),))
+        less = np.zeros(len(self.columns)) if shift is None else shift
+        out[:, :first] = 1.0 - less[:first]
+        for place, plain in enumerate(self._plain, first):
+            values = reduce(_times, map(part, self.columns[place])) if plain is None else plain[chosen]
+            np.subtract(values, less[place], out[:, place])
 
     def matrix(self) -> Array:
         """The whole model matrix, without weights. Prefer blocks where there are many rows."""

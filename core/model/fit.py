@@ -226,7 +226,9 @@ class Fit:
 
     def estimate(self, combinations: Array) -> tuple[Array, Array]:
         """L b and its standard error, for rows L over the design's columns; NaN where not estimable."""
-        kept, blank = combinations[:, self.solution.kept], np.where(self.estimable(combinations), 0, np.nan)
+        aliased = self.rank < len(self.places)
+        kept = combinations[:, self.solution.kept] if aliased else combinations
+        blank = np.where(self.estimable(combinations), 0, np.nan) if aliased else 0
         errors = self.covariance.standard_errors(self.solution.coordinates(kept))
         return self.solution.values(kept) + blank, errors + blank
 

@@ -59,22 +59,27 @@ def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
     With unit columns, j depends on those before it when 1 / sum(abs(inverse(R)[:, j])) is below the
     tolerance. No threshold on R's diagonal tells a rounded sum from a high power.
     """
-    scaled = unit_columns(matrix)
-    height, width = scaled.shape
+    upper, width = triangle(unit_columns(matrix)), matrix.shape[1]
+    # LAPACK settles the leading run of independent columns, and all that depend on those alone.
+    run = int(np.argmin(np.append(np.diag(upper) > 0, False)))
     with np.errstate(all="ignore"):
-        if (np.abs(invert(triangle(scaled))).sum(axis=0) < 1 / tolerance).all():
-            return list(range(width))
-    kept: list[int] = []
-    basis, inverse = np.zeros((width, height)), np.zeros((width, width))
-    for place, column in enumerate(scaled.T):
-        k = len(kept)
+        leading = invert(upper[:run, :run])
+        run = int(np.argmin(np.append(np.abs(leading).sum(axis=0) < 1 / tolerance, False)))
+    kept = list(range(run))
+    if run == width:
+        return kept
+    basis, inverse = np.eye(width), np.zeros((width, width))
+    inverse[:run, :run] = leading[:run, :run]
+    sizes = 1 + np.abs(inverse[:run, :run] @ upper[:run, run:]).sum(axis=0)
+    for place in run + np.flatnonzero(np.linalg.norm(upper[run:, run:], axis=0) > tolerance * sizes):
+        k, column = len(kept), upper[:, place]
         along = basis[:k] @ column
         rest = column - along @ basis[:k]
         rest -= (basis[:k] @ rest) @ basis[:k]  # once more, to stay orthogonal
         length, weights = np.linalg.norm(rest), inverse[:k, :k] @ along
         if length > tolerance * (1 + np.abs(weights).sum()):
             basis[k], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
-            kept.append(place)
+            kept.append(int(place))
     return kept
 
 

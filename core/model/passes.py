@@ -17,16 +17,15 @@ def blocks(design: Design, shift: Array | None = None, weighted: bool = True) ->
     """
     rows = design.variables.rows
     start = int(not design.formula.intercept)
-    buffer = np.empty((0, 0))
+    buffer, less = np.empty((0, 0)), np.zeros(start + len(design.columns) + 1) if shift is None else shift
     for chosen in rows.blocks(BLOCK_ROWS):
         response = design.variables.values(design.formula.response, chosen)
         if len(buffer) != len(response):
-            buffer = np.empty((len(response), start + len(design.columns) + 1), order="F")
+            buffer = np.empty((len(response), len(less)), order="F")
         with np.errstate(all="ignore"):
-            buffer[:, 0], buffer[:, -1] = 1.0, response
-            design.fill(buffer[:, start:], chosen)
-            if shift is not None:
-                buffer -= shift
+            buffer[:, 0] = 1.0
+            design.fill(buffer[:, start:], chosen, less[start:])
+            np.subtract(response, less[-1], buffer[:, -1])
             if weighted and rows.weight_column is not None:
                 buffer *= np.sqrt(rows.numbers(rows.weight_column)[chosen], dtype=float)[:, None]
         yield buffer

@@ -48,7 +48,9 @@ def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
     absent = [name for name in names if name not in new.columns]
     if absent:
         raise HatmatrixError(f"The new rows lack {listing(absent)}. Add a column for each predictor.")
-    for name in names:
+    # Taking a column from a table is slow, and one of numbers under its own name needs no look.
+    plain = {name for name, dtype in new.dtypes.items() if dtype.kind != "O"} if new.columns.is_unique else ()
+    for name in (name for name in names if name not in plain):
         column = new[name]
         if column.ndim > 1:
             raise HatmatrixError(f'Several columns of the new rows are named "{name}". Keep one.')

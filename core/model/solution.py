@@ -36,7 +36,7 @@ class Solution:
 
     def coordinates(self, combinations: Array) -> Array:
         """L inverse(R), for rows L over the kept columns. For rows of X, these are rows of Q."""
-        return np.asarray(self._shifted(combinations) @ self.shifted_root)
+        return np.asarray((self.shifted_root.T @ self._shifted(combinations).T).T)  # by columns, as L is
 
     def values(self, combinations: Array) -> Array:
         """L b, for rows L over the kept columns."""

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import core as hm
+from core.model.linear import independent
 from tests.reference.models import DATA, FOLDER, close
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -153,6 +154,14 @@ def test_only_rows_that_obey_a_dependency_are_estimable(origin):
 def test_fitted_rows_are_estimable_in_a_badly_conditioned_model():
     fit = hm.lm("y ~ ((scale(z) + factor(k)):I(x^2) + poly(u, 2) + log(u) + z)^3", DATA, weights="w0")
     assert fit.aliased and fit.estimable(fit.design.matrix()).all()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_column_is_aliased_when_it_adds_no_rank(seed):
+    rng = np.random.default_rng(seed)
+    matrix = rng.integers(-3, 4, (rng.integers(3, 15), 6)) @ (rng.random((6, 12)) < 0.25)
+    ranks = [0, *(np.linalg.matrix_rank(matrix[:, :width]) for width in range(1, 13))]
+    assert independent(matrix * 10.0 ** rng.integers(-9, 9, 12)) == np.flatnonzero(np.diff(ranks)).tolist()
 
 
 def test_a_difference_of_timestamps_is_aliased():
