@@ -3,7 +3,9 @@
 Columns are given by their names in the file, which a rename does not change.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from .data.prepare import RowFilter
@@ -20,13 +22,42 @@ def shown_name(project: Project, column: str) -> str:
 def filter_on(project: Project, column: str) -> RowFilter:
     """The column's filter, or one that keeps every row."""
     own = (rule for rule in project.source.preparation.filters if rule.column == column)
-    return next(own, RowFilter(column, keep_missing=True))
+    return next(own, _open_filter(column))
 
 
 def with_filter(project: Project, rule: RowFilter) -> Project:
     """In place of the column's present filter. One that keeps every row removes it."""
     others = tuple(each for each in project.source.preparation.filters if each.column != rule.column)
-    return _prepared(project, filters=others if rule == RowFilter(rule.column, keep_missing=True) else (*others, rule))
+    return _prepared(project, filters=others if rule == _open_filter(rule.column) else (*others, rule))
+
+
+def without_filter(project: Project, column: str) -> Project:
+    return with_filter(project, _open_filter(column))
+
+
+def with_levels(project: Project, column: str, leave_out: bool, levels: Sequence[str]) -> Project:
+    """Keep only these levels, or all but these."""
+    rule = filter_on(project, column)
+    # Gaps are not among the levels kept, nor among those left out.
+    gaps = rule.keep_missing if rule.levels and rule.leave_out == leave_out else leave_out
+    new = RowFilter(column, tuple(levels), keep_missing=gaps, leave_out=leave_out)
+    return with_filter(project, new) if levels else without_filter(project, column)
+
+
+def with_bound(project: Project, column: str, end: str, bound: float | date | None) -> Project:
+    """`end` is "low" or "high". A first bound leaves out the gaps too, as they do not meet it."""
+    rule = filter_on(project, column)
+    ends: dict[str, Any] = {end: bound.isoformat() if isinstance(bound, date) else bound}
+    new = replace(rule, keep_missing=rule.keep_missing and rule != _open_filter(column), **ends)
+    return without_filter(project, column) if new.low is None and new.high is None else with_filter(project, new)
+
+
+def with_gaps(project: Project, column: str, keep: bool) -> Project:
+    return with_filter(project, replace(filter_on(project, column), keep_missing=keep))
+
+
+def _open_filter(column: str) -> RowFilter:
+    return RowFilter(column, keep_missing=True)
 
 
 def with_name(project: Project, column: str, name: str) -> Project:
@@ -83,7 +114,7 @@ def with_merge(project: Project, column: str, level: str, members: tuple[str, ..
 def without_merges(project: Project, column: str) -> Project:
     """The column's levels as in the file. Its order and its filter name merged levels, so they go too."""
     merges = tuple(merge for merge in project.source.preparation.merges if merge[0] != column)
-    return with_order(with_filter(_prepared(project, merges=merges), RowFilter(column, keep_missing=True)), column, ())
+    return with_order(without_filter(_prepared(project, merges=merges), column), column, ())
 
 
 def _prepared(project: Project, **steps: Any) -> Project:

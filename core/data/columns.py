@@ -1,5 +1,6 @@
 """What a column holds, and its values as numbers or as level codes."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -53,6 +54,12 @@ def level_codes(column: pd.Series) -> tuple[Array, list[str]]:
     if levels.dtype == np.float32:
         levels = levels.to_numpy()  # an Index would widen 0.1 to 0.10000000149
     return codes, [level_name(level) for level in levels]
+
+
+def relabelled(codes: Array | pd.Series, names: Sequence[str | None]) -> pd.Categorical:
+    """A factor with a name for each code. Codes with the same name become one level, and None a gap."""
+    merged, levels = pd.factorize(pd.Index(names, dtype="str"))
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], levels)
 
 
 def level_name(value: object) -> str:

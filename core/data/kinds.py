@@ -11,7 +11,7 @@ from ..errors import unknown
 from . import dates, markers, numerals
 from .grid import Cells, Floats, Mask, Progress, matches, numbered, quoted, written_number
 from .labels import FEW_LEVELS, text_column
-from .options import DECIMALS, PERCENTS, TYPES, Choice, ReadOptions
+from .options import DECIMALS, TYPES, Choice, ReadOptions
 
 EXACT_INTEGERS = 2**53
 MISSING_CODES = (-99, -999, -9999)
@@ -70,8 +70,8 @@ def typed_columns(
 def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     gaps = markers.number_gaps(whole, options)
     cells = whole.without_text(gaps)
-    numbers = numerals.scan(cells.text)
     stored = int(np.count_nonzero(cells.stored()))
+    numbers = numerals.scan(cells.text)
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
     kind, found = forced, dates.Dates({})
     if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):
@@ -135,10 +135,8 @@ def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: li
         if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
             values[values == float(marker)] = np.nan
     if unit == "%":
-        percent = options.percent or "points"
-        sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
-        choices.append(Choice(sentence, "percent", percent, PERCENTS))
-        values[cells.at] /= 100 if percent == "fraction" else 1
+        choices.append(numerals.percent_choice(quoted([name]), options))
+        values[cells.at] /= 100 if options.percent == "fraction" else 1
     elif scan.numbers.dressed:
         what = f'in "{unit}"' if unit else "with unusual signs or digits"
         choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))

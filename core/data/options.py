@@ -74,7 +74,7 @@ class Choice:
     key: str | None = None
     lossy: bool = False  # it dropped or changed a value
     routine: bool = False  # a file with only such choices needs no preview
-    totals: tuple[int, ...] = ()  # the rows that it keeps, although they look like totals
+    totals: tuple[tuple[int, str], ...] = ()  # (row, label) of those that it keeps, although they look like totals
 
 
 class AmbiguityError(HatmatrixError):

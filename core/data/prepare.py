@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatmatrixError, unknown
-from .columns import level_name
+from .columns import level_name, relabelled
 
 Bound = float | str | None
 
@@ -25,6 +25,7 @@ class RowFilter:
     low: Bound = None
     high: Bound = None
     keep_missing: bool = False
+    leave_out: bool = False  # keeps every level but `levels`
 
 
 @dataclass(frozen=True)
@@ -76,15 +77,14 @@ def _factor(table: pd.DataFrame, name: str, levels: Iterable[str]) -> pd.Series:
 def _merged(factor: pd.Series, level: str, members: tuple[str, ...]) -> pd.Categorical:
     if not level.strip():
         raise HatmatrixError(f'The merged level of "{factor.name}" needs a name.')
-    codes, levels = pd.factorize(pd.Index([level if old in members else old for old in factor.cat.categories]))
-    return pd.Categorical.from_codes(np.append(codes, -1)[factor.cat.codes], levels)
+    return relabelled(factor.cat.codes, [level if old in members else old for old in factor.cat.categories])
 
 
 def _kept(table: pd.DataFrame, rule: RowFilter) -> Any:
     column = _column(table, rule.column)
     kept = column.notna()
     if rule.levels is not None:
-        kept &= _factor(table, rule.column, rule.levels).isin(rule.levels)
+        kept &= _factor(table, rule.column, rule.levels).isin(rule.levels) != rule.leave_out
     if rule.low is not None:
         kept &= column >= _bound(column, rule.low, upper=False)
     if rule.high is not None:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import HatmatrixError, unknown
+from .columns import relabelled
 from .grid import Cells, quoted, written_number
 from .kinds import narrowed, typed_columns
 from .labels import tidy
@@ -90,10 +91,8 @@ def _values(variable: Variable, options: ReadOptions, choices: list[Choice]) -> 
             return narrowed(numbers)
         cells, kind = Cells.of(pa.nulls(0), numbers), "number"
     else:
-        cells, kind = (
-            Cells.of(pa.array(values.astype("str").to_numpy(object, na_value=None), pa.large_string())),
-            "text",
-        )
+        texts = values.astype("str").to_numpy(object, na_value=None)
+        cells, kind = Cells.of(pa.array(texts, pa.large_string())), "text"
     # The file has its own way to mark a gap, so its "NA" is text.
     own = replace(options, types=((name, forced or kind),), missing=(("NA", False), *options.missing))
     return typed_columns({name: cells}, None, own, choices, lambda _: None)[0][name]
@@ -145,5 +144,4 @@ def _factor(values: pd.Series, options: ReadOptions) -> pd.Categorical:
     """The file's levels in the file's order, as text."""
     gaps = {"", *(marker for marker, is_gap in options.missing if is_gap)}
     names = [tidy(str(level)) for level in values.cat.categories]
-    codes, levels = pd.factorize(pd.Index([None if name in gaps else name for name in names], dtype="str"))
-    return pd.Categorical.from_codes(np.append(codes, -1)[values.cat.codes], levels)
+    return relabelled(values.cat.codes, [None if name in gaps else name for name in names])

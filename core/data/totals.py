@@ -1,11 +1,12 @@
 """Rows that summarise other rows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from .grid import matches, numbered
+from .grid import Cells, Mask, matches, numbered, quoted
 from .layout import Layout
 from .options import Choice
 
@@ -45,16 +46,42 @@ def ends_in_total(layout: Layout, counted: Sums) -> bool:
 
 def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: list[Choice]) -> None:
     count = len(layout.lines)
+    worded = [
+        cells
+        for name, cells in layout.columns.items()
+        if not isinstance(values[name], np.ndarray) or np.isnan(values[name][cells.at]).any()
+    ]
     suspects = np.zeros(count, bool)
-    for name, cells in layout.columns.items():
-        values_only = isinstance(values[name], np.ndarray) and not np.isnan(values[name][cells.at]).any()
-        if not values_only:
-            rows = cells.at[matches(cells.text, LABEL)]
-            suspects[rows] |= len(rows) <= max(1, count / 2)  # a word in most rows describes the data
+    suspects[_annex_start(layout) :] = True
     for row in (0, -1) if count > 4 else ():
         sums, others = counted[row]
         suspects[row] |= sums > 0 and sums >= others
-    if suspects.any():
-        rows = np.flatnonzero(suspects)
-        sentence = f"Possible totals are kept in {numbered('row', rows)}. Exclude them if they are not observations."
-        choices.append(Choice(sentence, totals=tuple((rows + 1).tolist())))
+    labels = dict.fromkeys(np.flatnonzero(suspects).tolist(), "")
+    for cells in reversed(worded):  # the first text in a row names it
+        labels |= _texts(cells, suspects[cells.at])
+    for cells in worded:
+        is_label = matches(cells.text, LABEL)
+        if is_label.sum() <= max(1, count / 2):  # a word in most rows describes the data
+            labels |= _texts(cells, is_label)
+    if labels:
+        totals = tuple((row + 1, label) for row, label in sorted(labels.items()))
+        choices.append(Choice(f"Possible totals or averages are kept in {named(totals)}.", totals=totals))
+
+
+def named(totals: Sequence[tuple[int, str]]) -> str:
+    """'rows 3 and 8 ("North" and "South")'."""
+    labels = quoted(dict.fromkeys(label for _, label in totals if label))
+    return numbered("row", [row - 1 for row, _ in totals]) + f" ({labels})" * bool(labels)
+
+
+def _texts(cells: Cells, chosen: Mask) -> dict[int, str]:
+    return dict(zip(cells.at[chosen].tolist(), cells.text.filter(chosen).to_pylist(), strict=True))
+
+
+def _annex_start(layout: Layout) -> int:
+    """Tables of statistics set their averages apart: below an empty line, and with no rank or code at the left."""
+    count = len(layout.lines)
+    parted = np.flatnonzero(np.diff(layout.lines) > 1) + 1
+    keyed = np.flatnonzero(next(iter(layout.columns.values())).filled()) if len(parted) else parted
+    below = parted[parted > keyed[-1]] if 2 * len(keyed) > count else ()
+    return int(min(below, default=count))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import kind, level_codes, numbers
+from ..data.columns import kind, level_codes, numbers, relabelled
 from ..model.fit import Fit
 from ..model.syntax import Expression
 from ..model.transforms import is_call
@@ -76,9 +76,7 @@ def data_table(fit: Fit) -> DataTable:
 def _plain(column: pd.Series) -> pd.Series:
     """Levels under the names that the model gives them, times in UTC, and numbers in double precision."""
     if kind(column) == "category":
-        codes, levels = level_codes(column)
-        merged, distinct = pd.factorize(pd.Index(levels, dtype="str"))
-        return pd.Series(pd.Categorical.from_codes(np.append(merged, -1)[codes], distinct))
+        return pd.Series(relabelled(*level_codes(column)))
     if kind(column) == "date":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
     return column if column.dtype.kind in "iu" else pd.Series(numbers(column), dtype=float, copy=False)

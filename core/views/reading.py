@@ -11,14 +11,15 @@ from ..data.columns import kind, level_codes
 from ..data.options import Choice, ReadOptions, Value
 from ..data.prepare import Preparation, RowFilter, prepare
 from ..data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
+from ..data.totals import named
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
-from ..model.rows import name_rows
 from . import wording
 from .blocks import Block, Finding, Note, Table
 from .glossary import apart
 
 _HEAD, _TAIL, _MOST_COLUMNS, _MOST_LEVELS = 8, 4, 60, 1000
+_BY_NAME = "There may be others. Under Filter rows, leave out by name any row that is not an observation."
 TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
 LABELS = {
     "encoding": "Encoding",
@@ -69,20 +70,27 @@ def notable_choices(reading: Reading | None, question: Choice | None) -> list[Ch
     """What the user should look at. Of several choices that one option decides, the last gets its control."""
     if question:
         return [question]
-    notable = [each for each in (reading.choices if reading else ()) if not each.routine]
+    notable = [
+        replace(each, sentence=f"{each.sentence} {_BY_NAME}") if each.totals else each
+        for each in (reading.choices if reading else ())
+        if not each.routine
+    ]
     last = {(each.option, each.key): each for each in notable}
     return [each if last[each.option, each.key] is each else replace(each, option=None) for each in notable]
 
 
 def fitted_totals(reading: Reading, fit: Fit) -> tuple[int, ...]:
     """The rows in the fit that look like totals of others."""
-    suspects = [row for choice in reading.choices for row in choice.totals]
+    suspects = [row for choice in reading.choices for row, _ in choice.totals]
     return tuple(fit.rows.index.intersection(suspects).tolist()) if suspects else ()
 
 
-def totals_warning(labels: tuple[int, ...]) -> Finding:
-    what = "looks like a total" if len(labels) == 1 else "look like totals"
-    return Finding(f"The fit includes {name_rows(pd.Index(labels))}, which {what} of other rows.", "caution")
+def totals_warning(reading: Reading, rows: tuple[int, ...]) -> Finding:
+    labels = dict(total for choice in reading.choices for total in choice.totals)
+    what = "looks like a total or average" if len(rows) == 1 else "look like totals or averages"
+    return Finding(
+        f"The fit includes {named([(row, labels[row]) for row in rows])}, which {what} of others.", "caution"
+    )
 
 
 def general_choices(name: str, content: bytes, options: ReadOptions, reading: Reading | None) -> list[Choice]:
@@ -142,13 +150,11 @@ def levels(table: pd.DataFrame, preparation: Preparation, column: str) -> list[s
     return names
 
 
-def describe_filter(rule: RowFilter, name: str) -> str:
-    return f"Kept where {condition(rule, name)}."
-
-
 def condition(rule: RowFilter, name: str) -> str:
     low, high = (each if isinstance(each, str | None) else f"{each:.12g}" for each in (rule.low, rule.high))
-    parts = [] if rule.levels is None else ["one of " * (len(rule.levels) > 1) + listing(rule.levels, 12)]
+    parts = []
+    if rule.levels is not None:
+        parts.append("not " * rule.leave_out + "one of " * (len(rule.levels) > 1) + listing(rule.levels, 12))
     parts += [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
     if not parts:
         return f"{name} has a value"

@@ -92,7 +92,7 @@ def _ask_about_totals(workspace: Workspace) -> None:
     totals = reading.fitted_totals(workspace.dataset.reading, workspace.fit.subject)
     if totals and not state.setting("totals.kept"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            draw.draw([reading.totals_warning(totals)])
+            draw.draw([reading.totals_warning(workspace.dataset.reading, totals)])
             controls.action("Exclude", selection.exclude, totals, type="primary", key="totals.exclude")
             controls.action("Keep", state.store, "totals.kept", True, key="totals.keep")
 

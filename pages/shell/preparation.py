@@ -1,11 +1,11 @@
 """Controls that filter rows and change one column."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from core import preparing
@@ -38,37 +38,40 @@ def _levels(workspace: Workspace, column: str) -> list[str]:
 
 
 def filters(workspace: Workspace) -> None:
+    project = workspace.project
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = _pick_column(workspace, "prepare.filter")
-        values, rule = workspace.dataset.reading.table[column], preparing.filter_on(workspace.project, column)
-
-        def change(field: str, value: Any) -> None:
-            # A first condition leaves out the gaps too, as they do not meet it.
-            start = RowFilter(column) if rule == RowFilter(column, keep_missing=True) else rule
-            value = value.isoformat() if isinstance(value, date) else value
-            new = replace(start, **{field: value})
-            emptied = field != "keep_missing" and replace(new, keep_missing=False) == RowFilter(column)
-            _apply(workspace, preparing.with_filter, replace(new, keep_missing=True) if emptied else new)
-
+        values, rule = workspace.dataset.reading.table[column], preparing.filter_on(project, column)
         if kind(values) == "category":
-            chosen = bound("filter.levels", list(rule.levels or ()), lambda new: change("levels", tuple(new) or None))
-            st.multiselect("Keep", _levels(workspace, column), placeholder="Every level", **chosen)
-        for field, label in () if kind(values) == "category" else (("low", "From"), ("high", "To")):
-            limit = getattr(rule, field)
-            if kind(values) == "date":
-                day = bound(f"filter.{field}.date", limit and date.fromisoformat(limit[:10]), partial(change, field))
-                st.date_input(label, None, date(1600, 1, 1), date(2300, 1, 1), **day)
-            else:
-                extreme = f"{values.min() if field == 'low' else values.max():.10g}"
-                number = bound(f"filter.{field}", limit, partial(change, field))
-                st.number_input(label, value=None, format="%g", placeholder=extreme, **number)
+            _pick_levels(workspace, rule)
+        else:
+            _pick_bounds(workspace, rule, values)
         if values.hasnans:
-            st.toggle("Keep its gaps", **bound("filter.gaps", rule.keep_missing, partial(change, "keep_missing")))
-    for place, each in enumerate(workspace.project.source.preparation.filters):
+            keep = partial(_apply, workspace, preparing.with_gaps, column)
+            st.toggle("Keep its gaps", **bound("filter.gaps", rule.keep_missing, keep))
+    for place, each in enumerate(project.source.preparation.filters):
         with st.container(horizontal=True, vertical_alignment="center"):
-            draw([Text(reading.describe_filter(each, preparing.shown_name(workspace.project, each.column)))])
-            everything = RowFilter(each.column, keep_missing=True)
-            controls.action("Remove", _apply, workspace, preparing.with_filter, everything, key=f"filter.remove{place}")
+            draw([Text(f"Kept where {reading.condition(each, preparing.shown_name(project, each.column))}.")])
+            remove = partial(_apply, workspace, preparing.without_filter, each.column)
+            controls.action("Remove", remove, key=f"filter.remove{place}")
+
+
+def _pick_levels(workspace: Workspace, rule: RowFilter) -> None:
+    for key, label, leave_out in ("filter.levels", "Keep only", False), ("filter.without", "Or leave out", True):
+        chosen = list(rule.levels or ()) if rule.leave_out == leave_out else []
+        change = partial(_apply, workspace, preparing.with_levels, rule.column, leave_out)
+        st.multiselect(label, _levels(workspace, rule.column), placeholder="Pick levels", **bound(key, chosen, change))
+
+
+def _pick_bounds(workspace: Workspace, rule: RowFilter, values: pd.Series) -> None:
+    for end, label, limit, extreme in ("low", "From", rule.low, values.min), ("high", "To", rule.high, values.max):
+        change = partial(_apply, workspace, preparing.with_bound, rule.column, end)
+        if kind(values) == "date":
+            day = pd.Period(limit).start_time.date() if isinstance(limit, str) else None
+            st.date_input(label, None, date(1600, 1, 1), date(2300, 1, 1), **bound(f"filter.{end}.date", day, change))
+        else:
+            number = bound(f"filter.{end}", None if limit is None else float(limit), change)
+            st.number_input(label, value=None, format="%g", placeholder=f"{extreme():.10g}", **number)
 
 
 def columns(workspace: Workspace) -> None:

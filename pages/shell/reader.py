@@ -1,5 +1,6 @@
 """The reader's choices for the open or the waiting file, each beside a control that changes it."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,13 +17,20 @@ _MOST_CHOICES, _AUTOMATIC = 25, "Automatic"
 
 
 def choices(name: str, content: bytes, options: ReadOptions, reading: Reading | None, question: Choice | None) -> None:
-    def control(choice: Choice, key: str, **more: object) -> None:
+    def control(choice: Choice, key: str, **more: Any) -> None:
         option = choice.option or ""
 
         def change(value: Value) -> None:
             state.offer(name, content, options.changed(option, value, choice.key))
 
-        _control(choice, controls.bound(f"read.{key}", _shown(choice), lambda new: change(_meant(choice, new))) | more)
+        more |= controls.bound(f"read.{key}", choice.value, change)
+        if choice.alternatives:
+            values = [each for each in dict.fromkeys([*choice.alternatives, choice.value]) if each is not None]
+            prompt = "Choose" if choice.sentence else _AUTOMATIC
+            st.selectbox(view.LABELS[option], values, None, partial(view.word, option), placeholder=prompt, **more)
+        else:
+            least = 0 if option == "header_row" else 1
+            st.number_input(view.LABELS[option], least, value=None, step=1, placeholder=_AUTOMATIC, **more)
 
     notable = view.notable_choices(reading, question)
     for place, choice in enumerate(notable[:_MOST_CHOICES]):
@@ -30,12 +38,9 @@ def choices(name: str, content: bytes, options: ReadOptions, reading: Reading | 
         with words:
             draw([Finding(choice.sentence, "caution") if question else Text(choice.sentence)])
         if choice.option:
+            label = "collapsed" if choice.alternatives else "visible"
             with side:
-                control(
-                    choice,
-                    f"choice{place}.{choice.option}",
-                    label_visibility="collapsed" if choice.alternatives else "visible",
-                )
+                control(choice, f"choice{place}.{choice.option}", label_visibility=label)
     if len(notable) > _MOST_CHOICES:
         draw([Text(" ".join(choice.sentence for choice in notable[_MOST_CHOICES:]))])
     general = view.general_choices(name, content, options, reading)
@@ -46,28 +51,3 @@ def choices(name: str, content: bytes, options: ReadOptions, reading: Reading | 
                     control(choice, str(choice.option))
             if reading and reading.top:
                 draw([view.lines(reading)])
-
-
-def _shown(choice: Choice) -> Value:
-    """A line's number, or the wording of the value in force."""
-    if not choice.alternatives:
-        return choice.value
-    return None if choice.value is None else view.word(choice.option or "", choice.value)
-
-
-def _meant(choice: Choice, picked: Value) -> Value:
-    if not choice.alternatives:
-        return picked
-    return next((each for each in choice.alternatives if view.word(choice.option or "", each) == picked), None)
-
-
-def _control(choice: Choice, arguments: dict[str, Any]) -> None:
-    option = choice.option or ""
-    if choice.alternatives:
-        values = dict.fromkeys([*choice.alternatives, *([] if choice.value is None else [choice.value])])
-        words = [view.word(option, value) for value in values]
-        prompt = "Choose" if choice.sentence else _AUTOMATIC
-        st.selectbox(view.LABELS[option], words, index=None, placeholder=prompt, **arguments)
-    else:
-        least = 0 if option == "header_row" else 1
-        st.number_input(view.LABELS[option], least, value=None, step=1, placeholder=_AUTOMATIC, **arguments)

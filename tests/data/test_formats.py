@@ -36,8 +36,8 @@ def xlsx(sheets, corner=(0, 0), edit=lambda sheet: None):
 
 def ods(rows, repeat=1, across=1):
     def cell(value):
-        kind = {float: "float", date: "date", str: "string"}[type(value)]
-        stored = {"float": f'office:value="{value}"', "date": f'office:date-value="{value}"'}.get(kind, "")
+        kind = {float: "float", Decimal: "percentage", date: "date", str: "string"}[type(value)]
+        stored = {"string": "", "date": f'office:date-value="{value}"'}.get(kind, f'office:value="{value}"')
         return (
             f'<table:table-cell table:number-columns-repeated="{across}" office:value-type="{kind}" {stored}>'
             f"<text:p>{value}</text:p></table:table-cell>"
@@ -143,6 +143,25 @@ def test_stored_numbers_are_not_reread_beside_typed_ones():
     table = read(content, "a.xlsx").table
     assert list(table) == ["y", "2020"]
     np.testing.assert_array_equal(table["y"], [1.234, 1234.5, 2500, NAN])
+
+
+@pytest.mark.parametrize("percent", [None, "fraction"])
+def test_cells_shown_as_percentages_read_as_in_the_saved_text(percent):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        book.add_worksheet("Notes").write_column("B2", [0.5] * 3, book.add_format({"num_format": 9}))
+        sheet = book.add_worksheet("Plots")
+        sheet.write_row("B2", ["plain", "built_in", "custom", "printed"])
+        for column, code in zip("BCDE", ["0.0", 10, "[Red]0.0 %", '0.000"%"'], strict=True):
+            sheet.write_column(f"{column}3", [0.125, 0.07, 1.5], book.add_format({"num_format": code}))
+    options = ReadOptions(percent=percent)
+    table = read(buffer.getvalue(), "a.xlsx", options).table
+    text = b"plain,built_in,custom,printed\n0.125,12.50%,12.5 %,0.125\n0.07,7.00%,7.0 %,0.07\n1.5,150.00%,150.0 %,1.5\n"
+    saved = read(text, "a.csv", options).table
+    pd.testing.assert_frame_equal(table, saved, check_exact=True)
+    assert table.attrs == saved.attrs
+    opened = read(ods([("plain", "built_in"), *((x, Decimal(str(x))) for x in (0.125, 0.07, 1.5))]), "a.ods", options)
+    pd.testing.assert_frame_equal(opened.table, saved.iloc[:, :2], check_exact=True)
 
 
 def test_a_label_merged_down_fills_its_rows():

@@ -139,7 +139,14 @@ def test_the_label_of_a_total_does_not_spoil_a_column_of_years():
 def test_other_suspected_totals_are_kept_and_flagged(body, row):
     reading = reading_of(HEADER + body)
     assert len(reading.table) == 5
-    assert f"totals are kept in row {row}." in said(reading)
+    assert f"totals or averages are kept in row {row} (" in said(reading)
+
+
+def test_unranked_rows_set_apart_at_the_foot_are_flagged():
+    ranked = "rank,country,y\n1,Aland,9\n2,Bland,8\n\n3,Cland,6\n4,Dland,5\n5,Eland,3\n,Fland,2\n"
+    assert not any(choice.totals for choice in reading_of(ranked).choices)
+    (totals,) = (choice.totals for choice in reading_of(ranked + "\n,North,7\n,South,4\n").choices if choice.totals)
+    assert totals == ((7, "North"), (8, "South"))
 
 
 def test_rows_can_be_chosen():

@@ -25,7 +25,7 @@ def test_a_messy_file_shows_each_choice_with_a_control():
 
 def test_a_subtotal_in_the_fit_is_pointed_out_until_it_is_dealt_with():
     app = App().upload("parts.csv", CLEAN.replace("B,2", "Total A,4,3\nB,2")).go("fit")
-    assert "row 3, which looks like a total" in app.text
+    assert 'row 3 ("Total A"), which looks like a total' in app.text
     assert "1 excluded" in app.click("totals.exclude").text
     assert "looks like a total" not in app.text
 
@@ -36,7 +36,7 @@ def test_what_the_file_does_not_settle_is_asked():
     assert "Choose the decimal mark." in app.text
     assert "the option" not in app.text
     assert app.workspace.project.source.name == "body"
-    app.pick("read.choice0.decimal", "Comma: 1.234,5")
+    app.pick("read.choice0.decimal", ",")
     assert list(app.workspace.table.subject["y"]) == [1.234, 2.345, 4.567]
 
 
@@ -57,6 +57,16 @@ def test_filters_are_counted_under_the_title_and_can_be_removed():
     app.pick("prepare.filter", "year").pick("filter.low", 2009.0)
     assert set(app.workspace.table.subject["year"]) == {2009}
     assert "filtered" not in app.click("filter.remove0").click("filter.remove0").text
+
+
+def test_levels_are_left_out_by_name_and_the_gaps_stay():
+    app = App("prepare", "penguins")
+    app.workspace.change_model(formula="body_mass_g ~ species")
+    app.pick("prepare.filter", "sex").pick("filter.without", ["male"])
+    assert "Kept where sex is not male, or has a gap." in app.text
+    assert len(app.workspace.table.subject) == 344 - 168
+    assert len(app.pick("filter.levels", ["male"]).workspace.table.subject) == 168
+    assert len(app.pick("filter.levels", []).workspace.table.subject) == 344
 
 
 def test_levels_are_merged_and_a_column_renamed():
