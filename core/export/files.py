@@ -12,7 +12,9 @@ from .csv_text import csv_bytes
 from .data_table import data_table
 from .document import Document, file_stem
 from .latex import latex
-from .scripts import DATA_FILE, python_script, r_script
+from .python_script import python_script
+from .r_script import r_script
+from .scripts import DATA_FILE
 
 
 def _word(report: Document) -> bytes:

@@ -13,7 +13,8 @@ import pytest
 from core.data.prepare import Preparation, RowFilter, prepare
 from core.export.csv_text import csv_bytes
 from core.export.data_table import data_table
-from core.export.scripts import python_script, r_script
+from core.export.python_script import python_script
+from core.export.r_script import r_script
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
 from tests.export import awkward
