@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import HatmatrixError
 from core.export import link, project_file
+from core.project import Project
 from core.views.blocks import Heading, Note, Text, Unavailable
 from pages.shell import controls, navigation, state
 from pages.shell.draw import draw
@@ -43,11 +44,14 @@ with right:
 with left:
     draw([Heading("Link")])
     page = controls.select("share.page", "It opens on", navigation.TITLES, st.session_state.get("page_to_share", "fit"))
-    shared = link.for_others(project, page)
-    if shared.source.digest:
+    shared: Project | None = link.for_others(project)
+    if project.source.digest:
         held = "A link to your own file holds its name, column names and your settings, but not its data."
         draw([Text(f"{held} Whoever opens the link is asked for the same file.")])
-    if not project.source.digest or st.toggle("Make a link", key="share.make"):
+        if not st.toggle("Link to my file", key="share.make"):
+            shared = link.lesson_alone(project, page)
+            draw([Text("Without your file, this link opens the lesson on example data.")] if shared else [])
+    if shared:
         here = str(st.context.url or "http://localhost:8501/share")
         try:
             address = f"{here.rsplit('/', 1)[0]}/{page}?{link.query(shared)}"

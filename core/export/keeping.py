@@ -8,6 +8,7 @@ from typing import Any
 from .. import limits
 from ..dataset import Dataset
 from ..errors import HatmatrixError
+from ..project import Project
 from ..workspace import Workspace
 from . import link
 
@@ -16,21 +17,23 @@ MOST_KEPT_BYTES = 3 * 2**20
 OWN_FILE = "data=own"
 
 
-def address(workspace: Workspace) -> str:
+def address(project: Project) -> str:
     """The query of the address bar. Of an upload it says only that there is one."""
     try:
-        if workspace.project.source.digest is None:
-            return link.query(workspace.project)
+        return OWN_FILE if project.source.digest else link.query(project)
     except HatmatrixError:
-        pass  # too long for an address, but the tab keeps it
-    return OWN_FILE
+        return OWN_FILE  # too long for an address, but the tab keeps it
 
 
-def projects(workspace: Workspace) -> list[str]:
-    """The latest file's project, then the open one if that is another."""
+def projects(workspace: Workspace) -> tuple[Project, ...]:
+    """The latest file's project, then the open one if that is another, then one that waits for its file."""
     latest = [project for _, project in workspace.shelf.values() if project.source.digest][-1:]
     wanted = [workspace.wanted] if workspace.wanted else []
-    return [link.token(project) for project in dict.fromkeys([*latest, workspace.project, *wanted])]
+    return tuple(dict.fromkeys([*latest, workspace.project, *wanted]))
+
+
+def encoded(current: Project, kept: tuple[Project, ...]) -> dict[str, Any]:
+    return {"address": address(current), "projects": list(map(link.token, kept))}
 
 
 def packed(dataset: Dataset) -> str | None:

@@ -50,14 +50,17 @@ def query(project: Project) -> str:
     return f"p={text}"
 
 
-def for_others(project: Project, page: str) -> Project:
-    """What a link to this page should hold. A lesson on its own data leaves an upload out of it."""
-    shared = project.without_settings("presenter", "share.page")
-    lesson = tuple(pair for pair in shared.settings if pair[0].startswith(f"{page.removeprefix('learn_')}."))
-    on_its_own = page.startswith("learn_") and page != "learn_matrices" and YOURS not in dict(lesson).values()
-    return (
-        replace(_example(next(iter(catalogue()))), settings=lesson) if project.source.digest and on_its_own else shared
-    )
+def for_others(project: Project) -> Project:
+    """Without the settings that are the sender's own."""
+    return project.without_settings("presenter", "share.page")
+
+
+def lesson_alone(project: Project, page: str) -> Project | None:
+    """A lesson's settings on the opening example. None for another page, or a lesson that is set to the user's data."""
+    lesson = tuple(pair for pair in project.settings if pair[0].startswith(f"{page.removeprefix('learn_')}."))
+    if not page.startswith("learn_") or YOURS in dict(lesson).values():
+        return None
+    return replace(_example(next(iter(catalogue()))), settings=lesson)
 
 
 def from_query(parameters: Mapping[str, str]) -> Project | None:

@@ -1,8 +1,11 @@
 """Links coming in, and the element that keeps the address and the tab's storage up to date."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 import streamlit as st
 
@@ -21,6 +24,8 @@ class _Tab:
     session: str = field(default_factory=lambda: token_hex(8))
     answered: bool = False
     stored: str | None = None  # the digest of the file that the tab has
+    # A cache for each tab, so that a visitor's column names go with their session.
+    encoded: Callable[..., dict[str, Any]] = field(default_factory=lambda: lru_cache(1)(keeping.encoded))
 
 
 def arrive() -> bool:
@@ -41,7 +46,7 @@ def _follow(workspace: Workspace) -> None:
 def mount(page: str) -> None:
     workspace, tab = state.workspace(), st.session_state.tab
     data = {"page": page, "session": tab.session, "expecting": tab.expecting, "answered": tab.answered}
-    data |= {"address": keeping.address(workspace), "projects": keeping.projects(workspace)}
+    data |= tab.encoded(workspace.project, keeping.projects(workspace))
     for latest in workspace.files[-1:]:
         if latest.source.digest != tab.stored:
             data["upload"] = {"digest": latest.source.digest, "file": keeping.packed(latest)}

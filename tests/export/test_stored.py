@@ -105,19 +105,20 @@ def test_a_version_1_file_and_link_still_open():
 
 
 def test_the_address_holds_nothing_of_an_upload(own):
-    assert keeping.address(own) == "data=own"
+    assert keeping.address(own.project) == "data=own"
     own.open_example("cheddar")
-    assert keeping.address(own) == "example=cheddar"
+    assert keeping.address(own.project) == "example=cheddar"
 
 
 def test_a_link_to_a_lesson_needs_no_file_unless_the_lesson_uses_it(own):
     project = (
         own.project.with_setting("sampling.seed", 7).with_setting("fit.effect", "x").with_setting("presenter", True)
     )
-    shared = link.for_others(project, "learn_sampling")
+    shared = link.lesson_alone(project, "learn_sampling")
     assert (shared.source.digest, shared.settings) == (None, (("sampling.seed", 7),))
-    assert link.for_others(project.with_setting("sampling.data", YOURS), "learn_sampling").source == project.source
-    assert link.for_others(project, "fit").setting("presenter") is None
+    assert link.lesson_alone(project.with_setting("sampling.data", YOURS), "learn_sampling") is None
+    assert link.lesson_alone(project, "fit") is None
+    assert link.for_others(project).setting("presenter") is None
 
 
 def test_a_link_waits_for_the_same_file(own):
@@ -133,7 +134,7 @@ def test_a_link_waits_for_the_same_file(own):
 
 def test_a_file_too_large_to_keep_is_asked_for_again(own, monkeypatch):
     monkeypatch.setattr(keeping, "MOST_KEPT_BYTES", 10)
-    kept = {"projects": keeping.projects(own), "current": True, "file": keeping.packed(own.dataset)}
+    kept = {"projects": [link.token(own.project)], "current": True, "file": keeping.packed(own.dataset)}
     visitor = Workspace(example_dataset("body"))
     keeping.restore(visitor, kept | {"digest": own.project.source.digest})
     assert visitor.wanted == own.project

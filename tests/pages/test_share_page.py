@@ -18,4 +18,6 @@ def test_the_link_opens_on_the_last_page_and_holds_the_project(monkeypatch):
 def test_a_link_to_an_upload_is_made_only_on_request():
     app = App().upload("own.csv", "y,x\n1,2\n3,3\n4,7\n").go("share")
     assert not app.test.code
+    assert "on example data" in app.pick("share.page", "The matrices").text
+    assert app.test.code[0].value.endswith("/learn_matrices?example=body")
     assert "--host 0.0.0.0" in app.pick("share.make", True).text
