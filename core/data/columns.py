@@ -75,10 +75,10 @@ def is_identifier(column: pd.Series) -> bool:
     if kind(column) == "category":
         head = present.iloc[:5000]
         return len(head) > 2 and bool(head.nunique() > 0.9 * len(head))
-    return kind(column) == "number" and len(present) > 2 and _counts_rows(numbers(present))
+    return kind(column) == "number" and len(present) > 2 and counts_rows(numbers(present))
 
 
-def _counts_rows(values: Array) -> bool:
+def counts_rows(values: Array) -> bool:
     return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
 
 

@@ -71,7 +71,7 @@ def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     gaps = markers.number_gaps(whole, options)
     cells = whole.without_text(gaps)
     stored = int(np.count_nonzero(cells.stored()))
-    numbers = numerals.scan(cells.text)
+    numbers = numerals.scan(cells.text, stored)
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
     kind, found = forced, dates.Dates({})
     if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):

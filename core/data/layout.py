@@ -7,11 +7,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..errors import HatmatrixError
-from .grid import Cells, Grid, Mask, Positions, numbered, quoted
+from .columns import counts_rows
+from .grid import Cells, Grid, Mask, Positions, matches, numbered, quoted
 from .header import Line, Profile, filled, find_header, first_wide, is_subheading
 from .labels import tidy
+from .lengths import check_lengths
 from .names import joined_header, unique_names
-from .options import SEPARATORS, AmbiguityError, Choice, ReadOptions
+from .options import Choice, ReadOptions
 
 WINDOW = 150  # lines searched for the header, and for footnotes
 EMPTY = "The file is empty. Check that it was saved or downloaded in full."
@@ -54,7 +56,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     if header is not None:
         keep &= ~_repeats(body, grid.lines(header, header + 1)[0], start, choices)
     lines = np.flatnonzero(keep) + start
-    _check_lengths(grid, header, lines, options, choices)
+    check_lengths(grid, header, lines, options, choices)
     body = body if keep.all() else [cells.rows(keep) for cells in body]
     final = unique_names({j: names[j] for j in _kept_columns(body, names, header, choices)}, choices)
     columns = {name: body[j] for j, name in final.items()}
@@ -145,49 +147,19 @@ def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice])
     return same
 
 
-def _check_lengths(
-    grid: Grid, header: int | None, lines: Positions, options: ReadOptions, choices: list[Choice]
-) -> None:
-    """In a line with too many or too few fields, values may sit under the wrong name."""
-    if grid.fields is None:
-        return
-    if header is None:
-        alone = lines[0] > 0 and grid.fields[lines[0] - 1] == 1 and grid.separator == ","
-        if alone and len(grid.columns) == 2 and options.separator is None and options.header_row is None:
-            cause = "The first line has one name and the lines below have a comma."
-            advice = "For two columns choose the comma, and for one column with decimal commas the semicolon."
-            raise AmbiguityError(cause, advice, "separator", SEPARATORS[:2])
-        return
-    width, fields = int(grid.fields[header]), grid.fields[lines]
-    if fields.max() > width:
-        long = np.logical_or.reduce([cells.filled()[lines] for cells in grid.columns[width:]])
-        if long.any():
-            raise HatmatrixError(
-                f"The header on line {header + 1} has {width} fields, but there are more on "
-                f"{numbered('line', lines[long])}. Put quotes around values that hold the separator, "
-                "or choose another separator, header row or last row."
-            )
-    named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
-    short = fields < named
-    if short.any() and grid.separator == " " and options.separator is None:
-        cause = "Spaces do not split the lines into equal numbers of columns."
-        advice = "Choose the separator: for a single column, the semicolon."
-        raise AmbiguityError(cause, advice, "separator", SEPARATORS)
-    if short.any():
-        sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
-        choices.append(Choice(sentence, lossy=True))
-
-
 def _kept_columns(body: list[Cells], names: list[str], header: int | None, choices: list[Choice]) -> list[int]:
     kept = [j for j, cells in enumerate(body) if len(cells.at) or cells.filled().any()]
     if empty := [names[j] for j in sorted(set(range(len(body))) - set(kept)) if names[j]]:
         choices.append(Choice(f"Columns with no values are left out: {quoted(empty)}."))
-    if header is not None and len(kept) > 1 and not names[kept[0]] and _counts_rows(body[kept[0]]):
+    if header is not None and len(kept) > 1 and not names[kept[0]] and _is_row_number(body[kept[0]]):
         choices.append(Choice("The first column only numbers the rows, and is left out.", routine=True))
         del kept[0]
     return kept
 
 
-def _counts_rows(cells: Cells) -> bool:
-    strings = cells.strings()
-    return strings[0] in ("0", "1") and strings == [str(i + int(strings[0])) for i in range(len(strings))]
+def _is_row_number(cells: Cells) -> bool:
+    if not matches(cells.text, r"0|[1-9]\d*").all():
+        return False
+    values = cells.numbers.copy()
+    values[cells.at] = cells.text.cast("double")
+    return counts_rows(values)

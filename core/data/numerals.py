@@ -71,14 +71,15 @@ class Numerals:
         return mark if grouped.sum() <= 4 * np.sum(self.point ^ self.comma) else None
 
 
-def scan(text: pa.Array) -> Numerals:
+def scan(text: pa.Array, stored: int) -> Numerals:
+    """`stored` counts the column's other cells, which the file holds as numbers."""
     candidates = matches(text, CANDIDATE)
     if not candidates.any():
         return Numerals(text, candidates, candidates, candidates)
     point, comma = matches(text, _valid(".")), matches(text, _valid(","))
     rest, unit, dressed = candidates & ~(point | comma), "", False
     if rest.any():
-        digits, unit = _undressed(text.filter(rest), bare=int(np.sum(point | comma)))
+        digits, unit = _undressed(text.filter(rest), bare=stored + int(np.sum(point | comma)))
         text = pc.replace_with_mask(text, rest, digits)
         point, comma = matches(text, _valid(".")), matches(text, _valid(","))
         dressed = bool((point | comma)[rest].any())

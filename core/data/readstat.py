@@ -10,18 +10,11 @@ from .options import ReadOptions
 from .size import check_size
 from .stored import Variable
 
-READERS = {
-    ".sav": "sav",
-    ".zsav": "sav",
-    ".por": "por",
-    ".dta": "dta",
-    ".sas7bdat": "sas7bdat",
-    ".xpt": "xport",
-}
+READERS = {".zsav": "sav", ".xpt": "xport"}  # the others go by their suffix
 
 
 def read_statistical(content: bytes, suffix: str, options: ReadOptions) -> list[Variable]:
-    kind = READERS[suffix]
+    kind = READERS.get(suffix, suffix[1:])
     if kind == "xport" and len(content) % 80:  # it states no count of rows, but is made of whole records
         raise ValueError("the file is cut short")
     reader = getattr(pyreadstat, f"read_{kind}")

@@ -145,6 +145,12 @@ def test_stored_numbers_are_not_reread_beside_typed_ones():
     np.testing.assert_array_equal(table["y"], [1.234, 1234.5, 2500, NAN])
 
 
+def test_a_typed_unit_among_stored_numbers_is_a_stray():
+    table = read(xlsx({"A": [("y", "x"), (900, 1), (1200, 2), ("5 k", 4), (700, 8)]}), "a.xlsx").table
+    np.testing.assert_array_equal(table["y"], [900, 1200, NAN, 700])
+    assert not table.attrs
+
+
 @pytest.mark.parametrize("percent", [None, "fraction"])
 def test_cells_shown_as_percentages_read_as_in_the_saved_text(percent):
     buffer = io.BytesIO()
