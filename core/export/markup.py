@@ -49,7 +49,7 @@ def cells(column: pd.Series, spec: str | None) -> list[str]:
 
 def _term(label: str) -> str:
     line = meaning(label)
-    return f'<abbr title="{escape(line)}">{escape(label)}</abbr>' if line else escape(label)
+    return f'<abbr title="{escape(line)}" tabindex="0">{escape(label)}</abbr>' if line else escape(label)
 
 
 def _equation(block: Equation) -> str:

@@ -1,4 +1,4 @@
-"""One line on each term, shown on hover wherever it heads a column or labels a figure."""
+"""One line on each term, shown on hover or focus wherever it heads a column or labels a figure."""
 
 import re
 

@@ -76,7 +76,8 @@ class Board {
     children(this.readouts, "div", readouts.length).forEach((element, k) => {
       const { label, value, tone = "ink", meter } = readouts[k]
       if (!element.firstChild) element.innerHTML = "<dt><abbr></abbr></dt><dd></dd>"
-      set(element.firstChild.firstChild, { title: this.spec.glossary[label] }, label)
+      const title = this.spec.glossary[label]
+      set(element.firstChild.firstChild, { title, tabindex: title && 0 }, label)
       const style = `color: var(--${tone}); --meter: ${100 * (meter ?? 0)}%`
       set(element.lastChild, { style, class: meter === undefined ? "" : "meter" }, value)
     })

@@ -210,7 +210,7 @@ def test_a_projector_enlarges_copies_of_figures_and_scenes():
     assert scene.traces == [{"marker": {"size": 7}, "x": [1]}]
 
 
-def test_terms_explain_themselves_on_hover():
+def test_terms_explain_themselves_on_hover_and_focus():
     html = markup(Metrics((("Leverage", "1"), ("F on 2 and 1,420 df", "2"), ("99.5% from", "3"), ("height", "4"))))
-    assert html.count("<abbr title=") == 3
+    assert html.count("<abbr title=") == html.count('tabindex="0"') == 3
     assert "<dt>height</dt>" in html
