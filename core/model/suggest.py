@@ -13,22 +13,29 @@ from .formula import Formula, Term
 from .lm import lm
 
 _MOST_PREDICTORS, _MOST_LEVELS, _SAMPLE = 10, 10, 5000
+_CLEAR_LEAD = 0.05  # in R²
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|code|key|index|row|rank|no|nr|\w?num|obs|case)[\W_\d]*$|^id[\W_])|[a-z]I[Dd]$"
 )
-_RESPONSE = re.compile(r"(?i)y|(.*[\W_])?(response|outcome|target|price|score|sales|salary|wage|yield)([\W_].*)?")
+_TELLING = "response|outcome|target|price|score|sales|salary|wages?|yield"
+_RESPONSE = re.compile(rf"(?i)(.*[\W_])?({_TELLING})([\W_].*)?")
+_PLAIN_RESPONSE = re.compile(f"(?i)y|{_TELLING}")
 _CALENDAR = re.compile(r"(?i)year|month|week|day")
 
 
 def suggest(table: pd.DataFrame) -> str:
-    """A formula that can be fitted, without identifiers, constants or columns that are mostly gaps."""
+    """A formula that can be fitted, without identifiers, constants or columns that are mostly gaps.
+
+    Unless a name gives it away, the response is the first or the last of the numeric columns, which is where people
+    put it. It is the last, unless the other columns explain the first clearly better.
+    """
     sample = table.iloc[:: 1 + len(table) // _SAMPLE]
     distinct = {name: column.nunique() for name, column in sample.items()}
     usable = [name for name, count in distinct.items() if count > 1 and _finite(table[name])]
     named = [
         name for name in usable if not _IDENTIFIER.search(name) or distinct[name] <= min(_MOST_LEVELS, len(sample) / 2)
     ]
-    measures = [name for name in named if not is_identifier(table[name])]
+    measures = [name for name in named if not is_identifier(table[name].iloc[:_SAMPLE])]
     if sum(kind(sample[name]) != "category" for name in measures) < 2:
         measures = named or usable  # in a small table, a column of 1, 2, 3 is more likely x than a row number
     responses = [name for name in measures if kind(sample[name]) == "number"]
@@ -38,20 +45,14 @@ def suggest(table: pd.DataFrame) -> str:
             "No column holds numbers that vary, so there is nothing to predict. Check that the file is a "
             "table with the names in one row, and at least two rows of numbers below."
         )
-    response = min(responses, key=lambda name: _rank(name, sample[name], distinct[name]))
-    present = sample[response].notna().to_numpy()
-    total, room, terms = present.sum(), max(1, present.sum() // 3), list[Term]()
-    for name in measures:
-        width = distinct[name] - 1 if kind(sample[name]) == "category" else 1
-        both = present & sample[name].notna().to_numpy()
-        fits = width <= min(room, _MOST_LEVELS - 1) and both.sum() >= 0.8 * total
-        if name != response and fits and len(terms) < _MOST_PREDICTORS:
-            terms.append(Term.of(syntax.name(name)))
-            if _estimable(Formula(syntax.name(response), tuple(terms)), sample):
-                present, room = both, room - width
-            else:
-                terms.pop()
-    return str(Formula(syntax.name(response), tuple(terms)))
+    ends = responses[0], responses[-1]
+    ranks = {name: (*_rank(name, sample[name], distinct[name]), name not in ends) for name in responses}
+    best = min(ranks.values())
+    likely = [name for name, rank in ranks.items() if rank == best]
+    widths = {name: distinct[name] - 1 if kind(sample[name]) == "category" else 1 for name in measures}
+    models = [_model(name, widths, sample) for name in dict.fromkeys([likely[0], likely[-1]])]
+    (first, first_share), (last, last_share) = models[0], models[-1]
+    return str(first if first_share > last_share + _CLEAR_LEAD else last)
 
 
 def _finite(column: pd.Series) -> bool:
@@ -59,13 +60,36 @@ def _finite(column: pd.Series) -> bool:
 
 
 def _rank(name: str, column: pd.Series, distinct: int) -> tuple[bool, ...]:
-    """False comes first: a telling name, few gaps, no calendar or counter, many values."""
-    counts = bool(_CALENDAR.fullmatch(name)) or is_identifier(column)
-    return not _RESPONSE.fullmatch(name), column.count() < 0.5 * len(column), counts, distinct < 8
+    """False comes first: a telling name, few gaps, no calendar, counter or number of a group, many values."""
+    unnamed = not _PLAIN_RESPONSE.fullmatch(name), not _RESPONSE.fullmatch(name)
+    counts = bool(_CALENDAR.fullmatch(name)) or is_identifier(column) or (column == column.shift()).mean() > 0.5
+    return *unnamed, column.count() < 0.5 * len(column), counts, distinct < 8
 
 
-def _estimable(formula: Formula, sample: pd.DataFrame) -> bool:
-    with suppress(HatmatrixError):
-        fit = lm(str(formula), sample)
-        return not fit.aliased and (fit.ssr > 0 or len(formula.terms) == 1)
-    return False
+def _model(response: str, widths: dict[str, int], sample: pd.DataFrame) -> tuple[Formula, float]:
+    """The first columns that the rows have room for, and their R². A column takes `widths` coefficients.
+
+    A response that follows exactly from other columns, as a total does, counts as unexplained.
+    """
+    present = sample[response].notna().to_numpy()
+    total, room = present.sum(), max(1, present.sum() // 3)
+    formula, share, derived = Formula(syntax.name(response), ()), 0.0, False
+    for name, width in widths.items():
+        if len(formula.terms) == _MOST_PREDICTORS:
+            break
+        both = present & sample[name].notna().to_numpy()
+        if _restates(name, response) or width > min(room, _MOST_LEVELS - 1) or both.sum() < 0.8 * total:
+            continue
+        larger = formula.with_terms([*formula.terms, Term.of(syntax.name(name))])
+        with suppress(HatmatrixError):
+            fit = lm(str(larger), sample)
+            if not fit.ssr and formula.terms:
+                derived = True
+            elif not fit.aliased:
+                formula, share, present, room = larger, fit.rsquared, both, room - width
+    return formula, -1.0 if derived else share
+
+
+def _restates(name: str, response: str) -> bool:
+    """As Min.Price and log_price do Price."""
+    return name == response or (len(response) > 2 and response.lower() in re.split(r"[\W_]+", name.lower()))

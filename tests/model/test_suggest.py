@@ -33,6 +33,19 @@ def test_a_telling_name_is_the_response_and_a_rank_with_few_values_is_a_factor()
     assert suggest(table) == "`Salary ($)` ~ Rank + age"
 
 
+@pytest.mark.parametrize("order", [["effect", "a", "b", "c"], ["a", "b", "c", "effect"]])
+def test_the_response_is_the_end_column_that_the_others_explain(order):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4)), columns=["a", "b", "c", "effect"])
+    table["effect"] += table[["a", "b", "c"]].sum(axis="columns")
+    assert suggest(table[order]) == "effect ~ a + b + c"
+
+
+def test_a_group_number_is_no_response_and_a_restated_response_is_no_predictor():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["Min.Price", "Price", "size"])
+    assert suggest(table) == "Price ~ size"
+    assert suggest(table[["size"]].assign(chick=np.arange(60) // 5)) == "size ~ chick"
+
+
 def test_a_count_is_kept_when_it_is_the_only_predictor():
     assert suggest(pd.DataFrame({"x": [1, 2, 3, 4], "y": [2.0, 4.1, 5.9, 8.3]})) == "y ~ x"
 
