@@ -15,7 +15,8 @@ from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()
-ordered = state.setting("diagnostics.ordered") is True
+ordered = workspace.project.flag("diagnostics.ordered")
+TABS = ["Verdicts", "Residuals", "Predictors", "Normality", "Influence", "Tests"]
 PLOTS = {
     "Residuals": (plots.against_fitted, plots.observed, plots.scale_location, plots.against_order),
     "Normality": (plots.qq, plots.histogram, plots.pp),
@@ -39,12 +40,13 @@ def excluded() -> None:
 
 
 with st.container():
-    show(verdicts.lead, ordered) if fit.ssr and fit.df_resid else excluded()
+    if fit.ssr and fit.df_resid:
+        show(verdicts.lead, ordered)
+    else:
+        excluded()
 fit.require_residuals()
 
-with controls.tabs(
-    "diagnostics.tab", ["Verdicts", "Residuals", "Predictors", "Normality", "Influence", "Tests"]
-) as tab:
+with controls.tabs("diagnostics.tab", TABS) as tab:
     judged = tab == "Verdicts" and not presenter.holds_back()
     # The undo and the comparison take the place of the button that excluded the rows.
     with st.container():
@@ -74,7 +76,7 @@ with controls.tabs(
             show(plots.component_residual, column)
         if names := plots.coefficients_of(fit, column):
             with below:
-                name = controls.select("diagnostics.added", "Added-variable plot of", names)
+                name = controls.select("diagnostics.added", "Added-variable plot of", names) if names[1:] else names[0]
                 show(plots.added_variable, name)
     elif tab == "Tests":
         show(diagnostics.tests)

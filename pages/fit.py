@@ -1,15 +1,19 @@
 import streamlit as st
 
+from core.errors import HatmatrixError
 from core.stats.bootstrap import RESAMPLES, bootstrap
 from core.stats.resampling import expected_seconds
-from core.views import effects, model_fit, resampled
-from core.views.blocks import Unavailable
+from core.views import effects, model_fit, resampled, variation, verdicts
 from pages.shell import controls, state, waiting
-from pages.shell.draw import draw, show
+from pages.shell.draw import show
 from pages.shell.frame import enter
 
 fit = enter()
+workspace = state.workspace()
 show(model_fit.lead)
+if workspace.project.source.digest and not workspace.history:
+    show(model_fit.guessed)
+show(verdicts.alarm)
 
 with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects", "Bootstrap", "R summary"]) as tab:
     if tab == "Coefficients":
@@ -17,8 +21,8 @@ with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects
     elif tab == "In words":
         show(model_fit.in_words)
     elif tab == "Variation":
-        show(model_fit.variation)
-        show(model_fit.term_correlations)
+        show(variation.decomposition)
+        show(variation.term_correlations)
     elif tab == "Bootstrap":
         with st.container(horizontal=True):
             name = controls.select("fit.coefficient", "Coefficient", resampled.coefficients(fit))
@@ -26,13 +30,13 @@ with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects
             seed = controls.number("fit.seed", "Seed", 0, 0, 10**9, width=130)
         if waiting.agreed("fit.run", "Run the bootstrap", expected_seconds(fit, resamples)):
             with waiting.progress("Resampling…") as progress:
-                result = state.workspace().fit(bootstrap, resamples, seed, progress)
+                result = workspace.fit(bootstrap, resamples, seed, progress)
             show(resampled.intervals, result, name)
     elif tab == "R summary":
         show(model_fit.text_summary)
-    elif not fit.terms:
-        draw([Unavailable("An effect plot needs a predictor. Choose one in the sidebar.")])
     else:
+        if not fit.terms:
+            raise HatmatrixError("An effect plot needs a predictor. Choose one in the sidebar.")
         with st.container(horizontal=True):
             column = controls.select("fit.effect", "Predictor", fit.design.formula.predictors)
             others = {None: "Nothing"} | {name: name for name in effects.partners(fit, column)}

@@ -16,8 +16,7 @@ def ask_dropped() -> tuple[str, ...]:
     key, label = "nested.drop", "Terms to drop"
     if not 0 < len(fit.terms) <= MOST_PILLS:
         return controls.several(key, label, fit.terms)
-    stored = state.setting(key)
-    chosen = [term for term in fit.terms if isinstance(stored, tuple) and term in stored]
+    chosen = list(state.workspace().project.several(key, fit.terms))
     change = controls.bound(key, chosen, lambda new: state.store(key, tuple(new)))
     st.pills(label, fit.terms, selection_mode="multi", format_func=controls.literal, wrap=True, **change)
     return tuple(chosen)

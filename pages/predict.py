@@ -38,7 +38,7 @@ def one_case() -> None:
     if len(names) > cases.MOST_ASKED:
         first = names[: cases.FIRST_ASKED]
         names = controls.several("predict.chosen", "Values to set; the others stay typical", names, first)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         case = tuple((name, ask(name, inputs[name])) for name in names)
     answer.show(predict.answer, case)
     left, right = st.columns((3, 2), gap="medium")
@@ -78,4 +78,7 @@ def a_file() -> None:
 
 
 with controls.tabs("predict.tab", ["One case", "A file"]) as tab:
-    one_case() if tab == "One case" else a_file()
+    if tab == "One case":
+        one_case()
+    else:
+        a_file()

@@ -14,6 +14,7 @@ from ..stats.forecast import ranges
 from . import wording
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
+_SAMPLE = 1000
 MOST_ASKED, FIRST_ASKED = 12, 5  # with more inputs than the first number, the user picks which to set
 
 
@@ -44,10 +45,12 @@ def inputs(fit: Fit) -> dict[str, Input]:
             continue
         low, high = ranges(fit)[name]
         digits = 1 - int(np.floor(np.log10(high - low or 1)))
+        whole = not (fit.rows.numbers(name)[:_SAMPLE] % 1 > 0).any()  # a count, a year, or 0 and 1
+        step, decimals = (10.0 ** -min(digits, 0), min(digits + 1, 0)) if whole else (10.0**-digits, digits + 1)
         if isinstance(default, float) and high > low:
             # Rounding could break a dependency between aliased columns, which their means obey.
-            default = default if fit.aliased else round(default, digits + 1)
-        found[name] = Input(label, default, step=10.0**-digits, hint=f"The data runs {span(fit, name)}.")
+            default = default if fit.aliased else round(default, decimals)
+        found[name] = Input(label, default, step=step, hint=f"The data runs {span(fit, name)}.")
     if fit.model.weights and fit.model.weights not in found:
         median = float(f"{np.median(np.asarray(fit.rows.weights)):.3g}")
         hint = "That of the new observation. It starts at the median of the fitted rows."
@@ -58,7 +61,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
 
 def span(fit: Fit, name: str) -> str:
     ends = (effects.describe_value(fit, name, end) for end in ranges(fit)[name])
-    return "from {} to {}".format(*(end if isinstance(end, str) else wording.short(end, 6) for end in ends))
+    return "from {} to {}".format(*map(wording.datum, ends))
 
 
 def completed(fit: Fit, case: Case) -> dict[str, Any]:

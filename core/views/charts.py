@@ -3,7 +3,6 @@
 Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and brackets in a field's name.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import Array, name_column
+from . import vega
+from .abridging import shortened
 from .blocks import Figure, Note
-from .wording import writable
+from .wording import are_years
 
 # Okabe and Ito's hues, at strengths that show on both themes.
 DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
@@ -21,12 +22,9 @@ GROUPS = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#7fcdf5", "#8f
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "wedge")
 INK = "currentColor"  # the theme's text colour
 MOST_POINTS = 2000
+_GREY_INK = "#7a828c"  # reads on both themes
+_LONGEST_TITLE = {"x": 56, "y": 40}
 PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
-_BREAKS = re.compile("[\r\n\u2028\u2029]")
-# Vega looks titles and labels up in plain objects, which already have these keys.
-_RESERVED = re.compile(
-    r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
-)
 
 
 def layer(data: str) -> alt.Chart:
@@ -35,44 +33,36 @@ def layer(data: str) -> alt.Chart:
 
 
 def figure(chart: Any, description: str, height: int | None = 340, **data: pd.DataFrame) -> Figure:
-    spec = _harmless(chart.to_dict(validate=False))
+    frames = {name: vega.harmless_frame(frame) for name, frame in data.items()}
+    spec = vega.harmless(chart.to_dict(validate=False))
     # Descriptions of single marks would put users' titles into Vega expressions.
-    spec["config"] = {"aria": False, "axis": {"labelLimit": 220, "labelFlush": False}, "legend": {"labelLimit": 220}}
+    spec["config"] = {
+        "aria": False,
+        "axis": {"labelLimit": 280, "labelFlush": False, "labelSeparation": 6},
+        "axisXQuantitative": vega.years_without_comma("x"),
+        "axisYQuantitative": vega.years_without_comma("y"),
+        "legend": {"labelLimit": 220},
+    }
+    # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.
+    if (grey := vega.recoloured(spec, INK, _GREY_INK)) != spec:
+        many = max(map(len, frames.values())) > MOST_POINTS
+        spec = grey if many else spec | {"usermeta": {"embedOptions": {"renderer": "svg"}}}
     if height is not None:
         spec["height"] = height
     if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
         spec["params"].insert(0, {"name": SELECTED, "value": []})
-    return Figure(spec, {name: _harmless_frame(frame) for name, frame in data.items()}, _harmless(description))
-
-
-def _harmless(value: Any) -> Any:
-    """Without the text that Vega fails on. In an export, what XML forbids would abort the whole process."""
-    match value:
-        case str():
-            return writable(_BREAKS.sub(" ", value)) + "\u200a" * bool(_RESERVED.fullmatch(value))
-        case dict():
-            return {key: _harmless(each) for key, each in value.items()}
-        case list():
-            return list(map(_harmless, value))
-        case tuple():  # a row's label in a MultiIndex
-            return _harmless(str(value))
-    return value
-
-
-def _harmless_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """Its text changes as the spec's does, so that labels still match their sort order and colours."""
-    frame = frame.reset_index(drop=True)
-    return frame.assign(**{name: each.map(_harmless) for name, each in frame.items() if each.dtype.kind == "O"})
+    vega.abridge_labels(spec, frames.values())
+    return Figure(spec, frames, vega.harmless(description))
 
 
 def x(title: str | None, field: str = "x", **options: Any) -> alt.X:
     options.setdefault("scale", {"zero": False})
-    return alt.X(f"{field}:Q", title=title, **options)
+    return alt.X(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["x"]), **options)
 
 
 def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
     options.setdefault("scale", {"zero": False})
-    return alt.Y(f"{field}:Q", title=title, **options)
+    return alt.Y(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["y"]), **options)
 
 
 def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
@@ -87,9 +77,10 @@ def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
     return [tip(field, field.title(), None) for field in ("row", "name", "group") if field in frame]
 
 
-def by_group(title: str, levels: Sequence[str], shapes: bool = False) -> dict[str, Any]:
+def by_group(title: str, levels: Sequence[str], shapes: bool = False, orient: str = "right") -> dict[str, Any]:
     """Encodings that colour the field "group". Shapes repeat the colours for those who cannot tell them."""
-    colour = alt.Color("group:N", title=title, legend={"symbolOpacity": 1}).scale(domain=list(levels), range=GROUPS)
+    title, legend = shortened(title, 32), {"symbolOpacity": 1, "orient": orient}
+    colour = alt.Color("group:N", title=title, legend=legend).scale(domain=list(levels), range=GROUPS)
     shape = alt.Shape("group:N", title=title).scale(domain=list(levels), range=SHAPES)
     return {"color": colour, "shape": shape} if shapes else {"color": colour}
 
@@ -119,6 +110,14 @@ def thin(*values: Array, most: int = MOST_POINTS) -> Array:
     return np.unique(np.concatenate([sample, *extremes]))
 
 
+def bin_edges(values: Array, bins: int) -> Array:
+    """Values that differ only by rounding, which NumPy cannot divide into bins, share one in the middle."""
+    low, high = values.min(), values.max()
+    if high - low > 1e-12 * max(abs(low), abs(high)):
+        return np.linspace(low, high, bins + 1)
+    return np.asarray(low + (abs(low) or 1) * np.linspace(-0.1, 0.1, bins // 2 * 2 + 2))
+
+
 def thinned(shown: int, total: int) -> list[Note]:
     if shown == total:
         return []
@@ -136,44 +135,15 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     """Dots at "x" and "y" that show their row on hover, and that a click selects. One to a figure."""
     chosen = f"indexof({SELECTED}, datum.row) >= 0"
     size, opacity = (70, 0.85) if len(frame) < 120 else (40, 0.65) if len(frame) < 600 else (22, 0.5)
+    x_format = ".6~r" if frame["x"].dtype.kind in "fiu" and are_years(frame["x"].agg(["min", "max"])) else ",.5~r"
     defaults = {
         "x": x(x_title),
         "y": y(y_title),
         "color": alt.ColorValue(DATA),
-        "tooltip": [*row_tips(frame), tip("x", x_title), tip("y", y_title + "\u200a")],
+        "tooltip": [*row_tips(frame), tip("x", x_title, x_format), tip("y", y_title + "\u200a")],
         "size": alt.SizeValue(size, condition={"test": chosen, "value": 190}),
         "opacity": alt.OpacityValue(opacity, condition={"test": chosen, "value": 1}),
         "stroke": alt.StrokeValue(None, condition={"test": chosen, "value": FLAGGED}),
     }
     chart = layer(data).mark_point(filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
     return chart.add_params(alt.selection_point(PICK, fields=["row"], toggle=False))  # type: ignore[no-any-return]
-
-
-def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limit: float | None = 1.0) -> Figure:
-    """A matrix with its cells' `labels`, row by row, in blue above zero and orange below."""
-    rows, columns = [str(name) for name in matrix.index], [str(name) for name in matrix.columns]
-    values = matrix.to_numpy().ravel()
-    limit = limit or float(np.nanmax(np.abs(values), initial=0)) or 1.0
-    cells = pd.DataFrame(
-        {
-            "y": np.repeat(rows, len(columns)),
-            "x": np.tile(columns, len(rows)),
-            "value": np.nan_to_num(values) / limit,
-            "label": list(labels),
-        }
-    )
-    slant = -40 if sum(map(len, columns)) > 44 else 0
-    grid = layer("cells").encode(
-        alt.X("x:N", title=None, sort=columns, axis={"orient": "top", "labelAngle": slant, "labelOverlap": False}),
-        down(rows, "y"),
-        tooltip=[tip("y", "Row", None), tip("x", "Column", None), tip("label", "Value", None)],
-    )
-    # Opacity rather than a ramp to white, so that zero is the background in either theme.
-    chart = grid.mark_rect().encode(
-        color=alt.ColorValue(DATA, condition={"test": "datum.value < 0", "value": FIT}),
-        fillOpacity=alt.FillOpacity("strength:Q", scale={"domain": [0, 1], "range": [0.03, 0.8]}, legend=None),
-    )
-    if len(columns) <= 14:
-        chart += grid.mark_text(color=INK, fontSize=13 if len(columns) < 9 else 10).encode(text="label:N")
-    height = min(50 + 42 * len(rows), max(310, 50 + 20 * len(rows))) + (90 if slant else 0)
-    return figure(chart, description, height, cells=cells.assign(strength=cells["value"].abs()))

@@ -14,6 +14,7 @@ from ..stats.anova import anova
 from . import charts, wording
 from .blocks import Block, Columns, Figure, Finding, Note, Table
 from .glossary import apart
+from .heat_map import heat_map
 
 MODERATE, HIGH = 5.0, 10.0
 _MOST_DRAWN = 40
@@ -90,10 +91,12 @@ def inflation(fit: Fit) -> Iterator[Block]:
 def bars(table: pd.DataFrame) -> Figure:
     values = (table["se_factor"] ** 2).nlargest(_MOST_DRAWN)
     values = values[table.index[table.index.isin(values.index)]]
-    top = max(1.2 * HIGH, values[np.isfinite(values)].max() if np.isfinite(values).any() else 0)
+    top = max([1.2 * HIGH, *values[np.isfinite(values)]])
     frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(wording.number, values)})
-    scale = {"type": "log", "domain": [1, top]} if top > 50 else {"domain": [1, top], "zero": False, "nice": False}
-    x = charts.x("VIF", scale=scale, axis={"tickCount": 6})
+    steep = top > 50
+    scale = {"domain": [1, top], "nice": False} | ({"type": "log"} if steep else {"zero": False})
+    ticks = [1, MODERATE, HIGH, *([50, 1e2, 1e3, 1e4, 1e6, 1e9, 1e12] if steep else [20, 30, 40])]
+    x = charts.x("VIF" + ", on a log scale" * steep, scale=scale, axis={"values": ticks, "format": ",.5~g"})
     columns = charts.layer("terms").mark_bar(size=16)
     columns = columns.encode(
         x,
@@ -111,7 +114,7 @@ def matrix(fit: Fit, which: str) -> Iterator[Block]:
     frame = dict(zip(MATRICES, collinearity.correlations(fit), strict=True))[which]
     shown = frame.iloc[:_MOST_DRAWN, :_MOST_DRAWN]
     labels = [wording.fixed(v, ",.2f") if abs(v) < 1000 else wording.number(v, 3) for v in shown.to_numpy().ravel()]
-    yield charts.heat_map(shown, MATRICES[which], labels, None if which == "inverse" else 1.0)
+    yield heat_map(shown, MATRICES[which], labels, None if which == "inverse" else 1.0)
     notes = {
         "correlation": "Pairs do not tell all: a predictor can follow from several others and be close to none.",
         "inverse": "The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others.",
@@ -161,9 +164,10 @@ def alone(fit: Fit) -> Iterator[Block]:
     else:
         yield Finding("No coefficient changes sign between a model of its own and this one.")
     headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
-    formats = {"p, alone": "p", "p, in the model": "p"}
+    frame = table[list(headings)].rename(columns=headings)
+    formats = wording.alike(frame[["Alone", "In the model"]], fit.bse) | {"p, alone": "p", "p, in the model": "p"}
     marked = tuple(np.flatnonzero(table["flips"]).tolist())
-    yield Table(table[list(headings)].rename(columns=headings), formats=formats, marked=marked)
+    yield Table(frame, formats=formats, marked=marked)
     yield Note(
         "Alone, a predictor also stands in for those that move with it. In the model they are held fixed. "
         "The two answer different questions, and neither is wrong."

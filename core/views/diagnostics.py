@@ -30,13 +30,8 @@ TESTS = {
     "white": ("Constant variance", "White's test", "χ²", "a curve with the fitted values"),
     "shapiro": ("Normality", "Shapiro-Wilk", "W", "any other shape"),
     "jarque_bera": ("Normality", "Jarque-Bera", "χ²", "skewness or kurtosis"),
-    "durbin_watson": ("Independence, if the rows are in order", "Durbin-Watson", "d", "positive serial correlation"),
-    "breusch_godfrey": (
-        "Independence, if the rows are in order",
-        "Breusch-Godfrey",
-        "χ²",
-        "serial correlation at lag 1",
-    ),
+    "durbin_watson": ("Independence", "Durbin-Watson", "d", "positive serial correlation"),
+    "breusch_godfrey": ("Independence", "Breusch-Godfrey", "χ²", "serial correlation at lag 1"),
     "outlier": ("Outliers", "Bonferroni test", "t", "one row too far out"),
 }
 _MEASURES = {
@@ -53,18 +48,22 @@ all_tests = remembered(check_model)
 
 def power_name(bend: curvature.Bend) -> str:
     subject = curvature.inner(bend.variable).label if bend.variable else "the fitted values"
-    return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}") + f" of {subject}"
+    return f"{_power(bend)} of {subject}"
+
+
+def _power(bend: curvature.Bend) -> str:
+    return {2: "the square", 3: "the cube"}.get(bend.power, f"power {bend.power}")
 
 
 def tests(fit: Fit) -> Iterator[Block]:
     table = all_tests(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
-    powers = {bend.variable.label: power_name(bend) for bend in curvature.bends(fit) if bend.variable}
+    powers = {bend.variable.label: _power(bend) for bend in curvature.bends(fit) if bend.variable}
     rows = []
     for key, (statistic, df, p) in table.iterrows():
         kind, _, variable = key.partition("[")
         checks, name, symbol, target = TESTS[kind]
         if variable:
-            name, target = f"Curvature of {variable[:-1]}", f"a curve: {powers[variable[:-1]]}"
+            name, target = f"Curvature of {variable[:-1]}", f"{powers[variable[:-1]]} of that predictor"
         rows.append((name[0].upper() + name[1:], checks, target, symbol, statistic, df, p))
     frame = pd.DataFrame(rows, columns=["Test", "Checks", "Looks for", "Statistic", "Value", "df", "p"])
     marked = tuple(np.flatnonzero(frame["p"] < ALPHA).tolist())
@@ -100,13 +99,12 @@ def rows(fit: Fit) -> Iterator[Block]:
     frame.index = frame.index.to_flat_index().rename("Row")
     yield Table(frame, "Each row's influence, the largest Cook's distance first", formats, sortable=True)
     n, p = fit.nobs, fit.rank
-    guides = (wording.short(value, 2) for value in (min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)))
+    guides = min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)
+    leverage, cook, dffits, change = (wording.short(value, 2) for value in guides)
     yield Note(
         "Click a heading to sort. DFBETAS is how far a coefficient falls without the row, in standard errors. Worth a "
-        "look here: leverage above {}, Cook's distance above {}, DFFITS beyond ±{} and DFBETAS beyond ±{}. ".format(
-            *guides
-        )
-        + "Sound data has a few such rows too."
+        f"look here: leverage above {leverage}, Cook's distance above {cook}, DFFITS beyond ±{dffits} and DFBETAS "
+        f"beyond ±{change}. Sound data has a few such rows too."
     )
     if len(places) < n:
         yield Note(f"Of {n:,} rows, these {len(places):,} lead in leverage, studentised residual or Cook's distance.")
@@ -133,11 +131,12 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
             ) from None
     before, after = fits.values()
     frame = pd.DataFrame({heading: each.params for heading, each in fits.items()}, before.params.index)
+    formats = wording.alike(frame, after.bse) | {"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}
     frame["Change, in SEs"] = (after.params - before.params) / before.bse.where(before.bse > 0)
     frame["p, with"], frame["p, without"] = before.pvalues, after.pvalues
     alpha = wording.alpha(fit)
     flipped = tuple(np.flatnonzero((frame["p, with"] - alpha) * (frame["p, without"] - alpha) < 0).tolist())
-    yield Table(frame, formats={"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}, marked=flipped)
+    yield Table(frame, formats=formats, marked=flipped)
     yield Note(
         f"R² goes from {before.rsquared:.3f} to {after.rsquared:.3f}, and the residual SD from "
         f"{wording.number(before.sigma)} to {wording.number(after.sigma)}. "

@@ -35,8 +35,11 @@ def _crossed(fit: Fit, column: str) -> Iterator[str]:
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
     """'age = 41.2 and sex = male'."""
-    shown = {name: effects.describe_value(fit, name, value) for name, value in values.items()}
-    return listing((f"{n} = {v if isinstance(v, str) else wording.short(v, 4)}" for n, v in shown.items()), 8)
+    return listing((f"{name} = {_spelled(fit, name, value)}" for name, value in values.items()), 8)
+
+
+def _spelled(fit: Fit, column: str, value: Any) -> str:
+    return wording.datum(effects.describe_value(fit, column, value), 4)
 
 
 def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
@@ -86,4 +89,4 @@ def _group_values(fit: Fit, column: str, discrete: bool) -> pd.Series:
     if discrete:
         return effects.levels_of(fit, column).iloc[: len(charts.GROUPS)]
     values = np.unique(np.quantile(numbers(fit.rows.column(column)), [0.1, 0.5, 0.9], method="nearest"))
-    return pd.Series(values, [held_at(fit, {column: value}).removeprefix(f"{column} = ") for value in values])
+    return pd.Series(values, [_spelled(fit, column, value) for value in values])

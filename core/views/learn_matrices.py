@@ -10,8 +10,9 @@ from ..data.columns import Array
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats import matrices
-from . import charts, wording
+from . import wording
 from .blocks import Block, Columns, Figure, Latex, Metrics, Note
+from .heat_map import heat_map
 
 STEPS = {
     "x": "X and y",
@@ -61,7 +62,7 @@ def step(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
 
 
 def _drawn(name: str, shades: pd.DataFrame, labels: Sequence[str]) -> Figure:
-    figure = charts.heat_map(shades, name, labels, 1.7 * np.abs(shades.to_numpy()).max())  # pale, for the numbers
+    figure = heat_map(shades, name, labels, 1.7 * np.abs(shades.to_numpy()).max())  # pale, for the numbers
     return replace(figure, spec={**figure.spec, "height": _HEIGHT, "title": name})
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import altair as alt
 import numpy as np
@@ -10,9 +11,8 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
+from ..model.suggest import suggest
 from ..model.summary import why_aliased
-from ..stats.effects import partial_correlations
-from ..stats.shares import rsquared_shares
 from . import charts, wording
 from .blocks import Block, Code, Columns, Equation, Figure, Finding, Metrics, Note, Table
 from .sentences import sentence
@@ -27,6 +27,17 @@ def lead(fit: Fit) -> Iterator[Block]:
         yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
     if len(fit.aliased) > 3:
         yield Finding(f"Nor {'has' if len(fit.aliased) == 4 else 'have'} {listing(list(fit.aliased)[3:])}.", "caution")
+
+
+def guessed(fit: Fit) -> Iterator[Block]:
+    """Says so if the model is the one that a new file starts with."""
+    table, formula = fit.rows.table, fit.design.formula
+    with suppress(HatmatrixError):
+        if fit.model.formula == suggest(table):
+            unused = [name for name in table if name not in formula.columns]
+            rest = f", and leaves out {listing(unused, 4)}" if unused else ""
+            text = f"This model is a guess: it takes {formula.response.label} as the response{rest}."
+            yield Note(f"{text} Set yours in the sidebar.")
 
 
 def _metrics(fit: Fit) -> Metrics:
@@ -73,7 +84,12 @@ def _product(fit: Fit, place: int) -> str:
 def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
     """A frame with the columns of `Fit.tidy`, under the headings that readers know."""
     headings = wording.interval(fit) | {"std_error": "Std. error", "p_value": "p", "standardized": "Standardised"}
-    return Table(tidy.rename(columns=headings), title, {"t": ",.2f", "p": "p", "Standardised": ".3f"})
+    own_unit = tidy.filter(["estimate", "std_error", "lower", "upper"]).rename(columns=headings)
+    formats = wording.alike(own_unit, tidy.get("std_error", (tidy["upper"] - tidy["lower"]) / 4))
+    if "standardized" in tidy:
+        scaled = tidy["standardized"]
+        formats |= wording.alike(scaled.to_frame("Standardised"), (scaled / tidy["t"]).abs().clip(upper=0.1))
+    return Table(tidy.rename(columns=headings), title, formats | {"t": ",.2f", "p": "p"})
 
 
 def coefficients(fit: Fit) -> Iterator[Block]:
@@ -145,46 +161,6 @@ def in_words(fit: Fit) -> Iterator[Block]:
         "These compare rows that differ in a predictor. They do not say what changing it would do."
         + f" The first {_MOST_SENTENCES} coefficients are shown." * (len(fit.params) > _MOST_SENTENCES)
     )
-
-
-def variation(fit: Fit) -> Iterator[Block]:
-    total = fit.ess + fit.ssr
-    frame = pd.DataFrame(
-        {
-            "Sum of squares": [fit.ess, fit.ssr, total],
-            "df": [fit.df_model, fit.df_resid, fit.df_model + fit.df_resid],
-        },
-        ["Explained", "Residual", "Total" if fit.design.formula.intercept else "Total, about zero"],
-    )
-    frame["Mean square"] = frame["Sum of squares"] / frame["df"].where(frame["df"] > 0)
-    frame["Share"] = frame["Sum of squares"] / total
-    parts = pd.DataFrame({"group": frame.index[:2], "x": [0, fit.rsquared], "end": [fit.rsquared, 1]})
-    x = charts.x("Share of the total sum of squares", axis={"format": "%"}, scale={"domain": [0, 1]})
-    bar = (
-        charts.layer("parts")
-        .mark_bar(size=44)
-        .encode(x, *charts.by_kind(list(parts["group"]), charts.RESIDUAL), x2="end")
-    )
-    figure = charts.figure(bar, "Explained and residual shares of the variation", 160, parts=parts)
-    yield Columns([[Table(frame, "Total = explained + residual", {"Share": ".1%"})], [figure]])
-
-
-def term_correlations(fit: Fit) -> Iterator[Block]:
-    if not fit.terms:
-        return
-    headings = {"partial": "Partial r", "semipartial": "Semipartial r", "unique": "R² that it alone adds"}
-    frame = partial_correlations(fit).rename(columns=headings)
-    try:
-        frame["Share of R²"] = rsquared_shares(fit)
-        shares = (
-            "A share (LMG) is what the term adds to R², averaged over the orders in which the terms can enter. The "
-            "shares add up to R². They depend on the other terms, and show no cause."
-        )
-    except HatmatrixError as error:
-        shares = str(error)
-    yield Table(frame, "What each term adds", dict.fromkeys(frame.columns[1:], ".4f"))
-    yield Note("Each r takes a term after all others that do not contain it. A term of several columns has no sign.")
-    yield Note(shares)
 
 
 def text_summary(fit: Fit) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from ..model.hypothesis import FTest
 from ..stats.anova import anova
 from ..stats.nested import compare, nested_tests
 from . import wording
-from .anova_table import require_terms
+from .anova_table import against_zero, require_terms
 from .blocks import Block, Finding, Note, Table
 from .f_test import in_full, rejects
 
@@ -22,15 +22,20 @@ _TESTED = {"F": "F", "p_value": "p", "df": "df", "sum_sq": "Extra sum of squares
 _TESTED |= {"df_resid": "Residual df", "rss": "RSS"}
 
 
-def _weakest(fit: Fit) -> Iterator[Block]:
-    """A first thing to test: the term with the largest p, of those that no interaction contains."""
-    terms, p = fit.design.formula.terms, anova(fit)["p_value"].to_numpy()
-    free = [k for k, term in enumerate(terms) if p[k] >= 0 and not any(term.is_margin_of(other) for other in terms)]
-    if len(free) > 1:
-        k = max(free, key=lambda k: p[k])
-        yield Finding(
-            f"Tested one at a time, the weakest term is {fit.terms[k]} ({wording.p_phrase(p[k])}).", lead=True
-        )
+def _one_at_a_time(fit: Fit) -> Iterator[Block]:
+    """Where to start: the test of each term that no interaction contains."""
+    terms = fit.design.formula.terms
+    table = anova(fit).iloc[[k for k, term in enumerate(terms) if not any(map(term.is_margin_of, terms))]]
+    p = table["p_value"].dropna()
+    if len(p) > 1:
+        text = f"Tested one at a time, the weakest term is {p.idxmax()} ({wording.p_phrase(p.max())})."
+    else:
+        text = "Choose the terms to drop."
+    yield Finding(text, lead=True)
+    frame = table[["F", "p_value", "df", "sum_sq"]].rename(columns=_TESTED)
+    yield Table(frame, "Dropping each term on its own", {"F": ",.2f", "p": "p"})
+    yield from map(Note, against_zero(fit))
+    yield Note("Choose several terms above to test them together. Terms that are weak alone can matter as a group.")
 
 
 def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
@@ -38,8 +43,8 @@ def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
     fit.require_residuals()
     require_terms(fit)
     if not labels:
-        yield from _weakest(fit)
-        raise HatmatrixError("Choose the terms to drop: one, or several to test them together.")
+        yield from _one_at_a_time(fit)
+        return
     dropped = _with_interactions(fit, [formula.term(label) for label in labels])
     small = _model(fit, [term for term in formula.terms if term not in dropped])
     test, names = nested_tests([small, fit])[1][0], listing(formula.labels[term] for term in dropped)
@@ -85,7 +90,10 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
         lead=True,
     )
     yield from _comparison(fit, models, names)
-    yield Note("Each block is tested after those above it. F takes its error variance from the full model.")
+    yield Note(
+        "Each block is tested after those above it. F takes its error variance from the full model"
+        + ("." if fit.inference.robust else ", and the other forms from the two that they compare, so they can differ.")
+    )
 
 
 def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:

@@ -78,7 +78,7 @@ def numeric_title(table: pd.DataFrame, variable: Expression) -> str:
 def spelled(table: pd.DataFrame, variable: Expression, values: Array) -> list[str]:
     if is_date(table, variable):
         return [classes.day(value) for value in values.tolist()]
-    return [wording.short(value, 7) for value in values.tolist()]
+    return wording.observed(values.tolist(), 7)
 
 
 def ticks(table: pd.DataFrame, variable: Expression, low: float, high: float, about: int) -> dict[float, str]:

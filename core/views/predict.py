@@ -34,6 +34,13 @@ def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.E
     return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
 
 
+def _format(scale: pd.DataFrame) -> str:
+    """The same decimals for the prediction and every end: four digits of it, and at least two of its margin."""
+    estimate, low = scale.iloc[0, :2]
+    margin = estimate - low if estimate > low > -np.inf else np.nan
+    return wording.precise_to(np.fmin(np.fmax(abs(estimate), margin) / 10, 10 * margin) or 1)
+
+
 def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     values = completed(fit, case)
     table = forecast(fit, pd.DataFrame([values]))
@@ -41,7 +48,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     if np.isnan(row["fit"]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     unit = wording.unit(fit.rows.table, response)
-    estimate, _, _, low, high = (wording.with_unit(wording.number(value), unit) for value in shown.iloc[0])
+    estimate, _, _, low, high = (wording.with_unit(wording.fixed(v, _format(shown)), unit) for v in shown.iloc[0])
     median = "median " * (response != fit.design.formula.response)
     weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
     single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
@@ -76,7 +83,7 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
         centre = "The mean" if variable == fit.design.formula.response else "The median"
         rows = scale.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
         frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
-        yield Table(frame, wording.titled(fit.rows.table, variable))
+        yield Table(frame, wording.titled(fit.rows.table, variable), dict.fromkeys(frame, _format(scale)))
     if pd.notna(reason := table["reason"].iloc[0]):
         yield Note(f"There is {reason}.")
     yield from caveats(fit, table)
@@ -93,6 +100,8 @@ def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
         yield Note(f"{response.label} has no single way back to a column, so predictions stay on its scale.")
     if not fit.ssr and fit.df_resid:
         yield Note("The model fits every row exactly, so the intervals have no width.")
+    elif table["new_lwr"].notna().any():
+        yield Note("The interval for a new observation relies on normal errors. Diagnostics checks that.")
     yield from map(Note, table.attrs["notes"])
 
 

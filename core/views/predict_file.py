@@ -56,7 +56,7 @@ def _findings(table: pd.DataFrame) -> Iterator[Block]:
         yield Note("The column of notes gives the other reasons.")
     if len(beyond := table.index[made & (table["outside"].notna() | table["hidden"])]):
         names = table["outside"][made].dropna().unique()
-        ways = [f"in {listing(names)}"] * bool(len(names)) + ["in the combination of values"] * bool(
-            table["hidden"][made].any()
-        )
+        ways = [f"in {listing(names)}"] if len(names) else []
+        if table["hidden"][made].any():
+            ways.append("in the combination of values")
         yield Finding(f"{name_rows(beyond).capitalize()}: outside the data, {', or '.join(ways)}.", "caution")

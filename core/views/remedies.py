@@ -16,6 +16,7 @@ from .diagnostics import power_name
 from .rows import named
 from .verdicts import far_out, ranked, verdict
 
+_LONGEST_NAMED = 20
 _MOST_EXCLUDED = 5  # more than a few is a matter of the model, not of the rows
 # Box and Cox's powers, by what the formula has before the response.
 _TRANSFORMS = {
@@ -72,10 +73,11 @@ def _transform(fit: Fit) -> Iterator[Remedy]:
         return
     formula = fit.design.formula
     own = formula.response
+    subject = own.label if len(own.label) <= _LONGEST_NAMED else "the response"
     # Where a reciprocal does best, the log goes the same way, and is far easier to read.
     for response in [parse_expression(f"log({own.code})"), best] if best.code.startswith("I(-1/") else [best]:
         words = _TRANSFORMS[response.code.rpartition(own.code)[0]]
-        yield _with_formula(fit, f"Use the {words} of {own.label}", replace(formula, response=response))
+        yield _with_formula(fit, f"Use the {words} of {subject}", replace(formula, response=response))
 
 
 def _robust(fit: Fit) -> Iterator[Remedy]:

@@ -21,6 +21,7 @@ from . import (
     scatter,
     scatter_matrix,
     summary,
+    variation,
     verdicts,
     wording,
 )
@@ -81,9 +82,9 @@ def model(fit: Fit, brief: Brief) -> Iterator[Block]:
     yield from part(model_fit.coefficients(fit), "Coefficients")
     if len(fit.places) <= _MOST_IN_WORDS:
         yield from part(model_fit.in_words(fit), "The coefficients in words")
-    yield from (block for block in part(model_fit.variation(fit)) if isinstance(block, Table))
+    yield from (block for block in part(variation.decomposition(fit)) if isinstance(block, Table))
     if len(fit.terms) > 1:
-        yield from part(model_fit.term_correlations(fit))
+        yield from part(variation.term_correlations(fit))
 
 
 def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:

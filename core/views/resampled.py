@@ -35,13 +35,14 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     } | ({"resamples": "Resamples"} if result.incomplete else {})
     frame = table[list(headings)].rename(columns=headings)
     frame.insert(1, "Std. error", fit.bse)
+    formats = wording.alike(frame.drop(columns="Resamples", errors="ignore"), fit.bse)
     if result.incomplete:
         yield Finding(
             f"{result.incomplete:,} of {total:,} resamples could not estimate every coefficient, for want of a rare "
             "level or of enough distinct rows. Each interval uses those that could, and so may be too narrow.",
             "caution",
         )
-    yield Table(frame, f"From {total:,} resamples of {drawn(fit)}")
+    yield Table(frame, f"From {total:,} resamples of {drawn(fit)}", formats)
     coefficient = coefficient or coefficients(fit)[0]
     values, own = result.draws[coefficient].dropna().to_numpy(), table.loc[coefficient]
     if len(values) > 1:
@@ -65,20 +66,12 @@ def limits(fit: Fit) -> str:
     return few + (serial if fit.inference.cov_type == "HAC" else "")
 
 
-def bin_edges(values: Array, bins: int) -> Array:
-    """Values that differ only by rounding, which NumPy cannot divide into bins, share one in the middle."""
-    low, high = values.min(), values.max()
-    if high - low > 1e-12 * max(abs(low), abs(high)):
-        return np.linspace(low, high, bins + 1)
-    return np.asarray(low + (abs(low) or 1) * np.linspace(-0.1, 0.1, bins // 2 * 2 + 2))
-
-
 def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, counted: str) -> Figure:
     """Simulated values, with labelled lines. Stray ones far beyond the rest are counted in the end bars."""
     low, high = np.quantile(values, [0.01, 0.99])
     values = values.clip(1.5 * low - high / 2, 1.5 * high - low / 2)
     lines = pd.DataFrame(marks, columns=["x", "label"]).dropna()
-    counts, edges = np.histogram(values, bin_edges(np.append(values, lines["x"]), 40))
+    counts, edges = np.histogram(values, charts.bin_edges(np.append(values, lines["x"]), 40))
     bars = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
     x = charts.x(title, scale={"zero": False, "nice": False, "padding": 28})
     marked = charts.layer("lines").encode(x, tooltip=[charts.tip("label", "Line", None), charts.tip("x", "Value")])

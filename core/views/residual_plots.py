@@ -16,7 +16,6 @@ from ..model.influence import weighted
 from ..stats import partial_residuals as partial
 from . import charts, wording
 from .blocks import Block, Note
-from .resampled import bin_edges
 from .row_plot import Axis, axis_of, drawn, row_plot
 
 HEIGHT = 300
@@ -86,7 +85,7 @@ def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     values = _measure(fit, "standardized")
     values = values[np.isfinite(values)]
-    counts, edges = np.histogram(values, bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 80))))
+    counts, edges = np.histogram(values, charts.bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 80))))
     z = np.union1d(np.linspace(-3.2, 3.2, 65), edges)
     data = {
         "bars": pd.DataFrame({"x": edges[:-1], "right": edges[1:], "y": counts}),
@@ -165,7 +164,8 @@ def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator
     title = f"{fit.design.formula.response.label}, given the others"
     yield row_plot(fit, x, y, Axis(f"{coefficient}, given the others"), title, height, curve=(ends, slope * ends))
     yield Note(
-        f"The line's slope is the coefficient, {wording.short(slope, 4)}. Good: it rests on many dots, not a few."
+        f"An added-variable plot: the line's slope is the coefficient, {wording.short(slope, 4)}. Good: it rests on "
+        "many dots, not a few."
     )
 
 

@@ -106,16 +106,20 @@ def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterat
 def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Figure:
     kinds = ["Agrees", "Differs"]
     frame = table.assign(term=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
-    title, (colour, shape) = f"Coefficient of {coefficient}", charts.by_kind(kinds, charts.FLAGGED, shapes=True)
+    title, (colour, shape) = (
+        "Coefficient",
+        charts.by_kind(kinds, charts.FLAGGED, shapes=True),
+    )
     if (frame["group"] == kinds[0]).all():  # a legend would promise marks that are not there
         colour, shape = alt.ColorValue(charts.FIT), alt.ShapeValue("circle")
     size = alt.SizeValue(90, condition={"test": f"datum.group == '{kinds[1]}'", "value": 260})  # a diamond looks small
+    scale = {"zero": True, "nice": False, "padding": 12}
     base = charts.layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, "Check"))
     chart = alt.layer(
         charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.XDatum(0)),
         charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
-        base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale={"zero": True, "padding": 8}), x2="upper"),
+        base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale=scale), x2="upper"),
         base.mark_point(filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),
     )
-    description = f"{title} under each check, with {wording.level(fit)} intervals"
+    description = f"Coefficient of {coefficient} under each check, with {wording.level(fit)} intervals"
     return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])

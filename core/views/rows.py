@@ -33,7 +33,7 @@ def selected_rows(fit: Fit, labels: tuple[Hashable, ...]) -> Text:
     if len(labels) > 1:
         return Text(f"Selected: {named(fit, labels)}.")
     table = fit.rows.table
-    values = (f"{column} = {_value(table.at[labels[0], column])}" for column in fit.design.formula.columns[:8])
+    values = (f"{column} = {wording.datum(table.at[labels[0], column])}" for column in fit.design.formula.columns[:8])
     return Text(f"Selected: {named(fit, labels)}, with {', '.join(values)}.")
 
 
@@ -49,7 +49,3 @@ def left_out(fit: Fit, who: str = "you") -> Iterator[str]:
             labels = rows.table.index[positions]
             which = named(fit, labels) if len(labels) <= _MOST_NAMED else f"rows {listing(labels, 40, len(labels))}"
             yield f"{reason}: {which}."
-
-
-def _value(value: object) -> str:
-    return wording.short(value, 6) if isinstance(value, float) else str(value)

@@ -1,6 +1,7 @@
 """Every pair of a few variables. It is one chart of unit cells, so that it fills any width."""
 
 import json
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -16,10 +17,12 @@ from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import describe
 from . import charts, plotted, wording
+from .abridging import abridged
 from .blocks import Block, Note
 
 USUAL_VARIABLES, MOST_VARIABLES = 4, 8
 _MOST_DOTS, _MARGIN = 6000, 0.08
+_LINE = 84  # characters across all cells
 _BOX = ["x", "y", "right", "top"]
 
 
@@ -43,12 +46,15 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     named, style = charts.named_points(table, positions(fit, shown)), dict[str, Any]()
     if group is not None:
         codes, levels = plotted.groups(fit, group)
-        named["group"], style = np.array(levels)[codes[shown]], charts.by_group(group, levels, shapes=True)
+        named["group"], style = (
+            np.array(levels)[codes[shown]],
+            charts.by_group(group, levels, shapes=True, orient="top"),
+        )
     dots = pd.concat(
         named.assign(x=a + within(a, values[a][shown]), y=k - 1 - b + within(b, values[b][shown])) for a, b in pairs
     )
     correlation = describe.covariances(values, fit.rows.weights)[1]
-    words = [(a + 0.5, k - a - 0.16, each.label) for a, each in enumerate(variables)]
+    words = list(_titles([each.label for each in variables]))
     words += [(b + 0.5, k - a - 0.5, "r = " + wording.fixed(correlation[a, b], ".2f")) for a, b in pairs]
     data = {
         "points": dots[np.isfinite(dots["x"] + dots["y"])],
@@ -67,17 +73,25 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
         charts.layer("cells").mark_rect(filled=False, color=charts.RESIDUAL, opacity=0.4, strokeWidth=1).encode(**box),
         charts.layer("bars").mark_rect(color=charts.RESIDUAL, opacity=0.5).encode(**box),
         charts.layer("words")
-        .mark_text(color=charts.INK, fontSize=13, limit={"expr": f"width / {k} - 4"})
+        .mark_text(color=charts.INK, fontSize=12, limit={"expr": f"width / {k} - 4"})
         .encode(x, y, text="text:N"),
         charts.points(data["points"], "", "", x=x, y=y, tooltip=charts.row_tips(named), **style),
     )
     yield charts.figure(chart, "Scatter matrix", max(420, 90 * k), **data)
     yield Note(
         "A panel has the variable named above it across, and the one named to its right up. Click a point to "
-        f"find its row in every panel. Each {wording.weighted(fit)}r uses the model's "
-        "rows that have both values."
+        f"find its row in every panel. Each {wording.weighted(fit)}r uses the model's rows that have both values."
     )
     yield from charts.thinned(len(shown), fit.nobs)
+
+
+def _titles(names: list[str]) -> Iterator[tuple[float, float, str]]:
+    """Each name at the top of its cell on the diagonal, a line at a time."""
+    k = len(names)
+    cut = abridged(names, 7 * _LINE // (4 * k))
+    for a, name in enumerate(names):
+        for n, line in enumerate(textwrap.wrap(cut[name].replace("…", "… "), _LINE // k)[:3]):
+            yield a + 0.5, k - a - 0.12 - 0.16 * n, line
 
 
 def _bars(ordered: Array, left: int, bottom: int) -> pd.DataFrame:

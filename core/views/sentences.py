@@ -34,16 +34,14 @@ def sentence(fit: Fit, place: int, value: float) -> str:
     where = f", where {where}" if where else ""
     if len(column) == 1:
         step, size = _step(fit, column[0])
-        return f"With {step}, {_change(fit, value * size)}{where}."
+        return f"{step}, {_change(fit, value * size)}{where}."
     first, *rest = sorted(column, key=lambda part: part[0] in fit.design.variables.factors)
     what = "difference" if first[0] in fit.design.variables.factors else "slope"
     subject = f"the {what} for {_part_name(fit, first)}"
     if len(rest) > 1:
         subject = f"the interaction of {listing(_part_name(fit, part) for part in (first, *rest[:-1]))}"
     step, size = _step(fit, rest[-1])
-    return (
-        f"With {step}, {subject} is {wording.short(abs(value * size))} {'smaller' if value < 0 else 'larger'}{where}."
-    )
+    return f"{step}, {subject} is {wording.short(abs(value * size))} {'smaller' if value < 0 else 'larger'}{where}."
 
 
 def _intercept(fit: Fit, value: float) -> str:
@@ -61,23 +59,23 @@ def _intercept(fit: Fit, value: float) -> str:
 
 
 def _step(fit: Fit, part: Part) -> tuple[str, float]:
-    """A change in the predictor, and how far it moves the model's column."""
+    """A change in the predictor, to open a sentence, and how far it moves the model's column."""
     variable, which = part
     if which is not None:
         levels = fit.design.variables.factors[variable].levels
-        return f"{variable.columns[0]} {levels[which]} rather than {levels[0]}", 1.0
+        return f"When {variable.columns[0]} is {levels[which]} rather than {levels[0]}", 1.0
     inner = variable.parts[0] if len(variable.parts) == 1 else variable
     if is_call(variable, *_BASES) and inner.kind == "name":
-        return f"10% more {inner.label}", float(np.log(1.1) / np.log(_BASES[variable.head]))
+        return f"With 10% more {inner.label}", float(np.log(1.1) / np.log(_BASES[variable.head]))
     if is_call(variable, "scale"):
-        return f"one standard deviation more {inner.label}", 1.0
+        return f"With one standard deviation more {inner.label}", 1.0
     plain = inner if is_call(variable, "center") else variable
     if plain.kind != "name":
-        return f"a rise of 1 in {plain.label}", 1.0
+        return f"With a rise of 1 in {plain.label}", 1.0
     if kind(fit.rows.table[plain.head]) == "date":
-        return f"{plain.label} one day later", 1.0
+        return f"With {plain.label} one day later", 1.0
     unit = wording.unit(fit.rows.table, plain.head)
-    return f"a rise of {_amount('1', unit)} in {plain.label}", 1.0
+    return f"With a rise of {_amount('1', unit)} in {plain.label}", 1.0
 
 
 def _change(fit: Fit, amount: float) -> str:

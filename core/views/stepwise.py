@@ -12,6 +12,7 @@ from ..model.fit import Fit
 from ..stats.nested import nested_tests
 from ..stats.stepwise import Selection, step
 from . import charts, wording
+from .abridging import abridged
 from .blocks import Block, Columns, Figure, Finding, Note, Table, Text
 
 DIRECTIONS = {"backward": "Backward", "forward": "Forward", "both": "Both"}
@@ -104,10 +105,13 @@ def _moves(table: pd.DataFrame) -> list[str]:
 def _chart(selection: Selection, stage: int) -> Figure:
     steps, name = selection.steps, _score_name(selection)
     frame = pd.DataFrame({"x": steps.index, "y": steps["score"], "move": _moves(steps)})
+    frame["label"] = frame["move"].map(abridged(frame["move"], 26))
     x = charts.x(
         "Step", scale={"domain": [-0.3, len(frame) - 0.2], "nice": False}, axis={"format": "d", "tickMinStep": 1}
     )
-    y = charts.y(name, scale={"zero": False, "padding": 28})
+    # Padding in pixels would change the ticks after Vega has made room for them.
+    low, high, margin = frame["y"].min(), frame["y"].max(), 0.12 * np.ptp(frame["y"]) or 1.0
+    y = charts.y(name, scale={"domain": [low - margin, high + margin], "zero": False, "nice": False})
     tips = [charts.tip("move", "Move", None), charts.tip("y", name, ",.1f")]
     base = charts.layer("path").encode(x, y, tooltip=tips)
     chart = alt.layer(
@@ -118,6 +122,6 @@ def _chart(selection: Selection, stage: int) -> Figure:
     if len(frame) <= _MOST_LABELLED:
         slant = 330 if len(frame) > 5 else 0
         chart += base.mark_text(color=charts.INK, align="left", dx=10, dy=-12, fontSize=12, angle=slant).encode(
-            text="move:N"
+            text="label:N"
         )
     return charts.figure(chart, f"{name} at each step", 320, path=frame, here=frame.iloc[[stage]])

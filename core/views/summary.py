@@ -11,9 +11,10 @@ from ..data.examples import Example
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats import classes, describe
-from . import charts, wording
+from . import wording
 from .blocks import Block, Finding, Note, Table
 from .glossary import apart
+from .heat_map import heat_map
 
 VARIABLES_A_PAGE, USUAL_CORRELATED, MOST_CORRELATED = 50, 12, 40
 SHARES = {"counts": "Counts", "total": "% of all", "row": "% of row", "column": "% of column"}
@@ -24,6 +25,8 @@ _CELLS_A_PAGE, _LEVELS_LISTED, _LEVELS_DRAWN = 200_000, 6, 16
 def lead(table: pd.DataFrame) -> Iterator[Block]:
     (cells, rows), repeats = describe.gaps(table), describe.duplicate_rows(table)
     gaps = f"{wording.count(cells, 'gap')} in {wording.count(rows, 'row')}" if cells else "no gaps"
+    if rows > len(table) / 4 and (missing := len(table) - table.count()).max() > cells / 2:
+        gaps += f" ({'all' if missing.max() == cells else 'most'} in {missing.idxmax()})"
     duplicates = wording.count(repeats, "duplicate row") if repeats else "no duplicate rows"
     yield Finding(f"The data has {wording.shape(*table.shape)}, with {gaps} and {duplicates}.", lead=True)
 
@@ -70,7 +73,7 @@ def _measure(column: pd.Series) -> dict[str, Any]:
     name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits)
     mean = name(np.floor(found.mean)) if dated else wording.number(found.mean, digits)
     span = (" ≤ " if dated else "\xa0≤\xa0").join(map(name, ends))
-    if 1500 <= ends[0] <= ends[-1] <= 2200 and not (ends[::2] % 1).any():  # years take no comma
+    if wording.are_years(ends):
         mean, span = mean.replace(",", ""), span.replace(",", "")
     return {
         "Type": ("Date" if dated else "Number") + f" ({found.infinite:,} infinite, left out)" * bool(found.infinite),
@@ -134,7 +137,7 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
     values = correlation if which == "correlation" else covariance
     labels = [wording.fixed(v, ".2f") if which == "correlation" else wording.number(v, 3) for v in values.ravel()]
     frame = pd.DataFrame(values, list(names), list(names))
-    yield charts.heat_map(frame, f"{MATRICES[which]} matrix", labels, 1.0 if which == "correlation" else None)
+    yield heat_map(frame, f"{MATRICES[which]} matrix", labels, 1.0 if which == "correlation" else None)
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))

@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import listing
 from ..model.fit import Fit
+from ..model.influence import weighted
 from ..model.remembered import remembered
 from ..stats import assumptions, checks
 from ..stats.assumptions import Judgement
@@ -25,7 +26,7 @@ ASSUMPTIONS = {
 }
 _SERIOUS = {"linearity": 0.05, "variance": 1.5, "independence": 0.3}
 ROWS_FOR_LIMIT = 100  # from here on, the central limit theorem protects the tests
-_FAR_SHARE, _MOST_FAR = 0.5, 3
+_FAR_SHARE, _MOST_FAR, _MOST_SCREENED = 0.5, 3, 100_000
 _WORST_FIRST = ("bad", "caution", "good", "info")
 
 
@@ -64,11 +65,24 @@ def far_out(fit: Fit) -> pd.Index:
 
 def check_first(fit: Fit, ordered: bool) -> str:
     """The sentences on rows that are `far_out`."""
+    others = doubts(fit, ordered).keys() - {"outliers", "collinearity"}
+    return _far_rows(fit) + (", and may set off other warnings." if others else ".")
+
+
+def _far_rows(fit: Fit) -> str:
     labels, share = far_out(fit), wording.percent(assumptions.judge(fit)["outliers"].size)
     start = "is far out: check it first. It holds" if len(labels) == 1 else "are far out: check them first. They hold"
-    others = doubts(fit, ordered).keys() - {"outliers", "collinearity"}
-    blame = ", and may set off other warnings" if others else ""
-    return f"{named(fit, labels, capital=True)} {start} {share} of the unexplained variation{blame}."
+    return f"{named(fit, labels, capital=True)} {start} {share} of the unexplained variation"
+
+
+def alarm(fit: Fit) -> Iterator[Block]:
+    """For Model fit, where a typing error would otherwise pass for a weak model."""
+    if not fit.ssr or not assumptions.LEAST_DF <= fit.df_resid <= _MOST_SCREENED:
+        return
+    # The full checks take too long for the first page, so the residuals are screened first.
+    largest = np.sort(weighted(fit, fit.residuals) ** 2)[-_MOST_FAR:].sum()
+    if largest >= _FAR_SHARE * fit.ssr and len(checks.outliers(fit, assumptions.ALPHA)) and len(far_out(fit)):
+        yield Finding(f"{_far_rows(fit)}. See Diagnostics.", "caution")
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -83,9 +97,9 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
     elif len(far_out(fit)):
         yield Finding(check_first(fit, ordered), "bad", True)
     elif found:
-        passed = _listed(name for name, each in ranked(fit, ordered).items() if each.verdict == "good")
-        start = f"The model passes the checks of {passed}, but needs" if passed else "The model needs"
-        yield Finding(f"{start} a look at {_listed(found)}.", min(found.values()), True)
+        passed = [name for name, each in ranked(fit, ordered).items() if each.verdict == "good"]
+        rest = f" It passes the check{'s' * (len(passed) > 1)} of {_listed(passed)}." if passed else ""
+        yield Finding(f"The model needs a look at {_listed(found)}.{rest}", next(iter(found.values())), True)
     elif remarks := _remarks(fit, ordered):
         yield Finding(f"{' '.join(remarks)} No other check finds a departure that matters.", lead=True)
     else:
@@ -152,9 +166,8 @@ def _rows_status(fit: Fit, judgement: Judgement) -> tuple[Verdict, str] | None:
     influential, exact = assumptions.influential(fit), np.flatnonzero(fit.augment()["leverage"] == 1)
     if judgement.failed:
         places = checks.outliers(fit, assumptions.ALPHA)
-        return "bad" if len(influential) or len(far_out(fit)) else "caution", subject(
-            places, "is an outlier", "are outliers"
-        )
+        grade: Verdict = "bad" if len(influential) or len(far_out(fit)) else "caution"
+        return grade, subject(places, "is an outlier", "are outliers")
     if len(places := assumptions.disagreeing(fit)):
         return "caution", subject(places, "pulls the fit away from the rest", "pull the fit away from the rest")
     if len(influential):

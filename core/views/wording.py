@@ -13,6 +13,7 @@ from ..model.rows import account
 from ..model.syntax import Expression
 
 BLANK = "–"
+YEARS = 1500, 2200
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₺]")
 # What XML forbids, and so Word, Excel and SVG.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -44,6 +45,23 @@ def short(value: float, digits: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
+def observed(values: Iterable[float], digits: int = 6) -> list[str]:
+    """Values of one variable, for a sentence, a tick or a tooltip."""
+    known = list(values)
+    comma = "" if are_years(known) else ","
+    return [short(value, digits).replace(",", comma) for value in known]
+
+
+def datum(value: object, digits: int = 6) -> str:
+    """One value of a variable, of any kind."""
+    return observed([value], digits)[0] if isinstance(value, float) else str(value)
+
+
+def are_years(values: Iterable[float]) -> bool:
+    """Whether they could be, and so take no comma."""
+    return all(YEARS[0] <= value <= YEARS[1] for value in values)
+
+
 def column(values: Iterable[float], digits: int = 4) -> list[str]:
     """Numbers with the same decimals, so that they line up. One too small to show three digits takes more."""
     array = np.array(list(values), dtype=float)
@@ -54,12 +72,26 @@ def column(values: Iterable[float], digits: int = 4) -> list[str]:
         # Past four decimals, the largest does not grow long for the sake of the smallest.
         most = min(_decimals(ordinary.max(), digits + 3), max(4, _decimals(ordinary.max(), digits + 1)))
         decimals = min(_decimals(ordinary.min(), digits), most, 7)
-    return [
-        number(value, 3)
-        if math.isfinite(value) and (abs(value) >= 1e12 or (value % 1 and abs(value) < 10.0 ** (2 - decimals)))
-        else fixed(value, f",.{decimals}f")
-        for value in array
-    ]
+    huge = 1e6 if (sizes >= 1e12).any() else math.inf  # beside one with an exponent, other long ones take one too
+
+    def cell(value: float) -> str:
+        if abs(value) >= huge:
+            return fixed(value, f".{digits - 1}e")
+        tiny = abs(value) < 10.0 ** (2 - decimals) and value % 1
+        return number(value, 3) if tiny else fixed(value, f",.{decimals}f")
+
+    return list(map(cell, array))
+
+
+def alike(frame: pd.DataFrame, errors: Iterable[float]) -> dict[str, str]:
+    """One format for columns in the same unit, as precise as the least of their `errors` deserves.
+
+    There is none where that would make the largest number too long to read.
+    """
+    least, largest = min((each for each in errors if each > 0), default=0), frame.abs().max().max()
+    if not (least >= 1e-5 and largest < min(1e12, 1e7 * least) and math.isfinite(least)):
+        return {}
+    return dict.fromkeys(frame, f",.{_decimals(least, 4 if 0.1 <= least < 100 else 3)}f")
 
 
 def _decimals(value: float, digits: int) -> int:

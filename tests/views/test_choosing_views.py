@@ -10,7 +10,7 @@ from core.model.spec import Model
 from core.project import SavedModel
 from core.stats.bootstrap import bootstrap
 from core.stats.robustness import refits
-from core.views import model_fit, resampled, robustness, saved, stability, stepwise, subsets
+from core.views import resampled, robustness, saved, stability, stepwise, subsets, variation
 from core.views.blocks import Columns, Static
 from tests.reference.selection import random_table
 
@@ -26,7 +26,7 @@ VIEWS = {
     "bootstrap": lambda fit: resampled.intervals(fit, bootstrap(fit, 200)),
     "robustness": lambda fit: robustness.survival(fit, refits(fit), resampled.coefficients(fit)[0]),
     "saved": lambda fit: saved.side_by_side(fit, (SavedModel("Other", Model("y ~ c")),)),
-    "shares": model_fit.term_correlations,
+    "shares": variation.term_correlations,
 }
 
 

@@ -9,7 +9,8 @@ from core.export import tables
 from core.export.markup import markup
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
-from core.views import charts, collinearity, report, summary, wording
+from core.views import collinearity, report, summary, wording
+from core.views.heat_map import heat_map
 from core.views.report_brief import Brief
 from core.views.sentences import sentence
 
@@ -45,7 +46,7 @@ def test_only_an_intercept_at_zero_may_lie_outside_the_data(formula, doubt):
 
 def test_a_three_way_interaction_names_the_levels_that_it_compares():
     fit = hm.lm("y ~ p * Eigenvalue * g", DATA)
-    expected = "With g u rather than F, the interaction of p and Eigenvalue is 2 smaller."
+    expected = "When g is u rather than F, the interaction of p and Eigenvalue is 2 smaller."
     assert sentence(fit, len(fit.params) - 1, -2.0) == expected
 
 
@@ -62,6 +63,6 @@ def test_users_names_take_no_hover_or_format_of_ours():
 
 def test_labels_that_vega_fails_on_change_alike_in_spec_and_data():
     names = ["if", "constructor", "a\u2028b", "bell\x07", "iffy"]
-    figure = charts.heat_map(pd.DataFrame(np.eye(5), names, names), "Cells", ["1"] * 25)
+    figure = heat_map(pd.DataFrame(np.eye(5), names, names), "Cells", ["1"] * 25)
     shown = ["if\u200a", "constructor\u200a", "a b", "bell\ufffd", "iffy"]
     assert figure.spec["layer"][0]["encoding"]["x"]["sort"] == figure.data["cells"]["x"].tolist()[:5] == shown

@@ -95,8 +95,8 @@ def test_one_typing_error_comes_first_by_name_and_each_remedy_once():
 def test_the_headline_says_what_passed():
     fit = hm.lm("y ~ x + near", table(200).eval("near = x + z / 10"))
     assert next(verdicts.lead(fit)).text == (
-        "The model passes the checks of linearity, constant variance, normality and outliers, "
-        "but needs a look at collinearity."
+        "The model needs a look at collinearity. "
+        "It passes the checks of linearity, constant variance, normality and outliers."
     )
 
 
