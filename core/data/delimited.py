@@ -14,6 +14,7 @@ from .size import check_size
 from .splitting import HEAD, Line, Splitter, ragged_grid
 
 SAMPLE = 4096  # clevercsv is slow on more
+TRIED = (";", "\t", "|", ",", " ")  # the first that fits wins, and commas and spaces also stand in cells
 DETECTED = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", *ENCODINGS)
 SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", "spaces"), strict=True))
 
@@ -23,7 +24,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
     sample = data[:SAMPLE].decode(errors="ignore").replace("\0", "")
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
-    dialect = clevercsv.Detector().detect(sample, options.separator or SEPARATORS, method="consistency")
+    dialect = clevercsv.Detector().detect(sample, options.separator or TRIED)
     if dialect is None and options.separator is None:
         raise AmbiguityError("The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS)
     separator = options.separator or (dialect and dialect.delimiter) or ";"

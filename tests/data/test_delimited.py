@@ -125,6 +125,14 @@ def test_other_programs_output(text):
     assert table_of(text).to_dict("list") == {"y": [1.5, 10], "g": ["a b", "c"]}
 
 
+@pytest.mark.parametrize("separator", [";", "\t"])
+@pytest.mark.parametrize("repeats", [1, 400])
+def test_a_comma_in_every_cell_is_not_the_separator(separator, repeats):
+    text = "height, cm;weight, kg\n" + "170,5;65,2\n181,0;80,4\n" * repeats
+    table = table_of(text.replace(";", separator))
+    assert table.iloc[:2].to_dict("list") == {"height, cm": [170.5, 181], "weight, kg": [65.2, 80.4]}
+
+
 def test_row_names_of_r_become_a_column():
     table = table_of('"y" "g"\n"Mazda RX" 1.5 "a \\"b\\""\n"Fiat" 2 "c"\n')
     assert table.to_numpy().tolist() == [["Mazda RX", 1.5, 'a "b"'], ["Fiat", 2, "c"]]
