@@ -23,7 +23,7 @@ from .project import Project, Source
 Subject = TypeVar("Subject")
 Result = TypeVar("Result")
 _RESULTS = 48
-_FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 32
+_FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 16
 
 
 class Memo(Generic[Subject]):

@@ -16,7 +16,7 @@ from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 @cache
@@ -25,6 +25,9 @@ def start() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        # Left to adapt, these let each pool keep up to 64 MB at its end, where malloc_trim does not reach.
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 8 * 2**20)
     if type(server := runtime.exists() and runtime.get_instance()) is runtime.Runtime:  # AppTest has a stand-in
         threading.Thread(target=_keep_sweeping, args=(server._session_mgr,), name="housekeeping", daemon=True).start()
 
