@@ -14,7 +14,6 @@ from .size import check_size
 from .splitting import HEAD, Line, Splitter, ragged_grid
 
 SAMPLE = 4096  # clevercsv is slow on more
-TRIED = (";", "\t", "|", ",", " ")  # the first that fits wins, and commas and spaces also stand in cells
 DETECTED = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", *ENCODINGS)
 SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", "spaces"), strict=True))
 
@@ -24,17 +23,18 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
     sample = data[:SAMPLE].decode(errors="ignore").replace("\0", "")
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
         raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
-    dialect = clevercsv.Detector().detect(sample, options.separator or TRIED)
+    dialect = clevercsv.Detector().detect(sample, options.separator or SEPARATORS)
     if dialect is None and options.separator is None:
         raise AmbiguityError("The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS)
     separator = options.separator or (dialect and dialect.delimiter) or ";"
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
-    named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
-    known = tuple(dict.fromkeys([*SEPARATORS, separator]))
-    choices.append(Choice(f"Columns are separated by {named}.", "separator", separator, known, routine=True))
-
     splitter = Splitter(data, separator, escape)
     head = list(islice(splitter, HEAD))
+    named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
+    known = tuple(dict.fromkeys([*SEPARATORS, separator]))
+    # A few lines like "170,5;65,2" under "height, cm;weight, kg" split evenly at commas too.
+    sure = not any(re.search("[;\t]", cell.strip()) for line in head[:1] for cell in line)
+    choices.append(Choice(f"Columns are separated by {named}.", "separator", separator, known, routine=sure))
     if _lacks_first_name(head, sample, separator):
         head[0].insert(0, "")
         sentence = "The header is one name short, as R writes it, so the first column is read as row names."

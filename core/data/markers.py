@@ -46,7 +46,8 @@ def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: li
         choices.append(Choice(sentence, "missing", False, (True, False), "NA"))
     for marker in markers:
         sentence = f'In {quoted([name])}, "{marker}" stands for a missing value.'
-        choices.append(Choice(sentence, "missing", True, (True, False), marker, routine=marker == "NA"))
+        usual = marker == "NA" and (marker, True) not in options.missing  # an answer stays in view, to be taken back
+        choices.append(Choice(sentence, "missing", True, (True, False), marker, routine=usual))
     for word in others.filter(matches(others, "(?i:none|null|missing|na|n/a)")).to_pylist():
         sentence = f'In {quoted([name])}, "{word}" is a level, not a missing value.'
         choices.append(Choice(sentence, "missing", False, (True, False), word, routine=True))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .grid import Cells, Mask, matches, numbered, quoted
+from ..errors import listing
+from .grid import Cells, Mask, matches, quoted
 from .layout import Layout
 from .options import Choice
 
@@ -69,9 +70,9 @@ def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: 
 
 
 def named(totals: Sequence[tuple[int, str]]) -> str:
-    """'rows 3 and 8 ("North" and "South")'."""
-    labels = quoted(dict.fromkeys(label for _, label in totals if label))
-    return numbered("row", [row - 1 for row, _ in totals]) + f" ({labels})" * bool(labels)
+    """'rows 3 ("North") and 8 ("South")'."""
+    rows = (f"{row} ({quoted([label])})" if label else row for row, label in totals)
+    return f"row{'s' * (len(totals) > 1)} {listing(rows, 3, len(totals))}"
 
 
 def _texts(cells: Cells, chosen: Mask) -> dict[int, str]:

@@ -63,7 +63,8 @@ def outcome(reading: Reading, name: str) -> Finding:
     notable = sum(not choice.routine for choice in reading.choices)
     text = f"{name} is read as {wording.shape(*reading.table.shape)}."
     advice = f" Check {'the choice' if notable == 1 else f'the {notable} choices'} under Reading." if notable else ""
-    return Finding(text + advice, "caution" if any(choice.lossy for choice in reading.choices) else "good")
+    doubtful = any(choice.lossy or choice.totals for choice in reading.choices)
+    return Finding(text + advice, "caution" if doubtful else "good")
 
 
 def notable_choices(reading: Reading | None, question: Choice | None) -> list[Choice]:
@@ -158,4 +159,5 @@ def condition(rule: RowFilter, name: str) -> str:
     parts += [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
     if not parts:
         return f"{name} has a value"
-    return f"{name} is {' and '.join(parts)}{', or has a gap' * rule.keep_missing}"
+    gaps = ", and has a value" * (not rule.keep_missing) if rule.leave_out else ", or has a gap" * rule.keep_missing
+    return f"{name} is {' and '.join(parts)}{gaps}"

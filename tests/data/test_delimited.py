@@ -126,11 +126,12 @@ def test_other_programs_output(text):
 
 
 @pytest.mark.parametrize("separator", [";", "\t"])
-@pytest.mark.parametrize("repeats", [1, 400])
-def test_a_comma_in_every_cell_is_not_the_separator(separator, repeats):
-    text = "height, cm;weight, kg\n" + "170,5;65,2\n181,0;80,4\n" * repeats
-    table = table_of(text.replace(";", separator))
+def test_a_comma_in_every_cell_is_seen_through_or_shown(separator):
+    header, rows = f"height, cm{separator}weight, kg\n", f"170,5{separator}65,2\n181,0{separator}80,4\n"
+    table = table_of(header + rows * 10)
     assert table.iloc[:2].to_dict("list") == {"height, cm": [170.5, 181], "weight, kg": [65.2, 80.4]}
+    short = read((header + rows).encode(), "a.csv")
+    assert [choice.option for choice in short.choices if not choice.routine] == ["separator"]
 
 
 def test_row_names_of_r_become_a_column():

@@ -63,7 +63,7 @@ def test_levels_are_left_out_by_name_and_the_gaps_stay():
     app = App("prepare", "penguins")
     app.workspace.change_model(formula="body_mass_g ~ species")
     app.pick("prepare.filter", "sex").pick("filter.without", ["male"])
-    assert "Kept where sex is not male, or has a gap." in app.text
+    assert "Kept where sex is not male." in app.text
     assert len(app.workspace.table.subject) == 344 - 168
     assert len(app.pick("filter.levels", ["male"]).workspace.table.subject) == 168
     assert len(app.pick("filter.levels", []).workspace.table.subject) == 344
