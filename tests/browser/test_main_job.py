@@ -53,4 +53,4 @@ def test_the_main_job(visit, tmp_path):
 
 def test_the_command_opens_a_file(visit, tmp_path):
     with server(own_file(tmp_path)[0], cwd=tmp_path) as url:
-        visit(url).open().sees("other ~ dan.sleep", "60 rows")
+        visit(url).open().sees("mass ~ other + dan.sleep", "60 rows")
