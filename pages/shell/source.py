@@ -32,8 +32,6 @@ def show(workspace: Workspace) -> None:
     st.selectbox("Data", [*files, *examples], help=credit, **controls.bound("data", current, choose))
     if entry:
         draw.draw([Note(entry.story)])
-    else:
-        draw.draw([Note("A new file starts with a guess at the model. Set your own below.")])
     # A new key empties the uploader, so the list above is the one place that says what is open.
     turn = st.session_state.setdefault("files_given", 0)
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="own"):
