@@ -17,7 +17,8 @@ from core.workspace import Workspace
 from . import controls, draw, housekeeping, keeper, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
-_STYLE = STYLE + (_HERE / "shell.css").read_text("utf-8")
+_STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar", "lesson"))
+_DRAWER = (_HERE / "drawer.js").read_text("utf-8")
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 
@@ -35,13 +36,14 @@ def run() -> None:
     else:
         draw.draw([Note("Fetching your file from this tab…")])
     with unseen:
+        st.html(f"<script>{_DRAWER}</script>", unsafe_allow_javascript=True)
         keeper.mount(page.url_path)
 
 
 def _show(page: Page) -> None:
     navigation.note_visit(page)
     draw.start_run()
-    presenter.start_run(page.title)
+    presenter.start_run()
     if not presenter.is_on():
         with st.sidebar:
             sidebar.show(state.workspace())
@@ -70,22 +72,25 @@ def enter(model_line: bool = True) -> Fit:
     # One container, so that a message does not renumber, and so redraw, everything below it.
     with st.container(gap="xsmall", key="heading"):
         st.html(f'<header class="hm-title"><h1>{escape(title)}</h1>{line}</header>')
-        presenter.switch()
+        with st.container(horizontal=True, vertical_alignment="center", width="content", key="tools"):
+            if line and presenter.is_on():
+                sidebar.popover(workspace)
+            presenter.switch()
         if refusal := state.take_refusal():
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
         if workspace.wanted:
             _ask_for_file(workspace, workspace.wanted.source.name)
-        if model_line:
+        if line:
             _ask_about_totals(workspace)
+    if workspace.wanted and model_line:
+        raise HatmatrixError("The results appear here once the file is open. A link never holds the data itself.")
     return workspace.fit.subject
 
 
 def _ask_for_file(workspace: Workspace, name: str) -> None:
-    """Ends the page, whose results would be those of other data."""
     with st.container(horizontal=True, vertical_alignment="center"):
         draw.draw([Finding(f'This analysis needs the file "{name}". Upload it in the sidebar.', "caution")])
         controls.action("Go on without it", setattr, workspace, "wanted", None, key="unwanted")
-    raise HatmatrixError("The results appear here once the file is open. A link never holds the data itself.")
 
 
 def _ask_about_totals(workspace: Workspace) -> None:

@@ -18,15 +18,15 @@ def switch() -> None:
     controls.toggle(_KEY, "Present")
 
 
-def start_run(page: str) -> None:
+def start_run() -> None:
     """A conclusion stays revealed until the presenter leaves its page, or the mode."""
-    if st.session_state.get("revealed") != page or not is_on():
-        st.session_state.revealed = None
-    st.session_state.presented_page, st.session_state.conclusions_held = page, 0
+    if st.session_state.page_is_new or not is_on():
+        st.session_state.revealed = False
+    st.session_state.conclusions_held = 0
 
 
 def holds_back() -> bool:
-    return is_on() and st.session_state.revealed is None
+    return is_on() and not st.session_state.revealed
 
 
 def reveal_button() -> None:
@@ -37,4 +37,4 @@ def reveal_button() -> None:
 
 
 def _reveal() -> None:
-    st.session_state.revealed = st.session_state.presented_page
+    st.session_state.revealed = True

@@ -29,6 +29,14 @@ def show(workspace: Workspace) -> None:
         )
 
 
+def popover(workspace: Workspace) -> None:
+    """The model alone, for when the sidebar is hidden."""
+    section = st.popover("Change the model", type="tertiary", key="model", on_change="rerun")
+    if section.open:
+        with section:
+            _model(workspace)
+
+
 def _model(workspace: Workspace) -> None:
     formula = workspace.fit.subject.design.formula
     response = formula.response.columns[0]

@@ -101,6 +101,16 @@ def test_from_a_result_to_its_lesson_and_back(visitor):
     visitor.click("Your model: Collinearity").sees("The predictors overlap")
 
 
+def test_in_a_narrow_window_the_drawer_closes_and_a_term_explains_itself(visit, url):
+    visitor = visit(url, size=(390, 780)).open("collinearity")
+    visitor.page.get_by_test_id("stExpandSidebarButton").click()
+    visitor.click("Dummies")
+    expect(visitor.sidebar).to_have_attribute("data-collapsed", "true")
+    term = visitor.main.get_by_text("Intercept", exact=True)
+    term.click()
+    assert term.evaluate("term => document.elementFromPoint(innerWidth / 2, innerHeight - 30) === term")
+
+
 def test_every_lesson_fits_a_projector(visitor):
     visitor.open("learn_noise").click("Present")
     expect(visitor.sidebar).to_be_hidden()

@@ -27,7 +27,7 @@ class App:
     def text(self):
         """The words of all blocks on the page, with single spaces."""
         bodies = " ".join(element.proto.body for element in self.test.main.get("html"))
-        bare = re.sub(r"<style>.*?</style>|<[^>]+>", " ", bodies, flags=re.S)
+        bare = re.sub(r"<(style|script)>.*?</\1>|<[^>]+>", " ", bodies, flags=re.S)
         return " ".join(html.unescape(bare).split())
 
     @property
