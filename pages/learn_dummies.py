@@ -12,7 +12,9 @@ with lesson.controls:
     factors = state.workspace().fit(views.factors, source)
     factor = controls.select("dummies.factor", "Factor", list(factors)) if len(factors) > 1 else next(iter(factors), "")
     lines = controls.switch("dummies.lines", "Lines", views.LINES, "parallel", width="stretch")
-    reference = controls.select("dummies.reference", "Reference level", factors[factor]) if factor else ""
+    reference = ""
+    if factor:
+        reference = controls.select("dummies.reference", "Reference level", factors[factor], disabled=lines == "one")
     lesson.footer(random=False)
 with lesson.picture:
     show(views.groups, source, factor, lines, reference)

@@ -8,8 +8,8 @@ lesson = Lesson("influence", "diagnostics")
 
 with lesson.controls:
     source = lesson.source(views.SOURCES)
-    place = lesson.listed("place", "Put the added point", views.PLACES)
-    seed = lesson.footer(random=source.name in views.SOURCES)
+    place = lesson.listed("place", "Put the added point", views.PLACES, "influence")
+    seed = lesson.footer(random=not source.yours)
 with lesson.picture:
     show(views.your_point, source, place, seed)
 lesson.say(views.INSTRUCTION, views.POINT)

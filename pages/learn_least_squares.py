@@ -10,7 +10,7 @@ lesson = Lesson("least_squares", "fit")
 with lesson.controls:
     view = lesson.switch("view", "Show", views.VIEWS)
     source = lesson.source(views.SOURCES)
-    own = source.name in views.SOURCES
+    own = not source.yours
     correlation = controls.slider("least_squares.r", "Correlation", -1.0, 1.0, 0.8, step=0.05) if own else 0.0
     best = view == "line" and controls.toggle("least_squares.best", "Show the best line")
     seed = lesson.footer(random=own)

@@ -9,8 +9,8 @@ lesson = Lesson("shadows", "scatter")
 
 with lesson.controls:
     view = controls.switch("shadows.view", "View", views.VIEWS, width="stretch")
-    model = lesson.switch("model", "Model", views.MODELS)
-    correlation = controls.slider("shadows.r", "Correlation of X1 and X2", 0.0, 1.0, views.CORRELATION, step=0.01)
+    model = controls.switch("shadows.model", "Predictors in the plane", views.MODELS, width="stretch")
+    correlation = lesson.correlation("Correlation of X1 and X2", views.CORRELATION)
     noise = controls.slider("shadows.noise", "Noise SD", 0.0, 1.0, views.NOISE, step=0.05)
     seed = lesson.footer()
 with lesson.picture:

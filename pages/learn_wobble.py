@@ -1,6 +1,5 @@
 from core.views import learn_wobble as views
 from core.views.blocks import Note
-from pages.shell import controls
 from pages.shell.draw import draw, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
@@ -9,7 +8,7 @@ enter(model_line=False)
 lesson = Lesson("wobble", "collinearity")
 
 with lesson.controls:
-    correlation = controls.slider("wobble.r", "Correlation of x1 and x2", 0.0, 1.0, 0.2, step=0.01)
+    correlation = lesson.correlation("Correlation of x1 and x2", 0.2)
     seed = lesson.footer()
     draw([Note(views.KEY)])
 with lesson.picture:

@@ -12,7 +12,7 @@ from ..stats.simulation import correlated
 from . import wording
 from .blocks import Block, Metrics, Note, Table
 from .learn_board import around, axis, board, panel, picture
-from .learn_data import YOURS, Pair, Source, pair_of
+from .learn_data import Pair, Source, pair_of
 
 SOURCES = {"cloud": "Cloud", "parabola": "Parabola", "students": "Students"}
 VIEWS = {"rectangles": "Rectangles", "worksheet": "Worksheet"}
@@ -35,13 +35,13 @@ def point(source: Source, view: str) -> str:
             "The line passes through the two means, which fixes the intercept."
         )
     return (
-        "Each point makes a rectangle with the two means: positive if x and y lie on the same side of theirs, "
+        "Each point makes a rectangle with the two means: positive if x and y are both above or both below them, "
         "negative if not. The covariance is the sum of these signed areas over n − 1."
     )
 
 
 def _pair(fit: Fit, source: Source, correlation: float, seed: int) -> Pair:
-    if source.name == YOURS:
+    if source.yours:
         return pair_of(fit, source.predictor)
     if source.name == "students":
         return pair_of(lm("weight_kg ~ height_cm", example("students")), "height_cm")
@@ -81,5 +81,5 @@ def worksheet(fit: Fit, source: Source, correlation: float, seed: int) -> Iterat
     yield Table(sheet.rename_axis("Row"), formats=formats, marked=(shown,))
     means = f"x̄ = {wording.short(m.mean_x, 5)} and ȳ = {wording.short(m.mean_y, 5)}."
     names = "" if pair.fit is None else f"x is {pair.x_title} and y is {pair.y_title}; "
-    listed = [f"The first {shown} rows are listed; the totals cover all {m.n:,}."] * (shown < m.n)
-    yield Note(" ".join([names + means, *listed, *pair.unweighted]))
+    totals = f"The totals cover all {m.n:,} rows" + f", and the first {shown} are listed" * (shown < m.n)
+    yield Note(" ".join([f"{names}{means} {totals}.", *pair.unweighted]))

@@ -18,12 +18,16 @@ from .learn_board import Part, marks
 from .plotted import numeric_title
 
 YOURS = "yours"
-_MOST_DRAWN = 400
+CROWD, _MOST_DRAWN = 60, 400  # above the first, marks are lighter
 
 
 class Source(NamedTuple):
     name: str  # YOURS, or one of a lesson's own
     predictor: str = ""
+
+    @property
+    def yours(self) -> bool:
+        return self.name == YOURS
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +46,22 @@ class Pair:
     def drawn(self) -> Array:
         return charts.thin(self.x, self.y, most=_MOST_DRAWN)
 
+    @property
+    def crowded(self) -> bool:
+        return len(self.drawn) > CROWD
+
     def labels(self, places: Array) -> pd.Index:
         return pd.Index(places + 1) if self.fit is None else self.fit.rows.index[places]
 
-    def dots(self, tone: str = "data", style: str = "", places: Array | None = None) -> Part:
+    def dots(self, tone: str = "data", style: str | None = None, places: Array | None = None) -> Part:
         places = self.drawn if places is None else places
-        style = style or "small" * (len(self.drawn) > 60)
+        style = "small" * self.crowded if style is None else style
         names = [f"Row {label}" for label in self.labels(places)]
         return marks("dots", tone, np.c_[self.x[places], self.y[places]], style, names)
 
     @property
     def for_toy(self) -> Part:
-        return {"moments": asdict(self.moments), "rows": self.dots()}
+        return {"moments": asdict(self.moments), "rows": self.dots(), "shade": "faint" * self.crowded}
 
     @property
     def unweighted(self) -> list[str]:

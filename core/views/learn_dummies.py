@@ -14,7 +14,7 @@ from . import charts, wording
 from .blocks import Block, Columns, Table
 from .glossary import apart
 from .learn_board import Part, around, board, marks, panel, picture, readout
-from .learn_data import YOURS, Pair, Source, pair_of
+from .learn_data import Pair, Source, pair_of
 
 SOURCES = {"penguins": "Penguins"}
 FORMULAS = {"one": "y ~ x", "parallel": "y ~ x + g", "separate": "y ~ x * g"}
@@ -34,7 +34,7 @@ def factors(fit: Fit, source: Source) -> dict[str, tuple[str, ...]]:
 
 
 def _model(fit: Fit, source: Source) -> Fit:
-    return fit if source.name == YOURS else lm("body_mass_g ~ bill_length_mm + species", example("penguins"))
+    return fit if source.yours else lm("body_mass_g ~ bill_length_mm + species", example("penguins"))
 
 
 def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) -> Iterator[Block]:
@@ -75,7 +75,7 @@ def _lines(pair: Pair, own: Fit, codes: Array, levels: tuple[str, ...]) -> Part:
         tone, across = f"group{code}", pair.x[codes == code]
         ends = np.array([across.min(), across.max()])
         heights = b.iloc[0] + b.get(f"g[{code}]", 0.0) + (b["x"] + b.get(f"x:g[{code}]", 0.0)) * ends
-        dots.append(pair.dots(tone, "faint" * (len(pair.drawn) > 60), pair.drawn[codes[pair.drawn] == code]))
+        dots.append(pair.dots(tone, "faint" * pair.crowded, pair.drawn[codes[pair.drawn] == code]))
         lines.append(marks("lines", "ink" if shared else tone, [np.c_[ends, heights]], "bold"))
         if shared:
             names.append(marks("labels", tone, [[across.mean(), pair.y[codes == code].mean()]], texts=[level]))

@@ -8,13 +8,13 @@ from ..model.fit import Fit
 from ..stats.simulation import correlated
 from .blocks import Block
 from .learn_board import axis, board, marks, panel, picture
-from .learn_data import YOURS, Pair, Source, pair_of
+from .learn_data import Pair, Source, pair_of
 
 SOURCES = {"own": "Made up"}
 PLACES = {
-    "influence": "Influential: both",
     "outlier": "Outlier: far from the line",
     "leverage": "Leverage: far along x",
+    "influence": "Influential: both",
     "ordinary": "Ordinary: neither",
 }
 INSTRUCTION = "Drag the large point. Where does it pull the line the most?"
@@ -26,7 +26,7 @@ POINT = (
 
 def your_point(fit: Fit, source: Source, place: str, seed: int) -> Iterator[Block]:
     """The data with one more point, which starts at one of `PLACES`."""
-    if source.name == YOURS:
+    if source.yours:
         pair = pair_of(fit, source.predictor)
     else:
         u, v = correlated(15, 0.85, np.random.default_rng(seed))

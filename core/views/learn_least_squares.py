@@ -9,7 +9,7 @@ from ..stats.simulation import correlated
 from . import wording
 from .blocks import Block
 from .learn_board import Part, around, axis, board, marks, panel, picture, readout, straight
-from .learn_data import YOURS, Pair, Source, pair_of
+from .learn_data import Pair, Source, pair_of
 
 SOURCES = {"own": "Ten points"}
 VIEWS = {"line": "Your line", "parts": "R²"}
@@ -28,7 +28,7 @@ WORDS = {
 
 
 def _scene(fit: Fit, source: Source, correlation: float, seed: int) -> tuple[Pair, Part, Part]:
-    if source.name == YOURS:
+    if source.yours:
         pair = pair_of(fit, source.predictor)
         return pair, around(pair.x_title, pair.x), around(pair.y_title, pair.y, 0.2)
     u, v = correlated(10, correlation, np.random.default_rng(seed))
@@ -50,7 +50,7 @@ def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[B
     m, across, observed = pair.moments, pair.x[pair.drawn], pair.y[pair.drawn]
     fitted, mean, explained = m.line(across), np.full(len(across), m.mean_y), m.slope * m.sxy
     common = [
-        pair.dots("ink", "faint" * (len(across) > 60)),
+        pair.dots("ink", "faint" * pair.crowded),
         marks("lines", "ink", straight(x, m.mean_y, 0.0), "dashed"),
         marks("lines", "fit", straight(x, m.intercept, m.slope), "bold"),
     ]
@@ -61,7 +61,7 @@ def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[B
     ]
     panels, readouts = [], []
     for name, meaning, tone, start, end, total in sums:
-        squares = marks("squares", tone, np.c_[across, start, across, end], "faint" * (len(across) > 60))
+        squares = marks("squares", tone, np.c_[across, start, across, end], "faint" * pair.crowded)
         panels.append(panel(x, y, squares, *common, title=f"{name}: {meaning}"))
         readouts.append(readout(name, wording.number(total), tone))
     readouts += [

@@ -31,7 +31,7 @@ def search(rows: int, candidates: int, criterion: str, seed: int) -> Iterator[Bl
         axis("|t|", 0, 5),
         marks("boxes", "fit", np.c_[place - 0.4, 0 * t, place + 0.4, t], "solid"),
         marks("lines", "ink", [[0, fit.critical_t(), candidates + 1, fit.critical_t()]], "dashed"),
-        title="Kept; dashed is p = 0.05",
+        title="Kept (dashed: p = 0.05)",
     )
     panels = [
         kept,
@@ -41,7 +41,7 @@ def search(rows: int, candidates: int, criterion: str, seed: int) -> Iterator[Bl
     readouts = [
         readout("Kept", f"{len(fit.terms)} of {candidates}", "fit"),
         readout("With p < 0.05", str(int((fit.pvalues.iloc[1:] < 0.05).sum())), "fit"),
-        readout("p of F", wording.p_value(fit.f_pvalue), "data"),
+        readout("Model's p", wording.p_value(fit.f_pvalue), "data"),
         readout("R²", wording.fixed(fit.rsquared, ".2f"), "data"),
         readout("R² on new data", wording.fixed(result.new_rsquared, ".2f"), "flagged"),
     ]

@@ -11,7 +11,7 @@ from ..stats.repeated import Lines
 from . import wording
 from .blocks import Block
 from .learn_board import Part, around, axis, board, marks, panel, picture, readout, straight
-from .learn_data import pair_of
+from .learn_data import CROWD, pair_of
 
 SOURCES = {"model": "Known model"}
 COUNTS = {count: f"{count:,}" for count in (1, 6, 10, 1000)}
@@ -51,7 +51,7 @@ def from_model(count: int, n: int, flaw: str, hc3: bool, seed: int) -> Iterator[
         axis("y", -2, 12),
         marks("dots", "residual", others, "faint"),
         *_fan(x, lines, repeated.INTERCEPT, truth),
-        marks("dots", "data", np.c_[across, responses[0]], "small" * (n > 60)),
+        marks("dots", "data", np.c_[across, responses[0]], "small" * (n > CROWD)),
         title=f"One sample lit; the {'best' if flaw == 'curve' else 'true'} line dashed",
     )
     readouts = [*_summary(lines, truth), readout("SD in theory", wording.number(sd, 3))]
@@ -77,9 +77,9 @@ def from_data(fit: Fit, predictor: str, count: int, n: int, seed: int) -> Iterat
     fan = panel(
         x,
         around(pair.y_title, pair.y, 0.15),
-        pair.dots("residual", "faint" if m.n > 60 else "small"),
+        pair.dots("residual", "faint" if pair.crowded else "small"),
         *_fan(x, lines, m.intercept, m.slope),
-        pair.dots("data", "small" if n > 60 else "lit", places[sloped][0]),
+        pair.dots("data", "small" * (n > CROWD), places[sloped][0]),
         title="One sample lit; the line of all rows dashed",
     )
     shown = picture([fan, _histogram(slopes, lines, m.slope)], _summary(lines, m.slope))
@@ -88,6 +88,8 @@ def from_data(fit: Fit, predictor: str, count: int, n: int, seed: int) -> Iterat
         notes.append(f"Left out for lying on one {predictor}: {wording.count(int((~sloped).sum()), 'sample')}.")
     if n == m.n:
         notes.append("Each sample is the whole of the data, so all give the same line.")
+    elif n > m.n / 10:
+        notes.append(f"Samples of {n} from {m.n:,} rows overlap, so their slopes vary less than fresh samples' would.")
     yield board("Lines and slopes of repeated samples", shown, layout="pair", notes=notes)
 
 

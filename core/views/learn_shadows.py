@@ -12,11 +12,11 @@ from .learn_board import axis, board, marks, panel, picture, readout, room, spac
 
 CORRELATION, NOISE = 0.9, 0.2
 MODELS = {"X1 + X2": "Both", "X1": "X1 only", "X2": "X2 only"}
-VIEWS = {"above": "Above", "X1": "X1", "X2": "X2", "edge": "Edge"}
+VIEWS = {"above": "Corner", "X1": "X1", "X2": "X2", "edge": "Edge"}
 _TURNS = {"above": [-20, 20], "X1": [0, 0], "X2": [90, 0], "edge": [-45, 0]}
 INSTRUCTION = "Drag the cloud around until you see the plane edge on."
 POINT = (
-    "When X1 and X2 move together and pull opposite ways, each hides the other, and both scatter plots look empty. "
+    "When X1 and X2 move together and pull opposite ways, each hides the other, and neither scatter plot shows much. "
     "A low correlation with Y is no reason to drop a predictor."
 )
 _MIDDLE, _CUBE = np.array([0, 0, 2.0]), np.array([2.2, 2.2, 3.0])

@@ -17,12 +17,12 @@ from .learn_board import Part, axis, board, marks, panel, picture, readout, room
 
 INSTRUCTION = "Raise the correlation, and watch the plane from sample to sample. Drag it to turn."
 POINT = (
-    "Correlated predictors lie along a line, and the plane rocks on it like a board on a fence. Together they still "
-    "matter and predict well within the data, but neither slope can be pinned down."
+    "As the correlation nears 1, the points line up and the plane rocks on them like a board on a fence. Together "
+    "the predictors still matter and predict well within the data, but neither slope can be pinned down."
 )
 KEY = (
     "The figures sum up 1,000 samples, tested at 5%. The errors are those of predictions at A, where x1 and x2 "
-    "agree, and at B, where they do not."
+    "agree, and at B, where they do not. The + marks the true slopes, and the ellipse is one sample's 95% region."
 )
 _PLAYED, _GHOSTS, _DOTS = 20, 6, 150
 _CUBE = np.array([2.2, 2.2, 7.0])  # half its size, in x1, x2 and y
@@ -86,6 +86,6 @@ def _slopes(planes: Planes, k: int, shape: Array) -> Part:
         marks("areas", "fit", [slopes + errors[0] * shape]),
         marks("dots", "fit", [slopes]),
         marks("labels", "ink", [WOBBLE_SLOPES], texts=["+"]),
-        title=f"95% ellipse; t = {first}, {second}; F = {planes.fvalues[k]:.0f}",
+        title=f"This sample: t = {first}, {second}; F = {planes.fvalues[k]:.0f}",
         square=True,
     )

@@ -19,7 +19,7 @@ const moved = ([a, b], dx, dy, { x, y }) => [within(a + dx, x), within(b + dy, y
 const spanning = (line, { x }) => [[x.low, line(x.low), x.high, line(x.high)]]
 const bestLine = (m) => (x) => m.mean_y + m.slope * (x - m.mean_x)
 
-function covariance({ points }, { moments: m, rows, panels: [panel] }) {
+function covariance({ points }, { moments: m, rows, shade: style, panels: [panel] }) {
   // Sums about the original means: take each drawn row out where it was, and put it in where it is.
   let [su, sv, sxx, sxy, syy] = [0, 0, m.sxx, m.sxy, m.syy]
   points.forEach((point, k) => {
@@ -36,7 +36,6 @@ function covariance({ points }, { moments: m, rows, panels: [panel] }) {
   const products = Math.abs(raw) < 1e-12 * spread ? 0 : raw
 
   const { x, y } = panel
-  const style = points.length > 60 ? "faint" : ""
   const signed = (sign) => points.filter(([a, b]) => Math.sign((a - mx) * (b - my)) === sign)
   const corner = (a, b) => [x.low + a * (x.high - x.low), y.low + b * (y.high - y.low)]
   const drag = (from, k, dx, dy) => ({ points: from.points.with(k, moved(from.points[k], dx, dy, panel)) })
@@ -58,7 +57,7 @@ function covariance({ points }, { moments: m, rows, panels: [panel] }) {
   }
 }
 
-function leastSquares({ ends }, { moments: m, rows, best, panels: [panel, bars] }) {
+function leastSquares({ ends }, { moments: m, rows, shade: style, best, panels: [panel, bars] }) {
   const [[x0, y0], [x1, y1]] = ends
   const slope = (y1 - y0) / (x1 - x0)
   const line = (x) => y0 + slope * (x - x0)
@@ -70,7 +69,7 @@ function leastSquares({ ends }, { moments: m, rows, best, panels: [panel, bars] 
   return {
     marks: [
       [
-        { kind: "squares", tone: "flagged", style: gaps.length > 60 ? "faint" : "", points: gaps },
+        { kind: "squares", tone: "flagged", style, points: gaps },
         { kind: "lines", tone: "fit", style: "bold dashed", points: best ? spanning(bestLine(m), panel) : [] },
         { kind: "lines", tone: "flagged", style: "bold", points: spanning(line, panel) },
         { kind: "lines", style: "grip", points: spanning(line, panel), drag: lift, name: "Your line" },

@@ -14,6 +14,8 @@ from core.settings import Number, Option, Settings
 
 from . import state
 
+Options = Sequence[Option] | Mapping[Option, str]  # a mapping gives each option its wording
+
 
 def literal(text: str) -> str:
     """Users' text for a label, which Streamlit would read as Markdown."""
@@ -37,18 +39,12 @@ def _setting(key: str, value: Any) -> dict[str, Any]:
     return bound(key, value, lambda new: state.store(key, tuple(new) if isinstance(new, list) else new))
 
 
-def _namer(options: Sequence[Option] | Mapping[Option, str]) -> Callable[[Option], str]:
+def _namer(options: Options[Option]) -> Callable[[Option], str]:
     return options.__getitem__ if isinstance(options, Mapping) else str
 
 
-def select(
-    key: str,
-    label: str,
-    options: Sequence[Option] | Mapping[Option, str],
-    default: Option | None = None,
-    **more: Any,
-) -> Option:
-    """A drop-down. A mapping gives each option its wording."""
+def select(key: str, label: str, options: Options[Option], default: Option | None = None, **more: Any) -> Option:
+    """A drop-down."""
     value = _stored().one_of(key, options, default)
     # Streamlit takes None for "nothing chosen", so the widget holds the wordings.
     by_name = {_namer(options)(each): each for each in options}
@@ -57,13 +53,7 @@ def select(
     return value
 
 
-def switch(
-    key: str,
-    label: str,
-    options: Sequence[Option] | Mapping[Option, str],
-    default: Option | None = None,
-    **more: Any,
-) -> Option:
+def switch(key: str, label: str, options: Options[Option], default: Option | None = None, **more: Any) -> Option:
     """A few options side by side, in our own words."""
     value = _stored().one_of(key, options, default)
     st.segmented_control(
@@ -89,6 +79,13 @@ def toggle(key: str, label: str, default: bool = False, **more: Any) -> bool:
 def slider(key: str, label: str, low: Number, high: Number, default: Number, **more: Any) -> Number:
     value = _stored().number(key, default, low, high)
     st.slider(literal(label), low, high, **_setting(key, value), **more)
+    return value
+
+
+def stops(key: str, label: str, values: Sequence[float], default: float) -> float:
+    """A slider with uneven steps. A stored value between them becomes one more."""
+    value = _stored().number(key, default, min(values), max(values))
+    st.select_slider(literal(label), sorted({*values, value}), format_func="{:.2f}".format, **_setting(key, value))
     return value
 
 

@@ -11,6 +11,7 @@ from core.views.blocks import Finding, Text
 from . import board, controls, draw, navigation, state
 
 _SEEDS = 10_000
+_CORRELATIONS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 1.0)  # the VIF is only 5 at 0.9
 
 
 def link(lesson: str) -> None:
@@ -42,10 +43,14 @@ class Lesson:
         """Options side by side, which explain themselves."""
         return controls.switch(f"{self.name}.{setting}", label, options, label_visibility="collapsed", width="stretch")
 
-    def listed(self, setting: str, label: str, options: dict[str, str]) -> str:
+    def listed(self, setting: str, label: str, options: dict[str, str], default: str | None = None) -> str:
         """Options one under the other."""
         with st.container(key=f"lesson-listed-{setting}"):
-            return controls.switch(f"{self.name}.{setting}", label, options, width="stretch")
+            return controls.switch(f"{self.name}.{setting}", label, options, default, width="stretch")
+
+    def correlation(self, label: str, default: float) -> float:
+        """Of two predictors, in steps that shrink towards 1."""
+        return controls.stops(f"{self.name}.r", label, _CORRELATIONS, default)
 
     def source(self, own: dict[str, str]) -> learn_data.Source:
         """A choice between the lesson's `own` data and the sidebar's, and then of the predictor."""

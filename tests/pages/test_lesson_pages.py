@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pages.shell.navigation import MENU
@@ -31,6 +33,28 @@ def test_without_a_numeric_predictor_a_lesson_says_so(lesson):
     app = App(f"learn_{lesson}", "penguins", "body_mass_g ~ species").pick(f"{lesson}.data", "yours")
     assert "needs a numeric predictor" in app.text
     assert not boards(app)
+
+
+def test_a_correlation_moves_in_fine_steps_near_one_and_keeps_any_stored_value():
+    app = App("learn_wobble").pick("wobble.r", 0.98)
+    assert "25.3" in boards(app)[0].proto.json  # 1 / (1 - 0.98²)
+    assert app.set("wobble.r", 0.37).test.select_slider(key="wobble.r").value == 0.37
+
+
+def test_lessons_go_on_while_a_link_waits_for_its_file():
+    app = App("learn_wobble")
+    project = app.workspace.project
+    app.workspace.follow(replace(project, source=replace(project.source, name="crime.csv", digest="0" * 64)))
+    assert 'needs the file "crime.csv"' in app.run().text
+    assert boards(app)
+    for page in ("learn_matrices", "fit", "prepare"):
+        assert "appear here once the file is open" in app.go(page).text
+
+
+def test_a_presenter_changes_the_model_without_the_sidebar():
+    app = App("collinearity").pick("presenter", True)
+    app.test.session_state["model"] = True
+    assert "weight ~ height 1,427 rows" in app.run().pick("predictors", ["height"]).text
 
 
 def test_every_step_of_the_matrices():

@@ -67,6 +67,13 @@ def test_only_an_outlier_with_leverage_is_influential(seed):
     assert flags == {"ordinary": (0, 0, 0), "outlier": (1, 0, 0), "leverage": (0, 1, 0), "influence": (1, 1, 1)}
 
 
+def test_samples_that_take_much_of_the_data_are_said_to_vary_less():
+    fit = hm.lm("weight_kg ~ height_cm", hm.example("students"))
+    notes = [json.loads(next(learn_sampling.from_data(fit, "height_cm", 10, n, 1)).content)["note"] for n in (3, 20)]
+    assert not notes[0]
+    assert "20 from 30 rows overlap" in notes[1]
+
+
 def test_as_predictors_overlap_t_fades_while_f_and_predictions_within_the_data_hold():
     apart, close = (numbers(learn_wobble.wobble(r, 1)) for r in (0.0, 0.99))
     assert (apart["VIF"], close["VIF"]) == (1, 50.3)
