@@ -1,4 +1,4 @@
-"""What residual plots draw: a row's place in the picture of one term, and the trend through all rows."""
+"""What residual plots draw: a row's place in the picture of one term."""
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from ..model.fit import Fit
 from ..model.influence import orthonormal_rows, weighted
 from ..model.syntax import Expression, name
 from .curvature import inner
-from .scatter import smooth
 
 
 def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Array]:
@@ -44,15 +43,3 @@ def entering_form(fit: Fit, column: str) -> Expression:
     """What to plot a predictor's residuals against: log(x) if it enters so, but x for its powers."""
     form = inner(editing.base(fit.design.formula, column))
     return name(column) if form == fit.design.formula.response else form
-
-
-def trend(x: Array, y: Array) -> tuple[Array, Array]:
-    """The smoother through every row that has both values."""
-    finite = np.isfinite(x) & np.isfinite(y)
-    curve = smooth(x[finite], y[finite])
-    return curve[:, 0], curve[:, 1]
-
-
-def level_means(codes: Array, y: Array) -> tuple[Array, Array]:
-    counts = np.bincount(codes)
-    return np.arange(len(counts)), np.bincount(codes, y) / counts

@@ -20,8 +20,7 @@ from ..model.transforms import is_call
 from . import effects
 from .describe import covariances
 
-MOST_SMOOTHED = 5000
-_CURVE_POINTS, _BLOCK_CELLS = 200, 2**20
+_BLOCK_CELLS = 2**20
 
 
 def numeric_predictors(fit: Fit) -> list[str]:
@@ -71,26 +70,6 @@ def curve(model: Fit, x: Expression, seen: Array, held: Mapping[str, Any]) -> pd
     frame, wide = model.predict(new), model.predict(new, "prediction")
     at = model.design.variables.on(new, model.design.formula).values(x)
     return frame.assign(x=at, low=wide["lwr"], high=wide["upr"])
-
-
-def smooth(x: Array, y: Array) -> Array:
-    """Points on R's `lowess`. With many rows, it smooths the means of equal slices, and so is not robust."""
-    from statsmodels.nonparametric.smoothers_lowess import lowess
-
-    order = np.argsort(x)
-    x, y, passes = x[order].astype(float), y[order].astype(float), 3
-    if len(x) > MOST_SMOOTHED:
-        starts = np.arange(MOST_SMOOTHED) * len(x) // MOST_SMOOTHED
-        sizes, passes = np.diff(starts, append=len(x)), 0
-        x, y = np.add.reduceat(x, starts) / sizes, np.add.reduceat(y, starts) / sizes
-    along = np.unique(x)
-    if len(along) < 4:
-        return np.empty((0, 2))
-    with np.errstate(all="ignore"):
-        heights = lowess(y, x, it=passes, delta=0.01 * np.ptp(x), is_sorted=True, return_sorted=False)
-    if len(along) > _CURVE_POINTS:  # a point on a line costs a browser about as much as a dot
-        along = np.linspace(x[0], x[-1], _CURVE_POINTS)
-    return np.column_stack([along, np.interp(along, x, heights)])
 
 
 def pair_model(fit: Fit, first: str, second: str) -> Fit:

@@ -14,6 +14,7 @@ from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.influence import weighted
 from ..stats import partial_residuals as partial
+from ..stats.smoothing import level_means, smooth
 from . import charts, wording
 from .blocks import Block, Note
 from .row_plot import Axis, axis_of, drawn, row_plot
@@ -39,7 +40,7 @@ def _fitted_axis(fit: Fit) -> Axis:
 
 
 def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
-    curve = partial.level_means(x, y) if axis.levels else partial.trend(x, y)
+    curve = level_means(x, y) if axis.levels else smooth(x, y)
     return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
 
 

@@ -15,11 +15,11 @@ from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import effects, scatter
 from ..stats.anova import anova
+from ..stats.smoothing import MOST_SMOOTHED, smooth
 from . import charts, plotted, wording
 from .blocks import Block, Figure, Finding, Note, Unavailable
 
 SHAPES = {1: "Line", 2: "Parabola", 0: "None"}
-_SMOOTHER_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,7 @@ def _figure(model: Fit, x: Expression, options: Options, by: str | None) -> Figu
 
 
 def _smoothed(x: Array, y: Array) -> pd.DataFrame:
-    path = pd.DataFrame(scatter.smooth(x, y), columns=["x", "y"]).drop_duplicates("x")
-    if len(path) <= _SMOOTHER_POINTS:
-        return path
-    along = np.linspace(path["x"].min(), path["x"].max(), _SMOOTHER_POINTS)
-    return pd.DataFrame({"x": along, "y": np.interp(along, path["x"], path["y"])})
+    return pd.DataFrame(dict(zip("xy", smooth(x, y), strict=True)))
 
 
 def _sentence(model: Fit, x: Expression, degree: int, by: str | None) -> str:
@@ -159,5 +155,5 @@ def _legend(model: Fit, options: Options, by: str | None) -> Iterator[str]:
             yield "The groups share one residual variance."
         yield "Other variables are not held fixed, and a slope is not a cause."
     if options.smoother:
-        sliced = f", through the means of {scatter.MOST_SMOOTHED:,} slices" * (model.nobs > scatter.MOST_SMOOTHED)
+        sliced = f", through the means of {MOST_SMOOTHED:,} slices" * (model.nobs > MOST_SMOOTHED)
         yield f"The dashes are a{'n unweighted' * weighted} lowess smoother{sliced}."

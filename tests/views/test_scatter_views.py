@@ -8,7 +8,7 @@ import core as hm
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
 from core.model.syntax import name, parse_expression
-from core.stats.scatter import smooth
+from core.stats.smoothing import smooth
 from core.views import plotted, scatter, scatter_3d, scatter_matrix, scenes, wording
 from core.views.blocks import Scene
 from tests.reference.models import DATA, FOLDER, close
@@ -67,7 +67,7 @@ def test_rows_lost_to_another_column_s_gaps_are_told():
 
 
 def test_the_smoother_is_r_s_lowess():
-    close(smooth(DATA["x"].to_numpy(), DATA["y"].to_numpy()), np.unique(R["lowess"], axis=0), 1e-6)
+    close(smooth(DATA["x"].to_numpy(), DATA["y"].to_numpy()), np.unique(R["lowess"], axis=0).T, 1e-6)
 
 
 def test_many_rows_thin_the_dots_but_not_the_statistics():
@@ -79,7 +79,7 @@ def test_many_rows_thin_the_dots_but_not_the_statistics():
     curve, path = figure.data["curve"], figure.data["smooth"]
     close(curve["fit"], np.polyval(np.polyfit(table["x"], table["y"], 1), curve["x"]))
     close(path["y"], 2 * path["x"], atol=0.01)
-    assert len(smooth(table["x"].to_numpy(), table["y"].to_numpy())) == 200
+    assert len(smooth(table["x"].to_numpy(), table["y"].to_numpy())[0]) == 200
 
 
 @KINDS
