@@ -72,5 +72,5 @@ def robustness(rows: int) -> Task:
 
 TASKS = [
     *(task for group in (influence, collinearity, assumptions) for rows in SIZES for task in group(plain(rows))),
-    *(robustness(rows) for rows in (100, 10_000, 100_000)),  # a million rows take us a minute too
+    *(robustness(rows) for rows in (100, 10_000, 100_000)),  # a million rows take too long
 ]

@@ -76,7 +76,7 @@ def checks(fit: Fit, found: Refits, coefficient: str) -> pd.DataFrame:
 
 def expected_seconds(fit: Fit) -> float:
     """Of the slow checks."""
-    return resampling.expected_seconds(fit, RESAMPLES) + fit.nobs * fit.rank * (2e-6 + 5e-8 * fit.rank)
+    return resampling.expected_seconds(fit, RESAMPLES) + fit.nobs * fit.rank * (2e-7 + 2e-8 * fit.rank)
 
 
 def droppable(fit: Fit, coefficient: str) -> list[int]:
