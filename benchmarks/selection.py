@@ -13,6 +13,7 @@ def step(data: Data, targets: dict[str, float] | None = None) -> Task:
 
 
 def subsets(data: Data, targets: dict[str, float] | None = None) -> Task:
+    """We also give each model's leave-one-out error, which costs a pass over the rows that R is spared."""
     own = ours(data, lambda fit: hm.best_subsets(fit, seconds=600).query("proven")["rss"])
     leaps = R("regsubsets(y ~ ., d, nvmax = ncol(d), really.big = TRUE)$ress[-1]", "library(leaps)")
     return Task("best_subsets", data, own, {"R leaps": leaps}, targets)
