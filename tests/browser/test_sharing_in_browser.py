@@ -67,7 +67,7 @@ def test_a_restarted_server_gets_the_file_and_model_back(visit, tmp_path):
 def test_a_link_to_an_upload_asks_for_the_file_and_a_project_file_holds_it(visit, url, tmp_path):
     path = secret_file(tmp_path / "a", 3.125)
     sender = visit(url).open("fit").upload(path).type("formula", "y ~ I(hidden / 2)")
-    sender.go("Share", "Link and project").click("Make a link").sees("--host 0.0.0.0")
+    sender.go("Share", "Link and project").click("Link to my file").sees("--host 0.0.0.0")
     address = re.search(r"fit\?p=\S+", sender.main.locator("pre").inner_text())[0]
     with sender.page.expect_download() as download:
         sender.click("Download the project")
