@@ -27,8 +27,9 @@ with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone
     else:
         names = state.workspace().fit(ellipse.closest_pair)
         if len(names) < 2:
-            raise HatmatrixError("An ellipse needs two coefficients. Add a predictor in the sidebar.")
+            raise HatmatrixError("An ellipse needs two coefficients. Add a predictor.")
         with st.container(horizontal=True):
             first = controls.select("collinearity.x", "Across", names)
             second = controls.select("collinearity.y", "Up", [name for name in names if name != first])
         show(ellipse.joint_region, first, second)
+        lesson.link("learn_wobble")

@@ -67,7 +67,7 @@ with controls.tabs("diagnostics.tab", TABS) as tab:
                 show(evidence.assumption, name, ordered)
     elif tab == "Predictors":
         if not fit.df_model:
-            raise HatmatrixError("The model has no predictors that vary. Choose some in the sidebar.")
+            raise HatmatrixError("The model has no predictors that vary. Add some.")
         column = controls.select("diagnostics.predictor", "Predictor", fit.design.formula.predictors, width=320)
         left, right, below = grid(3)
         with left:

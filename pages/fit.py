@@ -36,7 +36,7 @@ with controls.tabs("fit.tab", ["Coefficients", "In words", "Variation", "Effects
         show(model_fit.text_summary)
     else:
         if not fit.terms:
-            raise HatmatrixError("An effect plot needs a predictor. Choose one in the sidebar.")
+            raise HatmatrixError("An effect plot needs a predictor. Add one.")
         with st.container(horizontal=True):
             column = controls.select("fit.effect", "Predictor", fit.design.formula.predictors)
             others = {None: "Nothing"} | {name: name for name in effects.partners(fit, column)}

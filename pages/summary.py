@@ -43,7 +43,7 @@ with controls.tabs("summary.tab", ["Variables", "Data", "Two-way table", "Correl
         show_data(summary.two_way, down, across, about, share)
     else:
         measured = workspace.table(choices.measured_columns)
-        usual = [name for name in columns if name in measured][: summary.USUAL_CORRELATED]
+        usual = workspace.fit(summary.usually_correlated)
         picture, options = st.columns([3, 1], gap="medium")
         with options:
             which = controls.switch("summary.matrix", "Matrix", summary.MATRICES)

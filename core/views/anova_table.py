@@ -21,7 +21,7 @@ _TYPES = {
 
 def require_terms(fit: Fit) -> None:
     if not fit.terms:
-        raise HatmatrixError("The model has no terms to test. Choose predictors in the sidebar.")
+        raise HatmatrixError("The model has no terms to test. Add a predictor.")
 
 
 def each_term(fit: Fit, kind: int) -> Iterator[Block]:

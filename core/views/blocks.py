@@ -39,6 +39,11 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Hint(Note):
+    """Small print on what to do on the page. Reports leave it out."""
+
+
+@dataclass(frozen=True)
 class Unavailable:
     """Stands in for what cannot be shown, and gives the reason and the way out."""
 

@@ -24,7 +24,7 @@ SCALINGS = {"centred": "Centred", "uncentred": "Uncentred", "belsley": "Uncentre
 
 def require_predictors(fit: Fit) -> None:
     if not fit.df_model:
-        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Choose some in the sidebar.")
+        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Add some.")
 
 
 def verdict(fit: Fit, lead: bool = True) -> Finding:

@@ -17,7 +17,7 @@ from ..stats import curvature
 from ..stats.assumptions import ALPHA
 from ..stats.checks import MOST_FOR_SHAPIRO, check_model
 from . import wording
-from .blocks import Block, Note, Table
+from .blocks import Block, Hint, Note, Table
 from .rows import named
 
 # What each test checks, its name, its statistic, and what it looks for.
@@ -102,10 +102,11 @@ def rows(fit: Fit) -> Iterator[Block]:
     guides = min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)
     leverage, cook, dffits, change = (wording.short(value, 2) for value in guides)
     yield Note(
-        "Click a heading to sort. DFBETAS is how far a coefficient falls without the row, in standard errors. Worth a "
+        "DFBETAS is how far a coefficient falls without the row, in standard errors. Worth a "
         f"look here: leverage above {leverage}, Cook's distance above {cook}, DFFITS beyond ±{dffits} and DFBETAS "
         f"beyond ±{change}. Sound data has a few such rows too."
     )
+    yield Hint("Click a heading to sort.")
     if len(places) < n:
         yield Note(f"Of {n:,} rows, these {len(places):,} lead in leverage, studentised residual or Cook's distance.")
     if (measures["leverage"] == 1).any():
@@ -143,5 +144,5 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
         + f"A marked p-value crosses {alpha:g}. " * bool(flipped)
         + "center, scale and poly learn from the rows, so their columns change too. "
         * any(map(learns, fit.design.formula.variables))
-        + "Leave a row out for good only if it is an error or does not belong, and report that you did."
     )
+    yield Hint("Leave a row out for good only if it is an error or does not belong, and report that you did.")

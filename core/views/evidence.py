@@ -27,11 +27,11 @@ def assumption(fit: Fit, name: str, ordered: bool = False) -> Iterator[Block]:
             yield Note("Good: every bar short of 5. Overlap widens intervals, but is no reason to drop a variable.")
         return
     judgement = assumptions.judge(fit, ordered).get(name)
-    plot, note = _plot(fit, name, judgement)
+    plot, *notes = _plot(fit, name, judgement)
     yield plot
     if judgement and not np.isnan(judgement.p_value):
         yield Text(f"{_size(fit, name, judgement)} ({_test(fit, judgement)}).")
-    yield note
+    yield from notes
 
 
 def _plot(fit: Fit, name: str, judgement: Judgement | None) -> Iterator[Block]:

@@ -78,8 +78,7 @@ def numeric_predictors(fit: Fit) -> dict[str, Expression]:
     found = [each.parts[0] if is_call(each, "poly") else each for each in numeric]
     if not found:
         raise HatmatrixError(
-            "This lesson needs a numeric predictor, and your model has none. Add one in the sidebar, or use the "
-            "lesson's own data."
+            "This lesson needs a numeric predictor, and your model has none. Add one, or use the lesson's own data."
         )
     return {each.label: each for each in found}
 

@@ -40,8 +40,8 @@ def _model(fit: Fit, source: Source) -> Fit:
 def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) -> Iterator[Block]:
     if not factor:
         raise HatmatrixError(
-            f"This lesson needs a factor of up to {len(charts.GROUPS)} levels, and your model has none. Add one in "
-            "the sidebar, or use the penguins."
+            f"This lesson needs a factor of up to {len(charts.GROUPS)} levels, and your model has none. Add one, "
+            "or use the penguins."
         )
     model = _model(fit, source)
     pair, variables = pair_of(model, source.predictor or "bill_length_mm"), model.design.variables

@@ -37,7 +37,7 @@ def guessed(fit: Fit) -> Iterator[Block]:
             unused = [name for name in table if name not in formula.columns]
             rest = f", and leaves out {listing(unused, 4)}" if unused else ""
             text = f"This model is a guess: it takes {formula.response.label} as the response{rest}."
-            yield Note(f"{text} Set yours in the sidebar.")
+            yield Note(f"{text} Choose your own Response and Predictors.")
 
 
 def _metrics(fit: Fit) -> Metrics:
@@ -61,7 +61,7 @@ def _answer(fit: Fit) -> Finding:
     if not fit.df_model:
         mean = wording.number(fit.params.iloc[0])
         text = f"With no predictor that varies, the model is the {wording.weighted(fit)}mean of {response}, {mean}."
-        return Finding(f"{text} Choose predictors in the sidebar.", lead=True)
+        return Finding(f"{text} Add a predictor.", lead=True)
     if not fit.ssr:
         cause = "it has as many coefficients as rows" if not fit.df_resid else f"{response} follows from the predictors"
         text = f"The model fits every row exactly, because {cause}. With no error left, there is nothing to test."

@@ -43,7 +43,7 @@ def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
     measured = choices.measured_columns(table)
     kinds = ["Numeric variables", "Factors"][not any(table[name].dtype.kind in "fiumM" for name in own) :]
     yield from part(summary.variables(table[own]), *kinds)
-    usual = [name for name in own if name in measured][: summary.USUAL_CORRELATED]
+    usual = [name for name in summary.usually_correlated(fit) if name in own]
     names = brief.several("summary.correlated", measured, usual)[: summary.MOST_CORRELATED]
     if len(names) > 2 or (len(names) == 2 and brief.has("summary.correlated", "summary.matrix")):
         yield from part(summary.matrix(table, names, brief.one_of("summary.matrix", summary.MATRICES)))

@@ -11,7 +11,7 @@ from . import anova_table, evidence, model_fit, verdicts, wording
 from .blocks import Block, Finding, Text
 from .report_brief import Brief
 from .report_parts import part
-from .sentences import sentence
+from .sentences import is_comparison, sentence
 
 _MOST_EFFECTS = 3
 
@@ -64,15 +64,16 @@ def _clearest(fit: Fit) -> Iterator[str]:
     tidy = fit.tidy()
     order = np.argsort(-tidy["t"].abs().fillna(0).to_numpy(), kind="stable")
     clear = (k for k in order[:20].tolist() if tidy["p_value"].iloc[k] < wording.alpha(fit))
-    readings = ((tidy.iloc[k], sentence(fit, k, tidy["estimate"].iloc[k])) for k in clear)
-    chosen = [(row, text) for row, text in readings if text.startswith("With ")][:_MOST_EFFECTS]
+    chosen = [k for k in clear if is_comparison(fit, k)][:_MOST_EFFECTS]
     if chosen and fit.df_model > 1:
         which = "estimates follow, each" if chosen[1:] else "estimate follows,"
         yield f"The clearest {which} with the other terms held fixed."
-    for row, text in chosen:
+    for k in chosen:
+        row = tidy.iloc[k]
+        text = sentence(fit, k, row["estimate"]).removesuffix(".")
         estimate, low, high = (wording.short(row[name]) for name in ("estimate", "lower", "upper"))
         interval = f"{wording.level(fit)} interval {low} to {high}"
-        yield f"{text.removesuffix('.')} (coefficient {estimate}, {interval}, {wording.p_phrase(row['p_value'])})."
+        yield f"{text} (coefficient {estimate}, {interval}, {wording.p_phrase(row['p_value'])})."
 
 
 def judged(fit: Fit, name: str, ordered: bool) -> Finding:

@@ -6,13 +6,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..errors import HatmatrixError
-from .blocks import Block, Columns, Figure, Finding, Note, Table, Unavailable
+from .blocks import Block, Columns, Figure, Finding, Hint, Note, Table, Unavailable
 
-# The sentences that tell a user what to do on a page.
-_ON_SCREEN = re.compile(
-    r"(?:^|(?<=\. ))"
-    r"(?:(?:Click a|A click on|Leave a row out) [^.]*|(?:Choose|Put|Change|Save) [^.]* the sidebar[^.]*)\. ?"
-)
 _SORTED_ROWS = 10
 
 
@@ -22,7 +17,7 @@ def guarded(blocks: Iterable[Block]) -> list[Block]:
     try:
         found.extend(blocks)
     except HatmatrixError as error:
-        found.append(Unavailable(_ON_SCREEN.sub("", str(error)).strip()))
+        found.append(Unavailable(str(error)))
     return found
 
 
@@ -33,12 +28,11 @@ def part(blocks: Iterable[Block], *titles: str) -> list[Block]:
         if isinstance(block, Table):
             frame = block.frame.head(_SORTED_ROWS) if block.sortable else block.frame
             block = replace(block, frame=frame, title=block.title or next(untitled, ""), sortable=False)
+        elif isinstance(block, Hint):
+            continue
         elif isinstance(block, Note | Finding):
             # In a write-up, a bare "Good:" under a plot would read as a verdict on it.
-            text = re.sub(r"(?:^|(?<=\. ))Good: ", "In a sound model: ", _ON_SCREEN.sub("", block.text))
-            block = replace(block, text=text.strip())
-            if not block.text:
-                continue
+            block = replace(block, text=re.sub(r"(?:^|(?<=\. ))Good: ", "In a sound model: ", block.text))
         found.append(block)
     return found
 

@@ -16,7 +16,7 @@ from ..model.influence import weighted
 from ..stats import partial_residuals as partial
 from ..stats.smoothing import level_means, smooth
 from . import charts, wording
-from .blocks import Block, Note
+from .blocks import Block, Hint, Note
 from .row_plot import Axis, axis_of, drawn, row_plot
 
 HEIGHT = 300
@@ -131,7 +131,8 @@ def pp(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 def cooks(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     x, y = _row_numbers(fit)[drawn(fit)], _measure(fit, "cooks_distance")[drawn(fit)]
     yield row_plot(fit, x, y, Axis("Row"), "Cook's distance", height, named=y, zero=True)
-    yield Note("Good: no row far above the rest, and none near 1. Click a dot to name its row or exclude it.")
+    yield Note("Good: no row far above the rest, and none near 1.")
+    yield Hint("Click a dot to name its row or exclude it.")
 
 
 def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:

@@ -31,7 +31,7 @@ def side_by_side(fit: Fit, saved: tuple[SavedModel, ...]) -> Iterator[Block]:
     scores = compare_models(*fits.values()).set_axis(list(fits))
     groups = [group for _, group in scores.groupby("group") if len(group) > 1]
     if len(fits) == 1:
-        advice = "Change the model in the sidebar" if saved else "Save this model, then change it in the sidebar"
+        advice = "Change the model" if saved else "Save this model, then change it"
         yield Finding(f"{advice} to see the two side by side.", lead=True)
     for place, group in enumerate(groups):
         yield Finding(_ranking(group), lead=not place)

@@ -18,7 +18,7 @@ from ..model.syntax import Expression
 from ..stats import describe
 from . import charts, plotted, wording
 from .abridging import abridged
-from .blocks import Block, Note
+from .blocks import Block, Hint, Note
 
 USUAL_VARIABLES, MOST_VARIABLES = 4, 8
 _MOST_DOTS, _MARGIN = 6000, 0.08
@@ -79,9 +79,10 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     )
     yield charts.figure(chart, "Scatter matrix", max(420, 90 * k), **data)
     yield Note(
-        "A panel has the variable named above it across, and the one named to its right up. Click a point to "
-        f"find its row in every panel. Each {wording.weighted(fit)}r uses the model's rows that have both values."
+        "A panel has the variable named above it across, and the one named to its right up. "
+        f"Each {wording.weighted(fit)}r uses the model's rows that have both values."
     )
+    yield Hint("Click a point to find its row in every panel.")
     yield from charts.thinned(len(shown), fit.nobs)
 
 

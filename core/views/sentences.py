@@ -44,6 +44,12 @@ def sentence(fit: Fit, place: int, value: float) -> str:
     return f"{step}, {subject} is {wording.short(abs(value * size))} {'smaller' if value < 0 else 'larger'}{where}."
 
 
+def is_comparison(fit: Fit, place: int) -> bool:
+    """Whether its sentence compares rows that differ in one predictor alone."""
+    column = fit.design.columns[place]
+    return bool(column) and not _shared_columns(fit, column) and _has_margins(fit, column)
+
+
 def _intercept(fit: Fit, value: float) -> str:
     formula = fit.design.formula
     if not formula.variables:

@@ -32,7 +32,7 @@ class Search:
 
 def select(fit: Fit, search: Search) -> Selection:
     if not fit.terms:
-        raise HatmatrixError("There are no terms to choose among. Put the candidates in the sidebar's model.")
+        raise HatmatrixError("There are no terms to choose among. Add the candidates as predictors.")
     return step(fit, search.direction, search.criterion, keep=search.keep, enter=search.enter, leave=search.leave)
 
 

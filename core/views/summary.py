@@ -1,22 +1,23 @@
 """The Data summary screen. Its views take the whole table, whatever rows the model uses."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..data.columns import is_identifier, kind, numbers
+from ..data.columns import is_identifier, is_measured, kind, numbers
 from ..data.examples import Example
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from ..stats import classes, describe
 from . import wording
-from .blocks import Block, Finding, Note, Table
+from .blocks import Block, Finding, Hint, Note, Table
 from .glossary import apart
 from .heat_map import heat_map
 
-VARIABLES_A_PAGE, USUAL_CORRELATED, MOST_CORRELATED = 50, 12, 40
+VARIABLES_A_PAGE, _USUAL_CORRELATED, MOST_CORRELATED = 50, 12, 40
 SHARES = {"counts": "Counts", "total": "% of all", "row": "% of row", "column": "% of column"}
 MATRICES = {"correlation": "Correlation", "covariance": "Covariance"}
 _CELLS_A_PAGE, _LEVELS_LISTED, _LEVELS_DRAWN = 200_000, 6, 16
@@ -38,6 +39,13 @@ def about(example: Example) -> Iterator[Block]:
 def model_first(fit: Fit) -> list[str]:
     """Every column, led by the model's, so that those are the defaults."""
     return list(dict.fromkeys([*fit.design.formula.columns, *fit.rows.table.columns]))
+
+
+def usually_correlated(fit: Fit) -> list[str]:
+    """The first measured columns, but for one outside the model that only numbers the rows."""
+    table, own = fit.rows.table, fit.design.formula.columns
+    measured = (name for name in model_first(fit) if is_measured(table[name]))
+    return list(islice((name for name in measured if name in own or not is_identifier(table[name])), _USUAL_CORRELATED))
 
 
 def pages(total: int, size: int) -> dict[int, str]:
@@ -108,7 +116,7 @@ def data(table: pd.DataFrame, start: int = 0, by: str | None = None, descending:
     order = table.index if by is None else table[by].sort_values(ascending=not descending).index
     shown = table.loc[order[start : start + size]]
     yield Table(shown.rename_axis("Row" if "Row" not in table else None), "The data", sortable=True)
-    yield Note("A click on a heading sorts " + ("the rows." if len(table) <= size else "the rows of this page."))
+    yield Hint("A click on a heading sorts " + ("the rows." if len(table) <= size else "the rows of this page."))
 
 
 def two_way(table: pd.DataFrame, down: str, across: str, about: int, share: str) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 import core as hm
@@ -12,9 +13,10 @@ from core.export.document import document
 from core.model.spec import Inference, Model
 from core.project import Project
 from core.views import report
-from core.views.blocks import Figure, Heading, Note, Table, Text, Unavailable
+from core.views.blocks import Figure, Heading, Hint, Note, Table, Text, Unavailable
 from core.views.report_brief import Brief, brief_of
 from core.views.report_method import version
+from core.views.report_opening import _clearest
 from core.views.report_parts import part
 from tests.export import awkward
 
@@ -125,7 +127,7 @@ def test_saved_models_join_the_report_and_slow_sections_do_not():
 
 
 def test_only_instructions_for_the_screen_are_dropped():
-    blocks = [Note("Good: level. Click a dot to name it."), Note("Click rate is level."), Text("x"), Heading("y")]
+    blocks = [Note("Good: level."), Hint("Click a dot."), Note("Click rate is level."), Text("x"), Heading("y")]
     assert [each.text for each in part(blocks)] == ["In a sound model: level.", "Click rate is level.", "x", "y"]
 
 
@@ -152,3 +154,8 @@ def test_every_section_of_a_hard_model_is_made_or_says_why(case):
     assert not [table.title for table in written.tables if table.title.endswith(".")]  # each has a title
     assert all(files.WRITERS[suffix](written) for suffix in (".xlsx", ".tex"))
     assert all("<path" in pictures.svg(each) for each in part(sections["Effects"]) if isinstance(each, Figure))
+
+
+def test_the_findings_quote_a_factor_s_clearest_difference():
+    fit = hm.lm("weight ~ group", pd.DataFrame({"weight": [1, 2, 3, 11, 12, 13], "group": list("aaabbb")}))
+    assert "When group is b rather than a, weight is on average 10 higher" in " ".join(_clearest(fit))
