@@ -42,7 +42,8 @@ def current_page() -> Page:
 def note_visit(page: Page) -> None:
     """Remembers whether the page has just changed, and the last one that a link might open on."""
     st.session_state.page_is_new = st.session_state.get("page") != page.url_path
-    st.session_state.page = page.url_path
+    if st.session_state.page_is_new:
+        st.session_state.page = None  # until a run of it ends
     if page.url_path not in ("prepare", "report", "share"):
         st.session_state.page_to_share = page.url_path or "fit"
 

@@ -24,8 +24,6 @@ def choices(name: str, content: bytes, options: ReadOptions, reading: Reading | 
             state.offer(name, content, options.changed(option, value, choice.key))
 
         more |= controls.bound(f"read.{key}", choice.value, change)
-        # Sent on every run: the first run after an upload may be cut short, and the browser would show a blank.
-        st.session_state[more["key"]] = choice.value
         if choice.alternatives:
             values = [each for each in dict.fromkeys([*choice.alternatives, choice.value]) if each is not None]
             prompt = "Choose" if choice.sentence else _AUTOMATIC
