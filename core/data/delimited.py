@@ -33,7 +33,7 @@ def read_delimited(content: bytes, options: ReadOptions, choices: list[Choice], 
     named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
     known = tuple(dict.fromkeys([*SEPARATORS, separator]))
     # A few lines like "170,5;65,2" under "height, cm;weight, kg" split evenly at commas too.
-    sure = not any(re.search("[;\t]", cell.strip()) for line in head[:1] for cell in line)
+    sure = not all(any(re.search("[;\t]", cell.strip()) for cell in line) for line in head[:2])
     choices.append(Choice(f"Columns are separated by {named}.", "separator", separator, known, routine=sure))
     if _lacks_first_name(head, sample, separator):
         head[0].insert(0, "")
