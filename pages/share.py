@@ -48,6 +48,7 @@ with left:
     if project.source.digest:
         held = "A link to your own file holds its name, column names and your settings, but not its data."
         draw([Text(f"{held} Whoever opens the link is asked for the same file.")])
+        draw([Note('For a class to follow on your file, start with "hatmatrix FILE --host 0.0.0.0".')])
         if not st.toggle("Link to my file", key="share.make"):
             shared = link.lesson_alone(project, page)
             draw([Text("Without your file, this link opens the lesson on example data.")] if shared else [])
