@@ -1,9 +1,5 @@
 """Start with `hatmatrix`, or with `streamlit run app.py`."""
 
-from core.command import use_one_thread
-
-use_one_thread()
-
-from pages.shell.frame import run  # noqa: E402
+from pages.shell.frame import run
 
 run()

@@ -1,10 +1,11 @@
 import streamlit as st
 
-from core.errors import HatmatrixError
-from core.views import collinearity, ellipse
 from pages.shell import controls, lesson, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
+
+from core.errors import HatmatrixError
+from core.views import collinearity, ellipse
 
 fit = enter()
 collinearity.require_predictors(fit)

@@ -3,15 +3,16 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.shell import controls, lesson, presenter, selection, state
+from pages.shell.draw import show
+from pages.shell.frame import enter
+
 from core.errors import HatmatrixError
 from core.views import diagnostics, evidence, verdicts
 from core.views import residual_plots as plots
 from core.views.remedies import Remedy, offered
 from core.views.row_plot import drawn
 from core.views.rows import named
-from pages.shell import controls, lesson, presenter, selection, state
-from pages.shell.draw import show
-from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()

@@ -1,12 +1,13 @@
 import streamlit as st
 
+from pages.shell import controls, state, waiting
+from pages.shell.draw import show
+from pages.shell.frame import enter
+
 from core.errors import HatmatrixError
 from core.stats.bootstrap import RESAMPLES, bootstrap
 from core.stats.resampling import expected_seconds
 from core.views import effects, model_fit, resampled, variation, verdicts
-from pages.shell import controls, state, waiting
-from pages.shell.draw import show
-from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()

@@ -1,8 +1,9 @@
-from core.views import learn_dummies as views
 from pages.shell import controls, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_dummies as views
 
 enter(model_line=False)
 lesson = Lesson("dummies", "fit")

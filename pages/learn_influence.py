@@ -1,7 +1,8 @@
-from core.views import learn_influence as views
 from pages.shell.draw import show
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_influence as views
 
 enter(model_line=False)
 lesson = Lesson("influence", "diagnostics")

@@ -1,8 +1,9 @@
-from core.views import learn_least_squares as views
 from pages.shell import controls
 from pages.shell.draw import show
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_least_squares as views
 
 enter(model_line=False)
 lesson = Lesson("least_squares", "fit")

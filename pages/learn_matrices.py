@@ -1,10 +1,11 @@
-from core.views import learn_matrices as views
-from core.views import learn_projection as projection
-from core.views.blocks import Heading
 from pages.shell import controls
 from pages.shell.draw import draw, show, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_matrices as views
+from core.views import learn_projection as projection
+from core.views.blocks import Heading
 
 enter()
 lesson = Lesson("matrices", "fit")

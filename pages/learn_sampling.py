@@ -1,8 +1,9 @@
-from core.views import learn_sampling as views
 from pages.shell import controls
 from pages.shell.draw import show, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_sampling as views
 
 enter(model_line=False)
 lesson = Lesson("sampling", "fit")

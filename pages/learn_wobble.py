@@ -1,8 +1,9 @@
-from core.views import learn_wobble as views
-from core.views.blocks import Note
 from pages.shell.draw import draw, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
+
+from core.views import learn_wobble as views
+from core.views.blocks import Note
 
 enter(model_line=False)
 lesson = Lesson("wobble", "collinearity")

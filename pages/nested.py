@@ -1,10 +1,11 @@
 import streamlit as st
 
-from core.views import anova_table, nested
 from pages.shell import controls, state
 from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
+
+from core.views import anova_table, nested
 
 MOST_PILLS = 12
 

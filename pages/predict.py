@@ -4,16 +4,17 @@ from typing import Any
 
 import streamlit as st
 
+from pages.shell import controls, state
+from pages.shell.answer import Answer
+from pages.shell.draw import draw, show
+from pages.shell.frame import enter
+
 from core import limits
 from core.export.csv_text import csv_bytes
 from core.stats.new_rows import read_new_rows
 from core.views import cases, predict
 from core.views.blocks import Finding, Note
 from core.views.predict_file import predictions
-from pages.shell import controls, state
-from pages.shell.answer import Answer
-from pages.shell.draw import draw, show
-from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()

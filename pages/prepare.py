@@ -1,10 +1,11 @@
 import streamlit as st
 
-from core.views import reading
-from core.views.blocks import Finding
 from pages.shell import controls, preparation, reader, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import enter
+
+from core.views import reading
+from core.views.blocks import Finding
 
 workspace = state.workspace()
 dataset, waiting = workspace.dataset, workspace.waiting

@@ -4,15 +4,16 @@ from typing import Any
 
 import streamlit as st
 
+from pages.shell import controls, state, waiting
+from pages.shell.draw import draw
+from pages.shell.frame import enter
+
 from core.export import files, pictures, tables
 from core.export.document import Document, document, file_stem
 from core.export.latex import latex
 from core.views import report
 from core.views.blocks import Block, Code, Note, Table
 from core.views.report_brief import brief_of
-from pages.shell import controls, state, waiting
-from pages.shell.draw import draw
-from pages.shell.frame import enter
 
 fit = enter()
 workspace = state.workspace()

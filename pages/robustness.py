@@ -1,10 +1,11 @@
 import streamlit as st
 
-from core.stats.robustness import expected_seconds, refits
-from core.views import resampled, robustness, saved
 from pages.shell import controls, state, waiting
 from pages.shell.answer import Answer
 from pages.shell.frame import enter
+
+from core.stats.robustness import expected_seconds, refits
+from core.views import resampled, robustness, saved
 
 fit = enter()
 workspace = state.workspace()

@@ -1,11 +1,12 @@
 import streamlit as st
 
-from core.errors import HatmatrixError
-from core.views import plotted, scatter, scatter_3d, scatter_matrix
 from pages.shell import controls, state
 from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
+
+from core.errors import HatmatrixError
+from core.views import plotted, scatter, scatter_3d, scatter_matrix
 
 fit = enter()
 variables = state.workspace().fit(plotted.variables)

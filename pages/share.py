@@ -4,13 +4,14 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
+from pages.shell import controls, navigation, state
+from pages.shell.draw import draw
+from pages.shell.frame import enter
+
 from core.errors import HatmatrixError
 from core.export import link, project_file
 from core.project import Project
 from core.views.blocks import Heading, Note, Text, Unavailable
-from pages.shell import controls, navigation, state
-from pages.shell.draw import draw
-from pages.shell.frame import enter
 
 MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
 enter()

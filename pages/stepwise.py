@@ -1,11 +1,12 @@
 import streamlit as st
 
-from core.stats.stability import expected_seconds
-from core.views import stability, stepwise, subsets
 from pages.shell import controls, lesson, state, waiting
 from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
+
+from core.stats.stability import expected_seconds
+from core.views import stability, stepwise, subsets
 
 fit = enter()
 workspace = state.workspace()

@@ -1,11 +1,12 @@
 import streamlit as st
 
-from core.data.examples import describe
-from core.errors import HatmatrixError
-from core.views import choices, summary
 from pages.shell import controls, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import enter
+
+from core.data.examples import describe
+from core.errors import HatmatrixError
+from core.views import choices, summary
 
 columns = summary.model_first(enter())
 workspace = state.workspace()

@@ -4,20 +4,26 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import core
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_command_sets_one_thread_before_numpy_loads():
+@pytest.mark.parametrize("script", ["app.py", "pages/fit.py"])
+def test_one_thread_is_set_before_numpy_loads(script):
+    """Streamlit runs a deep-linked page without app.py."""
     code = (
-        "import os, runpy, sys; from core.command import main\n"
-        "runpy.run_module = lambda *_, **__: print(os.environ['OPENBLAS_NUM_THREADS'], 'numpy' in sys.modules)\n"
-        "main()"
+        "import os, runpy, sys\n"
+        "def watch(event, details):\n"
+        "    if event == 'import' and details[0] == 'numpy':\n"
+        "        print(os.environ.get('OPENBLAS_NUM_THREADS'), flush=True), os._exit(0)\n"
+        f"sys.addaudithook(watch); runpy.run_path({script!r})"
     )
     env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=env, capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["1", "False"]
+    assert done.stdout.split() == ["1"]
 
 
 def test_every_public_name_is_typed_and_loads():

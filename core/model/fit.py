@@ -156,6 +156,11 @@ class Fit:
         return self.solution.residuals
 
     @property
+    def weighted_residuals(self) -> Array:
+        """Each times the root of its weight."""
+        return self.rows.weighted(self.residuals)
+
+    @property
     def response(self) -> Array:
         return np.asarray(self.design.variables.values(self.design.formula.response), dtype=float)
 

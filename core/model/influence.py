@@ -14,11 +14,6 @@ if TYPE_CHECKING:
     from .fit import Fit
 
 
-def weighted(fit: "Fit", values: Array) -> Array:
-    """A value for each fitted row, times the root of its weight."""
-    return fit.rows.weighted(values)
-
-
 @remembered
 def leverage(fit: "Fit") -> Array:
     """The diagonal of the hat matrix."""
@@ -39,7 +34,7 @@ def _measures(fit: "Fit") -> pd.DataFrame:
     hat, df = leverage(fit), fit.df_resid
     room = np.where(hat < 1, 1 - hat, np.nan)
     with np.errstate(all="ignore"):
-        standardized = weighted(fit, fit.residuals) / (fit.sigma * np.sqrt(room))
+        standardized = fit.weighted_residuals / (fit.sigma * np.sqrt(room))
         squared, odds = standardized**2, hat / room
         studentized = standardized * np.sqrt((df - 1 or np.nan) / np.maximum(df - squared, 0))
         columns = {
@@ -63,7 +58,7 @@ def orthonormal_rows(fit: "Fit", places: Array) -> Array:
     """A few rows of Q, without a pass over the others."""
     matrix = np.empty((len(places), len(fit.design.columns)), order="F")
     fit.design.fill(matrix, positions(fit, places))
-    roots = weighted(fit, np.ones(fit.nobs))[places, None]
+    roots = fit.rows.weighted(np.ones(fit.nobs))[places, None]
     return np.asarray(fit.solution.coordinates(matrix[:, fit.solution.kept]) * roots)
 
 

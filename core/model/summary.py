@@ -23,8 +23,7 @@ class Summary(str):
 
 def summarize(fit: "Fit") -> Summary:
     weights = fit.rows.weights
-    residuals = fit.rows.weighted(fit.residuals)
-    quartiles = [f"{value:.4g}" for value in np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])]
+    quartiles = [f"{value:.4g}" for value in np.quantile(fit.weighted_residuals, [0, 0.25, 0.5, 0.75, 1])]
     table = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""]]
     for name, (estimate, error, t, p, *_) in zip(fit.design.names, fit.tidy().to_numpy(), strict=True):
         stars = next((mark for below, mark in _STARS if p < below), "")

@@ -7,7 +7,6 @@ from scipy import special
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from . import checks, curvature, serial, spread
 
@@ -105,5 +104,5 @@ def _independence(fit: Fit) -> Judgement:
 
 @remembered
 def _outliers(fit: Fit) -> Judgement:
-    share = float(np.sum(weighted(fit, fit.residuals)[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
+    share = float(np.sum(fit.weighted_residuals[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
     return Judgement("outlier", checks.outlier_test(fit)[1], share, share >= RSS_SHARE)

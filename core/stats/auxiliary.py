@@ -8,7 +8,7 @@ import numpy as np
 from ..data.columns import Array
 from ..model.fit import Fit
 from ..model.hypothesis import FTest
-from ..model.influence import leverage, weighted
+from ..model.influence import leverage
 from ..model.sandwich import LEVERAGE_POWERS, sandwich
 
 _BATCH_CELLS = 2**19, 2**25  # the least and the most
@@ -50,7 +50,7 @@ def added_test(fit: Fit, added: list[Array]) -> FTest:
     count, df = len(added), fit.df_resid - len(added)
     if not count or df < 1:
         return FTest(np.nan, count, df, np.nan)
-    residuals = weighted(fit, fit.residuals)
+    residuals = fit.weighted_residuals
     effects = np.array([column @ residuals for column in added])
     gain = float(effects @ effects)
     if gain >= fit.ssr * (1 - 1e-14):

@@ -8,7 +8,6 @@ from scipy import special
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from . import curvature, serial, spread
 
@@ -27,7 +26,7 @@ class Shape:
 def shape(fit: Fit) -> Shape:
     from scipy import stats
 
-    residuals = weighted(fit, fit.residuals) / fit.sigma
+    residuals = fit.weighted_residuals / fit.sigma
     if fit.nobs < 3 or np.ptp(residuals) < 1e-10:
         return Shape(np.nan, np.nan, (np.nan, np.nan), (np.nan, np.nan))
     skewness, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))

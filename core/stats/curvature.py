@@ -11,7 +11,6 @@ from ..model import editing
 from ..model.fit import Fit
 from ..model.formula import Formula, Term
 from ..model.hypothesis import FTest
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
 from ..model.transforms import is_call, poly_options
@@ -33,9 +32,9 @@ def bends(fit: Fit) -> list[Bend]:
     """One for each numeric predictor, then Tukey's. A power that the model already spans has NaN."""
     powers = list(_next_powers(fit))
     values = ((fit.design.variables.values(inner(variable)), power) for variable, power in powers)
-    centre, residuals = fit.design.formula.intercept, weighted(fit, fit.residuals)
+    centre, residuals = fit.design.formula.intercept, fit.weighted_residuals
     columns = (
-        weighted(fit, scaled(each, centre) ** power)
+        fit.rows.weighted(scaled(each, centre) ** power)
         for each, power in chain(values, [(fit.response - fit.residuals, 2)])
     )
     found = []
@@ -48,7 +47,7 @@ def bends(fit: Fit) -> list[Bend]:
 def reset(fit: Fit) -> FTest:
     """Ramsey's test of the fitted values' squares and cubes."""
     centre = fit.design.formula.intercept and fit.rows.weights is None
-    fitted = scaled(weighted(fit, fit.response - fit.residuals), centre)
+    fitted = scaled(fit.rows.weighted(fit.response - fit.residuals), centre)
     return added_test(fit, basis(unexplained(fit, [fitted**2, fitted**2 * fitted])))
 
 

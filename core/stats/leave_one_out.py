@@ -7,7 +7,6 @@ from scipy.linalg import null_space
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.sandwich import LEVERAGE_ONE
 
 
@@ -22,7 +21,7 @@ def loo_error(fit: Fit) -> float:
 
 def loo_errors(fit: Fit, spans: Sequence[Array]) -> Array:
     """The same for models within `fit`, each an orthonormal basis among its effects, in one pass."""
-    effects, residuals = fit.solution.effects, weighted(fit, fit.residuals)
+    effects, residuals = fit.solution.effects, fit.weighted_residuals
     missed = np.array([effects - span @ (effects @ span) for span in spans])
     # A model's leverage is the sum of squares along its own directions, or the whole less that along the others.
     large = np.array([2 * span.shape[1] > fit.rank for span in spans])

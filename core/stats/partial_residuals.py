@@ -5,7 +5,7 @@ import numpy as np
 from ..data.columns import Array
 from ..model import editing
 from ..model.fit import Fit
-from ..model.influence import orthonormal_rows, weighted
+from ..model.influence import orthonormal_rows
 from ..model.syntax import Expression, name
 from .curvature import inner
 
@@ -15,7 +15,7 @@ def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Ar
     k = fit.solution.kept.index(fit.design.names.index(coefficient))
     row = fit.solution.root[k]
     column = orthonormal_rows(fit, places) @ row / (row @ row)
-    return column, weighted(fit, fit.residuals)[places] + fit.solution.params[k] * column
+    return column, fit.weighted_residuals[places] + fit.solution.params[k] * column
 
 
 def additive_predictors(fit: Fit) -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 from ..data.columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
-from ..model.influence import weighted
 
 MOST_RESAMPLES = 100_000
 BLOCK_ROWS = 4096
@@ -28,7 +27,7 @@ def unit_rows(fit: Fit) -> Array:
     rows = np.empty((fit.nobs, fit.rank + 1), order="F")
     for span, q in fit.solution.orthonormal():
         rows[span, :-1] = q
-    rows[:, -1] = weighted(fit, fit.residuals) / np.sqrt(fit.ssr)
+    rows[:, -1] = fit.weighted_residuals / np.sqrt(fit.ssr)
     return rows
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..data.columns import Array, kind
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
 from .auxiliary import unexplained
@@ -39,7 +38,7 @@ def box_cox(fit: Fit) -> pd.Series:
     logs = np.log(fit.response)
     centred = logs - logs.mean()
     columns = (np.exp(power * centred) / power if power else logs for power in _POWERS)
-    rss = np.array([rest @ rest for rest in unexplained(fit, (weighted(fit, each) for each in columns))])
+    rss = np.array([rest @ rest for rest in unexplained(fit, (fit.rows.weighted(each) for each in columns))])
     likelihood = pd.Series(-fit.nobs / 2 * np.log(np.maximum(rss, 1e-300)), list(_POWERS))
     return likelihood - likelihood.max()
 

@@ -6,7 +6,7 @@ from scipy.linalg import null_space
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.influence import orthonormal_rows, weighted
+from ..model.influence import orthonormal_rows
 from ..model.remembered import remembered
 from .auxiliary import basis, unexplained
 
@@ -14,14 +14,14 @@ _EXACT_BELOW = 100  # rows, as in lmtest
 
 
 def autocorrelation(fit: Fit) -> float:
-    residuals = weighted(fit, fit.residuals)
+    residuals = fit.weighted_residuals
     return float(residuals[1:] @ residuals[:-1]) / fit.ssr
 
 
 @remembered
 def durbin_watson(fit: Fit) -> tuple[float, float]:
     """d, and the chance of one as small: the p-value against positive correlation."""
-    d = float(np.sum(np.diff(weighted(fit, fit.residuals)) ** 2)) / fit.ssr
+    d = float(np.sum(np.diff(fit.weighted_residuals) ** 2)) / fit.ssr
     if fit.df_resid < 2:
         return d, np.nan
     if fit.nobs < _EXACT_BELOW:
@@ -55,6 +55,6 @@ def _moments(fit: Fit) -> tuple[float, float]:
 
 def breusch_godfrey(fit: Fit) -> float:
     """Chi-squared on 1 df: n R-squared of the residuals on the model and the residual before."""
-    residuals = weighted(fit, fit.residuals)
+    residuals = fit.weighted_residuals
     lagged = basis(unexplained(fit, [np.append(0.0, residuals[:-1])]))
     return fit.nobs * float(lagged[0] @ residuals) ** 2 / fit.ssr if lagged and fit.df_resid > 1 else np.nan

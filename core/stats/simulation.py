@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
@@ -42,6 +43,16 @@ class Planes(NamedTuple):
     errors: Array
     fvalues: Array
     vif: float
+
+    @property
+    def f_power(self) -> float:
+        """The share of samples in which F is significant at 5%."""
+        return float(np.mean(special.fdtrc(2, len(self.x) - 3, self.fvalues) < 0.05))
+
+    @property
+    def t_power(self) -> float:
+        """The same for one slope's t."""
+        return float(np.mean(np.abs(self.params / self.errors)[:, 1:] > special.stdtrit(len(self.x) - 3, 0.975)))
 
     def prediction_error(self, x1: float, x2: float) -> float:
         """The root mean squared distance of the fitted planes from the true one at this point."""

@@ -7,7 +7,6 @@ from scipy import special
 
 from ..data.columns import Array
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from .auxiliary import basis, unexplained
 from .curvature import scaled
@@ -32,7 +31,7 @@ def score_test(fit: Fit) -> Spread:
 @remembered
 def white(fit: Fit) -> Spread:
     """Against the fitted values and their squares."""
-    fitted = scaled(weighted(fit, fit.response - fit.residuals), True)
+    fitted = scaled(fit.rows.weighted(fit.response - fit.residuals), True)
     return _against(fit, [fitted, fitted**2], studentize=True)
 
 
@@ -48,7 +47,7 @@ def breusch_pagan(fit: Fit) -> Spread:
 
 def _excess(fit: Fit) -> Array:
     """Each squared residual over their mean, less one."""
-    return np.asarray(weighted(fit, fit.residuals) ** 2 / (fit.ssr / fit.nobs) - 1)
+    return np.asarray(fit.weighted_residuals**2 / (fit.ssr / fit.nobs) - 1)
 
 
 def _against(fit: Fit, columns: list[Array], studentize: bool) -> Spread:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ..data.columns import Array
 from ..model.lm import lm
 from ..stats.collinearity import confidence_ellipse
-from ..stats.simulation import WOBBLE_ROWS, WOBBLE_SLOPES, Planes, wobbling_planes
+from ..stats.simulation import WOBBLE_SLOPES, Planes, wobbling_planes
 from . import wording
 from .blocks import Block
 from .collinearity import HIGH
@@ -27,28 +26,16 @@ KEY = (
 _PLAYED, _GHOSTS, _DOTS = 20, 6, 150
 _CUBE = np.array([2.2, 2.2, 7.0])  # half its size, in x1, x2 and y
 _CORNERS = 2.0 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-_DF = WOBBLE_ROWS - 3
-
-
-def summary(planes: Planes) -> dict[str, float]:
-    """Over all samples: how often F and a t are significant at 5%, and the error of two predictions."""
-    return {
-        "F": float(np.mean(special.fdtrc(2, _DF, planes.fvalues) < 0.05)),
-        "t": float(np.mean(np.abs(planes.params / planes.errors)[:, 1:] > special.stdtrit(_DF, 0.975))),
-        "within": planes.prediction_error(1, 1),
-        "outside": planes.prediction_error(1, -1),
-    }
 
 
 def wobble(correlation: float, seed: int) -> Iterator[Block]:
     planes = wobbling_planes(correlation, seed)
-    shares = summary(planes)
     readouts = [
         readout("VIF", wording.fixed(planes.vif, ".1f"), "flagged" if planes.vif >= HIGH else "ink"),
-        readout("F significant", f"{shares['F']:.0%}"),
-        readout("Each t significant", f"{shares['t']:.0%}"),
-        readout("Error at A", f"±{shares['within']:.2f}"),
-        readout("Error at B", f"±{shares['outside']:.2f}"),
+        readout("F significant", f"{planes.f_power:.0%}"),
+        readout("Each t significant", f"{planes.t_power:.0%}"),
+        readout("Error at A", f"±{planes.prediction_error(1, 1):.2f}"),
+        readout("Error at B", f"±{planes.prediction_error(1, -1):.2f}"),
     ]
     # With the same predictors, every sample's ellipse has the shape of the first.
     first = lm("y ~ x1 + x2", pd.DataFrame(np.c_[planes.x, planes.y[0]], columns=["x1", "x2", "y"]))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..model.remembered import remembered
 from .blocks import Figure, Scene
 from .charts import INK
 
@@ -42,6 +43,7 @@ def _enlarged(chart: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
+@remembered
 def enlarged_scene(scene: Scene) -> Scene:
     traces = [_scaled(trace, {"size": 1.4, "width": 1.6}) for trace in scene.traces]
     layout = _scaled(scene.layout, {"size": 1.3})

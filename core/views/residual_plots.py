@@ -12,7 +12,6 @@ from scipy import special
 from ..data.columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..stats import partial_residuals as partial
 from ..stats.smoothing import level_means, smooth
 from . import charts, wording
@@ -46,7 +45,7 @@ def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: in
 
 def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
     title = "Residual" if fit.model.weights is None else "Weighted residual"
-    return _with_trend(fit, x, weighted(fit, _measure(fit, "residual")), axis, title, height, zero=True)
+    return _with_trend(fit, x, fit.rows.weighted(_measure(fit, "residual")), axis, title, height, zero=True)
 
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.columns import Array
 from . import charts
+from .abridging import abridged
 from .blocks import Scene
 
 Trace = dict[str, Any]
@@ -97,13 +98,17 @@ def scene(
 ) -> Scene:
     """The traces in a cube that holds them all, unless `ranges` fixes it. The camera starts at `eye`."""
     axes: dict[str, Any] = {}
+    short = abridged(titles, 30)
     for place, axis in enumerate("xyz"):
         span = list(ranges[place]) if ranges else _span([value for trace in traces for value in trace[axis]])
-        axes[f"{axis}axis"] = {"title": {"text": literal(titles[place])}, "range": span}
+        axes[f"{axis}axis"] = {"title": {"text": literal(short[titles[place]])}, "range": span}
         if marks := ticks[place]:
             axes[f"{axis}axis"] |= {"tickvals": list(marks), "ticktext": list(map(literal, marks.values()))}
     camera = {"eye": dict(zip("xyz", eye, strict=True))}
     layout = {"scene": axes | {"camera": camera}, "legend": {"title": {"text": literal(legend)}}}
+    # For the buttons that turn the scene: without units, and short.
+    names = [re.sub(r" \(.*\)$", "", title) for title in titles]
+    layout["meta"] = {"names": list(map(abridged(names, 16).get, names))}
     return Scene([trace for trace in traces if trace["x"]], layout, description)
 
 

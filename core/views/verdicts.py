@@ -8,7 +8,6 @@ import pandas as pd
 from ..data.columns import Array
 from ..errors import listing
 from ..model.fit import Fit
-from ..model.influence import weighted
 from ..model.remembered import remembered
 from ..stats import assumptions, checks
 from ..stats.assumptions import Judgement
@@ -80,7 +79,7 @@ def alarm(fit: Fit) -> Iterator[Block]:
     if not fit.ssr or not assumptions.LEAST_DF <= fit.df_resid <= _MOST_SCREENED:
         return
     # The full checks take too long for the first page, so the residuals are screened first.
-    largest = np.sort(weighted(fit, fit.residuals) ** 2)[-_MOST_FAR:].sum()
+    largest = np.sort(fit.weighted_residuals**2)[-_MOST_FAR:].sum()
     if largest >= _FAR_SHARE * fit.ssr and len(checks.outliers(fit, assumptions.ALPHA)) and len(far_out(fit)):
         yield Finding(f"{_far_rows(fit)}. See Diagnostics.", "caution")
 

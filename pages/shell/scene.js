@@ -48,8 +48,7 @@ function node(tag, properties) {
 }
 
 function addButtons(view) {
-  const { scene } = view.data.layout
-  const name = (axis) => (scene[AXES[axis]]?.title?.text ?? "xyz"[axis]).replace(/ \(.*\)$/, "")
+  const name = (axis) => view.data.layout.meta.names[axis]
   const button = (textContent, title, onclick) => node("button", { textContent, title, onclick })
   view.flatButtons = PROJECTIONS.map(({ across, up, eye }) =>
     button(`${name(up)} × ${name(across)}`, `Turn to ${name(up)} against ${name(across)}`, () => draw(view, eye)),
