@@ -4,16 +4,19 @@ The workbook library takes memory for every cell of the rectangle that a sheet's
 not, and the process dies if it cannot have it.
 """
 
+import re
 from io import BytesIO
-from itertools import groupby
 from typing import IO
+from xml.parsers import expat
 from zipfile import ZipFile
 
 from ..errors import HatmatrixError
-from .sheet_xml import ods_cells, xlsx_cells
 from .size import check_size, check_unpacked
 
+CHUNK = 2**22
 SPARSE_CELLS = 10_000_000
+# The address of a cell that has content: its tag does not close itself, and no closing tag follows.
+ADDRESS = re.compile(rb"""c\s(?:[^<>]*?\s)??r=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)><(?!/)""")
 
 
 def check_archive(content: bytes) -> bool:
@@ -40,20 +43,45 @@ def _check_span(rows: int, columns: int, cells: int) -> None:
 
 
 def _check_xlsx(part: IO[bytes]) -> None:
-    height = width = cells = 0
-    for rows, columns in xlsx_cells(part):
-        height, width, cells = max(height, max(rows) + 1), max(width, max(columns) + 1), cells + len(rows)
-        _check_span(height, width, cells)
+    rows = columns = cells = 0
+    carried = b""
+    while chunk := part.read(CHUNK):
+        if addresses := ADDRESS.findall(carried + chunk):
+            letters, digits = zip(*addresses, strict=True)
+            rows = max(rows, *map(int, set(digits)))
+            columns = max(columns, *map(_column_number, set(letters)))
+            cells += len(addresses)
+            _check_span(rows, columns, cells)
+        carried = chunk[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _check_ods(part: IO[bytes]) -> None:
     """A row or a cell may be repeated a million times. All the sheets are loaded, so all count."""
-    earlier = 0
-    for _, sheet in groupby(ods_cells(part), key=lambda cell: cell[0]):
-        height = width = cells = 0
-        for _, rows, columns, _ in sheet:
-            height, width = rows.stop, max(width, columns.stop)
-            cells += (rows.stop - rows.start) * (columns.stop - columns.start)
-            _check_span(height, width, cells)
-            check_size(earlier + height * width, 1)
-        earlier += height * width
+    row = column = height = rows = columns = cells = earlier = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, height, rows, columns, cells, earlier
+        if tag == "table:table":
+            earlier += rows * columns
+            row = rows = columns = cells = 0
+        elif tag == "table:table-row":
+            height = int(attributes.get("table:number-rows-repeated", 1))
+            row, column = row + height, 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            width = int(attributes.get("table:number-columns-repeated", 1))
+            column += width
+            if any(name.startswith("office:") or name == "table:formula" for name in attributes):
+                rows, columns, cells = row, max(columns, column), cells + width * height
+                _check_span(rows, columns, cells)
+                check_size(earlier + rows * columns, 1)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    parser.ParseFile(part)

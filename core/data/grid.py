@@ -1,7 +1,7 @@
 """A text file or a sheet as untyped cells, titles and footnotes included."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -82,7 +82,6 @@ class Grid:
     columns: list[Cells]
     fields: NDArray[np.int32] | None = None  # how many each line of a text file has
     separator: str | None = None
-    units: dict[int, str] = field(default_factory=dict)  # by column, from the formats of a sheet
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -11,7 +11,7 @@ from ..errors import unknown
 from . import dates, markers, numerals
 from .grid import Cells, Floats, Mask, Progress, matches, numbered, quoted, written_number
 from .labels import FEW_LEVELS, text_column
-from .options import DECIMALS, TYPES, Choice, ReadOptions
+from .options import DECIMALS, PERCENTS, TYPES, Choice, ReadOptions
 
 EXACT_INTEGERS = 2**53
 MISSING_CODES = (-99, -999, -9999)
@@ -135,8 +135,10 @@ def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: li
         if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
             values[values == float(marker)] = np.nan
     if unit == "%":
-        choices.append(numerals.percent_choice(quoted([name]), options))
-        values[cells.at] /= 100 if options.percent == "fraction" else 1
+        percent = options.percent or "points"
+        sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
+        choices.append(Choice(sentence, "percent", percent, PERCENTS))
+        values[cells.at] /= 100 if percent == "fraction" else 1
     elif scan.numbers.dressed:
         what = f'in "{unit}"' if unit else "with unusual signs or digits"
         choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))

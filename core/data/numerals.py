@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import Cells, Floats, Mask, groups, matches, quoted
-from .options import DECIMALS, PERCENTS, AmbiguityError, Choice, ReadOptions
+from .options import DECIMALS, AmbiguityError, Choice, ReadOptions
 
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|EUR|USD|GBP|CHF|PLN|HRK|CZK|HUF|zł|kn|Kč|kr|Ft"
 # Any word counts as a unit after a space. Without one only these do, since "3a" or "2nd" is a label.
@@ -153,13 +153,6 @@ def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Flo
     if len(own.marks) > 1:
         choices.append(Choice(f"{quoted([name])} mixes decimal points and commas; both are read as decimals."))
     return values
-
-
-def percent_choice(where: str, options: ReadOptions) -> Choice:
-    percent = options.percent or "points"
-    return Choice(
-        f"In {where}, 12.5% is read as {12.5 if percent == 'points' else 0.125}.", "percent", percent, PERCENTS
-    )
 
 
 def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[dict[int, Any], str]:

@@ -53,7 +53,9 @@ def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: 
         if not isinstance(values[name], np.ndarray) or np.isnan(values[name][cells.at]).any()
     ]
     suspects = np.zeros(count, bool)
-    suspects[_annex_start(layout) :] = True
+    annex = _annex_start(layout)
+    for cells in worded:
+        suspects[cells.at[cells.at >= annex]] = True
     for row in (0, -1) if count > 4 else ():
         sums, others = counted[row]
         suspects[row] |= sums > 0 and sums >= others
@@ -84,5 +86,5 @@ def _annex_start(layout: Layout) -> int:
     count = len(layout.lines)
     parted = np.flatnonzero(np.diff(layout.lines) > 1) + 1
     keyed = np.flatnonzero(next(iter(layout.columns.values())).filled()) if len(parted) else parted
-    below = parted[parted > keyed[-1]] if 2 * len(keyed) > count else ()
+    below = parted[parted > keyed[-1]] if 2 * len(keyed) > count > 2 * len(parted) else ()
     return int(min(below, default=count))

@@ -1,9 +1,7 @@
 """One sheet of an xlsx, xls or ods workbook to a grid."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, time
-from decimal import Decimal
 from io import BytesIO
 from itertools import islice
 from typing import Any
@@ -21,10 +19,8 @@ from python_calamine import (
 
 from ..errors import HatmatrixError, unknown
 from .extent import check_archive
-from .grid import BATCH_CELLS, Cells, Grid, Mask, Progress, quoted
-from .numerals import percent_choice
+from .grid import BATCH_CELLS, Cells, Grid, Progress, quoted
 from .options import Choice, ReadOptions
-from .percentages import percent_cells
 from .size import check_size
 
 
@@ -50,10 +46,7 @@ def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], p
     if sheet.start is None:
         raise HatmatrixError(f"The sheet {quoted([sheet.name])} is empty. Choose another sheet or file.")
     grid = _grid(sheet, progress)
-    left = sheet.start[1]
-    percent = percent_cells(content, sheet.name, (len(grid), sheet.width), left)
-    grid = _with_percentages(grid, percent, options, choices)
-    return _unmerged(grid, sheet.merged_cell_ranges, left, choices) if has_merges else grid
+    return _unmerged(grid, sheet.merged_cell_ranges, sheet.start[1], choices) if has_merges else grid
 
 
 def _rows_of_data(sheet: CalamineSheet) -> int:
@@ -89,23 +82,6 @@ def _text(cell: Any) -> str | None:
     return cell.isoformat() if isinstance(cell, date | time) else str(cell)
 
 
-def _with_percentages(grid: Grid, percent: Mask, options: ReadOptions, choices: list[Choice]) -> Grid:
-    """A cell that shows 12.5% is read as it would be from the sheet saved as text."""
-    percent = percent & np.transpose([cells.stored() for cells in grid.columns])
-    if not percent.any():
-        return grid
-    choices.append(percent_choice("cells that the sheet shows as percentages", options))
-    if options.percent == "fraction":
-        return grid
-    units = {}
-    for j, (cells, rows) in enumerate(zip(grid.columns, percent.T, strict=True)):
-        # In binary, 0.07 times 100 is not 7.
-        cells.numbers[rows] = [float(Decimal(repr(each)).scaleb(2)) for each in cells.numbers[rows].tolist()]
-        if 2 * rows.sum() > cells.stored().sum():
-            units[j] = "%"
-    return replace(grid, units=units)
-
-
 def _unmerged(grid: Grid, ranges: Sequence[Any], left: int, choices: list[Choice]) -> Grid:
     """A cell merged down a column holds its value for each of its rows."""
     sources: dict[int, Any] = {}
@@ -122,4 +98,4 @@ def _unmerged(grid: Grid, ranges: Sequence[Any], left: int, choices: list[Choice
         columns[j] = Cells.of(cells.text.take(pa.array(index[source], mask=index[source] < 0)), cells.numbers[source])
     if sources:
         choices.append(Choice("A cell that is merged down a column gives its value to each of its rows."))
-    return replace(grid, columns=columns)
+    return Grid(columns)

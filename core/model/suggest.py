@@ -20,6 +20,7 @@ _IDENTIFIER = re.compile(
 _TELLING = "response|outcome|target|price|score|sales|salary|wages?|yield"
 _RESPONSE = re.compile(rf"(?i)(.*[\W_])?({_TELLING})([\W_].*)?")
 _PLAIN_RESPONSE = re.compile(f"(?i)y|{_TELLING}")
+_RESTATING = {"min", "max", "log", "ln", "sqrt"}
 _CALENDAR = re.compile(r"(?i)year|month|week|day")
 
 
@@ -92,4 +93,5 @@ def _model(response: str, widths: dict[str, int], sample: pd.DataFrame) -> tuple
 
 def _restates(name: str, response: str) -> bool:
     """As Min.Price and log_price do Price."""
-    return name == response or (len(response) > 2 and response.lower() in re.split(r"[\W_]+", name.lower()))
+    words = set(re.split(r"[\W_]+", name.lower()))
+    return name == response or (response.lower() in words and bool(words & _RESTATING))

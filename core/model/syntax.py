@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
@@ -173,7 +173,6 @@ def parse_expression(text: str) -> Expression:
     return _parse(text, "sum")  # type: ignore[return-value]
 
 
-@lru_cache(maxsize=16)  # a loop over samples or groups repeats its formula
 def _parse(text: str, start: str) -> object:
     if len(text) > limits.FORMULA_CHARACTERS:
         raise HatmatrixError(

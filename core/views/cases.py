@@ -8,13 +8,13 @@ import pandas as pd
 
 from ..errors import HatmatrixError
 from ..model.fit import Fit
+from ..model.passes import BLOCK_ROWS
 from ..model.remembered import remembered
 from ..stats import effects
 from ..stats.forecast import ranges
 from . import wording
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
-_SAMPLE = 1000
 MOST_ASKED, FIRST_ASKED = 12, 5  # with more inputs than the first number, the user picks which to set
 
 
@@ -45,7 +45,9 @@ def inputs(fit: Fit) -> dict[str, Input]:
             continue
         low, high = ranges(fit)[name]
         digits = 1 - int(np.floor(np.log10(high - low or 1)))
-        whole = not (fit.rows.numbers(name)[:_SAMPLE] % 1 > 0).any()  # a count, a year, or 0 and 1
+        whole = all(  # a count, a year, or 0 and 1
+            not (fit.rows.numbers(name)[chosen] % 1).any() for chosen in fit.rows.blocks(BLOCK_ROWS)
+        )
         step, decimals = (10.0 ** -min(digits, 0), min(digits + 1, 0)) if whole else (10.0**-digits, digits + 1)
         if isinstance(default, float) and high > low:
             # Rounding could break a dependency between aliased columns, which their means obey.

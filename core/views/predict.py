@@ -15,7 +15,7 @@ from ..model.influence import positions
 from ..stats import effects
 from ..stats.forecast import VALUES, forecast, in_original_units, largest_leverage, ranges
 from . import charts, wording
-from .blocks import Block, Finding, Note, Table
+from .blocks import Block, Finding, Hint, Note, Table
 from .cases import Case, completed, factor_values, span
 from .row_plot import Axis, drawn
 
@@ -34,8 +34,11 @@ def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.E
     return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
 
 
-def _format(scale: pd.DataFrame) -> str:
+def _format(scale: pd.DataFrame) -> str | None:
     """The same decimals for the prediction and every end: four digits of it, and at least two of its margin."""
+    sizes = scale.iloc[0].dropna()
+    if 0 < 100 * sizes.min() < sizes.max():  # as after undoing a log: each needs its own
+        return None
     estimate, low = scale.iloc[0, :2]
     margin = estimate - low if estimate > low > -np.inf else np.nan
     return wording.precise_to(np.fmin(np.fmax(abs(estimate), margin) / 10, 10 * margin) or 1)
@@ -48,7 +51,9 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     if np.isnan(row["fit"]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     unit = wording.unit(fit.rows.table, response)
-    estimate, _, _, low, high = (wording.with_unit(wording.fixed(v, _format(shown)), unit) for v in shown.iloc[0])
+    spec = _format(shown)
+    figures = (wording.fixed(each, spec) if spec else wording.number(each) for each in shown.iloc[0])
+    estimate, _, _, low, high = (wording.with_unit(each, unit) for each in figures)
     median = "median " * (response != fit.design.formula.response)
     weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
     single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
@@ -83,7 +88,8 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
         centre = "The mean" if variable == fit.design.formula.response else "The median"
         rows = scale.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
         frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
-        yield Table(frame, wording.titled(fit.rows.table, variable), dict.fromkeys(frame, _format(scale)))
+        spec = _format(scale)
+        yield Table(frame, wording.titled(fit.rows.table, variable), dict.fromkeys(frame, spec) if spec else {})
     if pd.notna(reason := table["reason"].iloc[0]):
         yield Note(f"There is {reason}.")
     yield from caveats(fit, table)
@@ -101,7 +107,8 @@ def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
     if not fit.ssr and fit.df_resid:
         yield Note("The model fits every row exactly, so the intervals have no width.")
     elif table["new_lwr"].notna().any():
-        yield Note("The interval for a new observation relies on normal errors. Diagnostics checks that.")
+        yield Note("The interval for a new observation relies on normal errors.")
+        yield Hint("Diagnostics checks that.")
     yield from map(Note, table.attrs["notes"])
 
 

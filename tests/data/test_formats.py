@@ -36,7 +36,7 @@ def xlsx(sheets, corner=(0, 0), edit=lambda sheet: None):
 
 def ods(rows, repeat=1, across=1):
     def cell(value):
-        kind = {float: "float", Decimal: "percentage", date: "date", str: "string"}[type(value)]
+        kind = {float: "float", date: "date", str: "string"}[type(value)]
         stored = {"string": "", "date": f'office:date-value="{value}"'}.get(kind, f'office:value="{value}"')
         return (
             f'<table:table-cell table:number-columns-repeated="{across}" office:value-type="{kind}" {stored}>'
@@ -151,23 +151,13 @@ def test_a_typed_unit_among_stored_numbers_is_a_stray():
     assert not table.attrs
 
 
-@pytest.mark.parametrize("percent", [None, "fraction"])
-def test_cells_shown_as_percentages_read_as_in_the_saved_text(percent):
+def test_a_column_partly_shown_as_percentages_stays_on_one_scale():
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer) as book:
-        book.add_worksheet("Notes").write_column("B2", [0.5] * 3, book.add_format({"num_format": 9}))
-        sheet = book.add_worksheet("Plots")
-        sheet.write_row("B2", ["plain", "built_in", "custom", "printed"])
-        for column, code in zip("BCDE", ["0.0", 10, "[Red]0.0 %", '0.000"%"'], strict=True):
-            sheet.write_column(f"{column}3", [0.125, 0.07, 1.5], book.add_format({"num_format": code}))
-    options = ReadOptions(percent=percent)
-    table = read(buffer.getvalue(), "a.xlsx", options).table
-    text = b"plain,built_in,custom,printed\n0.125,12.50%,12.5 %,0.125\n0.07,7.00%,7.0 %,0.07\n1.5,150.00%,150.0 %,1.5\n"
-    saved = read(text, "a.csv", options).table
-    pd.testing.assert_frame_equal(table, saved, check_exact=True)
-    assert table.attrs == saved.attrs
-    opened = read(ods([("plain", "built_in"), *((x, Decimal(str(x))) for x in (0.125, 0.07, 1.5))]), "a.ods", options)
-    pd.testing.assert_frame_equal(opened.table, saved.iloc[:, :2], check_exact=True)
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["rate", 0.125, 0.07], book.add_format({"num_format": "0.0%"}))
+        sheet.write("A4", 0.084)
+    assert read(buffer.getvalue(), "a.xlsx").table["rate"].tolist() == [0.125, 0.07, 0.084]
 
 
 def test_a_label_merged_down_fills_its_rows():

@@ -149,6 +149,12 @@ def test_unranked_rows_set_apart_at_the_foot_are_flagged():
     assert totals == ((7, "North"), (8, "South"))
 
 
+@pytest.mark.parametrize("parting", ["\n\n", "\nage,x,y\n"])
+def test_unnamed_rows_at_the_foot_are_no_averages(parting):
+    text = "age,x,y\n" + "\n".join(f"{20 + k},{k % 4},{k % 5}" for k in range(9)) + parting + ",4.5,3\n"
+    assert not any(choice.totals for choice in reading_of(text).choices)
+
+
 def test_rows_can_be_chosen():
     table = reading_of("x\n" + HEADER + BODY, header_row=2, first_row=4, last_row=5).table
     assert table["town"].tolist() == ["Pisa", "Roma"]

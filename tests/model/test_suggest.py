@@ -43,6 +43,7 @@ def test_the_response_is_the_end_column_that_the_others_explain(order):
 def test_a_group_number_is_no_response_and_a_restated_response_is_no_predictor():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["Min.Price", "Price", "size"])
     assert suggest(table) == "Price ~ size"
+    assert suggest(table.set_axis(["prior_score", "hours", "score"], axis="columns")) == "score ~ prior_score + hours"
     assert suggest(table[["size"]].assign(chick=np.arange(60) // 5)) == "size ~ chick"
 
 

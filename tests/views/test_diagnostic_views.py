@@ -161,3 +161,14 @@ def test_a_comparison_with_rows_that_cannot_be_fitted_says_why():
     data.loc[9, "y"] = 0
     with pytest.raises(hm.HatmatrixError, match=r"no fit with row 9 to compare\. log\(y\) is undefined"):
         list(diagnostics.with_and_without(hm.lm("log(y) ~ x", data, exclude=[9])))
+
+
+def test_only_a_column_of_whole_numbers_throughout_starts_at_one():
+    table = pd.DataFrame({"dose": np.repeat([0, 0.1, 0.26], 3000), "y": np.arange(9000) % 7})
+    assert cases.inputs(hm.lm("y ~ dose", table))["dose"].default == 0.12
+
+
+def test_the_small_end_of_an_undone_log_keeps_its_digits():
+    # log(y) has mean 0 and SD 2 on 2 df, so the ends are exp(-+ qt(0.975, 2) * 2 * sqrt(4 / 3)).
+    (answer,) = predict.answer(hm.lm("log(y) ~ 1", pd.DataFrame({"y": np.exp([-2, 0, 2])})))
+    assert "between 0.00004837 and 20,672" in answer.text
