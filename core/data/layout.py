@@ -36,14 +36,13 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
         is_filled |= cells.filled()
         if is_filled.all():
             break
-    used = np.flatnonzero(is_filled)
-    if not len(used):
+    if not is_filled.any():
         raise HatmatrixError(EMPTY)
-    end = int(used[-1]) + 1
+    end = len(grid) - int(is_filled[::-1].argmax())
     for what, line in ("header", options.header_row), ("first", options.first_row):
         if line and line > end:
             raise HatmatrixError(f"The {what} row cannot be on line {line}: the file ends on line {end}.")
-    header, start, profile = _top(grid, int(used[0]), options, choices)
+    header, start, profile = _top(grid, int(is_filled.argmax()), options, choices)
     stop = min(options.last_row or _end(grid, start, end, profile, choices), end)
     keep = is_filled[start:stop]
     if not keep.any():

@@ -15,7 +15,8 @@ def triangle(matrix: Array) -> Array:
     """The square R of a QR factorisation. Its diagonal is not negative, which makes Q unique."""
     height, width = matrix.shape
     upper = np.zeros((width, width))
-    upper[:height] = np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
+    is_one = not np.tril(matrix, -1).any()  # as a factor's leading columns are
+    upper[:height] = matrix[:width] if is_one else np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
     upper[np.diag(upper) < 0] *= -1
     return upper
 

@@ -42,7 +42,7 @@ def _dense_gram(design: Design, shift: Array, most: float) -> Array | None:
     """Under half the time of QR. The first block says whether to go on."""
     gram = np.zeros((len(shift), len(shift)), order="F")
     for count, block in enumerate(blocks(design, shift)):
-        gram += blas.dsyrk(1.0, block, trans=True)
+        gram = blas.dsyrk(1.0, block, 1.0, gram, trans=True, overwrite_c=True)
         if not count and _cholesky(gram, 4 * most) is None:
             return None
     return gram
