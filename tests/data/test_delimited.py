@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data import splitting
+from core.data import regular, splitting
 from core.data.options import AmbiguityError, ReadOptions
 from core.data.read import read
 from core.errors import HatmatrixError
@@ -72,15 +72,28 @@ def test_any_dialect_gives_the_source_table(seed):
     ],
 )
 @pytest.mark.parametrize(("block", "end"), [(1, "\n"), (100, "\r\n"), (10**6, "\r")])
-def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, monkeypatch):
+@pytest.mark.parametrize("below", [0, regular.FOOT - 1, regular.FOOT + 5])
+def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, below, monkeypatch):
     monkeypatch.setattr("core.data.regular.BLOCK_BYTES", block)
     lines = [f"{i / 8},{i},{'ab'[i % 2]}" for i in range(splitting.HEAD + 50)]
-    content = end.join(["y,n,g", *lines[:-20], line, *lines[-20:], "", ""]).encode()
+    lines.insert(len(lines) - below, line)
+    content = end.join(["y,n,g", *lines, "", ""]).encode()
     fast = read(content, "a.csv")
     monkeypatch.setattr("core.data.delimited.regular_grid", lambda *_: None)
     plain = read(content, "a.csv")
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     assert fast.choices == plain.choices
+
+
+def test_a_footnote_does_not_send_a_long_file_to_the_plain_parser(monkeypatch):
+    monkeypatch.setattr("core.data.delimited.ragged_grid", None)
+    text = "y,n\n" + "".join(f"{i / 8},{i}\n" for i in range(1000)) + "\nSource: our own survey\n"
+    assert table_of(text)["n"].tolist() == list(range(1000))
+
+
+def test_a_line_feed_in_a_cell_among_carriage_returns_loses_no_row():
+    text = "y,g\r" + "".join(f"{i / 8},a\r" for i in range(320)) + '1,"a\nb"\r'
+    assert len(table_of(text)) == 321
 
 
 def test_thousands_that_begin_far_down_are_not_read_as_decimals():
