@@ -18,6 +18,7 @@ EMPTY = "import streamlit as st\nst.button('Click')"
 ONE_CHART = """import altair as alt, pandas as pd, streamlit as st
 st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2], "y": [1, 2]})).mark_point().encode(x="x", y="y"))"""
 DATA, PARTS = ("cheddar", "body", "large"), ("cold", "server", "browser")
+RETURNS = 3
 _SECTIONS = {page: section for section, pages in MENU.items() for page in pages}
 
 
@@ -79,7 +80,7 @@ def clicks(browser, large, options):
 
 
 def in_browser(browser, server, data, pages):
-    """For each page and tab, the seconds of the first visit and of a return to it."""
+    """For each page and tab, the seconds of the first visit, and the median of several returns to it."""
     visitor = Visitor(browser, server.url)
     with closing(visitor.context):
         clock.watch(visitor).open("prepare" if data == "large" else f"prepare?example={data}")
@@ -89,12 +90,14 @@ def in_browser(browser, server, data, pages):
             place = _SECTIONS[page], TITLES[page]
             arrival, tabs = clock.go(visitor, *place), clock.tabs(visitor)
             if len(tabs) < 2:
-                clock.go(visitor, "Explore", TITLES["prepare"])
-                yield TITLES[page], (arrival, clock.go(visitor, *place))
+                away = "Explore", TITLES["prepare"]
+                returns = [(clock.go(visitor, *away), clock.go(visitor, *place))[1] for _ in range(RETURNS)]
+                yield TITLES[page], (arrival, median(returns))
                 continue
             firsts = [arrival, *(clock.tab(visitor, label) for label in tabs[1:])]
-            for label, first in zip(tabs, firsts, strict=True):
-                yield f"{TITLES[page]}: {label}", (first, clock.tab(visitor, label))
+            rounds = [[clock.tab(visitor, label) for label in tabs] for _ in range(RETURNS)]
+            for label, first, *returns in zip(tabs, firsts, *rounds, strict=True):
+                yield f"{TITLES[page]}: {label}", (first, median(returns))
 
 
 def on_server(server, data, pages):

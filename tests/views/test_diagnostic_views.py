@@ -152,7 +152,7 @@ def test_thinned_plots_share_their_rows_and_keep_the_outlier():
     fit = hm.lm("y ~ x + z", data, exclude=[1])
     figures = [block for block in every_block(fit) if isinstance(block, Figure) and "points" in block.data]
     assert {tuple(figure.data["points"]["row"]) for figure in figures} == {tuple(fit.rows.index[drawn(fit)])}
-    assert len(drawn(fit)) <= 2000
+    assert len(drawn(fit)) <= 1500
     assert 12_345 in fit.rows.index[drawn(fit)]
 
 
