@@ -111,7 +111,7 @@ def on_server(server, data, pages):
             for label in client.tabs or [""]:
                 if label:
                     client.tab(label)
-                yield f"{TITLES[page]}: {label}".rstrip(": "), click_cpu(server, client, 5)
+                yield f"{TITLES[page]}: {label}".rstrip(": "), click_cpu(server, client, 15)
 
 
 def click_cpu(server, client, repeats):
