@@ -13,7 +13,7 @@ from core.errors import HatmatrixError
 from core.export import keeping, link
 from core.workspace import Workspace
 
-from . import state
+from . import navigation, state
 
 _SCRIPT = (Path(__file__).parent / "keeper.js").read_text("utf-8")
 
@@ -55,6 +55,7 @@ def mount(page: str) -> None:
 
 
 def _answered() -> None:
+    navigation.arrive_again()
     state.attempt(_restore)
 
 
@@ -71,4 +72,5 @@ def _restore() -> None:
 
 
 def _stored() -> None:
+    navigation.arrive_again()
     st.session_state.tab.stored = st.session_state.keeper.get("stored")

@@ -48,6 +48,11 @@ def note_visit(page: Page) -> None:
         st.session_state.page_to_share = page.url_path or "fit"
 
 
+def arrive_again() -> None:
+    """For a run that one of our elements starts at once. A widget whose code was still loading missed its value."""
+    st.session_state.page = None
+
+
 @cache
 def _sections() -> dict[str, list[Page]]:
     sections = {

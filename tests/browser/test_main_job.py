@@ -1,6 +1,7 @@
 """From a deep link on a fresh server, through one's own file, to all six views."""
 
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -54,3 +55,10 @@ def test_the_main_job(visit, tmp_path):
 def test_the_command_opens_a_file(visit, tmp_path):
     with server(own_file(tmp_path)[0], cwd=tmp_path) as url:
         visit(url).open().sees("mass ~ other + dan.sleep", "60 rows")
+
+
+def test_a_widget_whose_code_loads_late_shows_its_value(visitor, tmp_path):
+    (tmp_path / "titled.csv").write_text("A survey\n\ny,x\n1,2\n3,5\n4,4\n6,9\n")
+    visitor.page.route("**/NumberInput*.js", lambda route: (time.sleep(1), route.continue_()))
+    visitor.open("fit").upload(tmp_path / "titled.csv").sees("The header is on line 3")
+    assert visitor.settle().main.get_by_role("spinbutton").first.input_value() == "3"
