@@ -5,10 +5,11 @@ from pages.shell.draw import show
 from pages.shell.frame import enter
 
 from core.errors import HatmatrixError
+from core.stats.collinearity import require_predictors
 from core.views import collinearity, ellipse
 
 fit = enter()
-collinearity.require_predictors(fit)
+require_predictors(fit)
 show(collinearity.lead)
 
 with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:

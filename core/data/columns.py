@@ -18,6 +18,8 @@ _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")  # nanoseconds would not reach b
 
 
 def kind(column: pd.Series) -> Kind:
+    if column.dtype.kind in "fiu":  # far quicker than asking pandas
+        return "number"
     inferred = types.infer_dtype(column, skipna=True)
     if inferred in _NUMBERS or inferred in _DURATIONS:
         return "number"

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..model.fit import Fit
 from ..model.formula import Formula
+from ..model.linear import unit_columns
 from ..model.syntax import Expression
 from ..model.transforms import is_call, poly_options
 from .data_table import DataTable
@@ -68,8 +69,7 @@ def _names(labelled: Sequence[tuple[Any, str]]) -> dict[Any, str]:
 
 def _tolerance(fit: Fit) -> str | None:
     """R drops a column that is within 1e-7 of those before it, which a timestamp can be."""
-    kept = triangle(fit)
-    nearest = np.abs(np.diag(np.linalg.qr(kept / np.linalg.norm(kept, axis=0), mode="r"))).min()
+    nearest = np.abs(np.diag(np.linalg.qr(unit_columns(triangle(fit)), mode="r"))).min()
     return f"{nearest / 10:.0e}" if nearest < 1e-6 else None
 
 

@@ -231,9 +231,8 @@ class Fit:
 
     def estimate(self, combinations: Array) -> tuple[Array, Array]:
         """L b and its standard error, for rows L over the design's columns; NaN where not estimable."""
-        aliased = self.rank < len(self.places)
-        kept = combinations[:, self.solution.kept] if aliased else combinations
-        blank = np.where(self.estimable(combinations), 0, np.nan) if aliased else 0
+        kept = combinations[:, self.solution.kept] if self.rank < len(self.places) else combinations  # spares a copy
+        blank = np.where(self.estimable(combinations), 0, np.nan)
         errors = self.covariance.standard_errors(self.solution.coordinates(kept))
         return self.solution.values(kept) + blank, errors + blank
 

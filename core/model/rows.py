@@ -61,7 +61,7 @@ class Rows:
         """A whole column as numbers."""
         if name not in self._numbers:
             column = self.table[name]
-            if column.dtype.kind not in "fiu" and not is_measured(column):
+            if not is_measured(column):
                 raise HatmatrixError(
                     f'{name} holds text, such as "{listing(column.dropna().iloc[:1])}", where numbers are '
                     "needed. Choose a numeric column, or use this one as a predictor on its own."

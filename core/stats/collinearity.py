@@ -14,12 +14,16 @@ from ..model.linear import invert, triangle, unit_columns
 Scaling = Literal["centred", "uncentred", "belsley"]
 
 
+def require_predictors(fit: Fit) -> None:
+    if not fit.df_model:
+        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Add some.")
+
+
 def _unit_triangle(fit: Fit, scaling: Scaling = "centred") -> tuple[Array, list[str]]:
     """U, with U'U the cross-products of unit-length columns. A model without an intercept is never centred."""
+    require_predictors(fit)
     skip = int(fit.design.formula.intercept)
     places, names = fit.solution.places, [fit.design.names[place] for place in fit.solution.kept]
-    if len(places) == skip:
-        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Add some.")
     if scaling == "centred":
         return unit_columns(fit.factor.reduce(places)[skip:-1, skip:-1]), names[skip:]
     skip *= scaling == "uncentred"

@@ -3,7 +3,7 @@
 Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and brackets in a field's name.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -49,10 +49,14 @@ def figure(chart: Any, description: str, height: int | None = 340, **data: pd.Da
         spec = grey if many else spec | {"usermeta": {"embedOptions": {"renderer": "svg"}}}
     if height is not None:
         spec["height"] = height
-    if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
+    if has_selection(spec):
         spec["params"].insert(0, {"name": SELECTED, "value": []})
     vega.abridge_labels(spec, frames.values())
     return Figure(spec, frames, vega.harmless(description))
+
+
+def has_selection(spec: Mapping[str, Any]) -> bool:
+    return any(parameter["name"] == PICK for parameter in spec.get("params", ()))
 
 
 def x(title: str | None, field: str = "x", **options: Any) -> alt.X:

@@ -22,11 +22,6 @@ MATRICES = {"correlation": "Correlations", "inverse": "Their inverse", "partial"
 SCALINGS = {"centred": "Centred", "uncentred": "Uncentred", "belsley": "Uncentred, with the intercept"}
 
 
-def require_predictors(fit: Fit) -> None:
-    if not fit.df_model:
-        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Add some.")
-
-
 def verdict(fit: Fit, lead: bool = True) -> Finding:
     """From the VIFs. A factor is judged by its generalised VIF to the power 1 / df, which is comparable."""
     if fit.aliased:

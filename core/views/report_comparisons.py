@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
+from ..stats.collinearity import require_predictors
 from ..stats.robustness import refits
 from . import (
     anova_table,
@@ -57,7 +58,7 @@ def _in_words(blocks: Iterable[Block], *titles: str) -> list[Block]:
 
 
 def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
-    collinearity.require_predictors(fit)
+    require_predictors(fit)
     told = fit.ssr and len(fit.terms) > 1 and "collinearity" in verdicts.doubts(fit)  # under Findings
     yield from part(collinearity.lead(fit))[1 if told else 0 :]
     if len(fit.terms) > 1:

@@ -106,10 +106,8 @@ def _notes(fit: Fit, found: Refits, side: pd.Series, coefficient: str) -> Iterat
 def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str) -> Figure:
     kinds = ["Agrees", "Differs"]
     frame = table.assign(term=table.index, group=np.where(side.isna() | (side == side.iloc[0]), *kinds))
-    title, (colour, shape) = (
-        "Coefficient",
-        charts.by_kind(kinds, charts.FLAGGED, shapes=True),
-    )
+    title = "Coefficient"
+    colour, shape = charts.by_kind(kinds, charts.FLAGGED, shapes=True)
     if (frame["group"] == kinds[0]).all():  # a legend would promise marks that are not there
         colour, shape = alt.ColorValue(charts.FIT), alt.ShapeValue("circle")
     size = alt.SizeValue(90, condition={"test": f"datum.group == '{kinds[1]}'", "value": 260})  # a diamond looks small

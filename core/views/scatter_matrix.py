@@ -46,10 +46,8 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     named, style = charts.named_points(table, positions(fit, shown)), dict[str, Any]()
     if group is not None:
         codes, levels = plotted.groups(fit, group)
-        named["group"], style = (
-            np.array(levels)[codes[shown]],
-            charts.by_group(group, levels, shapes=True, orient="top"),
-        )
+        named["group"] = np.array(levels)[codes[shown]]
+        style = charts.by_group(group, levels, shapes=True, orient="top")
     dots = pd.concat(
         named.assign(x=a + within(a, values[a][shown]), y=k - 1 - b + within(b, values[b][shown])) for a, b in pairs
     )

@@ -108,7 +108,8 @@ def scene(
     layout = {"scene": axes | {"camera": camera}, "legend": {"title": {"text": literal(legend)}}}
     # For the buttons that turn the scene: without units, and short.
     names = [re.sub(r" \(.*\)$", "", title) for title in titles]
-    layout["meta"] = {"names": [literal(abridged(names, 16)[name]) for name in names]}
+    shorter = abridged(names, 16)
+    layout["meta"] = {"names": [literal(shorter[name]) for name in names]}
     return Scene([trace for trace in traces if trace["x"]], layout, description)
 
 

@@ -13,7 +13,7 @@ from core.errors import HatmatrixError
 from core.export.markup import markup
 from core.model.remembered import remembered
 from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
-from core.views.charts import PICK, SELECTED
+from core.views.charts import PICK, SELECTED, has_selection
 from core.views.projector import enlarged_figure, enlarged_scene
 
 from . import presenter, selection, state
@@ -120,7 +120,7 @@ def start_run() -> None:
 def _figure(block: Figure) -> None:
     spec = {**(enlarged_figure(block) if presenter.is_on() else block).spec, "datasets": _arrow(block)}
     options: dict[str, Any] = {}
-    if any(parameter["name"] == PICK for parameter in spec.get("params", ())):
+    if has_selection(spec):
         rows = selection.rows()
         spec["params"] = [{**p, "value": list(rows)} if p["name"] == SELECTED else p for p in spec["params"]]
         st.session_state.figures_drawn[block.description] += 1

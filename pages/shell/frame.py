@@ -55,8 +55,7 @@ def _show(page: Page) -> None:
     finally:
         _title.reset(token)
     selection.bar()
-    # Only now, because the widgets of a first run that is cut short have yet to be told their values.
-    st.session_state.page = page.url_path
+    navigation.note_shown(page)
 
 
 def enter(model_line: bool = True) -> Fit:

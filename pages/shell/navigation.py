@@ -48,6 +48,11 @@ def note_visit(page: Page) -> None:
         st.session_state.page_to_share = page.url_path or "fit"
 
 
+def note_shown(page: Page) -> None:
+    """At the end of a run, because the widgets of one that is cut short have yet to be told their values."""
+    st.session_state.page = page.url_path
+
+
 def arrive_again() -> None:
     """For a run that one of our elements starts at once. A widget whose code was still loading missed its value."""
     st.session_state.page = None
