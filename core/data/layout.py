@@ -27,6 +27,7 @@ NOTE = re.compile(r"[*©†]|#\s|```|\(?\w\)\s|\(\d+ rows?\)")
 class Layout:
     columns: dict[str, Cells]
     units: dict[str, str]
+    labels: dict[str, str]
     lines: Positions  # where in the grid each row was
 
 
@@ -59,7 +60,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     body = body if keep.all() else [cells.rows(keep) for cells in body]
     final = unique_names({j: names[j] for j in _kept_columns(body, names, header, choices)}, choices)
     columns = {name: body[j] for j, name in final.items()}
-    return Layout(columns, {name: units[j] for j, name in final.items() if units[j]}, lines)
+    return Layout(columns, {name: units[j] for j, name in final.items() if units[j]}, {}, lines)
 
 
 def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> tuple[int | None, int, Profile]:

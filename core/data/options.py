@@ -16,6 +16,18 @@ Value = str | int | bool | None
 
 
 @dataclass(frozen=True)
+class Settled:
+    """The options that decide the columns' names and the rows' numbers, as a reading used them."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """None or empty means "work it out". The three rows are lines of the file, counted from 1."""
 
@@ -32,6 +44,9 @@ class ReadOptions:
     missing: tuple[tuple[str, bool], ...] = ()  # (a cell's text, whether it means a gap)
     merge_labels: bool | None = None
     declared_missing: bool | None = None
+    language: str | None = None  # the user's, such as "it-IT": it tells the likely Windows encoding
+    settled: Settled | None = None  # by an earlier reading of this file
+    rules: int = 2  # 1 in a project of format 1: nothing is settled, so it is worked out as it was then
 
     def __post_init__(self) -> None:
         for kind, value, known in [
@@ -55,12 +70,13 @@ class ReadOptions:
         if key is not None:
             pairs = dict(getattr(self, option)) | {key: value}
             new = tuple(pair for pair in pairs.items() if pair[1] is not None)
+        kept = replace(self, settled=None) if hasattr(Settled, option) else self
         # What was said of one table's lines and columns does not hold for another's.
         if option == "sheet":
-            return replace(self, sheet=new, header_row=None, first_row=None, last_row=None, types=())
+            return replace(kept, sheet=new, header_row=None, first_row=None, last_row=None, types=())
         if option in ("encoding", "separator", "header_row"):
-            return replace(self, types=(), **{option: new})
-        return replace(self, **{option: new})
+            return replace(kept, types=(), **{option: new})
+        return replace(kept, **{option: new})
 
 
 @dataclass(frozen=True)

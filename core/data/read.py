@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
@@ -13,8 +13,8 @@ import pandas as pd
 from ..errors import HatmatrixError, alternatives
 from .grid import Grid, Progress
 from .kinds import typed_columns
-from .layout import EMPTY, cut
-from .options import Choice, ReadOptions
+from .layout import EMPTY, Layout, cut
+from .options import Choice, ReadOptions, Settled
 from .stored import Variable, read_parquet, stored_columns
 from .totals import count_sums, ends_in_total, flag_totals
 
@@ -36,6 +36,7 @@ class Reading:
     table: pd.DataFrame
     choices: tuple[Choice, ...] = ()
     top: tuple[tuple[str, ...], ...] = ()  # the first lines of a text file or sheet, to pick a header from
+    options: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen) Those given, with what was worked out as `settled`.
 
     @property
     def clean(self) -> bool:
@@ -52,21 +53,35 @@ def read(
     """Reads a file of any kind in SUFFIXES. `progress` gets shares that rise to 1, in the caller's thread."""
     if not content or content.isspace():
         raise HatmatrixError(EMPTY)
-    choices: list[Choice] = []
     stage = _stages(progress)
+    if not options.settled:
+        return _read(content, name, options, stage)
+    # Working it out again keeps the reasons in the choices. If that now ends otherwise, what was settled holds.
+    with suppress(HatmatrixError):
+        if (reading := _read(content, name, options, stage)).options == options:
+            return reading
+    return replace(_read(content, name, replace(options, **vars(options.settled)), stage), options=options)
+
+
+def _read(content: bytes, name: str, options: ReadOptions, stage: Callable[[float, float], Progress]) -> Reading:
+    choices: list[Choice] = []
     source = _open(content, name, options, choices, stage(0, 0.7))
     top: list[tuple[str, ...]] = []
     if isinstance(source, Grid):
-        top, labels = source.lines(0, TOP_LINES), dict[str, str]()
-        values, units = _from_grid(source, options, choices, stage(0.7, 1))
+        top = source.lines(0, TOP_LINES)
+        values, layout = _from_grid(source, options, choices, stage(0.7, 1))
+        labels, units = layout.labels, layout.units
+        span = {"first_row": int(layout.lines[0]) + 1, "last_row": int(layout.lines[-1]) + 1}
     else:
-        (values, labels), units = stored_columns(source, options, choices), {}
+        (values, labels), units, span = stored_columns(source, options, choices), {}, {}
     # Copying joins the columns into blocks, which only a wide table needs.
     table = pd.DataFrame(values, copy=len(values) > 100)
     table.index = pd.RangeIndex(1, len(table) + 1)
     table.attrs = {key: found for key, found in [("labels", labels), ("units", units)] if found}
     stage(0, 1)(1)
-    return Reading(table, tuple(choices), tuple(top))
+    made: dict[Any, Any] = {choice.option: choice.value for choice in choices} | span
+    settled = Settled(*(made.get(option.name) for option in fields(Settled)))
+    return Reading(table, tuple(choices), tuple(top), replace(options, settled=settled))
 
 
 def _stages(progress: Progress | None) -> Callable[[float, float], Progress]:
@@ -126,7 +141,7 @@ def _damage_reported(name: str) -> Iterator[None]:
 
 def _from_grid(
     grid: Grid, options: ReadOptions, choices: list[Choice], progress: Progress
-) -> tuple[dict[str, Any], dict[str, str]]:
+) -> tuple[dict[str, Any], Layout]:
     layout, notes = cut(grid, options, choices), list[Choice]()
     values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
     sums = count_sums(values)
@@ -141,7 +156,7 @@ def _from_grid(
         sums = count_sums(values)
     choices += notes
     flag_totals(layout, values, sums, choices)
-    return values, layout.units | units
+    return values, replace(layout, units=layout.units | units)
 
 
 def file_bytes(path: str | PathLike[str]) -> bytes:

@@ -1,23 +1,24 @@
 """A `Project` as JSON: the one stored form, inside links and project files alike.
 
 What a release has written must open in every later one. So a new field needs a default, and any other change
-needs a higher `VERSION` and a migration here. docs/sharing.md describes the format.
+needs a higher `VERSION` and a step in migrations.py. docs/sharing.md describes the format.
 """
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from ..errors import HatmatrixError
 from ..project import Project
+from .migrations import migrate
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 16 * 2**20
 
 
 class _Header(msgspec.Struct):
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
 
 
 def encode(project: Project) -> bytes:
@@ -30,8 +31,10 @@ def decode(content: bytes, what: str) -> Project:
         version = msgspec.json.decode(content, type=_Header).version
         if version > VERSION:
             raise HatmatrixError(f"This {what} comes from a newer version of Hatmatrix. Update Hatmatrix to open it.")
+        if version < VERSION:
+            content = msgspec.json.encode(migrate(msgspec.json.decode(content)))
         return msgspec.json.decode(content, type=Project, dec_hook=_row_label)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
         raise damaged(what, str(error)) from None
 
 

@@ -157,7 +157,7 @@ def test_what_is_cut_short_edited_too_large_or_newer_says_so(own):
         project_json.encode(own.project),
         project_file.save(own.dataset, own.project),
     )
-    newer = stored.replace(b'"version":1', b'"version":2')
+    newer = stored.replace(b'"version":2', b'"version":3')
 
     def packed(content):
         return base64.urlsafe_b64encode(zlib.compress(content)).decode()
