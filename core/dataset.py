@@ -63,8 +63,11 @@ def example_dataset(name: str) -> Dataset:
 def file_dataset(
     name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Dataset:
-    source = Source(name, digest(content), options)
-    return Dataset(source, content, read(content, name, options, progress), _FITS_OF_A_FILE)
+    reading = read(content, name, options, progress)
+    for choice in reading.choices:
+        if choice.option == "sheet" and len(choice.alternatives) > 1:  # each sheet has an analysis of its own
+            options = replace(options, sheet=str(choice.value))
+    return Dataset(Source(name, digest(content), options), content, reading, _FITS_OF_A_FILE)
 
 
 def _prepared(table: pd.DataFrame, preparation: Preparation) -> Memo[pd.DataFrame]:

@@ -61,8 +61,13 @@ def _open_filter(column: str) -> RowFilter:
 
 
 def with_name(project: Project, column: str, name: str) -> Project:
-    old, new = shown_name(project, column), name.strip() or column
+    new = name.strip() or column
+    names = dict(project.source.preparation.renames) | {column: new}
+    renamed = _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1]))
+    return models_renamed(renamed, shown_name(project, column), new)
 
+
+def models_renamed(project: Project, old: str, new: str) -> Project:
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
         model = replace(
             model,
@@ -72,8 +77,7 @@ def with_name(project: Project, column: str, name: str) -> Project:
         )
         return model, replace(inference, cluster=new) if inference.cluster == old else inference
 
-    names = dict(project.source.preparation.renames) | {column: new}
-    return _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1])).with_models(follow)
+    return project.with_models(follow)
 
 
 def with_order(project: Project, column: str, first: tuple[str, ...]) -> Project:
@@ -112,9 +116,25 @@ def with_merge(project: Project, column: str, level: str, members: tuple[str, ..
 
 
 def without_merges(project: Project, column: str) -> Project:
-    """The column's levels as in the file. Its order and its filter name merged levels, so they go too."""
-    merges = tuple(merge for merge in project.source.preparation.merges if merge[0] != column)
-    return with_order(without_filter(_prepared(project, merges=merges), column), column, ())
+    """The column's levels as in the file. A merged level gives way to its members wherever it is named."""
+    preparation, rule, shown = project.source.preparation, filter_on(project, column), shown_name(project, column)
+
+    def split(levels: tuple[str, ...]) -> tuple[str, ...]:
+        for name, level, members in preparation.merges[::-1]:
+            if name == column:
+                levels = tuple(each for old in levels for each in (members if old == level else (old,)))
+        return tuple(dict.fromkeys(levels))
+
+    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
+        reference = tuple((each, split((old,))[0] if each == shown else old) for each, old in model.reference)
+        return replace(model, reference=reference), inference
+
+    changed = _prepared(
+        project,
+        merges=tuple(merge for merge in preparation.merges if merge[0] != column),
+        orders=tuple((name, split(first) if name == column else first) for name, first in preparation.orders),
+    )
+    return with_filter(changed, replace(rule, levels=rule.levels and split(rule.levels))).with_models(follow)
 
 
 def _prepared(project: Project, **steps: Any) -> Project:

@@ -1,25 +1,43 @@
-"""What one visitor has open. Its project can always be fitted: a change that cannot is refused whole."""
+"""What one visitor has open: every analysis that they began, and as many of the files as fit."""
 
-from collections import deque
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import count
+from secrets import token_hex
 from typing import Any
 
 import pandas as pd
 
+from . import limits
+from .carrying import carried
 from .data.examples import describe
 from .data.grid import Progress
 from .data.options import AmbiguityError, Choice, ReadOptions
 from .data.read import Reading
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .errors import HatmatrixError
+from .history import History
 from .model.fit import Fit
-from .model.formula import parse
+from .model.formula import Formula, parse
 from .model.spec import Model
 from .model.suggest import suggest
 from .model.syntax import with_backticks
-from .project import Project
+from .project import Project, Source
 
-_FILES_KEPT, _UNDO_STEPS = 3, 50
+_TABLES_KEPT = 3  # the others are read again from their files
+_clock = count()
+
+
+@dataclass(eq=False)
+class Analysis:
+    """The work on one example, file or sheet."""
+
+    id: str
+    project: Project
+    dataset: Dataset | None = None
+    history: History = field(default_factory=History)
+    new_rows: tuple[str, bytes] | None = None  # the name and content of a file to predict for
+    used: int = field(default_factory=lambda: next(_clock))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,101 +48,236 @@ class Waiting:
     content: bytes
     options: ReadOptions
     problem: str
-    question: Choice | None  # what would settle an ambiguity
-    reading: Reading | None
+    question: Choice | None = None  # what would settle an ambiguity
+    reading: Reading | None = None
+    replaces: Analysis | None = None
+
+
+def read_file(name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> Dataset | Waiting:
+    """The slow half of `Workspace.offer`. It changes nothing, so any thread may run it."""
+    try:
+        return file_dataset(name, content, options, progress)
+    except HatmatrixError as error:
+        return Waiting(
+            name, content, options, str(error), error.question if isinstance(error, AmbiguityError) else None
+        )
 
 
 class Workspace:
+    """A change that spoils the model is refused whole. A change to the data is kept, and `problem` says what it did."""
+
     def __init__(self, dataset: Dataset, project: Project | None = None) -> None:
-        # Each data set keeps its own project, so that a look at another loses nothing.
-        self.shelf: dict[tuple[str, str | None], tuple[Dataset, Project]] = {}
-        self.history: deque[Project] = deque(maxlen=_UNDO_STEPS)
+        self.analyses: dict[str, Analysis] = {}  # by id, in the order in which they were begun
+        self.contents: dict[str, bytes] = {}  # the files that are kept, by digest
+        self._first = dataset.source.name if dataset.source.digest is None else "body"
         self.open(dataset, project)
+
+    @property
+    def project(self) -> Project:
+        return self.current.project
+
+    @property
+    def history(self) -> History:
+        return self.current.history
 
     @property
     def table(self) -> Memo[pd.DataFrame]:
         return self.dataset.table(self.project.source.preparation)
 
     @property
+    def fit(self) -> Memo[Fit]:
+        if isinstance(self._fit, str):
+            raise HatmatrixError(self._fit)
+        return self._fit
+
+    @property
+    def problem(self) -> str | None:
+        """Why the model cannot be fitted to the data as it is now."""
+        return self._fit if isinstance(self._fit, str) else None
+
+    @property
+    def formula(self) -> Formula | None:
+        """The model's formula, fitted or not; None if it names a column that is gone."""
+        try:
+            if self.problem:
+                return parse(self.project.model.formula, self.table.subject.columns.tolist())
+        except HatmatrixError:
+            return None
+        return self.fit.subject.design.formula
+
+    @property
+    def wanted(self) -> Project | None:
+        """The project of the analysis that asks for its file."""
+        return self.asking.project if self.asking else None
+
+    @property
+    def recent(self) -> list[Analysis]:
+        """The one used last comes last."""
+        return sorted(self.analyses.values(), key=lambda each: each.used)
+
+    @property
     def files(self) -> list[Dataset]:
-        return [dataset for dataset, _ in self.shelf.values() if dataset.source.digest]
+        return [each.dataset for each in self.recent if each.dataset and each.dataset.source.digest]
+
+    @property
+    def shelf(self) -> dict[str, tuple[Dataset | None, Project]]:
+        return {each.id: (each.dataset, each.project) for each in self.recent}
+
+    def has_data(self, analysis: Analysis) -> bool:
+        return analysis.project.source.digest in (None, *self.contents)
+
+    def labels(self) -> dict[str, str]:
+        """A name for each analysis of a file, by id. Namesakes are numbered as they came."""
+        seen, labels = Counter[str](), {}
+        for each in self.analyses.values():
+            source = each.project.source
+            if source.digest:
+                name = f"{source.name} · {source.reading.sheet}" if source.reading.sheet else source.name
+                seen[name] += 1
+                labels[each.id] = f"{name} ({seen[name]})" if seen[name] > 1 else name
+        return labels
 
     def open(self, dataset: Dataset, project: Project | None = None) -> None:
         """Switch to a data set: with this project, or the one that it last had here, or a first one."""
-        key = dataset.source.name, dataset.source.digest
-        if project is None:
-            earlier, project = self.shelf.get(key, (None, None))
-            if project is None or earlier is None or earlier.source != dataset.source:
-                project = first_project(dataset)
-        self._hold(dataset, project, dataset.fit(project))
-        self.history.clear()
-        self.waiting: Waiting | None = None
-        self.wanted: Project | None = None  # from a link, until its file is given
-        for old in self.files[:-_FILES_KEPT]:
-            del self.shelf[old.source.name, old.source.digest]
+        known, notes = self._find(dataset.source), list[str]()
+        if project is None and known is None:
+            project = first_project(dataset)
+        elif project is None and known:
+            project, notes = carried(known.project, known.dataset, dataset)
+        assert project
+        project = replace(project, source=replace(dataset.source, preparation=project.source.preparation))
+        fit = _fitted(dataset, project)
+        self._hold(self.keep(project), dataset, fit)
+        self.notes = notes
 
     def open_example(self, name: str) -> None:
         self.open(example_dataset(name))
+
+    def keep(self, project: Project, content: bytes | None = None) -> Analysis:
+        """List a project, and its file if given, without reading either. Undo brings back one that it displaces."""
+        source = project.source
+        analysis = self._find(source) or Analysis(token_hex(4) if source.digest else source.name, project)
+        self.analyses[analysis.id] = analysis
+        analysis.history.record(analysis.project, project)
+        analysis.project = project
+        if content is not None:
+            self.contents[digest(content)] = content
+        if analysis is getattr(self, "current", None) and self.dataset.source.reading == source.reading:
+            self._fit = _fitted(self.dataset, project)
+        return analysis
+
+    def choose(self, id: str) -> None:
+        """Switch to a listed analysis or an example. One whose file is not kept asks for it."""
+        analysis = self.analyses.get(id)
+        if analysis is None:
+            self.open_example(id)
+        elif dataset := self._dataset(analysis, analysis.project.source):
+            self._hold(analysis, dataset, _fitted(dataset, analysis.project))
+        else:
+            self.asking, self.waiting, self.namesake, analysis.used = analysis, None, None, next(_clock)
 
     def follow(self, project: Project) -> None:
         """Open a link's project: at once if its data is here, otherwise when its file is offered."""
         source = project.source
         if source.digest is None:
             self.open(example_dataset(source.name), project)
+        elif dataset := self._dataset(self._find(source), source):
+            self.open(dataset, project)
+        else:
+            self.choose(self.keep(project).id)
+
+    def stop_asking(self) -> None:
+        self.asking = None
+
+    def close(self, id: str) -> None:
+        """Remove an analysis, and its file if no other needs it."""
+        closed = self.analyses.pop(id, None)
+        self.asking = None if closed is self.asking else self.asking
+        self.namesake = None
+        if closed is self.current:
+            self.choose(next((each.id for each in self.recent[::-1] if self.has_data(each)), self._first))
+        self._trim()
+
+    def forget(self) -> None:
+        """Remove every analysis and every file."""
+        self.analyses.clear()
+        self.contents.clear()
+        self.open_example(self._first)
+
+    def forget_files(self) -> None:
+        """Give up the files, and keep their analyses. The open one asks for its file."""
+        front = self.asking or self.current
+        self.contents.clear()
+        for each in self.analyses.values():
+            each.dataset = each.new_rows = None
+        self.open_example(self._first)
+        self.choose(front.id)
+
+    def options_for(self, name: str, content: bytes) -> tuple[str, ReadOptions]:
+        """The name and the reading of a file that is given: those of the analysis that it continues, if any."""
+        mark = digest(content)
+        for each in self.recent[::-1]:
+            source = each.project.source
+            if source.digest == mark and (source.name == name or not self.has_data(each)):
+                return source.name, source.reading
+        return name, ReadOptions()
+
+    def sheet_options(self, name: str, content: bytes, options: ReadOptions) -> ReadOptions:
+        """How the sheet in `options` was read before, if it was."""
+        known = self._find(Source(name, digest(content), options))
+        return known.project.source.reading if known else options
+
+    def offer(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
+        """Open a file, or read an open one in another way. If that fails, it waits for other options."""
+        if options is None:
+            name, options = self.options_for(name, content)
+        self.accept(read_file(name, content, options))
+
+    def accept(self, read: Dataset | Waiting, replaces: Analysis | None = None) -> None:
+        """Take in what `read_file` gave, as an analysis of its own or as the new file of one."""
+        if isinstance(read, Waiting):
+            self.waiting = replace(read, replaces=replaces)
             return
-        self.wanted = project
-        for dataset in self.files:
-            if dataset.source.digest == source.digest:
-                self._open_wanted(project, dataset.content)
+        source, asking, new = read.source, self.asking, self._find(read.source) is None
+        try:
+            if replaces:
+                self._replace_file(replaces, read)
                 return
-
-    def _open_wanted(self, project: Project, content: bytes, progress: Progress | None = None) -> None:
-        source = project.source
-        if digest(content) != source.digest:
-            raise HatmatrixError(
-                f'That is not the same file as the "{source.name}" of this analysis: their contents differ. '
-                "Upload the original, or choose not to wait for it."
-            )
-        self.open(file_dataset(source.name, content, source.reading, progress), project)
-
-    def offer(self, name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> None:
-        """Open a file, or read the open one in another way. If that fails, it waits for other options."""
-        if self.wanted and content is not self.dataset.content:
-            self._open_wanted(self.wanted, content, progress)
-            return
-        dataset = None
-        try:
-            dataset = file_dataset(name, content, options, progress)
-            if (name, dataset.source.digest) == (self.project.source.name, self.project.source.digest):
-                self._read_again(dataset)
-            else:
-                self.open(dataset)
+            self.open(read)
         except HatmatrixError as error:
-            asked = error.question if isinstance(error, AmbiguityError) else None
-            self.waiting = Waiting(name, content, options, str(error), asked, dataset.reading if dataset else None)
+            self.waiting = Waiting(source.name, read.content, source.reading, str(error), None, read.reading, replaces)
+            return
+        if new:
+            self.namesake = next((each for each in self.recent[::-1] if _precedes(each, read)), asking)
 
-    def _read_again(self, dataset: Dataset) -> None:
-        """Keeps as much of the project as still fits the table."""
-        before = self.project
-        kept = replace(before, source=replace(dataset.source, preparation=before.source.preparation))
-        if _numbering(dataset.source.reading) != _numbering(before.source.reading):
-            kept = kept.with_models(lambda model, inference: (replace(model, exclude=()), inference))
-            kept = kept.with_setting("selected", ())
-        try:
-            self._hold(dataset, kept, dataset.fit(kept))
-        except HatmatrixError:
-            first = replace(first_project(dataset), settings=kept.settings, saved=kept.saved)
-            self._hold(dataset, first, dataset.fit(first))
-        self.waiting = None
-        if self.project != before:
-            self.history.append(before)
+    def continue_namesake(self) -> None:
+        """Let the file just opened replace the earlier one of its name."""
+        if self.namesake:
+            self._replace_file(self.namesake, self.dataset)
+
+    def _replace_file(self, analysis: Analysis, dataset: Dataset) -> None:
+        project, notes = carried(analysis.project, self._dataset(analysis, analysis.project.source), dataset)
+        fit, other = _fitted(dataset, project), self._find(dataset.source)
+        if other and other is not analysis and not other.history:  # it holds only a guess
+            del self.analyses[other.id]
+        self.analyses[analysis.id] = analysis
+        analysis.history.record(analysis.project, project)
+        analysis.project = project
+        self._hold(analysis, dataset, fit)
+        self.notes = notes
 
     def change(self, project: Project) -> None:
         before = self.project
-        same_fit = replace(project, settings=before.settings) == before
-        self._hold(self.dataset, project, self.fit if same_fit else self.dataset.fit(project))
-        if not same_fit:
-            self.history.append(before)
+        if replace(project, settings=before.settings) != before:
+            if project.source == before.source and not self.problem:
+                self._fit = self.dataset.fit(project)
+            else:
+                if project.source == before.source and project.model.formula != before.model.formula:
+                    parse(project.model.formula, self.table.subject.columns.tolist())
+                self._fit = _fitted(self.dataset, project)
+            self.history.record(before, project)
+            self.notes = []
+        self.current.project = project
 
     def change_model(self, **fields: Any) -> None:
         self.change(replace(self.project, model=replace(self.project.model, **fields)))
@@ -142,19 +295,72 @@ class Workspace:
         self.change(replace(self.project, inference=replace(self.project.inference, **fields)))
 
     def undo(self) -> None:
-        """Take back the last change to the data, the model or the inference."""
-        if self.history:
-            project = replace(self.history.pop(), settings=self.project.settings)
-            dataset, source = self.dataset, project.source
-            if source.reading != dataset.source.reading:
-                dataset = file_dataset(source.name, dataset.content, source.reading)
-            self._hold(dataset, project, dataset.fit(project))
+        self._travel(self.history.past, self.history.future)
 
-    def _hold(self, dataset: Dataset, project: Project, fit: Memo[Fit]) -> None:
-        self.dataset, self.project, self.fit = dataset, project, fit
-        key = dataset.source.name, dataset.source.digest
-        self.shelf.pop(key, None)  # the latest goes last
-        self.shelf[key] = dataset, project
+    def redo(self) -> None:
+        self._travel(self.history.future, self.history.past)
+
+    def _travel(self, origin: list[Project], other: list[Project]) -> None:
+        if not origin:
+            return
+        project = replace(origin[-1], settings=self.project.settings)
+        dataset = self._dataset(self.current, project.source)
+        if dataset is None:
+            raise HatmatrixError(f'The other version of "{project.source.name}" is no longer kept. Upload it again.')
+        if dataset is not self.dataset:
+            project = project.without_settings("selected")
+        fit = _fitted(dataset, project)
+        origin.pop()
+        other.append(self.project)
+        self.current.project = project
+        self._hold(self.current, dataset, fit)
+
+    def _find(self, source: Source) -> Analysis | None:
+        """The analysis of this example, file or sheet. One from a link may have left its sheet to the reader."""
+        for sheet in source.reading.sheet, None:
+            for each in self.recent[::-1]:
+                own = each.project.source
+                if (own.name, own.digest, own.reading.sheet) == (source.name, source.digest, sheet):
+                    return each
+        return None
+
+    def _dataset(self, analysis: Analysis | None, source: Source) -> Dataset | None:
+        """The data of `source`, read again unless the analysis has it. None if the file is not kept."""
+        if source.digest is None:
+            return example_dataset(source.name)
+        held = analysis.dataset if analysis else None
+        if held and replace(held.source, preparation=source.preparation) == source:
+            return held
+        content = self.contents.get(source.digest)
+        return None if content is None else file_dataset(source.name, content, source.reading)
+
+    def _hold(self, analysis: Analysis, dataset: Dataset, fit: Memo[Fit] | str) -> None:
+        self.current, self.dataset, self._fit = analysis, dataset, fit
+        analysis.dataset, analysis.used = dataset, next(_clock)
+        analysis.project = replace(
+            analysis.project, source=replace(dataset.source, preparation=analysis.project.source.preparation)
+        )
+        self.waiting: Waiting | None = None
+        self.asking: Analysis | None = None  # the analysis in front, while its file is not here
+        self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
+        self.notes: list[str] = []  # what the last change to the data could not keep
+        if dataset.source.digest:
+            self.contents.pop(dataset.source.digest, None)  # the latest goes last
+            self.contents[dataset.source.digest] = dataset.content
+        self._trim()
+
+    def _trim(self) -> None:
+        """Frees the files that nothing needs, then the oldest until the rest fit the limit on an upload."""
+        projects = [each for one in self.recent for each in (one.project, *one.history.past, *one.history.future)]
+        needed, room = {each.source.digest for each in projects}, limits.UPLOAD_BYTES
+        for mark, content in list(self.contents.items())[::-1]:
+            if mark == self.project.source.digest or (mark in needed and len(content) <= room):
+                room -= len(content)
+            else:
+                del self.contents[mark]
+        for age, each in enumerate(each for each in self.recent[::-1] if each.project.source.digest):
+            if each is not self.current and (age >= _TABLES_KEPT or not self.has_data(each)):
+                each.dataset = None
 
 
 def first_project(dataset: Dataset) -> Project:
@@ -163,6 +369,18 @@ def first_project(dataset: Dataset) -> Project:
     return Project(source, Model(formula))
 
 
-def _numbering(options: ReadOptions) -> tuple[object, ...]:
-    """The options that decide which row gets which number."""
-    return options.sheet, options.separator, options.header_row, options.first_row
+def _fitted(dataset: Dataset, project: Project) -> Memo[Fit] | str:
+    """The fit, or why there is none. Steps that give no table at all are refused."""
+    dataset.table(project.source.preparation)
+    try:
+        return dataset.fit(project)
+    except HatmatrixError as error:
+        return str(error)
+
+
+def _precedes(analysis: Analysis, dataset: Dataset) -> bool:
+    """Whether the file looks like a new version of the analysis's own."""
+    old, new = analysis.project.source, dataset.source
+    if (old.name, old.reading.sheet) != (new.name, new.reading.sheet) or old.digest in (None, new.digest):
+        return False
+    return not analysis.dataset or bool({*analysis.dataset.reading.table} & {*dataset.reading.table})

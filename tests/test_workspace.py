@@ -74,7 +74,7 @@ def test_reading_again_keeps_the_model_and_can_be_undone(workspace):
 def test_exclusions_do_not_move_to_other_rows(workspace):
     workspace.change_model(exclude=(2,))
     workspace.offer("sales.csv", SALES, ReadOptions(first_row=3))
-    assert workspace.project.model.exclude == ()
+    assert workspace.project.model.exclude == (1,)
 
 
 def test_the_model_follows_a_rename(workspace):
@@ -93,7 +93,7 @@ def test_a_filter_outlives_a_merge_and_hides_an_excluded_row(workspace):
     assert list(workspace.fit.subject.rows.index) == [2, 3, 4, 7, 8]
     assert set(workspace.table.subject["town"]) == {"A or B"}
     workspace.change(preparing.without_merges(workspace.project, "town"))
-    assert workspace.fit.subject.nobs == 7
+    assert list(workspace.fit.subject.rows.index) == [2, 3, 4, 7, 8]
 
 
 def test_the_first_level_in_an_order_is_the_reference(workspace):

@@ -91,7 +91,7 @@ def enter(model_line: bool = True) -> Fit:
 def _ask_for_file(workspace: Workspace, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         draw.draw([Finding(f'This analysis needs the file "{name}". Upload it in the sidebar.', "caution")])
-        controls.action("Go on without it", setattr, workspace, "wanted", None, key="unwanted")
+        controls.action("Go on without it", workspace.stop_asking, key="unwanted")
 
 
 def _ask_about_totals(workspace: Workspace) -> None:

@@ -17,7 +17,7 @@ from core.errors import HatmatrixError
 from core.export import project_file
 from core.project import Project
 from core.settings import Setting
-from core.workspace import Workspace
+from core.workspace import Workspace, read_file
 
 
 def workspace() -> Workspace:
@@ -52,14 +52,14 @@ def offer(name: str, content: bytes, options: ReadOptions) -> None:
         with st.spinner("Opening the project…"):
             workspace().open(*project_file.load(content, limits.UPLOAD_BYTES))
     elif len(content) < 2**20:
-        workspace().offer(name, content, options)
+        workspace().offer(name, content, None if options == ReadOptions() else options)
     else:
         bar = st.progress(0.0, "Reading the file…")
 
         def advance(share: float) -> None:
             bar.progress(share, "Reading the file…")
 
-        workspace().offer(name, content, options, advance)
+        workspace().accept(read_file(name, content, options, advance))
         bar.empty()
 
 
