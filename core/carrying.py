@@ -12,7 +12,7 @@ from .dataset import Dataset
 from .errors import HatmatrixError, listing
 from .model.spec import Inference, Model
 from .preparing import models_renamed, shown_name
-from .project import Project, Source
+from .project import Project
 
 _LOST = {
     "merges": 'A merge of levels of "{}" no longer applies.',
@@ -57,14 +57,10 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
 
 def _same_lines(old: Dataset, new: Dataset) -> bool:
     """Whether each row's number means the same line of the same file."""
-
-    def numbering(source: Source) -> tuple[object, ...]:
-        options = source.reading
-        return source.digest, options.sheet, options.separator, options.header_row, options.first_row
-
-    same_length = len(old.reading.table) == len(new.reading.table)
-    cut = old.source.reading.last_row != new.source.reading.last_row
-    return numbering(old.source) == numbering(new.source) and (same_length or cut)
+    before, after = old.source.reading.settled, new.source.reading.settled
+    if old.source.digest != new.source.digest or not (before and after):
+        return False
+    return replace(before, encoding=after.encoding, last_row=after.last_row) == after
 
 
 def _same_rows(rows: set[Hashable], old: pd.DataFrame, new: pd.DataFrame) -> dict[Hashable, Hashable]:

@@ -64,6 +64,7 @@ def file_dataset(
     name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Dataset:
     reading = read(content, name, options, progress)
+    options = reading.options
     for choice in reading.choices:
         if choice.option == "sheet" and len(choice.alternatives) > 1:  # each sheet has an analysis of its own
             options = replace(options, sheet=str(choice.value))

@@ -213,24 +213,20 @@ class Workspace:
         self.open_example(self._first)
         self.choose(front.id)
 
-    def options_for(self, name: str, content: bytes) -> tuple[str, ReadOptions]:
-        """The name and the reading of a file that is given: those of the analysis that it continues, if any."""
+    def resumed(self, name: str, content: bytes, options: ReadOptions) -> tuple[str, ReadOptions]:
+        """The name and the reading of the analysis that a file, or a sheet of it, continues; else those given."""
         mark = digest(content)
         for each in self.recent[::-1]:
             source = each.project.source
-            if source.digest == mark and (source.name == name or not self.has_data(each)):
+            same_file = source.digest == mark and (source.name == name or not self.has_data(each))
+            if same_file and options.sheet in (None, source.reading.sheet):
                 return source.name, source.reading
-        return name, ReadOptions()
+        return name, options
 
-    def sheet_options(self, name: str, content: bytes, options: ReadOptions) -> ReadOptions:
-        """How the sheet in `options` was read before, if it was."""
-        known = self._find(Source(name, digest(content), options))
-        return known.project.source.reading if known else options
-
-    def offer(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
+    def offer(self, name: str, content: bytes, options: ReadOptions) -> None:
         """Open a file, or read an open one in another way. If that fails, it waits for other options."""
-        if options is None:
-            name, options = self.options_for(name, content)
+        if options == ReadOptions():
+            name, options = self.resumed(name, content, options)
         self.accept(read_file(name, content, options))
 
     def accept(self, read: Dataset | Waiting, replaces: Analysis | None = None) -> None:

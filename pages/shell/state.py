@@ -52,7 +52,7 @@ def offer(name: str, content: bytes, options: ReadOptions) -> None:
         with st.spinner("Opening the project…"):
             workspace().open(*project_file.load(content, limits.UPLOAD_BYTES))
     elif len(content) < 2**20:
-        workspace().offer(name, content, None if options == ReadOptions() else options)
+        workspace().offer(name, content, options)
     else:
         bar = st.progress(0.0, "Reading the file…")
 

@@ -125,9 +125,9 @@ def test_a_link_waits_for_the_same_file(own):
     own.change_model(formula="x ~ y")
     visitor = Workspace(example_dataset("body"))
     visitor.follow(link.from_token(link.token(own.project)))
-    with pytest.raises(HatmatrixError, match="not the same file"):
-        visitor.offer("private.csv", CONTENT.replace(b"4,0", b"4,1"), ReadOptions())
-    assert visitor.project.source.name == "body"
+    visitor.offer("private.csv", CONTENT.replace(b"4,0", b"4,1"), ReadOptions())
+    assert visitor.project.model.formula != "x ~ y"
+    assert visitor.namesake.project == own.project
     visitor.offer("copy.csv", CONTENT, ReadOptions())
     assert (visitor.project, visitor.wanted) == (own.project, None)
 
