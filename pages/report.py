@@ -25,7 +25,7 @@ author = str(state.setting("report.author") or "")
 
 def download(label: str, name: str, make: Callable[[], str | bytes], **more: Any) -> None:
     """`make` runs on a click, in another thread, so it must not touch the session."""
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **more)
+    st.download_button(label, make, name, key=f"download.{label}", on_click="ignore", icon=":material/download:", **more)
 
 
 def whole(writer: Callable[[Document], bytes]) -> Callable[[], bytes]:
@@ -44,9 +44,8 @@ def preview(label: str, default: str) -> list[Block]:
 with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scripts"]) as tab:
     if tab == "Report":
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            # Live, or the click that leaves the box would replace the very download that it asks for.
-            controls.text("report.title", "Title", placeholder=report.usual_title(fit), max_chars=200, live=True)
-            controls.text("report.author", "Author", placeholder="Optional", max_chars=200, live=True, width=180)
+            controls.text("report.title", "Title", placeholder=report.usual_title(fit), max_chars=200)
+            controls.text("report.author", "Author", placeholder="Optional", max_chars=200, width=180)
             download("Web page", f"{file_stem(title)}.html", whole(files.WRITERS[".html"]), type="primary")
             download("Word document", f"{file_stem(title)}.docx", whole(files.WRITERS[".docx"]), type="primary")
         draw(report.wait(fit, keys, brief))

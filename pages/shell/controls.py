@@ -6,13 +6,14 @@ A page's control is a setting under its key, such as "stepwise.criterion".
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from core.settings import Number, Option, Settings
 
-from . import state
+from . import events, state
 
 Options = Sequence[Option] | Mapping[Option, str]  # a mapping gives each option its wording
 
@@ -23,12 +24,34 @@ def literal(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", lambda found: f"\\{found[0]}\u2060", " ".join(text.split()))
 
 
-def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make any widget show `value`, and call `change` with what the user picks."""
-    # Another page makes another widget under the same key, and that one has to be told too.
-    if st.session_state.page_is_new or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: state.attempt(change, st.session_state[key])}
+def bound(key: str, value: Any, change: Callable[[Any], object], any_data: bool = False) -> dict[str, Any]:
+    """Arguments that make any widget show `value`, and call `change` with what the user picks.
+
+    A pick on the screen of a data set that is no longer open is dropped, unless it holds for `any_data`.
+    """
+    events.show(key, value, change, any_data)
+    return {"key": key, "on_change": lambda: None}  # without a callback, tabs and expanders start no run
+
+
+def pick(
+    key: str,
+    label: str,
+    options: Mapping[Any, str],
+    value: Any,
+    change: Callable[[Any], object],
+    any_data: bool = False,
+    **more: Any,
+) -> None:
+    """A drop-down of ids and their wordings. `change` gets an id that is still on offer, however it was worded."""
+    # The browser knows an option by its wording alone.
+    ids = st.session_state.setdefault("wordings", {}).setdefault(key, {})
+    ids.update({wording: each for each, wording in options.items()})
+
+    def picked(wording: str) -> None:
+        if wording in ids and ids[wording] in options:
+            change(ids[wording])
+
+    st.selectbox(literal(label), list(options.values()), **bound(key, options.get(value), picked, any_data), **more)
 
 
 def _stored() -> Settings:
@@ -46,10 +69,7 @@ def _namer(options: Options[Option]) -> Callable[[Option], str]:
 def select(key: str, label: str, options: Options[Option], default: Option | None = None, **more: Any) -> Option:
     """A drop-down."""
     value = _stored().one_of(key, options, default)
-    # Streamlit takes None for "nothing chosen", so the widget holds the wordings.
-    by_name = {_namer(options)(each): each for each in options}
-    change = bound(key, _namer(options)(value), lambda name: state.store(key, by_name.get(name)))
-    st.selectbox(literal(label), list(by_name), **change, **more)
+    pick(key, label, {each: _namer(options)(each) for each in options}, value, partial(state.store, key), **more)
     return value
 
 
@@ -108,10 +128,10 @@ def tabs(key: str, labels: Sequence[str]) -> Iterator[str]:
     """Enters the open tab and gives its label, so that the others cost nothing."""
     label = _stored().one_of(key, labels, labels[0])
     with st.tabs(labels, **_setting(key, label))[labels.index(label)]:
+        events.receipt(key)  # before the tab's work, which may be long
         yield label
 
 
-def action(label: str, change: Callable[..., object], *arguments: Any, **more: Any) -> None:
-    """A button that changes the workspace."""
-    more |= {"on_click": state.attempt, "args": (change, *arguments)}
-    st.button(literal(label), **more)
+def action(label: str, change: Callable[..., object], *arguments: Any, key: str, **more: Any) -> None:
+    """A button that changes the workspace. It does what its label said when it was clicked, once, or nothing."""
+    st.button(literal(label), key, on_click=events.on_click(key, label, partial(change, *arguments)), **more)

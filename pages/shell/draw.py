@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -16,7 +17,7 @@ from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Sce
 from core.views.charts import PICK, SELECTED, has_selection
 from core.views.projector import enlarged_figure, enlarged_scene
 
-from . import presenter, selection, state
+from . import events, presenter, selection, state
 from .board import draw_board
 
 View = Callable[..., Iterable[Block]]
@@ -126,10 +127,10 @@ def _figure(block: Figure) -> None:
         st.session_state.figures_drawn[block.description] += 1
         # A new key for each selection resets the chart's own, so that every click is heard.
         key = f"figure{hash((block.description, st.session_state.figures_drawn[block.description], rows))}"
-        options = {"key": key, "selection_mode": PICK, "on_select": lambda: _picked(key)}
+        options = {"key": key, "selection_mode": PICK, "on_select": events.on_click(key, "", partial(_picked, key))}
     st.vega_lite_chart(spec=spec, alt=block.description, **options)
 
 
 def _picked(key: str) -> None:
-    for point in st.session_state[key]["selection"].get(PICK) or ():
+    for point in st.session_state.get(key, {}).get("selection", {}).get(PICK) or ():
         selection.toggle(point["row"])

@@ -14,7 +14,7 @@ from core.views import reading, rows, wording
 from core.views.blocks import Finding, Note, Unavailable
 from core.workspace import Workspace
 
-from . import controls, draw, housekeeping, keeper, navigation, presenter, selection, sidebar, state
+from . import controls, draw, events, housekeeping, keeper, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar", "lesson"))
@@ -28,6 +28,7 @@ def run() -> None:
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
+    events.handle()
     arrived = keeper.arrive()
     st.html(f"<style>{_STYLE}{presenter.STYLE * presenter.is_on()}</style>")
     unseen = st.container(key="unseen")
@@ -38,6 +39,7 @@ def run() -> None:
     with unseen:
         st.html(f"<script>{_DRAWER}</script>", unsafe_allow_javascript=True)
         keeper.mount(page.url_path)
+        events.finish()
 
 
 def _show(page: Page) -> None:

@@ -13,7 +13,7 @@ from core.model.remembered import remembered
 from core.views.blocks import Scene
 from core.views.charts import FLAGGED
 
-from . import navigation, selection
+from . import selection
 
 _HERE = Path(__file__).parent
 _ANNOUNCE = """
@@ -42,12 +42,7 @@ def draw_scene(block: Scene) -> None:
         )
         # The library is 5 MB, so it is sent only until the browser says that it has it.
         if turn == 1 and "has_plotly" not in st.session_state:
-            _library()(key="plotly", on_loaded_change=_loaded)
-
-
-def _loaded() -> None:
-    st.session_state.has_plotly = True
-    navigation.arrive_again()
+            _library()(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
 
 
 @remembered

@@ -1,6 +1,7 @@
 """The data and the model, the same on every page."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -8,14 +9,14 @@ from core.model import editing
 from core.views.choices import measured_columns
 from core.workspace import Workspace
 
-from . import controls, more, source, state
+from . import controls, events, more, source, state
 
 
 def show(workspace: Workspace) -> None:
     with st.container(gap="small"):
         source.show(workspace)
         _model(workspace)
-        section = st.expander("More", key="more", on_change="rerun")
+        section = st.expander("More", **_opened("more"))
         if section.open:
             with section:
                 more.show(workspace)
@@ -27,6 +28,13 @@ def show(workspace: Workspace) -> None:
             disabled=not workspace.history,
             key="undo",
         )
+        events.receipt("sidebar")
+
+
+def _opened(key: str) -> dict[str, Any]:
+    """Keeps a section open from page to page."""
+    sections = st.session_state.setdefault("open_sections", {})
+    return controls.bound(key, sections.get(key, False), partial(sections.__setitem__, key), any_data=True)
 
 
 def popover(workspace: Workspace) -> None:

@@ -62,7 +62,7 @@ class App:
         return self.run()
 
     def open_more(self):
-        self.test.session_state["more"] = True
+        self.test.session_state["open_sections"]["more"] = True
         return self.run()
 
     def upload(self, name, content):

@@ -1,0 +1,158 @@
+"""Tells what the user did from what an out-of-date screen merely still shows, and does each thing once, in order.
+
+With every event the browser sends the values of all its widgets, also of those whose new value has yet to reach it.
+Streamlit takes each difference for a change by the user. It also starts a run while the last is still at work, and
+stops that one at its next call, even inside a callback. So callbacks change nothing here: `handle` does.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
+from streamlit.runtime.state.common import user_key_from_element_id
+
+from . import state
+
+_SCRIPT = (Path(__file__).parent / "events.js").read_text("utf-8")
+_RECEIPT = "receipt."
+
+
+@dataclass
+class _Widget:
+    change: Callable[..., object]
+    data: object  # the data set that it is about, if any
+    value: Any  # a button's is its label
+    told: float = 0  # when it was last sent to the browser; 0 once the browser has confirmed that
+    earlier: list[Any] = field(default_factory=list)  # what the browser may show until then
+    void: bool = False  # until then it means something else there, and its events do not count
+
+    def is_about(self, data: object) -> bool:
+        return not self.void and self.data in (None, data)
+
+
+@dataclass
+class _Screen:
+    clock: int = 0
+    inputs: dict[str, _Widget] = field(default_factory=dict)
+    buttons: dict[str, _Widget] = field(default_factory=dict)
+    heard: dict[str, Any] = field(default_factory=dict)  # the values that came with this run
+    sent: list[str] = field(default_factory=list)  # the inputs told since the last receipt
+    clicks: deque[str] = field(default_factory=deque)
+    due: deque[Callable[[], object]] = field(default_factory=deque)
+    lock: Lock = field(default_factory=Lock)
+
+
+def _screen() -> _Screen:
+    if "screen" not in st.session_state:
+        st.session_state.screen = _Screen()
+    screen: _Screen = st.session_state.screen
+    return screen
+
+
+def _open_data() -> object:
+    source = state.workspace().project.source
+    return source.name, source.digest
+
+
+def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) -> None:
+    """Has the input that is drawn next under `key` show `value`."""
+    screen, data = _screen(), None if any_data else _open_data()
+    widget = screen.inputs.setdefault(key, _Widget(change, data, value))
+    if widget.value != value:
+        widget.earlier.append(widget.value)
+    widget.void |= widget.data != data
+    widget.change, widget.data, widget.value = change, data, value
+    if widget.told or widget.void or widget.earlier or key not in screen.heard or screen.heard[key] != value:
+        widget.told = screen.clock + 1
+        screen.sent.append(key)
+        st.session_state[key] = value
+
+
+def on_click(key: str, label: str, change: Callable[[], object]) -> Callable[[], None]:
+    """The callback for the button that is drawn next under `key`."""
+    screen, data = _screen(), _open_data()
+    widget = screen.buttons.setdefault(key, _Widget(change, data, label))
+    widget.void |= (widget.data, widget.value) != (data, label)
+    widget.change, widget.data, widget.value = change, data, label
+    if widget.void:
+        widget.told = screen.clock + 1
+    return partial(screen.clicks.append, key)
+
+
+def receipt(place: str) -> None:
+    """A hidden box with the time. When the browser sends that back, it has all that was drawn before the box."""
+    screen = _screen()
+    while screen.sent:  # Streamlit replaces a value that the widget cannot show
+        key = screen.sent.pop()
+        screen.inputs[key].value = st.session_state.get(key)
+    screen.clock += 1
+    st.session_state[_RECEIPT + place] = str(screen.clock)
+    st.text_input("Receipt", key=_RECEIPT + place)
+
+
+def finish() -> None:
+    """The last call of a run."""
+    receipt("page")
+    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+
+
+def handle() -> None:
+    """The first call of a run. What a stopped run left undone comes first."""
+    screen = _screen()
+    with screen.lock:
+        _listen(screen, _heard(screen), _open_data())
+        while screen.due:
+            change = screen.due.popleft()
+            try:
+                state.attempt(change)
+            except StopException:
+                screen.due.appendleft(change)
+                raise
+
+
+def _heard(screen: _Screen) -> dict[str, Any]:
+    context: Any = get_script_run_ctx()
+    keys = (user_key_from_element_id(each.id) or "" for each in context.session_state.get_widget_states())
+    ours = [key for key in keys if key in screen.inputs or key.startswith(_RECEIPT)]
+    return {key: st.session_state[key] for key in ours if key in st.session_state}
+
+
+def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
+    """Queues the events among what was `heard`. It calls nothing of Streamlit's, so it is never stopped halfway."""
+    screen.heard, screen.sent = heard, []
+    times = [int(time) for key, time in heard.items() if key.startswith(_RECEIPT) and time]
+    seen = max((time for time in times if time <= screen.clock), default=0)
+    for widget in (*screen.inputs.values(), *screen.buttons.values()):
+        if widget.told <= seen:
+            widget.told, widget.earlier, widget.void = 0, [], False
+        else:
+            widget.told = inf  # its run may have been cut short, so it is told again
+    for key, widget in screen.inputs.items():
+        new = heard.get(key, widget.value)
+        if new != widget.value and new not in widget.earlier:
+            if widget.is_about(data):
+                screen.due.append(partial(widget.change, _meant(widget, new)))
+            if widget.told:
+                widget.earlier.append(widget.value)  # it is on its way, and will replace the user's
+            widget.value = new
+    while screen.clicks:
+        widget = screen.buttons[screen.clicks.popleft()]
+        if widget.is_about(data):
+            screen.due.append(widget.change)
+            widget.told, widget.void = inf, True  # a second click counts once the first one's outcome shows
+
+
+def _meant(widget: _Widget, new: Any) -> Any:
+    """An edit to an out-of-date list adds and removes the same items in the present one."""
+    if not (widget.earlier and isinstance(new, list)):
+        return new
+    shown = min([widget.value, *widget.earlier], key=lambda each: len({*each} ^ {*new}))
+    kept = [item for item in widget.value if item in new or item not in shown]
+    return kept + [item for item in new if item not in shown and item not in kept]
