@@ -86,6 +86,11 @@ def on_click(key: str, label: str, change: Callable[[], object]) -> Callable[[],
     return partial(screen.clicks.append, key)
 
 
+def do(change: Callable[[], object]) -> None:
+    """Has the next `handle` make this change, and start it again if a click cuts it short."""
+    _screen().due.append(change)
+
+
 def receipt(place: str) -> None:
     """A hidden box with the time. When the browser sends that back, it has all that was drawn before the box."""
     screen = _screen()
