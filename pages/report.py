@@ -25,7 +25,9 @@ author = str(state.setting("report.author") or "")
 
 def download(label: str, name: str, make: Callable[[], str | bytes], **more: Any) -> None:
     """`make` runs on a click, in another thread, so it must not touch the session."""
-    st.download_button(label, make, name, key=f"download.{label}", on_click="ignore", icon=":material/download:", **more)
+    st.download_button(
+        label, make, name, key=f"download.{label}", on_click="ignore", icon=":material/download:", **more
+    )
 
 
 def whole(writer: Callable[[Document], bytes]) -> Callable[[], bytes]:
