@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .grid import Floats, groups, matches, quoted
-from .options import DATE_ORDERS, AmbiguityError, Choice, ReadOptions
+from .options import DATE_ORDERS, FIRST_YEARS, AmbiguityError, Choice, ReadOptions
 
 Moments = NDArray[np.datetime64]
 NO_DATE = np.datetime64("NaT", "us")
+FIRST_YEAR = 1969  # as in R. Excel begins at 1930, and the years on which they differ are asked about.
 
 # A word is a month if it begins one of these. Languages stay apart: listopad is October in Croatian
 # and November in Polish.
@@ -66,7 +67,7 @@ def scan(text: pa.Array, options: ReadOptions) -> Dates:
     a_month, b_month = _months(parts["a"], parts["b"])
     dotted = matches(parts["between"], r"\. ?")
     short = (c_width == 2) & ~(dotted & (b_width == 1))  # 1.2.10 is a version
-    year = np.where(c_width == 4, c, np.where(short, _full_year(c), np.nan))
+    year = np.where(c_width == 4, c, np.where(short, _full_year(c, options), np.nan))
     year_first, no_day = (a_width == 4) & ~np.isnan(a), c_width == 0
     # 2020-03 is a month, but 2020.03 is a number and 2011-12 may be a season.
     month_only = no_day & (b_width == 2) & matches(parts["between"], "-")
@@ -78,7 +79,7 @@ def scan(text: pa.Array, options: ReadOptions) -> Dates:
         _days(np.where(no_day & (b_width == 4), b, np.nan), a_month, np.ones(len(a))),
     )
     loose = {"dmy": _days(year, b, a), "mdy": _days(year, a, b)}
-    loose["ymd"] = _days(np.where(short & (a_width == 2), _full_year(a), np.nan), b, c)
+    loose["ymd"] = _days(np.where(short & (a_width == 2), _full_year(a, options), np.nan), b, c)
     day_first, month_first = ~np.isnat(loose["dmy"]), ~np.isnat(loose["mdy"])
     if options.date_order != "ymd" and np.sum(day_first | month_first) >= np.sum(~np.isnat(loose["ymd"])):
         del loose["ymd"]
@@ -102,8 +103,9 @@ def _numbers(text: pa.Array) -> Floats:
     return numbers
 
 
-def _full_year(year: Floats) -> Floats:
-    return year + np.where(year < 69, 2000, 1900)
+def _full_year(year: Floats, options: ReadOptions) -> Floats:
+    first = options.first_year or FIRST_YEAR
+    return first + (year - first) % 100
 
 
 def _months(*parts: pa.Array) -> list[Floats]:
@@ -164,7 +166,14 @@ def moments_of(
         sentence = f'In {quoted([name])}, "{example}" is read in the order {order}.'
         choices.append(Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings)))
     if own.short_years:
-        sentence = f"{quoted([name])} has years of two digits: they are read as 1969 to 2068, in the order {order}."
+        late = own.readings[order] >= np.datetime64("2030")
+        if options.first_year is None and options.rules > 1 and late.any():
+            cause = f'In {quoted([name])}, "{text[int(late.argmax())]}" could be in this century or the last.'
+            raise AmbiguityError(cause, "Choose the years that two digits mean.", "first_year", FIRST_YEARS)
+        year = options.first_year or FIRST_YEAR
+        sentence = f"In {quoted([name])}, years of two digits are read as {year} to {year + 99}."
+        choices.append(Choice(sentence, "first_year", year, tuple(sorted({*FIRST_YEARS, year}))))
+        sentence = f"The dates in {quoted([name])} are read in the order {order}."
         choices.append(Choice(sentence, "date_order", order, DATE_ORDERS, lossy=options.date_order is None))
     if own.zoned:
         choices.append(Choice(f"The times in {quoted([name])} are converted to UTC.", lossy=True))

@@ -19,6 +19,7 @@ NUMBER = re.compile(
 DATE = re.compile(r"\d{1,4}[-/. ]+\w{1,12}[-/. ]+\d{1,4}\b.{0,22}|\d{4}-?[QM]?\d\d?")
 YEAR = re.compile(r"(?:1[89]|20)\d\d")
 UNIT_LIKE = re.compile(rf"[(\[].*[)\]]|{CURRENCY}|{UNIT}|\S+/\S+|years?|days?|units?|count")
+QUESTION = re.compile(r"[^(\[].*\?|[^(\[\s]\S*(?:\s+\S+){3,}", re.DOTALL)
 SURE_RUN = 3  # this many rows of data under a header end the search
 LOST_RUN = 12  # and this many with none above mean that there is none
 
@@ -153,3 +154,12 @@ def is_subheading(line: Line, profile: Profile) -> bool:
     if any(UNIT_LIKE.fullmatch(line[j]) for j in names):
         return True
     return len({line[j] for j in names}) > 1 or (not labels and profile.width > len(profile.figures))
+
+
+def survey_rows(below: list[Line], profile: Profile) -> int:
+    """How many of the lines under the header are a survey's questions, and Qualtrics's line of ids."""
+    first, second = [*below, (), ()][:2]
+    if any(second) and all(cell.startswith('{"ImportId"') for cell in second if cell):
+        return 2
+    named = profile.names(first) if any(first) and not profile.numbers(first) else []
+    return int(0 < len(profile.figures) == len(named) and any(QUESTION.fullmatch(first[j]) for j in named))

@@ -1,20 +1,20 @@
 """Each column of cells to numbers, dates or text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ..errors import unknown
-from . import dates, markers, numerals
-from .grid import Cells, Floats, Mask, Progress, matches, numbered, quoted, written_number
+from . import dates, markers, numerals, qualified
+from .codes import without_codes
+from .grid import Cells, Floats, Mask, Progress, matches, numbered, quoted
 from .labels import FEW_LEVELS, text_column
-from .options import DECIMALS, PERCENTS, TYPES, Choice, ReadOptions
+from .options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
 
 EXACT_INTEGERS = 2**53
-MISSING_CODES = (-99, -999, -9999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +42,18 @@ def typed_columns(
     for name, cells in columns.items():
         scans[name] = _scan(cells, forced.get(name), options)
         progress(len(scans) / len(columns) / 2)
-    marks = {mark for scan in scans.values() if scan.kind == "number" for mark in scan.numbers.marks}
+    numeric = {name: scan for name, scan in scans.items() if scan.kind == "number"}
+    # "1,3" may be two ticks of a question, and so proves no decimal comma to the other columns.
+    ticks = {name: numerals.most_ticks(s.cells.text) for name, s in numeric.items() if s.numbers.marks == {","}}
+    ticks = {name: most for name, most in ticks.items() if most and name not in forced and options.rules > 1}
+    others = [scan.numbers for name, scan in numeric.items() if name not in ticks]
+    marks = {mark for numbers in others for mark in numbers.marks}
+    for name, most in ticks.items():
+        if most > 2 or _are_ticks(name, scans[name], others, separator, options):
+            scans[name] = replace(scans[name], kind="text", cells=columns[name])
     orders = {o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings}
     values: dict[str, Any] = {}
-    used_marks = set()
+    used_marks, units = set(), {}
     for name, scan in scans.items():
         if scan.kind == "text":
             values[name] = _text(name, scan, name in forced, options, choices)
@@ -53,25 +61,41 @@ def typed_columns(
             values[name] = _dates(name, scan, orders, options, choices)
         else:
             mark = numerals.decimal_mark(name, scan.numbers, marks, separator, options)
-            values[name] = _numbers(name, scan, mark, options, choices)
+            values[name], units[name] = _numbers(name, scan, mark, options, choices)
             if scan.numbers.ambiguous.any() and not scan.numbers.settled:
                 used_marks.add(mark)
         progress((1 + len(values) / len(columns)) / 2)
     markers.note_number_gaps({name: s.markers for name, s in scans.items() if s.kind != "text"}, choices)
+    marks |= {"," for name in ticks if scans[name].kind == "number"}
     if len(shown := used_marks or marks) == 1:
         mark = next(iter(shown))
         sentence = f"The decimal mark is a {numerals.MARK_NAMES[mark]}."
         usual = not used_marks or separator != ";" or mark == ","
         choices.append(Choice(sentence, "decimal", mark, DECIMALS, routine=usual))
-    units = {name: s.numbers.unit for name, s in scans.items() if s.kind == "number" and s.numbers.unit}
-    return values, {name: unit for name, unit in units.items() if unit != "%" or options.percent != "fraction"}
+    return values, {name: unit for name, unit in units.items() if unit}
+
+
+def _are_ticks(
+    name: str, scan: Scan, others: list[numerals.Numerals], separator: str | None, options: ReadOptions
+) -> bool:
+    """Whether cells such as "1,3" are pairs of ticks, in a file that seems not to use decimal commas."""
+    if options.decimal or any("," in numbers.marks for numbers in others):
+        return options.decimal == "."
+    has_points = any(
+        "." in numbers.marks or (separator == "," and matches(numbers.digits, r".*\..*").any()) for numbers in others
+    )
+    if has_points != (separator == ","):
+        example = scan.cells.text.filter(~scan.numbers.point)[0]
+        cause = f'"{example}" in {quoted([name])} could be a decimal or a list of answers.'
+        raise AmbiguityError(cause, "Choose the decimal mark.", "decimal", DECIMALS)
+    return has_points
 
 
 def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     gaps = markers.number_gaps(whole, options)
     cells = whole.without_text(gaps)
     stored = int(np.count_nonzero(cells.stored()))
-    numbers = numerals.scan(cells.text, stored)
+    numbers = numerals.scan(cells.text, stored, options.rules)
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
     kind, found = forced, dates.Dates({})
     if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):
@@ -122,11 +146,16 @@ def _dates(name: str, scan: Scan, orders: set[str], options: ReadOptions, choice
     return values
 
 
-def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: list[Choice]) -> Any:
+def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: list[Choice]) -> tuple[Any, str]:
     cells, unit = scan.cells, scan.numbers.unit
     # A long column is completed in place: copies would double the memory that reading takes.
     values = cells.numbers if cells.numbers.flags.writeable and not options.missing else cells.numbers.copy()
     values[cells.at] = numerals.values_of(name, scan.numbers, mark, choices)
+    if options.rules > 1 and (scan.numbers.dressed or not scan.numbers.valid.all()):
+        values = values.copy()  # a column may be read twice, and its stored numbers must be scaled once
+        scale = qualified.to_one_scale(name, cells, values, mark, options, choices)
+        unit = unit if scale is None else scale
+        qualified.read_limits(name, cells, values, mark, options, choices)
     strays = np.isinf(values)
     strays[cells.at] = ~np.isfinite(values[cells.at])
     _note_strays(name, "number", cells, strays, choices)
@@ -134,16 +163,19 @@ def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: li
     for marker, is_gap in options.missing:
         if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
             values[values == float(marker)] = np.nan
+    values = without_codes(name, values, options, choices)
     if unit == "%":
         percent = options.percent or "points"
         sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
         choices.append(Choice(sentence, "percent", percent, PERCENTS))
-        values[cells.at] /= 100 if percent == "fraction" else 1
+        if percent == "fraction":
+            values[cells.at if options.rules == 1 else slice(None)] /= 100
+            unit = ""
     elif scan.numbers.dressed:
-        what = f'in "{unit}"' if unit else "with unusual signs or digits"
+        what = f'in "{unit}"' if unit else "with unusual signs, digits or flags"
         choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))
     _note_doubts(name, cells, values, options, choices)
-    return narrowed(values)
+    return narrowed(values), unit
 
 
 def narrowed(values: Floats) -> Any:
@@ -165,12 +197,8 @@ def _note_strays(name: str, kind: str, cells: Cells, strays: Mask, choices: list
 
 
 def _note_doubts(name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]) -> None:
-    """Numbers that may be something else: codes, dates, or stand-ins for a gap."""
+    """Numbers that may be something else: codes or dates."""
     low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quoted([name])
-    code = written_number(float(low))
-    if low in MISSING_CODES and code not in dict(options.missing) and not ((values > low) & (values < 0)).any():
-        sentence = f"In {column}, {code} is kept as a number, but may stand for a missing value."
-        choices.append(Choice(sentence, "missing", False, (True, False), code))
     if (name, "number") in options.types:
         return
     if high > EXACT_INTEGERS and matches(cells.text, r"\d{16,}").all() and len(cells.text):

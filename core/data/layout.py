@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ..errors import HatmatrixError
 from .columns import counts_rows
 from .grid import Cells, Grid, Mask, Positions, matches, numbered, quoted
-from .header import Line, Profile, filled, find_header, first_wide, is_subheading
+from .header import Line, Profile, filled, find_header, first_wide, is_subheading, survey_rows
 from .labels import tidy
 from .lengths import check_lengths
 from .names import joined_header, unique_names
@@ -46,21 +46,22 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     header, start, profile = _top(grid, int(is_filled.argmax()), options, choices)
     stop = min(options.last_row or _end(grid, start, end, profile, choices), end)
     keep = is_filled[start:stop]
-    if not keep.any():
-        raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
     if not keep.all():
         blank = np.flatnonzero(~keep) + start
         choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}."))
-    names, units = _names(grid, header, start, profile)
+    names, units, labels = _names(grid, header, start, profile)
     body = [cells.between(start, stop) for cells in grid.columns]
-    if header is not None:
+    if header is not None and keep.any():
         keep &= ~_repeats(body, grid.lines(header, header + 1)[0], start, choices)
+    if not keep.any():
+        raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
     lines = np.flatnonzero(keep) + start
     check_lengths(grid, header, lines, options, choices)
     body = body if keep.all() else [cells.rows(keep) for cells in body]
     final = unique_names({j: names[j] for j in _kept_columns(body, names, header, choices)}, choices)
     columns = {name: body[j] for j, name in final.items()}
-    return Layout(columns, {name: units[j] for j, name in final.items() if units[j]}, {}, lines)
+    own_units, own_labels = ({name: texts[j] for j, name in final.items() if texts[j]} for texts in (units, labels))
+    return Layout(columns, own_units, own_labels, lines)
 
 
 def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> tuple[int | None, int, Profile]:
@@ -80,12 +81,14 @@ def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> t
         wide = any(2 * filled(line) > max(profile.width, 2) for line in lines[:found])
         lossy = wide and options.header_row is None
         choices.append(Choice(sentence, "header_row", start, lossy=lossy, routine=header <= top))
-        for line in lines[found + 1 : found + 5] if options.first_row is None else ():
+        if options.rules > 1 and options.first_row is None:
+            start += survey_rows(lines[found + 1 : found + 3], profile)
+        for line in lines[start - origin : found + 5] if options.first_row is None else ():
             if any(line) and not is_subheading(line, profile):
                 break
             start += 1
         if skipped := [i for i in range(header + 1, start) if any(lines[i - origin])]:
-            sentence = f"Units or more headings, not data, are on {numbered('line', skipped)}."
+            sentence = f"Units, questions or more headings, not data, are on {numbered('line', skipped)}."
             choices.append(Choice(sentence, "first_row", start + 1, lossy=True))
     if options.first_row and header is not None and options.first_row <= header + 1:
         raise HatmatrixError(f"The first row must be below the header, which is on line {header + 1}.")
@@ -121,16 +124,19 @@ def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choi
     return end
 
 
-def _names(grid: Grid, header: int | None, start: int, profile: Profile) -> tuple[list[str], list[str]]:
+def _names(grid: Grid, header: int | None, start: int, profile: Profile) -> tuple[list[str], list[str], list[str]]:
+    """Each column's name, unit and label."""
     blank: Line = ("",) * len(grid.columns)
     if header is None:
-        return list(blank), list(blank)
+        return list(blank), list(blank), list(blank)
     names, below = [*grid.lines(header, header + 2), blank][:2]
+    is_survey = start > header + 1 and survey_rows(grid.lines(header + 1, header + 3), profile)
+    labels = list(map(tidy, below if is_survey else blank))
     below = below if start > header + 1 and is_subheading(below, profile) else blank
     above = grid.lines(header - 1, header)[0] if header else blank
     units = [re.sub(r"^[(\[](.*)[)\]]$|^[-:=]+$", r"\1", tidy(cell)) for cell in below]
     joined = joined_header(names, blank if profile.numbers(above) else above, below)
-    return joined, [unit if name else "" for name, unit in zip(names, units, strict=True)]
+    return joined, [unit if name and not is_survey else "" for name, unit in zip(names, units, strict=True)], labels
 
 
 def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice]) -> Mask:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..errors import HatmatrixError
 from .grid import Grid, Positions, numbered
-from .options import SEPARATORS, AmbiguityError, Choice, ReadOptions
+from .options import ONE_COLUMN, SEPARATORS, AmbiguityError, Choice, ReadOptions
 
 
 def check_lengths(
@@ -16,9 +16,7 @@ def check_lengths(
     if header is None:
         alone = lines[0] > 0 and grid.fields[lines[0] - 1] == 1 and grid.separator == ","
         if alone and len(grid.columns) == 2 and options.separator is None and options.header_row is None:
-            cause = "The first line has one name and the lines below have a comma."
-            advice = "For two columns choose the comma, and for one column with decimal commas the semicolon."
-            raise AmbiguityError(cause, advice, "separator", SEPARATORS[:2])
+            raise _one_column()
         return
     width, fields = int(grid.fields[header]), grid.fields[lines]
     if fields.max() > width:
@@ -32,9 +30,15 @@ def check_lengths(
     named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
     short = fields < named
     if short.any() and grid.separator == " " and options.separator is None:
-        cause = "Spaces do not split the lines into equal numbers of columns."
-        advice = "Choose the separator: for a single column, the semicolon."
-        raise AmbiguityError(cause, advice, "separator", SEPARATORS)
+        raise _one_column()
     if short.any():
         sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
         choices.append(Choice(sentence, lossy=True))
+
+
+def _one_column() -> AmbiguityError:
+    """The detector splits a single column at its decimal commas, or between its words."""
+    cause = "The lines do not split into equal numbers of columns."
+    return AmbiguityError(
+        cause, "Choose the separator, or none for one column.", "separator", (*SEPARATORS, ONE_COLUMN)
+    )

@@ -4,6 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import Cells, Mask, matches, quoted
+from .numerals import FLAG
 from .options import Choice, ReadOptions
 
 # Spreadsheet errors, in any language: #N/A, #DIV/0!, #¡VALOR!, #NAME?, #N/D, Err:502.
@@ -22,7 +23,7 @@ def gaps(text: pa.Array, pattern: str, options: ReadOptions) -> Mask:
 
 def number_gaps(cells: Cells, options: ReadOptions) -> Mask:
     """Gaps of a column that may hold numbers or dates."""
-    return gaps(cells.text, AMONG_NUMBERS, options)
+    return gaps(cells.text, AMONG_NUMBERS if options.rules == 1 else f"{AMONG_NUMBERS}|: {FLAG}", options)
 
 
 def note_number_gaps(markers: dict[str, pa.Array], choices: list[Choice]) -> None:

@@ -1,7 +1,9 @@
 """Numbers as people write them: either decimal mark, thousands marks, signs, currencies and units."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from .options import DECIMALS, AmbiguityError, Choice, ReadOptions
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|EUR|USD|GBP|CHF|PLN|HRK|CZK|HUF|zł|kn|Kč|kr|Ft"
 # Any word counts as a unit after a space. Without one only these do, since "3a" or "2nd" is a label.
 UNIT = r"[%‰]|[mcdk]?m[²³]?|[mk]?g|[mcd]?l|°[CF]?|k?Wh?|min|ms|lbs?|ha"
+# Eurostat's: a break in the series, estimated, provisional and so on. "bn" is a billion.
+FLAG = r"b|b[cdefprsuz][cdefnprsuz]?|[cdefnprsuz][bcdefnprsuz]{0,2}"
 SIGN = r"[-+−–]"
 GAP = "[ \xa0\u2009\u202f]"
 GROUPING = "[ \xa0\u2009\u202f'’]"
@@ -27,6 +31,7 @@ DRESSED = (
 CANDIDATE = rf"\W*(?:{CURRENCY})?\W*[\d０-９][^-/:]*(?:[eE]-\d+.*|-|/\D+)?"
 # 1,234 or 1.234: a thousand and more, or one and a bit.
 AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+TICKS = r"(?:[1-9]|1\d)(?:,(?:[1-9]|1\d))*"
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -71,7 +76,7 @@ class Numerals:
         return mark if grouped.sum() <= 4 * np.sum(self.point ^ self.comma) else None
 
 
-def scan(text: pa.Array, stored: int) -> Numerals:
+def scan(text: pa.Array, stored: int, rules: int = 2) -> Numerals:
     """`stored` counts the column's other cells, which the file holds as numbers."""
     candidates = matches(text, CANDIDATE)
     if not candidates.any():
@@ -79,14 +84,14 @@ def scan(text: pa.Array, stored: int) -> Numerals:
     point, comma = matches(text, _valid(".")), matches(text, _valid(","))
     rest, unit, dressed = candidates & ~(point | comma), "", False
     if rest.any():
-        digits, unit = _undressed(text.filter(rest), bare=stored + int(np.sum(point | comma)))
+        digits, unit = _undressed(text.filter(rest), bare=stored + int(np.sum(point | comma)), rules=rules)
         text = pc.replace_with_mask(text, rest, digits)
         point, comma = matches(text, _valid(".")), matches(text, _valid(","))
         dressed = bool((point | comma)[rest].any())
     return Numerals(text, point, comma, matches(text, AMBIGUOUS), unit if dressed else "", dressed)
 
 
-def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
+def _undressed(text: pa.Array, bare: int, rules: int) -> tuple[pa.Array, str]:
     """Signed digits, and the column's unit. A cell in another unit is no number, and becomes ""."""
     wide = matches(text, ".*[０-９].*")
     text = pc.replace_with_mask(text, wide, pc.utf8_normalize(text.filter(wide), "NFKC")) if wide.any() else text
@@ -95,7 +100,14 @@ def _undressed(text: pa.Array, bare: int) -> tuple[pa.Array, str]:
     units = pc.utf8_trim_whitespace(_joined(parts["before"], parts["after"]))
     counts = [(each["counts"], each["values"]) for each in pc.value_counts(units).to_pylist() if each["values"]]
     count, unit = max(counts, default=(0, ""))
-    # On a few cells, anything but a currency is a footnote mark or another scale: 5 k, 50%, 12.3 e.
+    if rules > 1 and counts:
+        flagged = matches(pa.array([each for _, each in counts]), FLAG).all()
+        several, whole = len(counts) > 1, matches(parts["digits"], r"\d*").all()
+        if flagged and (bare or (several and not whole)):
+            units, unit = pa.repeat("", len(text)), ""
+        elif several and whole and re.fullmatch(r"[^\W\d]", unit) and not re.fullmatch(UNIT, unit):
+            unit = ""  # 1 A, 2 A and 1 B are labels
+    # On a few cells, anything but a currency is a footnote mark or another scale: 5 k, 50%.
     if count <= bare and not matches(pa.array([unit]), CURRENCY)[0]:
         unit = ""
     readable = pc.and_(pc.is_in(units, pa.array(["", unit, *_other_number(unit)])), matches(signs, rf"{SIGN}?|\(\)"))
@@ -111,6 +123,14 @@ def _other_number(unit: str) -> list[str]:
 def _joined(*parts: Any) -> pa.Array:
     typed = [pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in (*parts, "")]
     return pc.binary_join_element_wise(*typed)
+
+
+def most_ticks(text: pa.Array) -> int:
+    """The length of the longest, if each cell could be a tick-all answer such as "1,3" or "2,4,5", and else 0."""
+    if not (matches(text[:20], TICKS).all() and matches(text, TICKS).all()):
+        return 0
+    answers = [[int(tick) for tick in cell.split(",")] for cell in text.unique().to_pylist()]
+    return max(map(len, answers), default=0) * all(a < b for ticks in answers for a, b in pairwise(ticks))
 
 
 def decimal_mark(name: str, own: Numerals, proved: set[str], separator: str | None, options: ReadOptions) -> str:

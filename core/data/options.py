@@ -9,7 +9,11 @@ TYPES = ("number", "text", "date")
 DECIMALS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 PERCENTS = ("points", "fraction")
+LIMITS = ("half", "limit", "missing")
+SCALES = ("convert", "same")
+FIRST_YEARS = (1900, 1930, 1969)
 SEPARATORS = (",", ";", "\t", "|", " ")
+ONE_COLUMN = "\x1f"  # a separator that text does not hold
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251")
 
 Value = str | int | bool | None
@@ -44,6 +48,10 @@ class ReadOptions:
     missing: tuple[tuple[str, bool], ...] = ()  # (a cell's text, whether it means a gap)
     merge_labels: bool | None = None
     declared_missing: bool | None = None
+    missing_codes: bool | None = None
+    limits: str | None = None
+    scales: str | None = None
+    first_year: int | None = None  # of the hundred that two digits can mean
     language: str | None = None  # the user's, such as "it-IT": it tells the likely Windows encoding
     settled: Settled | None = None  # by an earlier reading of this file
     rules: int = 2  # 1 in a project of format 1: nothing is settled, so it is worked out as it was then
@@ -53,12 +61,16 @@ class ReadOptions:
             ("decimal mark", self.decimal, DECIMALS),
             ("date order", self.date_order, DATE_ORDERS),
             ("reading of percentages", self.percent, PERCENTS),
+            ("reading of limits", self.limits, LIMITS),
+            ("reading of scales", self.scales, SCALES),
             *(("column type", kind, TYPES) for _, kind in self.types),
         ]:
             if value is not None and value not in known:
                 raise unknown(kind, value, known)
         if self.separator is not None and not (len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'):
             raise HatmatrixError("The separator must be one plain character, such as a comma or a tab.")
+        if self.first_year is not None and self.first_year not in range(1000, 2900):
+            raise HatmatrixError("first_year must be a year of four digits, such as 1930.")
         for option, least in ("header_row", 0), ("first_row", 1), ("last_row", 1):
             line = getattr(self, option)
             if line is not None and not (isinstance(line, int) and line >= least):

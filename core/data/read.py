@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 
 from ..errors import HatmatrixError, alternatives
-from .grid import Grid, Progress
+from .grid import Grid, Progress, numbered
 from .kinds import typed_columns
 from .layout import EMPTY, Layout, cut
 from .options import Choice, ReadOptions, Settled
 from .stored import Variable, read_parquet, stored_columns
-from .totals import count_sums, ends_in_total, flag_totals
+from .totals import count_sums, flag_totals, summary_rows
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -121,7 +121,7 @@ def _open(
         raise HatmatrixError(f"{suffix} files cannot be read. Save the table as {alternatives(SUFFIXES)}.")
     from .delimited import read_delimited
 
-    return read_delimited(content, options, choices, progress)
+    return read_delimited(content, suffix, options, choices, progress)
 
 
 @contextmanager
@@ -145,13 +145,13 @@ def _from_grid(
     layout, notes = cut(grid, options, choices), list[Choice]()
     values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
     sums = count_sums(values)
-    if options.last_row is None and ends_in_total(layout, sums):
-        *_, last, total = (layout.lines[-2:] + 1).tolist()
-        choices.append(Choice(f"Line {total} sums the rows above it, and is left out.", "last_row", last, lossy=True))
-        rows = len(layout.lines) - 1
+    if options.last_row is None and (count := summary_rows(layout, values, sums, options)):
+        rows = len(layout.lines) - count
+        sentence = f"Totals or averages of the rows above are left out: {numbered('line', layout.lines[rows:])}."
+        choices.append(Choice(sentence, "last_row", int(layout.lines[rows - 1]) + 1, lossy=True))
         columns = {name: cells.between(0, rows) for name, cells in layout.columns.items()}
         # The total's label may have decided a column's type.
-        layout, notes = replace(layout, columns=columns, lines=layout.lines[:-1]), []
+        layout, notes = replace(layout, columns=columns, lines=layout.lines[:rows]), []
         values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
         sums = count_sums(values)
     choices += notes
@@ -182,6 +182,11 @@ def read_table(
     missing: Mapping[str, bool] | Iterable[str | float] = (),
     merge_labels: bool | None = None,
     declared_missing: bool | None = None,
+    missing_codes: bool | None = None,
+    limits: str | None = None,
+    scales: str | None = None,
+    first_year: int | None = None,
+    language: str | None = None,
 ) -> pd.DataFrame:
     """Reads text, a workbook, or an SPSS, Stata, SAS, R or Parquet file. Rows are labelled from 1.
 
@@ -196,6 +201,11 @@ def read_table(
         missing=tuple((str(text), is_gap) for text, is_gap in missing.items()),
         merge_labels=merge_labels,
         declared_missing=declared_missing,
+        missing_codes=missing_codes,
+        limits=limits,
+        scales=scales,
+        first_year=first_year,
+        language=language,
     )
     reading = read(file_bytes(path), Path(path).name, options)
     for choice in reading.choices:

@@ -7,13 +7,20 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import listing
-from .grid import Cells, Mask, matches, quoted
+from .grid import Cells, Floats, Mask, matches, quoted
 from .layout import Layout
-from .options import Choice
+from .options import Choice, ReadOptions
 
 TOTAL = r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
 AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
 LABEL = rf"(?i:(?:.{{0,30}}[ (])?(?:{TOTAL})(?:[ :,.)*].{{0,30}})?|(?:{AVERAGE}):?)"
+SHORT = r"(?i:tot[.:]?|tot\. .{1,30})"
+# These are ordinary levels too, as in alta, media, bassa: only a row's numbers can show that it is a summary.
+STATISTIC = (
+    r"(?i:(?:m[eé]dia|medie|valore medio|moyenne|avg|median[ae]?|min|max|(?:min|max|mass)im(?:um|o)"
+    r"|n|count|s\.?d|st(?:d|andard)?\.? ?dev(?:iation)?|dev\.? ?st(?:d|andard)?)[.:]?)"
+)
+MOST_SUMMARIES = 8
 ROUNDING = 1e-3
 
 # For the first row (0) and the last (-1): in how many columns it is the sum of the rest, and in how many it is not.
@@ -23,7 +30,7 @@ Sums = dict[int, tuple[int, int]]
 def count_sums(values: dict[str, Any]) -> Sums:
     found: dict[int, list[bool]] = {0: [], -1: []}
     for column in values.values():
-        if isinstance(column, np.ndarray) and column.dtype.kind in "if":
+        if _is_numeric(column):
             with np.errstate(over="ignore", invalid="ignore"):
                 total = column.sum(dtype=float)
                 total = np.nansum(column) if np.isnan(total) else total
@@ -35,7 +42,50 @@ def count_sums(values: dict[str, Any]) -> Sums:
     return {row: (sum(answers), len(answers) - sum(answers)) for row, answers in found.items()}
 
 
-def ends_in_total(layout: Layout, counted: Sums) -> bool:
+def summary_rows(layout: Layout, values: dict[str, Any], counted: Sums, options: ReadOptions) -> int:
+    """How many rows at the foot summarise those above: a run of labelled ones with a sum or a mean, or one sum."""
+    end = start = len(layout.lines)
+    if options.rules > 1:
+        first = max(end - MOST_SUMMARIES, 2)
+        labelled = np.zeros(end, bool)
+        for cells in _worded(layout, values):
+            foot = cells.between(first, end)
+            labelled[first + foot.at] |= matches(foot.text, f"{LABEL}|{SHORT}|{STATISTIC}")
+        while labelled[start - 1]:
+            start -= 1
+    numeric = [column for column in values.values() if _is_numeric(column)]
+    for top in range(start, end):
+        if any(_summarises(numeric, top, row) for row in range(top, end)):
+            return end - top
+    return int(_ends_in_total(layout, counted))
+
+
+def _summarises(columns: list[Floats], stop: int, row: int) -> bool:
+    """Whether, in most of its columns, the row has the sum or the rounded mean of the rows before `stop`."""
+    answers = []
+    for column in columns:
+        above, value = column[:stop][~np.isnan(column[:stop])], float(column[row])
+        if len(above) > 1 and not np.isnan(value) and above.min() < above.max():
+            total, mean = above.sum(dtype=float), above.mean()
+            # A mean is rounded, but not so far that any row might pass for it.
+            is_mean = abs(value - mean) <= above.std() / 10 and value in [round(mean, places) for places in range(4)]
+            answers.append(is_mean or np.isclose(value, [total, mean], ROUNDING, 0).any())
+    return 2 * sum(answers) > len(answers)
+
+
+def _is_numeric(column: Any) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "if"
+
+
+def _worded(layout: Layout, values: dict[str, Any]) -> list[Cells]:
+    return [
+        cells
+        for name, cells in layout.columns.items()
+        if not isinstance(values[name], np.ndarray) or np.isnan(values[name][cells.at]).any()
+    ]
+
+
+def _ends_in_total(layout: Layout, counted: Sums) -> bool:
     """Whether the last row sums those above: in any column if it is labelled so, and else in most."""
     sums, others = counted[-1]
     last = [cells.between(len(cells) - 1, len(cells)).strings()[0] for cells in layout.columns.values()]
@@ -47,11 +97,7 @@ def ends_in_total(layout: Layout, counted: Sums) -> bool:
 
 def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: list[Choice]) -> None:
     count = len(layout.lines)
-    worded = [
-        cells
-        for name, cells in layout.columns.items()
-        if not isinstance(values[name], np.ndarray) or np.isnan(values[name][cells.at]).any()
-    ]
+    worded = _worded(layout, values)
     suspects = np.zeros(count, bool)
     annex = _annex_start(layout)
     for cells in worded:
@@ -63,7 +109,7 @@ def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: 
     for cells in reversed(worded):  # the first text in a row names it
         labels |= _texts(cells, suspects[cells.at])
     for cells in worded:
-        is_label = matches(cells.text, LABEL)
+        is_label = matches(cells.text, f"{LABEL}|{SHORT}")
         if is_label.sum() <= max(1, count / 2):  # a word in most rows describes the data
             labels |= _texts(cells, is_label)
     if labels:

@@ -35,6 +35,10 @@ LABELS = {
     "missing": "Meaning",
     "merge_labels": "Similar labels",
     "declared_missing": "Declared missing values",
+    "missing_codes": "Codes such as -999",
+    "limits": "Cells such as <0.5",
+    "scales": "Plain numbers",
+    "first_year": "Years of two digits",
 }
 _WORDS: dict[str, dict[Value, str]] = {
     "encoding": {
@@ -44,13 +48,17 @@ _WORDS: dict[str, dict[Value, str]] = {
         "cp1250": "Central European",
         "cp1251": "Cyrillic",
     },
-    "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
+    "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", known.ONE_COLUMN: "None"},
     "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
     "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     "percent": {"points": "12.5% is 12.5", "fraction": "12.5% is 0.125"},
     "types": {"number": "Numbers", "text": "Text", "date": "Dates"},
     "missing": {True: "A gap", False: "A value"},
     "merge_labels": {True: "Merge them", False: "Keep them apart"},
+    "missing_codes": {True: "Gaps", False: "Values"},
+    "limits": {"half": "Half the limit", "limit": "The limit", "missing": "Gaps"},
+    "scales": {"convert": "As written", "same": "Same scale"},
+    "first_year": {year: f"{year} to {year + 99}" for year in known.FIRST_YEARS},
     "declared_missing": {True: "Gaps", False: "Values"},
 }
 
@@ -99,12 +107,13 @@ def general_choices(name: str, content: bytes, options: ReadOptions, reading: Re
     offered: dict[str, tuple[Value, ...]] = {}
     if PurePath(name).suffix.lower() not in (*STATISTICAL, *R_FILES, ".parquet"):
         if not content.startswith(WORKBOOK_MAGIC):
-            offered = {"encoding": known.ENCODINGS, "separator": known.SEPARATORS}
+            offered = {"encoding": known.ENCODINGS, "separator": (*known.SEPARATORS, known.ONE_COLUMN)}
         offered |= {"decimal": known.DECIMALS, "header_row": (), "first_row": (), "last_row": ()}
     made = {choice.option: choice.value for choice in (reading.choices if reading else ()) if choice.key is None}
     # A control for whatever else is set, so that a wrong answer can be taken back.
     offered |= {"sheet": (options.sheet,)} if options.sheet and reading is None else {}
-    offered |= {"date_order": known.DATE_ORDERS} if options.date_order else {}
+    answered = "date_order", "missing_codes", "limits", "scales", "first_year"
+    offered |= {option: tuple(_WORDS[option]) for option in answered if getattr(options, option) is not None}
     return [
         Choice("", option, made.get(option, getattr(options, option)), values) for option, values in offered.items()
     ]

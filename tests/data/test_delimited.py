@@ -139,12 +139,12 @@ def test_other_programs_output(text):
 
 
 @pytest.mark.parametrize("separator", [";", "\t"])
-def test_a_comma_in_every_cell_is_seen_through_or_shown(separator):
+def test_a_comma_in_every_cell_is_seen_through_or_asked(separator):
     header, rows = f"height, cm{separator}weight, kg\n", f"170,5{separator}65,2\n181,0{separator}80,4\n"
     table = table_of(header + rows * 10)
     assert table.iloc[:2].to_dict("list") == {"height, cm": [170.5, 181], "weight, kg": [65.2, 80.4]}
-    short = read((header + rows).encode(), "a.csv")
-    assert [choice.option for choice in short.choices if not choice.routine] == ["separator"]
+    with pytest.raises(AmbiguityError, match="option separator"):
+        table_of(header + rows)
 
 
 def test_row_names_of_r_become_a_column():
@@ -195,3 +195,45 @@ def test_a_separator_that_cannot_be_told_is_asked_for():
     with pytest.raises(AmbiguityError, match="separator"):
         read(content, "a.csv")
     assert read(content, "a.csv", ReadOptions(separator=",")).table.shape == (9, 4)
+
+
+def test_a_tsv_file_is_split_at_tabs():
+    content = b"freq,unit,geo\\TIME\t2019 \t2021 \nA,PC,AT\t4.5 \t5.4 e\nA,PC,BE\t5.5 \t6.3 b\nA,PC,BG\t: c\t5.3 \n"
+    table = read(content, "a.tsv").table
+    np.testing.assert_array_equal(table[["2019", "2021"]], [[4.5, 5.4], [5.5, 6.3], [np.nan, 5.3]])
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("ids", [True, False])
+def test_a_surveys_long_questions_are_labels(separator, ids):
+    names = [f"Q{j}" for j in range(60)]
+    questions = [f"Thinking of the last four weeks at work how much do you agree with item {j}" for j in range(60)]
+    answers = np.random.default_rng(0).integers(1, 6, (8, 60)).tolist()
+    buffer = io.StringIO()
+    imports = [[f'{{"ImportId":"{name}"}}' for name in names]] * ids
+    csv.writer(buffer, delimiter=separator).writerows([names, questions, *imports, *answers])
+    table = table_of(buffer.getvalue())
+    assert table.to_numpy().tolist() == answers
+    assert table.attrs == {"labels": dict(zip(names, questions, strict=True))}
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "word"),
+    [
+        ("it-IT", "cp1252", "Età"),
+        ("it", "cp1252", "Forlì"),
+        ("es_MX", "cp1252", "Año"),
+        ("pl-PL", "cp1250", "Płeć"),
+        ("hr", "cp1250", "Količina"),
+        ("ru", "cp1251", "Пол"),
+        ("it", "utf-8", "Płeć"),
+    ],
+)
+def test_the_users_language_tells_the_code_page(language, encoding, word):
+    content = f"y;{word}\n1;2\n3;5\n".encode(encoding)
+    assert list(read(content, "a.csv", ReadOptions(language=language)).table) == ["y", word]
+
+
+def test_the_word_to_check_is_one_that_the_code_pages_spell_differently():
+    reading = read("perché;età\n1;2\n3;5\n".encode("cp1252"), "a.csv", ReadOptions(language="it"))
+    assert '"età"' in reading.choices[0].sentence  # é is the same byte in cp1250

@@ -146,7 +146,7 @@ def test_stored_numbers_are_not_reread_beside_typed_ones():
 
 
 def test_a_typed_unit_among_stored_numbers_is_a_stray():
-    table = read(xlsx({"A": [("y", "x"), (900, 1), (1200, 2), ("5 k", 4), (700, 8)]}), "a.xlsx").table
+    table = read(xlsx({"A": [("y", "x"), (900, 1), (1200, 2), ("5 kg", 4), (700, 8)]}), "a.xlsx").table
     np.testing.assert_array_equal(table["y"], [900, 1200, NAN, 700])
     assert not table.attrs
 

@@ -77,7 +77,7 @@ def test_one_typed_comma_does_not_make_thousands_of_a_column():
     assert column(["4.543"] * 9 + ["4,5"], decimal=".").max() == 4.543
 
 
-@pytest.mark.parametrize("word", ["about 3", "inf", "1e999", "50%", "5 k", "<0.5", "10²", "1-2"])
+@pytest.mark.parametrize("word", ["about 3", "inf", "1e999", "5 kg", "<LOD", "10²", "1-2"])
 def test_a_word_among_numbers_is_a_gap_with_its_row(word):
     reading = reading_of(["1", "2", word, "4", "9"])
     np.testing.assert_array_equal(reading.table["v"], [1, 2, NAN, 4, 9])
@@ -196,3 +196,65 @@ def test_a_day_that_does_not_exist_is_a_gap():
 def test_numbers_can_be_read_as_dates():
     dates = column(["36526", "20000101"], types=(("v", "date"),))  # 36,526 days after 30 December 1899
     assert dates.tolist() == [pd.Timestamp(2000, 1, 1)] * 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "option", "answers"),
+    [
+        (
+            ["<0.5", "2", "3", ">9", "4"],
+            "limits",
+            {"half": [0.25, 2, 3, 9, 4], "limit": [0.5, 2, 3, 9, 4], "missing": [NAN, 2, 3, NAN, 4]},
+        ),
+        (["≤ 0,05", "2,5", "3"], "limits", {"half": [0.025, 2.5, 3]}),
+        (["10%", "25%", "0.4"], "scales", {"convert": [10, 25, 40], "same": [10, 25, 0.4]}),
+        (["0.1", "25%", "0.4"], "scales", {"convert": [10, 25, 40]}),
+        (["1.2 M", "3 M", "500000"], "scales", {"convert": [1.2e6, 3e6, 5e5], "same": [1.2, 3, 5e5]}),
+        (["900", "1,5 mln", "800"], "scales", {"convert": [900, 1.5e6, 800]}),
+        (["1", "2", "5", "3", "4", "99"], "missing_codes", {True: [1, 2, 5, 3, 4, NAN], False: [1, 2, 5, 3, 4, 99]}),
+        (["31", "-9", "45"], "missing_codes", {True: [31, NAN, 45]}),
+    ],
+)
+def test_cells_with_several_meanings_are_asked_about(cells, option, answers):
+    with pytest.raises(AmbiguityError, match=f'"v".*option {option}'):
+        column(cells)
+    for answer, numbers in answers.items():
+        np.testing.assert_allclose(column(cells, **{option: answer}), numbers, rtol=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["6.3 b", "5.1 ep", "4.0 p", ": c"], [6.3, 5.1, 4, NAN]),
+        (["63 b", "51", "40"], [63, 51, 40]),
+        (["500 k", "1.2 M", "2 M"], [5e5, 1.2e6, 2e6]),
+        (["10%", "0", "20%"], [10, 0, 20]),
+        (["31", "-999", "45", "-99"], [31, NAN, 45, NAN]),
+        (["-5", "3", "12", "20", "-1", "-999.9"], [-5, 3, 12, 20, -1, NAN]),
+        (["-99", "-40", "120", "300", "7", "15"], [-99, -40, 120, 300, 7, 15]),
+        (["18", "45", "60", "33", "81", "99"], [18, 45, 60, 33, 81, 99]),
+    ],
+)
+def test_flags_scales_and_codes_that_need_no_question(cells, numbers):
+    np.testing.assert_array_equal(column(cells), numbers)
+
+
+def test_classes_are_labels_and_not_numbers_in_a_unit():
+    assert column(["1 A", "2 A", "1 B", "3 A"]).tolist() == ["1 A", "2 A", "1 B", "3 A"]
+    assert column(["1 b", "2 b", "1 c", "3 b"]).tolist() == ["1 b", "2 b", "1 c", "3 b"]
+
+
+def test_ticks_are_no_decimals_and_prove_no_mark():
+    table = read(b'owns,seconds\n"1,3",2.315\n2,1.872\n"2,4",3.004\n', "a.csv").table
+    assert table.to_dict("list") == {"owns": ["1,3", "2", "2,4"], "seconds": [2.315, 1.872, 3.004]}
+    assert column(["1,3", "2", "1,2,4", "3"]).tolist() == ["1,3", "2", "1,2,4", "3"]
+    with pytest.raises(AmbiguityError, match="option decimal"):
+        column(["1,3", "2"], beside="2.315", separator="\t")
+    assert column(["1,3", "2"], beside="0,5", separator=",").tolist() == [1.3, 2]
+
+
+def test_a_year_of_two_digits_is_asked_where_programs_differ():
+    with pytest.raises(AmbiguityError, match="option first_year"):
+        column(["13/03/50", "14/03/01"])
+    assert column(["13/03/50", "14/03/01"], first_year=1930).dt.year.tolist() == [1950, 2001]
+    assert column(["13/03/75", "14/03/21"]).dt.year.tolist() == [1975, 2021]

@@ -133,7 +133,7 @@ def test_the_label_of_a_total_does_not_spoil_a_column_of_years():
         (BODY + "Total,12,90\n", 5),
         (BODY + "Enna,11,7\n", 5),
         ("Italy,11,104\n" + BODY, 1),
-        (BODY + "Mean,2.75,26\n", 5),
+        (BODY + "Mean,3.75,21\n", 5),
     ],
 )
 def test_other_suspected_totals_are_kept_and_flagged(body, row):
@@ -173,3 +173,26 @@ def test_rows_can_be_chosen():
 def test_rows_that_leave_no_table_are_refused(options):
     with pytest.raises(HatmatrixError, match="row"):
         reading_of(HEADER + BODY, **options)
+
+
+@pytest.mark.parametrize(
+    "foot", ["TOT.,11,104", "Media,2.75,26", "Moyenne,2.8,26", "Totale,11,104\nMedia,2.75,26\nDev. std,1.04,8.29"]
+)
+def test_labelled_sums_and_means_at_the_foot_are_left_out(foot):
+    assert reading_of(HEADER + BODY + foot).table.to_dict("list") == TABLE
+
+
+def test_a_level_that_is_also_the_name_of_a_statistic_stays():
+    reading = reading_of("class,y\nAlta,5\nMedia,4\nBassa,1\nAlta,4\nMedia,3\n")
+    assert (len(reading.table), reading.clean) == (5, True)
+
+
+@pytest.mark.parametrize("times", [2, 3])
+def test_only_a_repeated_header_is_refused_clearly(times):
+    with pytest.raises(HatmatrixError, match="no rows of data"):
+        reading_of("y,x\n" * times)
+
+
+def test_one_question_above_the_only_numbers_is_a_label():
+    table = reading_of("who,age\nYour name,How old are you?\nAda,31\nBo,45\nCy,28\n").table
+    assert (table["age"].tolist(), table.attrs["labels"]["age"]) == ([31, 45, 28], "How old are you?")
