@@ -12,9 +12,8 @@ from pages.shell.frame import enter
 from core import limits
 from core.export.csv_text import csv_bytes
 from core.stats.new_rows import read_new_rows
-from core.views import cases, predict
+from core.views import cases, predict, predict_file
 from core.views.blocks import Finding, Note
-from core.views.predict_file import predictions
 
 fit = enter()
 workspace = state.workspace()
@@ -58,7 +57,7 @@ def a_file() -> None:
         st.session_state.pop("predicted", None)
         with answer.place:
             draw([Finding("Upload a file of new rows to get a prediction for each.")])
-        template = fit.rows.table.loc[fit.rows.index[:3], list(predictors)]
+        template = predict_file.template(fit)
         draw([Note("Any kind of file that the sidebar opens will do. Its other columns are kept.")])
         st.download_button(
             "Download a template", partial(csv_bytes, template), "new_rows.csv", "text/csv", disabled=not predictors
@@ -69,7 +68,7 @@ def a_file() -> None:
         with st.spinner("Predicting…", show_time=True):
             preparation, choices = workspace.project.source.preparation, workspace.dataset.reading.choices
             new = read_new_rows(fit, upload.getvalue(), upload.name, preparation, choices)
-            st.session_state.predicted = (upload.file_id, fit), *predictions(fit, new)
+            st.session_state.predicted = (upload.file_id, fit), *predict_file.predictions(fit, new)
     _, table, blocks = st.session_state.predicted
     name = f"{PurePath(upload.name).stem}_predicted.csv"
     with answer.place:

@@ -47,7 +47,7 @@ with controls.tabs("scatter.tab", ["Two variables", "Scatter matrix", "3D"]) as 
                 answer.show(scatter.two_variables, x, y, flat)
         elif tab == "Scatter matrix":
             with answer.place:
-                show(plotted.lead, others[0])
+                show(plotted.lead)
             most, codes = scatter_matrix.MOST_VARIABLES, list(variables)
             usual = codes[: scatter_matrix.USUAL_VARIABLES]
             chosen = controls.several(

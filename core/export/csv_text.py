@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
-_NUMBER = r"[+-]?\d+(\.\d+)?"
+_NUMBER = r"-|[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?%?"  # as it may be typed, or a dash for none
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ import pandas as pd
 from ..data.columns import kind, level_codes
 from ..data.options import AmbiguityError, Choice, ReadOptions
 from ..data.prepare import Preparation
-from ..data.read import Reading, read
+from ..data.untyped import read_untyped
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from .effects import factor_columns, levels_of
@@ -19,14 +21,18 @@ from .effects import factor_columns, levels_of
 _TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}
 _ADVICE = {
     "date_order": "Write dates as 2024-12-31.",
+    "first_year": "Write years with four digits.",
+    "encoding": "Save it as CSV in UTF-8.",
+    "separator": "Save it as CSV in UTF-8.",
     "decimal": "Write thousands without a separator, and decimals with more or fewer than three digits.",
 }
 _TYPES = {"number": "number", "date": "date", "category": "text"}
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    given: pd.DataFrame  # as in the file
+    given: pd.DataFrame  # as in the file, line for line
     matched: pd.DataFrame  # the model's columns, under its names and with its levels
     notes: tuple[str, ...]  # what was taken for what
 
@@ -45,23 +51,22 @@ def read_new_rows(
     options = options.changed("percent", settled.get("percent")).changed("merge_labels", False)
     renamed = {new: old for old, new in preparation.renames}
 
-    def attempt(options: ReadOptions) -> Reading:
+    def attempt(read: Callable[[ReadOptions], Result], options: ReadOptions) -> Result:
         try:
-            return read(content, name, options)
+            return read(options)
         except AmbiguityError as error:
             if settled.get(error.option) in error.values and getattr(options, error.option) is None:
-                return attempt(options.changed(error.option, settled[error.option]))
-            advice = _ADVICE.get(error.option, "Save it as CSV in UTF-8.")
+                return attempt(read, options.changed(error.option, settled[error.option]))
+            advice = _ADVICE.get(error.option, "Write such cells as plain numbers, or leave them empty.")
             raise HatmatrixError(f"{error.cause} {advice}") from None
 
-    reading = attempt(options)
-    sources = _sources(fit, reading.table, renamed)
-    if types := _types(fit, reading, sources):
-        reading = attempt(replace(options, types=types))
-    given, factors = reading.table, factor_columns(fit)
+    file = attempt(partial(read_untyped, content, name), options)
+    sources = _sources(fit, file.names, renamed)
+    types = tuple((source, _TYPES[kind(fit.rows.table[own])]) for own, source in sources.items())
+    reading, factors = attempt(file.typed, replace(options, types=types)), factor_columns(fit)
     notes = [f'The column "{source}" is taken for {own}.' for own, source in sources.items() if own != source]
     notes += [choice.sentence for choice in reading.choices if choice.lossy]
-    matched = pd.DataFrame({own: given[source] for own, source in sources.items()}, given.index)
+    matched = pd.DataFrame({own: reading.table[source] for own, source in sources.items()}, file.cells.index)
     for own in filter(factors.__contains__, sources):
         merges = (merge for merge in preparation.merges if merge[0] == renamed.get(own, own))
         aliases = {member: level for _, level, members in merges for member in members}
@@ -70,7 +75,7 @@ def read_new_rows(
     for own in sources.keys() - factors:
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
             matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
-    return NewRows(given, matched, tuple(notes))
+    return NewRows(file.cells, matched, tuple(notes))
 
 
 def _plain_name(text: str) -> str:
@@ -91,31 +96,21 @@ def _finder(known: Iterable[str], plain: Callable[[str], str]) -> Callable[[str]
     return lambda text: text if text in exact else alike.get(plain(text))
 
 
-def _sources(fit: Fit, table: pd.DataFrame, renamed: Mapping[str, str]) -> dict[str, str]:
+def _sources(fit: Fit, names: Sequence[str], renamed: Mapping[str, str]) -> dict[str, str]:
     """The file's column for each of the model's. Weights are optional."""
     predictors = fit.design.formula.predictors
     wanted = [*predictors, *filter(None, [fit.model.weights])]
     # A column that has the very name of another in the model's data is that other one.
-    find = _finder((name for name in table.columns if name not in fit.rows.table.columns), _plain_name)
-    found = {own: own if own in table.columns else find(own) or find(renamed.get(own, own)) for own in wanted}
+    find = _finder((name for name in names if name not in fit.rows.table.columns), _plain_name)
+    found = {own: own if own in names else find(own) or find(renamed.get(own, own)) for own in wanted}
     taken = list(found.values())
     sources = {own: source for own, source in found.items() if source and (own == source or taken.count(source) == 1)}
     if absent := [own for own in predictors if own not in sources]:
         raise HatmatrixError(
-            f"The file has no values of {listing(absent)}, only of {listing(table.columns, 12)}. "
+            f"The file has no values of {listing(absent)}, only of {listing(names, 12)}. "
             "Give it a first row of names, and a column for each predictor."
         )
     return sources
-
-
-def _types(fit: Fit, reading: Reading, sources: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-    """Columns to read again: a predictor as the model knows it, and another as text if it would be altered."""
-    types = {c.key: "text" for c in reading.choices if c.option == "types" and c.key and c.value != "text"}
-    for own, source in sources.items():
-        types.pop(source, None)
-        if (wanted := kind(fit.rows.table[own])) != kind(reading.table[source]):
-            types[source] = _TYPES[wanted]
-    return tuple(types.items())
 
 
 def _with_levels(column: pd.Series, levels: pd.Series, aliases: Mapping[str, str]) -> tuple[pd.Series, list[str]]:

@@ -9,6 +9,7 @@ from ..data.columns import Array, kind
 from ..model.fit import Fit
 from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
+from ..model.transforms import evaluate
 from .auxiliary import unexplained
 
 # Each keeps the order of the values, so that coefficients keep their signs.
@@ -75,6 +76,14 @@ def original_units(fit: Fit, values: Array) -> Array | None:
                 return None
             node, values = holders[0], undone
     return values
+
+
+def is_reached(fit: Fit, values: Array) -> Array:
+    """Whether some value of the response's column transforms to each. None gives a negative root, for one."""
+    if (back := original_units(fit, values)) is None:
+        return np.ones(len(values), dtype=bool)
+    again = evaluate(fit.design.formula.response, lambda _: back, fit.design.variables.learned)
+    return np.asarray(np.isfinite(back) & np.isclose(again, values, 1e-6, 1e-6 * np.ptp(fit.response)))
 
 
 def _undo(fit: Fit, node: Expression, inner: Expression, values: Array) -> Array | None:

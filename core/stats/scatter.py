@@ -19,6 +19,7 @@ from ..model.syntax import Expression
 from ..model.transforms import is_call
 from . import effects
 from .describe import covariances
+from .forecast import with_weight
 
 _BLOCK_CELLS = 2**20
 
@@ -34,10 +35,13 @@ def form(fit: Fit, column: str) -> Expression:
     return syntax.name(column) if is_call(own, "poly", "factor") else own
 
 
-def closeness(fit: Fit, variables: Sequence[Expression]) -> pd.Series:
+def closeness(fit: Fit, variables: Sequence[Expression], with_excluded: bool = False) -> pd.Series:
     """Each variable's correlation with the response on the fitted rows, the strongest first."""
-    response, weights = fit.response, fit.rows.weights
-    found = [covariances([response, fit.design.variables.values(each)], weights)[1][0, 1] for each in variables]
+    values, rows = fit.design.variables.values, fit.rows
+    chosen = (replace(rows, excluded=rows.excluded[:0]) if with_excluded else rows).used
+    weights = None if rows.weight_column is None else np.fmax(rows.numbers(rows.weight_column)[chosen], 0)
+    response = values(fit.design.formula.response, chosen)
+    found = [covariances([response, values(each, chosen)], weights)[1][0, 1] for each in variables]
     return pd.Series(found, list(variables), dtype=float).sort_values(key=abs, ascending=False, kind="stable")
 
 
@@ -67,7 +71,7 @@ def curve(model: Fit, x: Expression, seen: Array, held: Mapping[str, Any]) -> pd
     """
     along = np.union1d(np.linspace(seen.min(), seen.max(), 50), np.quantile(seen, np.linspace(0, 1, 25)))
     new = effects.grid(held, {x.columns[0]: along})
-    frame, wide = model.predict(new), model.predict(new, "prediction")
+    frame, wide = model.predict(new), model.predict(with_weight(model, new), "prediction", None, model.model.weights)
     at = model.design.variables.on(new, model.design.formula).values(x)
     return frame.assign(x=at, low=wide["lwr"], high=wide["upr"])
 

@@ -11,7 +11,7 @@ from ..model.fit import Fit
 from ..model.passes import BLOCK_ROWS
 from ..model.remembered import remembered
 from ..stats import effects
-from ..stats.forecast import ranges
+from ..stats.forecast import median_weight, ranges
 from . import wording
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
@@ -54,7 +54,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
             default = default if fit.aliased else round(default, decimals)
         found[name] = Input(label, default, step=step, hint=f"The data runs {span(fit, name)}.")
     if fit.model.weights and fit.model.weights not in found:
-        median = float(f"{np.median(np.asarray(fit.rows.weights)):.3g}")
+        median = median_weight(fit)
         hint = "That of the new observation. It starts at the median of the fitted rows."
         step = float(10 ** (np.floor(np.log10(median)) - 1))
         found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", median, step=step, hint=hint)

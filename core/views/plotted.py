@@ -23,7 +23,8 @@ def variables(fit: Fit) -> dict[str, Expression]:
     others.sort(key=lambda name: is_identifier(table[name].iloc[:_SAMPLE]))
     own = [scatter.form(fit, name) for name in scatter.numeric_predictors(fit)]
     rest = [scatter.form(fit, name) for name in others]
-    ranked = scatter.closeness(fit, own or rest[:_MOST_RANKED]).index
+    # Excluded rows count, so that excluding one does not swap the axes.
+    ranked = scatter.closeness(fit, own or rest[:_MOST_RANKED], with_excluded=True).index
     return {each.code: each for each in (formula.response, *ranked, *rest)}
 
 
@@ -32,14 +33,14 @@ def across(offered: dict[str, Expression], up: Expression) -> dict[str, str]:
     return {code: each.label for code, each in offered.items() if each != up and len(each.columns) == 1}
 
 
-def lead(fit: Fit, closest: Expression | None) -> Iterator[Block]:
-    """`closest` is the second of `variables`."""
+def lead(fit: Fit) -> Iterator[Block]:
     response = fit.design.formula.response.label
-    r = np.nan if closest is None else scatter.closeness(fit, [closest]).iloc[0]
+    own = [scatter.form(fit, name) for name in scatter.numeric_predictors(fit)]
+    closest, r = next(iter(scatter.closeness(fit, own or list(variables(fit).values())[1:2]).items()), (None, np.nan))
     if closest is None or np.isnan(r):
         yield Finding(f"There is no numeric predictor that varies, to plot {response} against.", lead=True)
         return
-    count = len(scatter.numeric_predictors(fit))
+    count = len(own)
     measure = f"{wording.weighted(fit)}correlation of {wording.fixed(r, '.2f')}"
     if count > 1:
         text = f"Of the {count:,} numeric predictors, {closest.label} follows {response} most closely, with a {measure}"

@@ -1,6 +1,6 @@
 """The Predict screen, for one case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import altair as alt
@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import kind
-from ..errors import HatmatrixError
+from ..errors import HatmatrixError, listing
 from ..model import syntax
 from ..model.fit import Fit
 from ..model.influence import positions
 from ..stats import effects
-from ..stats.forecast import VALUES, forecast, in_original_units, largest_leverage, ranges
+from ..stats.forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges
 from . import charts, wording
 from .blocks import Block, Finding, Hint, Note, Table
 from .cases import Case, completed, factor_values, span
@@ -36,7 +36,7 @@ def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.E
 
 def _format(scale: pd.DataFrame) -> str | None:
     """The same decimals for the prediction and every end: four digits of it, and at least two of its margin."""
-    sizes = scale.iloc[0].dropna()
+    sizes = scale.iloc[0].replace(np.inf, np.nan).dropna()
     if 0 < 100 * sizes.min() < sizes.max():  # as after undoing a log: each needs its own
         return None
     estimate, low = scale.iloc[0, :2]
@@ -48,7 +48,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     values = completed(fit, case)
     table = forecast(fit, pd.DataFrame([values]))
     row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
-    if np.isnan(row["fit"]):
+    if np.isnan(shown["fit"].iloc[0]):
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     unit = wording.unit(fit.rows.table, response)
     spec = _format(shown)
@@ -56,15 +56,30 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     estimate, _, _, low, high = (wording.with_unit(each, unit) for each in figures)
     median = "median " * (response != fit.design.formula.response)
     weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
-    single = f" A new observation{weight} should fall between {low} and {high}, with {wording.level(fit)} confidence."
-    single = single if fit.ssr and not np.isnan(row["new_lwr"]) else ""
-    yield Finding(f"The predicted {median}{response.label} is {estimate}.{single}", lead=True)
+    level = wording.level(fit)
+    sentences = [f"The predicted {median}{response.label} is {estimate}."]
+    if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
+        sentences.append(f"The {level} interval for a new observation{weight} starts at {low}, and has no upper end.")
+    elif fit.ssr and not np.isnan(row["new_lwr"]):
+        sentences.append(f"A new observation{weight} should fall between {low} and {high}, with {level} confidence.")
+    warnings = extrapolation(_beyond(fit, values), row["hidden"])
+    yield Finding(" ".join(sentences + warnings), "caution" if warnings else "info", lead=True)
 
 
-def _reach(fit: Fit, row: pd.Series) -> Finding:
-    if pd.notna(name := row["outside"]):
-        text = f"{name} lies outside the data, which runs {span(fit, name)}. Nothing shows that the model holds there."
-        return Finding(text, "caution")
+def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
+    return [name for name, beyond in beyond_range(fit, pd.DataFrame([values])).items() if beyond.any()]
+
+
+def extrapolation(names: Sequence[str], hidden: bool) -> list[str]:
+    """The sentences that go with the answer."""
+    sentences = [f"This extrapolates beyond the range of {listing(names, len(names))}."] if names else []
+    return [*sentences, "This extrapolates to a combination of values that the data lacks."] if hidden else sentences
+
+
+def _reach(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
+    if names:
+        spans = (f"{name} lies outside the data, which runs {span(fit, name)}." for name in names)
+        return Finding(" ".join([*spans, "Nothing shows that the model holds there."]), "caution")
     if row["hidden"]:
         return Finding(
             "Each value is within its own range, but together they lie outside the data: the leverage is "
@@ -79,10 +94,10 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
     if (values := _usable(fit, case)) is None:
         return
     table = forecast(fit, pd.DataFrame([values]))
-    if table["fit"].isna().all():
-        return
-    yield _reach(fit, table.iloc[0])
     shown, response = _on_own_scale(fit, table)
+    if shown["fit"].isna().all():
+        return
+    yield _reach(fit, table.iloc[0], _beyond(fit, values))
     scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
     for variable, scale in reversed(scales.items()):
         centre = "The mean" if variable == fit.design.formula.response else "The median"

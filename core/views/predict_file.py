@@ -4,16 +4,21 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ..errors import listing
 from ..model.fit import Fit
 from ..model.rows import name_rows
-from ..stats.forecast import VALUES, forecast, in_original_units
+from ..stats.forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..stats.new_rows import NewRows
 from . import wording
 from .blocks import Block, Finding, Note, Table
-from .predict import caveats
+from .predict import caveats, extrapolation
 
 _MOST_SHOWN, _MOST_COLUMNS, _MOST_REASONS = 1000, 30, 5
+
+
+def template(fit: Fit) -> pd.DataFrame:
+    """A few fitted rows, with the columns that a file of new rows should have."""
+    columns = dict.fromkeys([*fit.design.formula.predictors, *filter(None, [fit.model.weights])])
+    return fit.rows.table.loc[fit.rows.index[:3], list(columns)]
 
 
 def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
@@ -22,7 +27,7 @@ def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
     parts = [_named(fit, table[VALUES], response.label, "mean")]
     if (back := in_original_units(fit, table)) is not None:
         parts.insert(0, _named(fit, back, response.columns[0], "median"))
-    warning = (table["outside"] + " is outside the data").mask(
+    warning = ("beyond the range of " + table["outside"]).mask(
         table["hidden"], "the values together are outside the data"
     )
     added = pd.concat([*parts, table["reason"].fillna(warning).rename("note")], axis="columns")
@@ -30,7 +35,11 @@ def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
         added = added.add_suffix(" (new)")
     shown = pd.concat([added.iloc[:_MOST_SHOWN], new.given.iloc[:_MOST_SHOWN, :_MOST_COLUMNS]], axis="columns")
     formats = {name: wording.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
-    blocks = [*_findings(table), Table(shown.rename_axis("Row"), "Predictions", formats, sortable=True)]
+    blocks = list(_findings(fit, new, table, added.iloc[:, 0].notna()))
+    blocks.append(Table(shown.rename_axis("Row"), "Predictions", formats, sortable=True))
+    if (weights := fit.model.weights) and weights not in new.matched:
+        median = wording.short(median_weight(fit))
+        blocks.append(Note(f"The file has no column {weights}, so each new row has the median weight, {median}."))
     if len(table) > _MOST_SHOWN:
         blocks.append(Note(f"The first {_MOST_SHOWN:,} rows are shown. The download has all."))
     return pd.concat([new.given, added], axis="columns"), [*blocks, *map(Note, new.notes[:20]), *caveats(fit, table)]
@@ -42,21 +51,17 @@ def _named(fit: Fit, values: pd.DataFrame, response: str, centre: str) -> pd.Dat
     return values.set_axis([f"predicted {response}", *(end + suffix for end in ends)], axis="columns")
 
 
-def _findings(table: pd.DataFrame) -> Iterator[Block]:
-    made = table["fit"].notna()
-    whole = wording.count(len(table), "row")
-    yield Finding(
-        f"Predicted {whole if made.all() else f'{made.sum():,} of {whole}'}.", "info" if made.any() else "bad", True
-    )
+def _findings(fit: Fit, new: NewRows, table: pd.DataFrame, made: pd.Series) -> Iterator[Block]:
+    whole, beyond = wording.count(len(table), "row"), beyond_range(fit, new.matched[made]).any()
+    warnings = extrapolation(list(beyond.index[beyond]), table["hidden"][made].any())
+    text = " ".join([f"Predicted {whole if made.all() else f'{made.sum():,} of {whole}'}.", *warnings])
+    yield Finding(text, "caution" if warnings else "info" if made.any() else "bad", True)
     reasons = table["reason"].value_counts().index
     for reason in reasons[:_MOST_REASONS]:
         rows = table.index[table["reason"] == reason]
         yield Finding(f"{name_rows(rows).capitalize()}: {reason}.", "caution")
     if len(reasons) > _MOST_REASONS:
         yield Note("The column of notes gives the other reasons.")
-    if len(beyond := table.index[made & (table["outside"].notna() | table["hidden"])]):
-        names = table["outside"][made].dropna().unique()
-        ways = [f"in {listing(names)}"] if len(names) else []
-        if table["hidden"][made].any():
-            ways.append("in the combination of values")
-        yield Finding(f"{name_rows(beyond).capitalize()}: outside the data, {', or '.join(ways)}.", "caution")
+    if warnings:
+        rows = table.index[made & (table["outside"].notna() | table["hidden"])]
+        yield Finding(f"{name_rows(rows).capitalize()}: outside the data.", "caution")

@@ -60,7 +60,7 @@ def scatter_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield Text("The model has no numeric predictor to plot its response against.")
         return
     found = plotted.variables(fit)
-    yield from part(plotted.lead(fit, next(iter(list(found.values())[1:]), None)))
+    yield from part(plotted.lead(fit))
     names, usual = plotted.groupings(fit)
     y, group = found[brief.one_of("scatter.y", found)], brief.one_of("scatter.group", [None, *names], usual)
     if free := plotted.across(found, y):

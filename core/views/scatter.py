@@ -15,6 +15,7 @@ from ..model.influence import positions
 from ..model.syntax import Expression
 from ..stats import effects, scatter
 from ..stats.anova import anova
+from ..stats.forecast import median_weight
 from ..stats.smoothing import MOST_SMOOTHED, smooth
 from . import charts, plotted, wording
 from .blocks import Block, Figure, Finding, Note, Unavailable
@@ -41,7 +42,7 @@ def two_variables(fit: Fit, x: Expression, y: Expression, options: Options) -> I
     if options.smoother and figure.data["smooth"].empty:
         yield Unavailable(f"A smoother needs at least four distinct values of {x.label}. Use the line instead.")
     yield Finding(_sentence(model, x, options.degree or 1, by))
-    if legend := " ".join(_legend(model, options, by)):
+    if legend := " ".join(_legend(model, x, options, by)):
         yield Note(legend)
     yield from plotted.rows_lost(fit, model)
     yield from charts.thinned(len(figure.data["points"]), model.nobs)
@@ -142,13 +143,15 @@ def _slopes(model: Fit, x: Expression, by: str) -> Iterator[str]:
         yield f"{wording.short(slope) if np.isfinite(slope) else 'unknown'} for {level}"
 
 
-def _legend(model: Fit, options: Options, by: str | None) -> Iterator[str]:
+def _legend(model: Fit, x: Expression, options: Options, by: str | None) -> Iterator[str]:
     level, weighted = wording.level(model), model.model.weights is not None
     if options.degree:
         if options.confidence:
             yield f"The {'inner ' * options.prediction}band is the {level} confidence interval for the mean."
         if options.prediction:
-            yield f"The pale band is the {level} prediction interval for a new row{' of weight one' * weighted}."
+            yield f"The pale band is the {level} prediction interval for a new row."
+            if weighted and model.model.weights not in (*x.columns, by):
+                yield f"That row has the median weight, {wording.short(median_weight(model))}."
             if model.inference.robust:
                 yield "It cannot use robust errors, and assumes a constant variance."
         if by is not None and (options.confidence or options.prediction) and not model.inference.robust:

@@ -11,7 +11,8 @@ bands <- function(model, new) {
   rows <- model.matrix(delete.response(terms(model)), new, xlev = model$xlevels)
   margin <- qt(0.95, df.residual(model)) * sqrt(diag(rows %*% vcovHC(model) %*% t(rows)))
   list(classical = plain(mean), HC3 = plain(cbind(mean[, 1], mean[, 1] - margin, mean[, 1] + margin)),
-       prediction = plain(predict(model, new, interval = "prediction", level = 0.9, weights = 1)[, 2:3]))
+       prediction = plain(predict(model, new, interval = "prediction", level = 0.9,
+                                  weights = signif(median(weights(model)), 3))[, 2:3]))
 }
 ends <- function(name, rows = kept) setNames(data.frame(range(rows[[name]], na.rm = TRUE)), name)
 corners <- expand.grid(u = range(kept$u), x = range(kept$x))

@@ -150,7 +150,7 @@ def test_awkward_models_are_drawn(formula, rows):
     y, first, second, *_ = plotted.variables(fit).values()
     everything = {"residuals": True, "confidence": True, "group": plotted.groupings(fit)[1]}
     blocks = [
-        *plotted.lead(fit, first),
+        *plotted.lead(fit),
         *scatter.two_variables(fit, first, y, scatter.Options(separate=True, smoother=True, **everything)),
         *scatter_matrix.matrix(fit, [y, first, second], everything["group"]),
     ]
