@@ -42,11 +42,9 @@ def bootstrap(
         if progress:
             progress(sum(map(len, parts)) / resamples)
     departures, estimates = np.concatenate(parts), fit.params.to_numpy()
-    tails = special.ndtri((1 + np.array([-1, 1]) * fit.inference.level) / 2)
     summary = np.full((len(estimates), len(_COLUMNS)), np.nan)
     for place, own, row in zip(fit.solution.kept, departures.T, root, strict=True):
-        influence = np.bincount(unit, (rows[:, :-1] @ row) * rows[:, -1])
-        summary[place] = _summary(np.sort(own[~np.isnan(own)]), influence, tails)
+        summary[place] = _summary(own, _influence(rows, unit, row), fit.inference.level)
     summary[:, 2:] += estimates[:, None]
     draws = np.full((resamples, len(estimates)), np.nan)
     draws[:, fit.solution.kept] = departures + fit.solution.params
@@ -54,6 +52,25 @@ def bootstrap(
     columns = {"estimate": estimates, **dict(zip(_COLUMNS, summary.T, strict=True)), "resamples": usable}
     incomplete = int(np.isnan(departures).any(axis=1).sum())
     return Bootstrap(pd.DataFrame(columns, usable.index), pd.DataFrame(draws, columns=usable.index), incomplete)
+
+
+def combined_draws(fit: Fit, result: Bootstrap, weights: Array) -> Array:
+    """L b in each resample; NaN where one could not estimate it."""
+    used = [place for place in fit.solution.kept if weights[place]]
+    return np.asarray(result.draws.to_numpy()[:, used] @ weights[used])
+
+
+def bca_interval(fit: Fit, result: Bootstrap, weights: Array) -> Array:
+    """The estimate of L b, and the ends of its interval."""
+    kept = weights[fit.solution.kept]
+    estimate = kept @ fit.solution.params
+    influence = _influence(resampling.unit_rows(fit), resampling.units(fit), kept @ fit.solution.root)
+    ends = _summary(combined_draws(fit, result, weights) - estimate, influence, fit.inference.level)[-2:]
+    return np.asarray(estimate + np.append(0, ends))
+
+
+def _influence(rows: Array, unit: Array, direction: Array) -> Array:
+    return np.bincount(unit, (rows[:, :-1] @ direction) * rows[:, -1])
 
 
 def _departures(grams: Array, root: Array) -> Array:
@@ -73,9 +90,10 @@ def _departures(grams: Array, root: Array) -> Array:
     return np.asarray(departures)
 
 
-def _summary(ordered: Array, influence: Array, tails: Array) -> Array:
+def _summary(departures: Array, influence: Array, level: float) -> Array:
     """As boot.ci: the acceleration from the empirical influence, and quantiles interpolated on the normal scale."""
-    count = len(ordered)
+    ordered = np.sort(departures[~np.isnan(departures)])
+    count, tails = len(ordered), special.ndtri((1 + np.array([-1, 1]) * level) / 2)
     if count < 2:
         return np.full(len(_COLUMNS), np.nan)
     with np.errstate(all="ignore"):

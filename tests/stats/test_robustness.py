@@ -48,8 +48,8 @@ def test_rows_that_mostly_lie_on_one_line_give_that_line():
 
 def test_the_first_check_is_the_model_as_it_stands_and_meanings_are_kept():
     fit = hm.lm("y ~ a * g + b * c + d", random_table(0), cov_type="HC1")
+    close(robustness(fit, "d").iloc[0][ENDS], fit.tidy().loc["d", ENDS])
     table = robustness(fit, "a")
-    close(table.iloc[0][ENDS], fit.tidy().loc["a", ENDS])
     assert list(table.index[table.kind == "term"]) == ["d", "b:c"]
 
 
