@@ -39,9 +39,11 @@ with controls.tabs("stepwise.tab", ["Path", "All subsets", "Stability"]) as tab:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             stages = {k: f"Step {k}" if k else "Start" for k in range(len(selection.stages))}
             walk = controls.switch if len(stages) <= 8 else controls.select
-            stage = walk("stepwise.stage", "Walk through the steps", stages, label_visibility="collapsed")
-            fewer = len(selection.fit.terms) < len(fit.terms) and bool(selection.fit.places)
-            use("Use this model", selection.fit.formula, "stepwise.use", fewer)
+            last = len(stages) - 1
+            stage = walk("stepwise.stage", "Walk through the steps", stages, last, label_visibility="collapsed")
+            model = selection.scope.model(selection.stages[stage].terms)
+            fewer = len(model.terms) < len(fit.terms) and bool(model.places)
+            use("Use this model", model.formula, "stepwise.use", fewer)
         show(stepwise.path, selection, stage)
         show(stepwise.caveats, selection)
         lesson.link("learn_noise")

@@ -44,13 +44,19 @@ def nested_tests(fits: Sequence[Fit]) -> tuple[list[Fit], list[FTest]]:
     return models, tests
 
 
-def compare(fits: Sequence[Fit]) -> pd.DataFrame:
-    """A row a model, tested against the one before it.
+def change_tests(models: Sequence[Fit]) -> list[FTest]:
+    """SPSS's F change: each test takes its error variance, and so its df, from the larger of its own two models."""
+    return [nested_tests(pair)[1][0] for pair in pairwise(models)]
+
+
+def compare(fits: Sequence[Fit], in_steps: bool = False) -> pd.DataFrame:
+    """A row a model, tested against the one before it: as in R or, `in_steps`, by `change_tests`.
 
     Beside F stand the three large-sample forms, each chi-squared on `df`: `wald` = n (RSS0 - RSS1) / RSS1,
     `lr` = n log(RSS0 / RSS1) and `lm` = n (RSS0 - RSS1) / RSS0. With robust errors `wald` is df times F.
     """
     models, tests = nested_tests(fits)
+    tests = change_tests(models) if in_steps else tests
     n, rss = models[0].nobs, np.array([model.ssr for model in models])
     df, sum_sq, f, p = np.array([[np.nan] * 4, *([t.df_num, t.sum_sq, t.fvalue, t.pvalue] for t in tests)]).T
     gain = np.where(df > 0, sum_sq / rss, np.nan)

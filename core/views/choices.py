@@ -7,6 +7,7 @@ import pandas as pd
 from ..data.columns import is_measured, kind
 from ..errors import HatmatrixError
 from ..model.fit import Fit
+from .wording import ENOUGH_CLUSTERS
 
 
 def measured_columns(table: pd.DataFrame) -> list[str]:
@@ -19,15 +20,25 @@ def factor_levels(fit: Fit) -> dict[str, tuple[str, ...]]:
     return {each.columns[0]: factors[each].levels for each in fit.design.formula.variables if each in factors}
 
 
-def likely_cluster(table: pd.DataFrame) -> str:
-    """A column whose values repeat: for choice text or whole numbers, without gaps, with many groups."""
+def likely_cluster(fit: Fit) -> str:
+    """A column that groups the rows: for choice one with enough groups, and outside the model."""
+    table, own = fit.rows.table, fit.design.formula.columns
+    measures = set(own) - set(factor_levels(fit))
 
-    def merit(name: str) -> tuple[bool, bool, bool, int]:
+    def merit(name: str) -> tuple[bool, bool, bool, bool, bool, int]:
         column, groups = table[name], table[name].nunique()
-        labels = kind(column) == "category" or column.dtype.kind in "iu"
-        return 1 < groups <= len(table) / 2, labels, not column.hasnans, groups
+        repeats = 1 < groups <= len(table) / 2
+        grouping = repeats and name not in measures and (kind(column) == "category" or _is_code(column, groups))
+        return repeats, grouping, groups >= ENOUGH_CLUSTERS, name not in own, not column.hasnans, groups
 
     return str(max(table.columns[:50], key=merit))
+
+
+def _is_code(column: pd.Series, groups: int) -> bool:
+    """Whether numbers name groups: they are called so, or each one's rows are together, or all are as frequent."""
+    called = re.search(r"(?i:(\b|_)(id|code|cluster|group)(\b|_))|[a-z]I[dD]$", str(column.name))
+    values = column.dropna()
+    return bool(called or (values != values.shift()).sum() == groups or values.value_counts().nunique() == 1)
 
 
 def parse_rows(text: str, table: pd.DataFrame) -> tuple[int, ...]:

@@ -12,12 +12,14 @@ from ..model.fit import Fit
 from ..model.influence import dfbetas, positions
 from ..model.lm import fit_model
 from ..model.remembered import remembered
+from ..model.spec import Model
 from ..model.transforms import learns
 from ..stats import curvature
 from ..stats.assumptions import ALPHA
 from ..stats.checks import MOST_FOR_SHAPIRO, check_model
 from . import wording
 from .blocks import Block, Hint, Note, Table
+from .choices import factor_levels
 from .rows import named
 
 # What each test checks, its name, its statistic, and what it looks for.
@@ -119,22 +121,28 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
     """The fit with all rows, beside the one without those that are excluded or `selected`."""
     labels = tuple(dict.fromkeys(fit.model.exclude + selected))
     which = named(fit, labels) if len(labels) <= 3 else wording.count(len(labels), "row")
-    fits = {}
-    for heading, exclude in (f"With {which}", ()), ("Without", labels):
+
+    def refit(model: Model) -> Fit:
         try:
-            same = exclude == fit.model.exclude
-            fits[heading] = (
-                fit if same else fit_model(replace(fit.model, exclude=exclude), fit.rows.table, fit.inference)
-            )
+            return fit if model == fit.model else fit_model(model, fit.rows.table, fit.inference)
         except HatmatrixError as error:
             raise HatmatrixError(
-                f"There is no fit {'without' if exclude else 'with'} {which} to compare. {error}"
+                f"There is no fit {'without' if model.exclude else 'with'} {which} to compare. {error}"
             ) from None
-    before, after = fits.values()
-    frame = pd.DataFrame({heading: each.params for heading, each in fits.items()}, before.params.index)
+
+    before, after = refit(replace(fit.model, exclude=())), refit(replace(fit.model, exclude=labels))
+    # Where a reference level goes with the rows, both fits take the next, so that they compare the same levels.
+    had = factor_levels(before)
+    moved = {name: levels[0] for name, levels in factor_levels(after).items() if levels[0] != had[name][0]}
+    if moved:
+        before = refit(replace(before.model, reference=tuple((dict(fit.model.reference) | moved).items())))
+    without = after.tidy()
+    if after.aliased.keys() - before.aliased.keys():  # the coefficients that absorb a lost one mean something else
+        without.loc[~after.estimable(np.eye(len(without)))] = np.nan
+    frame = pd.DataFrame({f"With {which}": before.params, "Without": without["estimate"]}, before.params.index)
     formats = wording.alike(frame, after.bse) | {"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}
-    frame["Change, in SEs"] = (after.params - before.params) / before.bse.where(before.bse > 0)
-    frame["p, with"], frame["p, without"] = before.pvalues, after.pvalues
+    frame["Change, in SEs"] = (frame["Without"] - before.params) / before.bse.where(before.bse > 0)
+    frame["p, with"], frame["p, without"] = before.pvalues, without["p_value"]
     alpha = wording.alpha(fit)
     flipped = tuple(np.flatnonzero((frame["p, with"] - alpha) * (frame["p, without"] - alpha) < 0).tolist())
     yield Table(frame, formats=formats, marked=flipped)
@@ -145,4 +153,8 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
         + "center, scale and poly learn from the rows, so their columns change too. "
         * any(map(learns, fit.design.formula.variables))
     )
+    for name, level in moved.items():
+        yield Note(f"No row of {had[name][0]} is left, so both fits compare the levels of {name} with {level}.")
+    if (frame["Without"].isna() & before.params.notna()).any():
+        yield Note("A dash marks a coefficient that the remaining rows cannot estimate.")
     yield Hint("Leave a row out for good only if it is an error or does not belong, and report that you did.")

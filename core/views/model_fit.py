@@ -14,7 +14,7 @@ from ..model.fit import Fit
 from ..model.suggest import suggest
 from ..model.summary import why_aliased
 from . import charts, wording
-from .blocks import Block, Code, Columns, Equation, Figure, Finding, Metrics, Note, Table
+from .blocks import Block, Code, Columns, Equation, Figure, Finding, Hint, Metrics, Note, Table
 from .sentences import sentence
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
@@ -23,6 +23,14 @@ _LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
 
 def lead(fit: Fit) -> Iterator[Block]:
     yield _answer(fit)
+    if not fit.df_model:
+        yield Hint("Add a predictor.")
+    if clusters := wording.few_clusters(fit):
+        yield Finding(
+            f"{fit.inference.cluster} has only {clusters} clusters. Clustered errors need about "
+            f"{wording.ENOUGH_CLUSTERS}, so these standard errors and p-values may be far too small.",
+            "caution",
+        )
     for name, others in list(fit.aliased.items())[:3]:
         yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
     if len(fit.aliased) > 3:
@@ -61,7 +69,7 @@ def _answer(fit: Fit) -> Finding:
     if not fit.df_model:
         mean = wording.number(fit.params.iloc[0])
         text = f"With no predictor that varies, the model is the {wording.weighted(fit)}mean of {response}, {mean}."
-        return Finding(f"{text} Add a predictor.", lead=True)
+        return Finding(text, lead=True)
     if not fit.ssr:
         cause = "it has as many coefficients as rows" if not fit.df_resid else f"{response} follows from the predictors"
         text = f"The model fits every row exactly, because {cause}. With no error left, there is nothing to test."

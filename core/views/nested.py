@@ -10,7 +10,7 @@ from ..model.fit import Fit
 from ..model.formula import Term
 from ..model.hypothesis import FTest
 from ..stats.anova import anova
-from ..stats.nested import compare, nested_tests
+from ..stats.nested import change_tests, compare, nested_tests
 from . import wording
 from .anova_table import against_zero, require_terms
 from .blocks import Block, Finding, Note, Table
@@ -65,7 +65,8 @@ def in_blocks(fit: Fit, ask: Callable[[int, list[str], list[str]], tuple[str, ..
     left = fit.terms
     while left and len(found) < _MOST_BLOCKS:
         found.append(ask(len(found), left, [] if found else left[:1]) or tuple(left))
-        left = [term for term in left if term not in found[-1]]
+        entered = {fit.design.formula.labels[term] for term in _with_margins(fit, found[-1])}
+        left = [term for term in left if term not in entered]
     return tuple(found)
 
 
@@ -82,24 +83,25 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
             names.append("+ " + listing(formula.labels[term] for term in new))
     if len(models) < 2:
         raise HatmatrixError("Put some of the terms in the first block, and leave the others for the next.")
-    tests = nested_tests(models)[1]
+    tests = change_tests(models)
     useful = sum(test.pvalue < wording.alpha(fit) for test in tests)
     yield Finding(
         f"Added in this order, {useful or 'none'} of {wording.count(len(tests), 'block')} "
         f"{'improves' if useful <= 1 else 'improve'} the fit by more than chance would.",
         lead=True,
     )
-    yield from _comparison(fit, models, names)
+    yield from _comparison(fit, models, names, in_steps=True)
     yield Note(
-        "Each block is tested after those above it. F takes its error variance from the full model"
-        + ("." if fit.inference.robust else ", and the other forms from the two that they compare, so they can differ.")
+        "Each block is tested after those above it, as in SPSS. Report F change with the df and the residual df of "
+        "its own line. R's anova takes the error from the full model, so its F differs before the last block."
     )
 
 
 def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:
     models = [_model(fit, _with_margins(fit, chosen)) for chosen in (earlier, earlier + labels)]
-    test = nested_tests([*models, fit])[1][0]
-    yield from in_full(fit, test, f"the block of {listing(labels)} adds nothing to those before", "it adds something")
+    test = change_tests(models)[0]
+    nothing = f"the block of {listing(labels)} adds nothing to those before"
+    yield from in_full(models[1], test, nothing, "it adds something")
 
 
 def first_restriction(fit: Fit) -> str:
@@ -156,9 +158,10 @@ def _verdict(fit: Fit, test: FTest, change: str) -> Finding:
     return Finding(f"{text} That is no proof that the simpler model is right.", lead=True)
 
 
-def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str]) -> Iterator[Block]:
-    table = compare(models).set_axis(list(names))
+def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str], in_steps: bool = False) -> Iterator[Block]:
+    table = compare(models, in_steps).set_axis(list(names))
     headings = _TESTED | {"rsquared": "R²", "rsquared_change": "ΔR²", "aic": "AIC", "aic_change": "ΔAIC"}
+    headings["F"] = "F change" if in_steps else "F"
     formats = {"p": "p", "R²": ".4f", "ΔR²": ".4f", "AIC": ",.1f", "ΔAIC": "+,.1f"}
     yield Table(table[list(headings)].rename(columns=headings), formats=formats)
     forms: dict[str, str] = {}

@@ -10,7 +10,7 @@ from ..project import Project
 from ..stats import robustness, stability, subsets
 from . import report_comparisons as compare
 from . import report_model as model
-from .blocks import Block, Figure, Finding, Table
+from .blocks import Block, Figure, Finding, Table, Text
 from .report_brief import Brief
 from .report_method import method
 from .report_opening import opening
@@ -29,6 +29,7 @@ _LONG = 10  # seconds
 ALWAYS = ("findings", "method")
 # How the settings begin that show a section's page to have been used.
 _USED = {"predict": "predict.value.", "stepwise": "stepwise.", "robustness": "robustness.coefficient"}
+_OF_PREDICTORS = ("collinearity", "stepwise", "subsets", "stability")
 SECTIONS = {
     "findings": Section("Findings", opening),
     "method": Section("Data and method", method),
@@ -81,6 +82,8 @@ def chosen(fit: Fit, project: Project, brief: Brief) -> list[str]:
 
 def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
     """A section that cannot be made says why."""
+    if key in _OF_PREDICTORS and not fit.df_model:
+        return [Text("The model has no predictors that vary, so there are none to compare.")]
     return guarded(SECTIONS[key].view(fit, brief))
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
-from ..stats.collinearity import require_predictors
 from ..stats.robustness import refits
 from . import (
     anova_table,
@@ -31,13 +30,16 @@ def tests(fit: Fit, brief: Brief) -> Iterator[Block]:
     kind, full = brief.one_of("nested.type", (1, 2, 3), 2), brief.flag("nested.full")
     # The test that is laid out in full counts as set up, even if its controls are as they started.
     tab = brief.text("nested.tab") if full else ""
-    yield from part(anova_table.each_term(fit, kind), f"Analysis of variance, Type {'I' * kind}")
+    if fit.terms:
+        yield from part(anova_table.each_term(fit, kind), f"Analysis of variance, Type {'I' * kind}")
+    else:
+        yield Text("The model has no terms to test.")
     if tab == "ANOVA table" and fit.terms:
         yield from _in_words(anova_table.term_in_full(fit, kind, brief.one_of("nested.term", fit.terms)))
     if dropped := brief.several("nested.drop", fit.terms):
         yield Heading("Dropping terms")
         yield from _in_words(nested.dropping(fit, dropped, full), "The smaller model against the full one")
-    if tab == "Blocks" or brief.touched("nested.block"):
+    if fit.terms and (tab == "Blocks" or brief.touched("nested.block")):
         yield Heading("Terms added in blocks")
         chosen = nested.in_blocks(fit, lambda k, left, start: brief.several(f"nested.block{k}", left, start))
         yield from part(nested.blocks(fit, chosen), "Each block after those before it")
@@ -58,7 +60,6 @@ def _in_words(blocks: Iterable[Block], *titles: str) -> list[Block]:
 
 
 def overlap(fit: Fit, brief: Brief) -> Iterator[Block]:
-    require_predictors(fit)
     told = fit.ssr and len(fit.terms) > 1 and "collinearity" in verdicts.doubts(fit)  # under Findings
     yield from part(collinearity.lead(fit))[1 if told else 0 :]
     if len(fit.terms) > 1:
@@ -126,7 +127,7 @@ def steadiness(fit: Fit, brief: Brief) -> Iterator[Block]:
 
 def survival(fit: Fit, brief: Brief) -> Iterator[Block]:
     name = brief.one_of("robustness.coefficient", resampled.coefficients(fit))
-    yield from part(robustness.survival(fit, refits(fit), name), f"The coefficient of {name} under each check")
+    yield from part(robustness.survival(fit, refits(fit), name), f"Each check of {name}")
 
 
 def saved_models(fit: Fit, brief: Brief) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """Saved models side by side, as a journal would set them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -21,9 +22,11 @@ def side_by_side(fit: Fit, saved: tuple[SavedModel, ...]) -> Iterator[Block]:
     """The saved models on the table as it is now, and the current one if it is not among them."""
     fits, refused = {}, []
     for each in saved:
+        # A row that a filter has removed needs no excluding.
+        model = replace(each.model, exclude=tuple(row for row in each.model.exclude if row in fit.rows.table.index))
         try:
-            current = (each.model, each.inference) == (fit.model, fit.inference)
-            fits[each.name] = fit if current else fit_model(each.model, fit.rows.table, each.inference)
+            current = (model, each.inference) == (fit.model, fit.inference)
+            fits[each.name] = fit if current else fit_model(model, fit.rows.table, each.inference)
         except HatmatrixError as error:
             refused.append(Finding(f"{each.name} cannot be fitted to the data as it is now. {error}", "caution"))
     if fit not in fits.values():

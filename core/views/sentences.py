@@ -30,18 +30,35 @@ def sentence(fit: Fit, place: int, value: float) -> str:
         )
     if not _has_margins(fit, column):
         return _within_cells(fit, column, value)
-    where = _baseline(fit, _partners(fit, column))
-    where = f", where {where}" if where else ""
-    if len(column) == 1:
-        step, size = _step(fit, column[0])
-        return f"{step}, {_change(fit, value * size)}{where}."
-    first, *rest = sorted(column, key=lambda part: part[0] in fit.design.variables.factors)
-    what = "difference" if first[0] in fit.design.variables.factors else "slope"
-    subject = f"the {what} for {_part_name(fit, first)}"
+    if len(column) > 1:
+        return _interaction(fit, column, value)
+    step, size = _step(fit, column[0])
+    return f"{step}, {_change(fit, value * size)}{_where(fit, _partners(fit, column))}."
+
+
+def _interaction(fit: Fit, column: Column, value: float) -> str:
+    """With what it starts from, since "smaller" says nothing of whether a negative slope steepens."""
+    factors = fit.design.variables.factors
+    *rest, last = sorted(column, key=lambda part: part[0] in factors)
+    subject = f"the {'difference' if rest[0][0] in factors else 'slope'} for {_part_name(fit, rest[0])}"
     if len(rest) > 1:
-        subject = f"the interaction of {listing(_part_name(fit, part) for part in (first, *rest[:-1]))}"
-    step, size = _step(fit, rest[-1])
-    return f"{step}, {subject} is {wording.short(abs(value * size))} {'smaller' if value < 0 else 'larger'}{where}."
+        subject = f"the interaction of {listing(_part_name(fit, part) for part in rest)}"
+    step, size = _step(fit, last)
+    start, partners = fit.params.iloc[fit.design.place(tuple(rest))], _partners(fit, tuple(rest))
+    change = f"{'+' if value > 0 else ''}{wording.short(value * size)}"
+    if np.isnan(start):
+        return f"{step}, {subject} changes by {change}{_where(fit, _partners(fit, column))}."
+    if last[0] not in factors:
+        zero = _baseline(fit, partners)
+        return f"{step}, {subject} changes by {change}, from {wording.short(start)} where {zero}."
+    digits = next((k for k in range(3, 9) if wording.short(start, k) != wording.short(start + value, k)), 3)
+    before, after = wording.short(start, digits), wording.short(start + value, digits)
+    where = _where(fit, [each for each in partners if each != last[0]])
+    return f"{step}, {subject} is {after} rather than {before}{where}."
+
+
+def _where(fit: Fit, variables: list[Expression]) -> str:
+    return f", where {_baseline(fit, variables)}" if variables else ""
 
 
 def is_comparison(fit: Fit, place: int) -> bool:
@@ -70,12 +87,14 @@ def _step(fit: Fit, part: Part) -> tuple[str, float]:
     if which is not None:
         levels = fit.design.variables.factors[variable].levels
         return f"When {variable.columns[0]} is {levels[which]} rather than {levels[0]}", 1.0
-    inner = variable.parts[0] if len(variable.parts) == 1 else variable
-    if is_call(variable, *_BASES) and inner.kind == "name":
-        return f"With 10% more {inner.label}", float(np.log(1.1) / np.log(_BASES[variable.head]))
-    if is_call(variable, "scale"):
-        return f"With one standard deviation more {inner.label}", 1.0
-    plain = inner if is_call(variable, "center") else variable
+    plain = variable
+    while is_call(plain, "center") or (is_call(plain, "I") and plain.parts[0].kind in ("name", "call")):
+        plain = plain.parts[0]  # a step in it is the same step in what it holds
+    if is_call(plain, *_BASES):
+        inner, size = plain.parts[0], float(np.log(1.1) / np.log(_BASES[plain.head]))
+        return f"With 10% more {inner.label}" if inner.kind == "name" else f"With {inner.label} 10% higher", size
+    if is_call(plain, "scale"):
+        return f"With one standard deviation more {plain.parts[0].label}", 1.0
     if plain.kind != "name":
         return f"With a rise of 1 in {plain.label}", 1.0
     if kind(fit.rows.table[plain.head]) == "date":

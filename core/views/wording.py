@@ -13,6 +13,7 @@ from ..model.rows import account
 from ..model.syntax import Expression
 
 BLANK = "–"
+ENOUGH_CLUSTERS = 30
 YEARS = 1500, 2200
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₺]")
 # What XML forbids, and so Word, Excel and SVG.
@@ -195,7 +196,15 @@ def conditions(fit: Fit, filtered: int = 0) -> list[str]:
         parts.append(f"weighted by {fit.model.weights}")
     if fit.inference.robust:
         parts.append(fit.covariance.description)
+    if clusters := few_clusters(fit):
+        parts.append(f"only {clusters} clusters, too few to trust the p-values")
     return parts
+
+
+def few_clusters(fit: Fit) -> int:
+    """How many clusters the errors rest on, if that is too few; otherwise 0."""
+    clusters = 0 if fit.inference.cluster is None else int(fit.rows.groups(fit.inference.cluster).max()) + 1
+    return clusters if clusters < ENOUGH_CLUSTERS else 0
 
 
 def with_unit(text: str, unit: str) -> str:

@@ -111,7 +111,7 @@ def _inference(workspace: Workspace) -> None:
     inference, table = workspace.project.inference, workspace.table
 
     def change_kind(kind: str) -> None:
-        cluster = table(choices.likely_cluster) if kind == "cluster" else None
+        cluster = workspace.fit(choices.likely_cluster) if kind == "cluster" else None
         workspace.change_inference(cov_type=kind, cluster=cluster, lags=None)
 
     st.selectbox(

@@ -7,6 +7,8 @@ def test_backward_selection_on_sleep_follows_r():
     assert "No change" in app.text
     assert "297.1" in app.pick("stepwise.stage", 1).text
     app.click("stepwise.use")
+    assert len(app.workspace.fit.subject.terms) == 2  # the model after one step
+    app.click("stepwise.use")
     assert app.workspace.project.model.formula == "grumpiness ~ parent_sleep"
 
 

@@ -46,8 +46,9 @@ def test_only_an_intercept_at_zero_may_lie_outside_the_data(formula, doubt):
 
 def test_a_three_way_interaction_names_the_levels_that_it_compares():
     fit = hm.lm("y ~ p * Eigenvalue * g", DATA)
-    expected = "When g is u rather than F, the interaction of p and Eigenvalue is 2 smaller."
-    assert sentence(fit, len(fit.params) - 1, -2.0) == expected
+    own, first = (hm.lm("y ~ p * Eigenvalue", DATA[DATA.g == level]).params.iloc[-1] for level in "uF")
+    expected = f"the interaction of p and Eigenvalue is {wording.short(own)} rather than {wording.short(first)}."
+    assert sentence(fit, len(fit.params) - 1, fit.params.iloc[-1]) == f"When g is u rather than F, {expected}"
 
 
 def test_terms_that_matter_only_together_are_not_dismissed():
