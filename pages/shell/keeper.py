@@ -1,76 +1,140 @@
-"""Links coming in, and the element that keeps the address and the tab's storage up to date."""
+"""Links coming in, the element that keeps the address and the browser's storage up to date, and their buttons."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from secrets import token_hex
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from core.errors import HatmatrixError
-from core.export import keeping, link
+from core.export import link, project_file
+from core.export.keeping import Keeper
+from core.project import Project
+from core.views.blocks import Finding, Text
 from core.workspace import Workspace
 
-from . import navigation, state
+from . import controls, draw, navigation, state
 
 _SCRIPT = (Path(__file__).parent / "keeper.js").read_text("utf-8")
 
 
 @dataclass
 class _Tab:
+    workspace: Workspace
     expecting: bool  # the address says that the tab holds a file
+    needs_file: bool  # and its page is no lesson
     session: str = field(default_factory=lambda: token_hex(8))
+    keeper: Keeper = field(default_factory=Keeper)
+    linked: Project | None = None
+    browser: str | None = None  # a random name that the tabs of one browser share
     answered: bool = False
-    stored: str | None = None  # the digest of the file that the tab has
-    # A cache for each tab, so that a visitor's column names go with their session.
-    encoded: Callable[..., dict[str, Any]] = field(default_factory=lambda: lru_cache(1)(keeping.encoded))
+    forgetting: bool = False
+    forgotten: bool = False
 
 
-def arrive() -> bool:
+# A reload leaves its old session behind for two minutes, and Forget everything has to reach that one too.
+_tabs = WeakValueDictionary[str, _Tab]()
+
+
+def _tab() -> _Tab:
+    tab: _Tab = st.session_state.tab
+    return tab
+
+
+def arrive(page: str) -> bool:
     """Follows the address on a session's first run. False while the tab's own file is still on its way."""
     if "tab" not in st.session_state:
-        st.session_state.tab = _Tab(expecting=st.query_params.get("data") == "own")
-        state.attempt(_follow, state.workspace())
-    tab: _Tab = st.session_state.tab
-    return tab.answered or not tab.expecting
+        own = st.query_params.get("data") == "own"
+        st.session_state.tab = tab = _Tab(state.workspace(), own, own and not page.startswith("learn_"))
+        _tabs[tab.session] = tab
+        state.attempt(_follow, tab)
+    return _tab().answered or not _tab().expecting
 
 
-def _follow(workspace: Workspace) -> None:
-    project = link.from_query(st.query_params.to_dict())
-    if project is not None:
-        workspace.follow(project)
+def _follow(tab: _Tab) -> None:
+    if project := link.from_query(st.query_params.to_dict()):
+        tab.workspace.follow(project)
+        tab.linked = project
 
 
 def mount(page: str) -> None:
-    workspace, tab = state.workspace(), st.session_state.tab
-    data = {"page": page, "session": tab.session, "expecting": tab.expecting, "answered": tab.answered}
-    data |= tab.encoded(workspace.project, keeping.projects(workspace))
-    for latest in workspace.files[-1:]:
-        if latest.source.digest != tab.stored:
-            data["upload"] = {"digest": latest.source.digest, "file": keeping.packed(latest)}
-    element = st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)
-    element(key="keeper", data=data, on_kept_change=_answered, on_stored_change=_stored, on_woke_change=lambda: None)
+    tab = _tab()
+    flags = {name: getattr(tab, name) for name in ("session", "expecting", "answered", "forgetting", "forgotten")}
+    st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
+        key="keeper",
+        data={"page": page, **flags, **tab.keeper.to_keep(tab.workspace)},
+        on_kept_change=_hear,
+        on_stored_change=_hear,
+        on_recalled_change=_hear,
+        on_forgot_change=_hear,
+        on_woke_change=lambda: None,
+    )
 
 
-def _answered() -> None:
+def _hear() -> None:
+    """Several of the element's messages may come at once, so hearing one twice does no harm."""
     navigation.arrive_again()
-    state.attempt(_restore)
+    tab, said = _tab(), st.session_state.keeper
+    if said.get("kept") and not tab.answered:
+        tab.answered = True
+        state.attempt(_restore, tab, said["kept"])
+    if said.get("stored"):
+        tab.keeper.stored.add(said["stored"])
+    if recalled := said.get("recalled"):
+        tab.browser = recalled["browser"]
+        tab.keeper.recall(recalled["digests"], recalled["projects"])
+    if forgot := said.get("forgot"):
+        tab.forgotten = True
+        for other in (each() for each in _tabs.valuerefs()):
+            if other and other.browser and other.browser == forgot["browser"]:
+                _empty(other)
 
 
-def _restore() -> None:
-    tab, kept = st.session_state.tab, st.session_state.keeper.get("kept")
-    if tab.answered or not kept:
-        return
-    tab.answered, tab.stored = True, kept.get("digest")
-    if tab.expecting and not (kept["projects"] and kept["current"]) and not state.workspace().files:
+def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
+    if not tab.keeper.restore(tab.workspace, kept, tab.linked) and tab.needs_file and not tab.workspace.contents:
         raise HatmatrixError(
             "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
         )
-    keeping.restore(state.workspace(), kept)
 
 
-def _stored() -> None:
-    navigation.arrive_again()
-    st.session_state.tab.stored = st.session_state.keeper.get("stored")
+def offer_to_continue() -> None:
+    tab = _tab()
+    if earlier := tab.keeper.offer(tab.workspace):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            draw.draw([Finding(f"This browser remembers your analysis of this file: {earlier.model.formula}")])
+            controls.action("Continue", tab.keeper.accept, tab.workspace, earlier, type="primary", key="earlier.accept")
+            controls.action("Start afresh", tab.keeper.decline, earlier, key="earlier.decline")
+
+
+def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
+    workspace = state.workspace()
+    st.download_button(
+        label,
+        lambda: project_file.save(workspace.dataset, workspace.project),
+        PurePath(workspace.project.source.name).stem + project_file.SUFFIX,
+        "application/zip",
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=workspace.wanted is not None,
+        **more,
+    )
+
+
+def forget_button(key: str = "forget", **more: Any) -> None:
+    with st.popover("Forget everything", icon=":material/delete:", **more):
+        draw.draw([Text("This removes every file and analysis from this browser, in all its tabs, and from the server.")])
+        controls.action("Forget it all", _forget, type="primary", key=key)
+
+
+def _forget() -> None:
+    """The element then clears the browser, and loads the page anew."""
+    _tab().forgetting = True
+    _empty(_tab())
+
+
+def _empty(tab: _Tab) -> None:
+    tab.workspace.forget()
+    tab.keeper, tab.linked = Keeper(), None
