@@ -1,22 +1,26 @@
-from pathlib import PurePath
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
-from pages.shell import controls, navigation, state
+from pages.shell import controls, keeper, navigation, state
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
 from core.errors import HatmatrixError
-from core.export import link, project_file
+from core.export import link
 from core.project import Project
 from core.views.blocks import Heading, Note, Text, Unavailable
 
 MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
 enter()
-dataset, project = state.workspace().dataset, state.workspace().project
+project = state.workspace().project
 left, right = st.columns((3, 2), gap="large")
+
+
+def open_on(page: str) -> None:
+    """Until the next visit to another page."""
+    st.session_state.page_to_share = page
 
 
 def qr_code(address: str) -> None:
@@ -32,19 +36,16 @@ def qr_code(address: str) -> None:
 
 with right:
     draw([Heading("Project file"), Text("The data, how it was read, the model and every setting, in one file.")])
-    st.download_button(
-        "Download the project",
-        lambda: project_file.save(dataset, project),
-        PurePath(project.source.name).stem + project_file.SUFFIX,
-        "application/zip",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    keeper.save_button("Download the project", "share.save")
     draw([Note("To open it, upload it like any data file.")])
+    kept = "This browser remembers your analyses, without data. A closed tab keeps its files for half an hour."
+    draw([Heading("On a shared computer"), Text(kept)])
+    keeper.forget_button("share.forget")
 
 with left:
     draw([Heading("Link")])
-    page = controls.select("share.page", "It opens on", navigation.TITLES, st.session_state.get("page_to_share", "fit"))
+    page = st.session_state.get("page_to_share", "fit")
+    controls.pick("share.page", "It opens on", navigation.TITLES, page, open_on, any_data=True)
     shared: Project | None = link.for_others(project)
     if project.source.digest:
         held = "A link to your own file holds its name, column names and your settings, but not its data."

@@ -14,6 +14,7 @@ from ..views.learn_data import YOURS
 from . import project_json
 
 MOST_CHARACTERS = 8000  # what common servers and proxies let through
+_MAY_NAME_DATA = ".x", ".factor", ".reference"  # the settings of lessons that hold a column or a level
 
 
 def token(project: Project) -> str:
@@ -60,6 +61,7 @@ def lesson_alone(project: Project, page: str) -> Project | None:
     lesson = tuple(pair for pair in project.settings if pair[0].startswith(f"{page.removeprefix('learn_')}."))
     if not page.startswith("learn_") or YOURS in dict(lesson).values():
         return None
+    lesson = tuple(pair for pair in lesson if not pair[0].endswith(_MAY_NAME_DATA))
     return replace(_example(next(iter(catalogue()))), settings=lesson)
 
 

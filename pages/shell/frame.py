@@ -78,12 +78,15 @@ def enter(model_line: bool = True) -> Fit:
         with st.container(horizontal=True, vertical_alignment="center", width="content", key="tools"):
             if line and presenter.is_on():
                 sidebar.popover(workspace)
+            if not presenter.is_on():
+                keeper.save_button(type="tertiary")
             presenter.switch()
         if refusal := state.take_refusal():
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
         if workspace.wanted:
             _ask_for_file(workspace, workspace.wanted.source.name)
         if line:
+            keeper.offer_to_continue()
             _ask_about_totals(workspace)
     if workspace.wanted and model_line:
         raise HatmatrixError("The results appear here once the file is open. A link never holds the data itself.")

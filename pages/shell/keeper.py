@@ -1,6 +1,7 @@
 """Links coming in, the element that keeps the address and the browser's storage up to date, and their buttons."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePath
 from secrets import token_hex
 from typing import Any
@@ -15,16 +16,17 @@ from core.project import Project
 from core.views.blocks import Finding, Text
 from core.workspace import Workspace
 
-from . import controls, draw, navigation, state
+from . import controls, draw, events, state
 
 _SCRIPT = (Path(__file__).parent / "keeper.js").read_text("utf-8")
+_TOLD = "page", "session", "expecting", "answered", "forgetting", "forgotten"
 
 
 @dataclass
 class _Tab:
     workspace: Workspace
     expecting: bool  # the address says that the tab holds a file
-    needs_file: bool  # and its page is no lesson
+    page: str = ""
     session: str = field(default_factory=lambda: token_hex(8))
     keeper: Keeper = field(default_factory=Keeper)
     linked: Project | None = None
@@ -43,11 +45,10 @@ def _tab() -> _Tab:
     return tab
 
 
-def arrive(page: str) -> bool:
+def arrive() -> bool:
     """Follows the address on a session's first run. False while the tab's own file is still on its way."""
     if "tab" not in st.session_state:
-        own = st.query_params.get("data") == "own"
-        st.session_state.tab = tab = _Tab(state.workspace(), own, own and not page.startswith("learn_"))
+        st.session_state.tab = tab = _Tab(state.workspace(), st.query_params.get("data") == "own")
         _tabs[tab.session] = tab
         state.attempt(_follow, tab)
     return _tab().answered or not _tab().expecting
@@ -61,10 +62,11 @@ def _follow(tab: _Tab) -> None:
 
 def mount(page: str) -> None:
     tab = _tab()
-    flags = {name: getattr(tab, name) for name in ("session", "expecting", "answered", "forgetting", "forgotten")}
+    tab.page = page
+    flags = {name: getattr(tab, name) for name in _TOLD}
     st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
         key="keeper",
-        data={"page": page, **flags, **tab.keeper.to_keep(tab.workspace)},
+        data={**flags, **tab.keeper.to_keep(tab.workspace)},
         on_kept_change=_hear,
         on_stored_change=_hear,
         on_recalled_change=_hear,
@@ -74,9 +76,11 @@ def mount(page: str) -> None:
 
 
 def _hear() -> None:
-    """Several of the element's messages may come at once, so hearing one twice does no harm."""
-    navigation.arrive_again()
-    tab, said = _tab(), st.session_state.keeper
+    events.do(partial(_heard, _tab(), dict(st.session_state.keeper)))
+
+
+def _heard(tab: _Tab, said: dict[str, Any]) -> None:
+    """Several of the element's messages may come at once, and hearing them twice does no harm."""
     if said.get("kept") and not tab.answered:
         tab.answered = True
         state.attempt(_restore, tab, said["kept"])
@@ -93,7 +97,8 @@ def _hear() -> None:
 
 
 def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
-    if not tab.keeper.restore(tab.workspace, kept, tab.linked) and tab.needs_file and not tab.workspace.contents:
+    found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
+    if tab.expecting and not found and not tab.page.startswith("learn_"):
         raise HatmatrixError(
             "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
         )
@@ -125,7 +130,7 @@ def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
 
 def forget_button(key: str = "forget", **more: Any) -> None:
     with st.popover("Forget everything", icon=":material/delete:", **more):
-        draw.draw([Text("This removes every file and analysis from this browser, in all its tabs, and from the server.")])
+        draw.draw([Text("This removes every file and analysis from all tabs of this browser, and from the server.")])
         controls.action("Forget it all", _forget, type="primary", key=key)
 
 

@@ -53,11 +53,6 @@ def note_shown(page: Page) -> None:
     st.session_state.page = page.url_path
 
 
-def arrive_again() -> None:
-    """For a run that one of our elements starts at once. A widget whose code was still loading missed its value."""
-    st.session_state.page = None
-
-
 @cache
 def _sections() -> dict[str, list[Page]]:
     sections = {

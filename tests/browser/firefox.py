@@ -90,7 +90,9 @@ class Tab:
         return self.settle()
 
     def _act(self, kind, actions):
-        self.send("input.performActions", context=self.context, actions=[{"type": kind, "id": kind, "actions": actions}])
+        self.send(
+            "input.performActions", context=self.context, actions=[{"type": kind, "id": kind, "actions": actions}]
+        )
 
     def click(self, selector, text=""):
         origin = {"type": "element", "element": self.find(selector, text)}

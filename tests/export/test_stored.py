@@ -114,7 +114,7 @@ def test_a_link_to_a_lesson_needs_no_file_unless_the_lesson_uses_it(own):
     project = (
         own.project.with_setting("sampling.seed", 7).with_setting("fit.effect", "x").with_setting("presenter", True)
     )
-    shared = link.lesson_alone(project, "learn_sampling")
+    shared = link.lesson_alone(project.with_setting("sampling.x", "private"), "learn_sampling")
     assert (shared.source.digest, shared.settings) == (None, (("sampling.seed", 7),))
     assert link.lesson_alone(project.with_setting("sampling.data", YOURS), "learn_sampling") is None
     assert link.lesson_alone(project, "fit") is None
@@ -130,14 +130,6 @@ def test_a_link_waits_for_the_same_file(own):
     assert visitor.namesake.project == own.project
     visitor.offer("copy.csv", CONTENT, ReadOptions())
     assert (visitor.project, visitor.wanted) == (own.project, None)
-
-
-def test_a_file_too_large_to_keep_is_asked_for_again(own, monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_KEPT_BYTES", 10)
-    kept = {"projects": [link.token(own.project)], "current": True, "file": keeping.packed(own.dataset)}
-    visitor = Workspace(example_dataset("body"))
-    keeping.restore(visitor, kept | {"digest": own.project.source.digest})
-    assert visitor.wanted == own.project
 
 
 def test_an_example_that_the_server_lacks_opens_from_its_project_file():

@@ -21,3 +21,9 @@ def test_a_link_to_an_upload_is_made_only_on_request():
     assert "on example data" in app.pick("share.page", "The matrices").text
     assert app.test.code[0].value.endswith("/learn_matrices?example=body")
     assert "--host 0.0.0.0" in app.pick("share.make", True).text
+
+
+def test_the_page_that_a_link_opens_on_follows_the_next_visit():
+    app = App().go("share").pick("share.page", "Diagnostics")
+    assert "/diagnostics?" in app.test.code[0].value
+    assert "/nested?" in app.go("nested").go("share").test.code[0].value
