@@ -47,11 +47,15 @@ def _wait_for(url, process):
 
 
 @contextmanager
-def chromium():
+def chromium(back_forward_cache=False):
     expect.set_options(timeout=TIMEOUT)
     with sync_playwright() as playwright:
         # Software WebGL, for the 3D scene on a machine without a GPU.
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--enable-unsafe-swiftshader"])
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM,
+            args=["--enable-unsafe-swiftshader"],
+            ignore_default_args=["--disable-back-forward-cache"] if back_forward_cache else [],
+        )
 
 
 class Visitor:
@@ -75,6 +79,16 @@ class Visitor:
         self.page.goto(f"{self.url}/{path}")
         self.page.locator(".hm-title").wait_for()
         return self.settle()
+
+    def throttle(self, times):
+        self.context.new_cdp_session(self.page).send("Emulation.setCPUThrottlingRate", {"rate": times})
+        return self
+
+    def back(self):
+        """`go_back` waits for a load, which a page from the back-forward cache never makes."""
+        with self.page.expect_event("framenavigated"):
+            self.page.evaluate("setTimeout(() => history.back())")
+        return self
 
     def settle(self):
         """Waits until the app has been idle for a moment, then fails on any exception that it shows."""
