@@ -32,6 +32,7 @@ class _Widget:
     told: float = 0  # when it was last sent to the browser; 0 once the browser has confirmed that
     earlier: list[Any] = field(default_factory=list)  # what the browser may show until then
     void: bool = False  # until then it means something else there, and its events do not count
+    fresh: bool = True  # a button was drawn after the last event, so its `change` knows of that
 
     def is_about(self, data: object) -> bool:
         return not self.void and self.data in (None, data)
@@ -45,8 +46,14 @@ class _Screen:
     heard: dict[str, Any] = field(default_factory=dict)  # the values that came with this run
     sent: list[str] = field(default_factory=list)  # the inputs told since the last receipt
     clicks: deque[str] = field(default_factory=deque)
+    held: set[str] = field(default_factory=set)  # clicks that wait for their button to be drawn again
     due: deque[Callable[[], object]] = field(default_factory=deque)
     lock: Lock = field(default_factory=Lock)
+
+    def queue(self, change: Callable[[], object]) -> None:
+        self.due.append(change)
+        for button in self.buttons.values():
+            button.fresh = False
 
 
 def _screen() -> _Screen:
@@ -79,8 +86,14 @@ def on_click(key: str, label: str, change: Callable[[], object]) -> Callable[[],
     """The callback for the button that is drawn next under `key`."""
     screen, data = _screen(), _open_data()
     widget = screen.buttons.setdefault(key, _Widget(change, data, label))
-    widget.void |= (widget.data, widget.value) != (data, label)
-    widget.change, widget.data, widget.value = change, data, label
+    same = (widget.data, widget.value) == (data, label)
+    widget.change, widget.data, widget.value, widget.fresh = change, data, label, True
+    widget.void |= not same
+    if key in screen.held and same:
+        screen.held.remove(key)
+        screen.queue(change)
+        st.rerun()
+    screen.held.discard(key)
     if widget.void:
         widget.told = screen.clock + 1
     return partial(screen.clicks.append, key)
@@ -88,7 +101,7 @@ def on_click(key: str, label: str, change: Callable[[], object]) -> Callable[[],
 
 def do(change: Callable[[], object]) -> None:
     """Has the next `handle` make this change, and start it again if a click cuts it short."""
-    _screen().due.append(change)
+    _screen().queue(change)
 
 
 def receipt(place: str) -> None:
@@ -105,6 +118,7 @@ def receipt(place: str) -> None:
 def finish() -> None:
     """The last call of a run."""
     receipt("page")
+    _screen().held.clear()
     st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
@@ -143,14 +157,17 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
         new = heard.get(key, widget.value)
         if new != widget.value and new not in widget.earlier:
             if widget.is_about(data):
-                screen.due.append(partial(widget.change, _meant(widget, new)))
+                screen.queue(partial(widget.change, _meant(widget, new)))
             if widget.told:
                 widget.earlier.append(widget.value)  # it is on its way, and will replace the user's
             widget.value = new
     while screen.clicks:
-        widget = screen.buttons[screen.clicks.popleft()]
+        widget = screen.buttons[key := screen.clicks.popleft()]
         if widget.is_about(data):
-            screen.due.append(widget.change)
+            if widget.fresh:
+                screen.queue(widget.change)
+            else:
+                screen.held.add(key)
             widget.told, widget.void = inf, True  # a second click counts once the first one's outcome shows
 
 

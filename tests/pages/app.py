@@ -56,6 +56,25 @@ class App:
         self.test.button(key=key).click()
         return self.run()
 
+    def screen(self):
+        """What the browser holds now, for `send`."""
+        return self.test._tree.get_widget_states()
+
+    def send(self, screen, key, value=None):
+        """Works a widget on a screen that may be out of date. Without a value, clicks a button."""
+        (widget,) = (each for each in screen.widgets if each.id.endswith(f"-{key}"))
+        if value is None:
+            widget.trigger_value = True
+        elif isinstance(value, list):
+            widget.string_array_value.data[:] = value
+        else:
+            widget.string_value = value
+        self.test._run(screen)
+        assert not self.test.exception, self.test.exception[0].message
+        if value is None:
+            widget.trigger_value = False
+        return self
+
     def set(self, key, value):
         """Puts a setting straight into the project, as a link does. Tabs can only be opened this way."""
         self.workspace.change(self.workspace.project.with_setting(key, value))
