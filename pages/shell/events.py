@@ -64,8 +64,8 @@ def _screen() -> _Screen:
 
 
 def _open_data() -> object:
-    source = state.workspace().project.source
-    return source.name, source.digest
+    workspace = state.workspace()
+    return workspace.current.id, workspace.project.source.digest
 
 
 def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) -> None:

@@ -31,11 +31,20 @@ _MOST_REFERENCES = 12
 
 
 def edit(workspace: Workspace, change: Callable[..., Formula], *arguments: Any) -> None:
-    workspace.change_model(formula=str(change(workspace.fit.subject.design.formula, *arguments)))
+    if formula := workspace.formula:
+        workspace.change_model(formula=str(change(formula, *arguments)))
 
 
 def show(workspace: Workspace) -> None:
-    formula = workspace.fit.subject.design.formula
+    """A model that cannot be fitted keeps the controls that might mend it."""
+    if formula := workspace.formula:
+        _terms(workspace, formula)
+    _weights(workspace)
+    _inference(workspace)
+    _excluded(workspace)
+
+
+def _terms(workspace: Workspace, formula: Formula) -> None:
     _forms(workspace, formula)
     pairs = {term.code: term for term in editing.possible_interactions(formula)}
     st.multiselect(
@@ -47,29 +56,35 @@ def show(workspace: Workspace) -> None:
         **bound(
             "interactions",
             [term.code for term in editing.interactions(formula)],
-            lambda codes: edit(workspace, editing.with_interactions, [pairs[code] for code in codes]),
+            lambda codes: edit(workspace, editing.with_interactions, [pairs[c] for c in codes if c in pairs]),
         ),
     )
-    _references(workspace)
+    if not workspace.problem:
+        _references(workspace)
     st.toggle(
         "Intercept",
         **bound("intercept", formula.intercept, partial(edit, workspace, lambda f, on: replace(f, intercept=on))),
     )
+
+
+def _weights(workspace: Workspace) -> None:
+    weights = workspace.project.model.weights
     st.selectbox(
         "Weights",
-        workspace.table(choices.measured_columns),
+        [name for name in dict.fromkeys([*workspace.table(choices.measured_columns), weights]) if name is not None],
         index=None,
         placeholder="None",
         help="Each row's precision: the reciprocal of its error variance, up to a constant.",
-        **bound("weights", workspace.project.model.weights, lambda name: workspace.change_model(weights=name)),
+        **bound("weights", weights, lambda name: workspace.change_model(weights=name)),
     )
-    _inference(workspace)
-    _excluded(workspace)
 
 
 def _forms(workspace: Workspace, formula: Formula) -> None:
     measured = set(workspace.table(choices.measured_columns))
-    column = controls.select("more.column", "Transform", [name for name in formula.columns if name in measured])
+    columns = [name for name in formula.columns if name in measured]
+    if not columns:
+        return
+    column = controls.select("more.column", "Transform", columns)
     predictor = column in formula.predictors
     st.selectbox(
         "Its form",
@@ -125,7 +140,7 @@ def _inference(workspace: Workspace) -> None:
     if inference.cluster is not None:
         change = bound("cluster", inference.cluster, lambda name: workspace.change_inference(cluster=name))
         st.selectbox("Clustered by", table.subject.columns.tolist(), **change)
-    if inference.cov_type == "HAC":
+    if inference.cov_type == "HAC" and not workspace.problem:
         lags = inference.lags_for(workspace.fit.subject.nobs)
         st.number_input("Lags", 0, step=1, **bound("lags", lags, lambda n: workspace.change_inference(lags=n)))
     st.selectbox(

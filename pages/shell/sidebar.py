@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.model import editing
+from core.model.formula import Formula
 from core.views.choices import measured_columns
 from core.workspace import Workspace
 
@@ -15,19 +16,20 @@ from . import controls, events, more, source, state
 def show(workspace: Workspace) -> None:
     with st.container(gap="small"):
         source.show(workspace)
-        _model(workspace)
-        section = st.expander("More", **_opened("more"))
-        if section.open:
-            with section:
-                more.show(workspace)
-        controls.action(
-            "Undo",
-            workspace.undo,
-            icon=":material/undo:",
-            type="tertiary",
-            disabled=not workspace.history,
-            key="undo",
-        )
+        if not workspace.wanted:  # the model in hand is then another data set's
+            _model(workspace)
+            section = st.expander("More", **_opened("more"))
+            if section.open:
+                with section:
+                    more.show(workspace)
+            controls.action(
+                "Undo",
+                workspace.undo,
+                icon=":material/undo:",
+                type="tertiary",
+                disabled=not workspace.history,
+                key="undo",
+            )
         events.receipt("sidebar")
 
 
@@ -46,12 +48,23 @@ def popover(workspace: Workspace) -> None:
 
 
 def _model(workspace: Workspace) -> None:
-    formula = workspace.fit.subject.design.formula
+    if formula := workspace.formula:
+        _columns(workspace, formula)
+    st.text_area(
+        "Formula",
+        height="content",
+        help="R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
+        "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`.",
+        **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
+    )
+
+
+def _columns(workspace: Workspace, formula: Formula) -> None:
     response = formula.response.columns[0]
     edit = partial(more.edit, workspace)
     st.selectbox(
         "Response",
-        workspace.table(measured_columns),
+        list(dict.fromkeys([*workspace.table(measured_columns), response])),
         **controls.bound("response", response, partial(edit, editing.with_response)),
     )
     st.multiselect(
@@ -60,13 +73,6 @@ def _model(workspace: Workspace) -> None:
         placeholder="None: the mean alone",
         wrap=True,
         **controls.bound("predictors", list(formula.predictors), partial(edit, editing.with_predictors)),
-    )
-    st.text_area(
-        "Formula",
-        height="content",
-        help="R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
-        "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`.",
-        **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
     )
 
 
