@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..data.options import DATE_ORDERS, DECIMALS, PERCENTS, AmbiguityError, ReadOptions
+from ..data.options import DATE_ORDERS, DECIMALS, LIMITS, PERCENTS, SCALES, AmbiguityError, ReadOptions
 from ..data.read import file_bytes
 from ..dataset import Dataset, file_dataset
 from ..errors import HatmatrixError
@@ -25,6 +25,11 @@ _READING: dict[str, dict[str, Any]] = {
     "decimal": {"choices": DECIMALS, "metavar": "MARK"},
     "date_order": {"choices": DATE_ORDERS},
     "percent": {"choices": PERCENTS},
+    "limits": {"choices": LIMITS},
+    "scales": {"choices": SCALES},
+    "first_year": {"type": int, "metavar": "YEAR"},
+    "missing_codes": {"type": lambda word: bool(["false", "true"].index(word.lower())), "metavar": "True|False"},
+    "language": {},
     **{name: {"type": int, "metavar": "LINE"} for name in ("header_row", "first_row", "last_row")},
 }
 
