@@ -10,10 +10,8 @@ import pandas as pd
 
 from . import limits
 from .carrying import carried
-from .data.examples import describe
-from .data.grid import Progress
-from .data.options import AmbiguityError, Choice, ReadOptions
-from .data.read import Reading
+from .data.examples import catalogue, describe
+from .data.options import ReadOptions
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .errors import HatmatrixError
 from .history import History
@@ -22,9 +20,11 @@ from .model.formula import Formula, parse
 from .model.spec import Model
 from .model.suggest import suggest
 from .model.syntax import with_backticks
+from .opening import Waiting, read_file
 from .project import Project, Source
 
 _TABLES_KEPT = 3  # the others are read again from their files
+_FIRST = next(iter(catalogue()))
 _clock = count()
 
 
@@ -40,36 +40,12 @@ class Analysis:
     used: int = field(default_factory=lambda: next(_clock))
 
 
-@dataclass(frozen=True, eq=False)
-class Waiting:
-    """A file that gives no model as it is read now. What was open stays open meanwhile."""
-
-    name: str
-    content: bytes
-    options: ReadOptions
-    problem: str
-    question: Choice | None = None  # what would settle an ambiguity
-    reading: Reading | None = None
-    replaces: Analysis | None = None
-
-
-def read_file(name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> Dataset | Waiting:
-    """The slow half of `Workspace.offer`. It changes nothing, so any thread may run it."""
-    try:
-        return file_dataset(name, content, options, progress)
-    except HatmatrixError as error:
-        return Waiting(
-            name, content, options, str(error), error.question if isinstance(error, AmbiguityError) else None
-        )
-
-
 class Workspace:
     """A change that spoils the model is refused whole. A change to the data is kept, and `problem` says what it did."""
 
     def __init__(self, dataset: Dataset, project: Project | None = None) -> None:
         self.analyses: dict[str, Analysis] = {}  # by id, in the order in which they were begun
         self.contents: dict[str, bytes] = {}  # the files that are kept, by digest
-        self._first = dataset.source.name if dataset.source.digest is None else "body"
         self.open(dataset, project)
 
     @property
@@ -189,20 +165,23 @@ class Workspace:
     def stop_asking(self) -> None:
         self.asking = None
 
+    def give_up(self) -> None:
+        self.waiting = self.replacing = None
+
     def close(self, id: str) -> None:
         """Remove an analysis, and its file if no other needs it."""
         closed = self.analyses.pop(id, None)
         self.asking = None if closed is self.asking else self.asking
         self.namesake = None
         if closed is self.current:
-            self.choose(next((each.id for each in self.recent[::-1] if self.has_data(each)), self._first))
+            self.choose(next((each.id for each in self.recent[::-1] if self.has_data(each)), _FIRST))
         self._trim()
 
     def forget(self) -> None:
         """Remove every analysis and every file."""
         self.analyses.clear()
         self.contents.clear()
-        self.open_example(self._first)
+        self.open_example(_FIRST)
 
     def forget_files(self) -> None:
         """Give up the files, and keep their analyses. The open one asks for its file."""
@@ -210,7 +189,7 @@ class Workspace:
         self.contents.clear()
         for each in self.analyses.values():
             each.dataset = each.new_rows = None
-        self.open_example(self._first)
+        self.open_example(_FIRST)
         self.choose(front.id)
 
     def resumed(self, name: str, content: bytes, options: ReadOptions) -> tuple[str, ReadOptions]:
@@ -231,8 +210,9 @@ class Workspace:
 
     def accept(self, read: Dataset | Waiting, replaces: Analysis | None = None) -> None:
         """Take in what `read_file` gave, as an analysis of its own or as the new file of one."""
+        self.replacing = replaces  # for as long as the file waits
         if isinstance(read, Waiting):
-            self.waiting = replace(read, replaces=replaces)
+            self.waiting = read
             return
         source, asking, new = read.source, self.asking, self._find(read.source) is None
         try:
@@ -241,15 +221,10 @@ class Workspace:
                 return
             self.open(read)
         except HatmatrixError as error:
-            self.waiting = Waiting(source.name, read.content, source.reading, str(error), None, read.reading, replaces)
+            self.waiting = Waiting(source.name, read.content, source.reading, str(error), reading=read.reading)
             return
         if new:
             self.namesake = next((each for each in self.recent[::-1] if _precedes(each, read)), asking)
-
-    def continue_namesake(self) -> None:
-        """Let the file just opened replace the earlier one of its name."""
-        if self.namesake:
-            self._replace_file(self.namesake, self.dataset)
 
     def _replace_file(self, analysis: Analysis, dataset: Dataset) -> None:
         project, notes = carried(analysis.project, self._dataset(analysis, analysis.project.source), dataset)
@@ -272,7 +247,7 @@ class Workspace:
                     parse(project.model.formula, self.table.subject.columns.tolist())
                 self._fit = _fitted(self.dataset, project)
             self.history.record(before, project)
-            self.notes = []
+            self.notes, self.namesake = [], None
         self.current.project = project
 
     def change_model(self, **fields: Any) -> None:
@@ -337,6 +312,7 @@ class Workspace:
             analysis.project, source=replace(dataset.source, preparation=analysis.project.source.preparation)
         )
         self.waiting: Waiting | None = None
+        self.replacing: Analysis | None = None
         self.asking: Analysis | None = None  # the analysis in front, while its file is not here
         self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
         self.notes: list[str] = []  # what the last change to the data could not keep

@@ -84,6 +84,15 @@ def _read(content: bytes, name: str, options: ReadOptions, stage: Callable[[floa
     return Reading(table, tuple(choices), tuple(top), replace(options, settled=settled))
 
 
+def sheet_choice(content: bytes, name: str, options: ReadOptions) -> Choice | None:
+    """Which of several sheets is read, also when that one gives no table."""
+    choices: list[Choice] = []
+    if content.startswith(WORKBOOK_MAGIC) or PurePath(name).suffix.lower() in R_FILES:
+        with suppress(HatmatrixError):
+            _open(content, name, options, choices, lambda _: None)
+    return next((each for each in choices if each.option == "sheet" and len(each.alternatives) > 1), None)
+
+
 def _stages(progress: Progress | None) -> Callable[[float, float], Progress]:
     """Gives each stage its stretch of the bar, which moves by whole percents and never back."""
     shown = 0.0

@@ -14,7 +14,7 @@ from core.views import reading, rows, wording
 from core.views.blocks import Finding, Note, Unavailable
 from core.workspace import Workspace
 
-from . import controls, draw, events, housekeeping, keeper, navigation, presenter, selection, sidebar, state
+from . import arrivals, controls, draw, events, housekeeping, keeper, navigation, presenter, selection, sidebar, state
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar", "lesson"))
@@ -46,7 +46,9 @@ def _show(page: Page) -> None:
     navigation.note_visit(page)
     draw.start_run()
     presenter.start_run()
-    if not presenter.is_on():
+    if presenter.is_on():
+        arrivals.finish()
+    else:
         with st.sidebar:
             sidebar.show(state.workspace())
     token = _title.set(page.title)
@@ -56,12 +58,26 @@ def _show(page: Page) -> None:
         draw.draw([Unavailable(str(error))])
     finally:
         _title.reset(token)
-    selection.bar()
+    if not state.workspace().problem:
+        selection.bar()
     navigation.note_shown(page)
 
 
 def enter(model_line: bool = True) -> Fit:
-    """The first call of every page: draws its heading, and gives the current fit.
+    """The first call of a page about the model: draws its heading, and gives the current fit."""
+    heading(model_line)
+    workspace = state.workspace()
+    if workspace.problem:
+        raise HatmatrixError(unfitted(workspace.problem))
+    return workspace.fit.subject
+
+
+def unfitted(problem: str) -> str:
+    return f"The model cannot be fitted to the data as it is now. {problem}"
+
+
+def heading(model_line: bool = True) -> None:
+    """The first call of a page that works without a fit.
 
     After a restart, Streamlit runs a deep-linked page without app.py. Then this starts the frame, which
     runs the page again from the top.
@@ -83,14 +99,30 @@ def enter(model_line: bool = True) -> Fit:
             presenter.switch()
         if refusal := state.take_refusal():
             draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
-        if workspace.wanted:
+        if workspace.wanted and model_line:
             _ask_for_file(workspace, workspace.wanted.source.name)
         if line:
             keeper.offer_to_continue()
+            _say_what_changed(workspace)
+        if line and not workspace.problem:
             _ask_about_totals(workspace)
     if workspace.wanted and model_line:
-        raise HatmatrixError("The results appear here once the file is open. A link never holds the data itself.")
-    return workspace.fit.subject
+        raise HatmatrixError("The results appear here once the file is open.")
+
+
+def _say_what_changed(workspace: Workspace) -> None:
+    if workspace.notes:
+        draw.draw([Finding(" ".join(workspace.notes), "caution")])
+    if earlier := workspace.namesake:
+        name, content = workspace.dataset.source.name, workspace.dataset.content
+        with st.container(horizontal=True, vertical_alignment="center"):
+            label = workspace.labels()[earlier.id]
+            offer = f'This is not the same as "{label}". If it is a new version, that analysis can carry over.'
+            draw.draw([Finding(offer, "info")])
+            controls.action(
+                "Replace the file", arrivals.give, name, content, earlier, type="primary", key="namesake.replace"
+            )
+            controls.action("Keep both", setattr, workspace, "namesake", None, key="namesake.keep")
 
 
 def _ask_for_file(workspace: Workspace, name: str) -> None:
@@ -109,6 +141,8 @@ def _ask_about_totals(workspace: Workspace) -> None:
 
 
 def _model_line(workspace: Workspace) -> str:
+    if workspace.problem:
+        return f"<div><code>{escape(workspace.project.model.formula[:220])}</code></div>"
     fit = workspace.fit.subject
     filtered = len(workspace.dataset.reading.table) - len(fit.rows.table)
     formula = wording.formula(fit)

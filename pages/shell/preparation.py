@@ -17,7 +17,7 @@ from core.views import reading
 from core.views.blocks import Text
 from core.workspace import Workspace
 
-from . import controls, state
+from . import arrivals, controls, state
 from .controls import bound
 from .draw import draw
 
@@ -83,7 +83,9 @@ def columns(workspace: Workspace) -> None:
         held = reading.TYPE_OF_KIND[kind(dataset.reading.table[column])]
 
         def retype(new: str) -> None:
-            state.offer(project.source.name, dataset.content, project.source.reading.changed("types", new, column))
+            arrivals.read_again(
+                project.source.name, dataset.content, project.source.reading.changed("types", new, column)
+            )
 
         if project.source.digest:
             st.selectbox(

@@ -17,7 +17,7 @@ from core.errors import HatmatrixError
 from core.export import project_file
 from core.project import Project
 from core.settings import Setting
-from core.workspace import Workspace, read_file
+from core.workspace import Workspace
 
 
 def workspace() -> Workspace:
@@ -33,9 +33,11 @@ def _open_given(started: Workspace, path: Path) -> None:
     try:
         started.open(*_given_file(path, path.stat().st_mtime if path.exists() else 0))
     except HatmatrixError:
-        offer(path.name, file_bytes(path), ReadOptions())
-    if not st.query_params:
-        preview_if_needed(path.name)
+        if project_file.is_named(path.name):
+            raise
+        started.offer(path.name, file_bytes(path), ReadOptions())
+    if not (st.query_params or project_file.is_named(path.name)):
+        st.session_state.preview = bool(started.waiting or not started.dataset.reading.clean)
 
 
 @st.cache_resource(show_spinner="Reading the file…", max_entries=1)
@@ -44,29 +46,6 @@ def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
     if project_file.is_named(path.name):
         return project_file.load(file_bytes(path), limits.UNPACKED_BYTES)
     return file_dataset(path.name, file_bytes(path), ReadOptions()), None
-
-
-def offer(name: str, content: bytes, options: ReadOptions) -> None:
-    """Read a data or project file into the workspace, with a progress bar if it is large enough to need one."""
-    if project_file.is_named(name):
-        with st.spinner("Opening the project…"):
-            workspace().open(*project_file.load(content, limits.UPLOAD_BYTES))
-    elif len(content) < 2**20:
-        workspace().offer(name, content, options)
-    else:
-        bar = st.progress(0.0, "Reading the file…")
-
-        def advance(share: float) -> None:
-            bar.progress(share, "Reading the file…")
-
-        workspace().accept(read_file(name, content, options, advance))
-        bar.empty()
-
-
-def preview_if_needed(name: str) -> None:
-    """Has the sidebar turn to the preview, unless the new file is clean or its reading was settled before."""
-    current = workspace()
-    st.session_state.preview = current.waiting or not (project_file.is_named(name) or current.dataset.reading.clean)
 
 
 def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> bool:

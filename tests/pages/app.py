@@ -85,5 +85,7 @@ class App:
         return self.run()
 
     def upload(self, name, content):
-        self.test.sidebar.file_uploader[0].upload(name, content.encode() if isinstance(content, str) else content)
+        self.test.get_by_key(f"upload{self.test.session_state.get('uploads', 0)}").upload(
+            name, content.encode() if isinstance(content, str) else content
+        )
         return self.run()

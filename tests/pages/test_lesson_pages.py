@@ -45,7 +45,7 @@ def test_lessons_go_on_while_a_link_waits_for_its_file():
     app = App("learn_wobble")
     project = app.workspace.project
     app.workspace.follow(replace(project, source=replace(project.source, name="crime.csv", digest="0" * 64)))
-    assert 'needs the file "crime.csv"' in app.run().text
+    assert "crime.csv" not in app.run().text
     assert boards(app)
     for page in ("learn_matrices", "fit", "prepare"):
         assert "appear here once the file is open" in app.go(page).text

@@ -36,7 +36,7 @@ def test_what_the_file_does_not_settle_is_asked():
     assert "Choose the decimal mark." in app.text
     assert "the option" not in app.text
     assert app.workspace.project.source.name == "body"
-    app.pick("read.choice0.decimal", ",")
+    app.pick("read.choice.decimal", ",")
     assert list(app.workspace.table.subject["y"]) == [1.234, 2.345, 4.567]
 
 
