@@ -91,14 +91,6 @@ class Workspace:
         """The one used last comes last."""
         return sorted(self.analyses.values(), key=lambda each: each.used)
 
-    @property
-    def files(self) -> list[Dataset]:
-        return [each.dataset for each in self.recent if each.dataset and each.dataset.source.digest]
-
-    @property
-    def shelf(self) -> dict[str, tuple[Dataset | None, Project]]:
-        return {each.id: (each.dataset, each.project) for each in self.recent}
-
     def has_data(self, analysis: Analysis) -> bool:
         return analysis.project.source.digest in (None, *self.contents)
 
@@ -182,15 +174,6 @@ class Workspace:
         self.analyses.clear()
         self.contents.clear()
         self.open_example(_FIRST)
-
-    def forget_files(self) -> None:
-        """Give up the files, and keep their analyses. The open one asks for its file."""
-        front = self.asking or self.current
-        self.contents.clear()
-        for each in self.analyses.values():
-            each.dataset = each.new_rows = None
-        self.open_example(_FIRST)
-        self.choose(front.id)
 
     def resumed(self, name: str, content: bytes, options: ReadOptions) -> tuple[str, ReadOptions]:
         """The name and the reading of the analysis that a file, or a sheet of it, continues; else those given."""

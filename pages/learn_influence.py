@@ -1,10 +1,10 @@
 from pages.shell.draw import show
-from pages.shell.frame import enter
+from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
 from core.views import learn_influence as views
 
-enter(model_line=False)
+heading(model_line=False)
 lesson = Lesson("influence", "diagnostics")
 
 with lesson.controls:

@@ -1,11 +1,11 @@
 from pages.shell import controls
 from pages.shell.draw import show, show_alone
-from pages.shell.frame import enter
+from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
 from core.views import learn_sampling as views
 
-enter(model_line=False)
+heading(model_line=False)
 lesson = Lesson("sampling", "fit")
 
 with lesson.controls:

@@ -1,11 +1,11 @@
 from pages.shell.draw import draw, show_alone
-from pages.shell.frame import enter
+from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
 from core.views import learn_wobble as views
 from core.views.blocks import Note
 
-enter(model_line=False)
+heading(model_line=False)
 lesson = Lesson("wobble", "collinearity")
 
 with lesson.controls:

@@ -3,8 +3,9 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.shell import controls, state
+from pages.shell import controls, housekeeping, state
 from pages.shell.answer import Answer
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
@@ -52,8 +53,16 @@ def one_case() -> None:
 
 def a_file() -> None:
     label = "New rows, with a column for each predictor"
-    upload = st.file_uploader(label, key="predict.file", max_upload_size=max(1, limits.UPLOAD_BYTES // 2**20))
-    if upload is None:
+    # The analysis keeps the file, because an uploader forgets its own once it is off the screen.
+    analysis, most = workspace.current, max(1, limits.UPLOAD_BYTES // 2**20)
+    key = f"predict.file{st.session_state.get('files_predicted', 0)}"
+    if isinstance(upload := st.session_state.get(key), UploadedFile):
+        analysis.new_rows = upload.name, upload.getvalue()
+        st.session_state.files_predicted = turn = st.session_state.get("files_predicted", 0) + 1
+        key = f"predict.file{turn}"
+        housekeeping.forget(upload)
+    st.file_uploader(label, key=key, max_upload_size=most)
+    if analysis.new_rows is None:
         st.session_state.pop("predicted", None)
         with answer.place:
             draw([Finding("Upload a file of new rows to get a prediction for each.")])
@@ -63,14 +72,18 @@ def a_file() -> None:
             "Download a template", partial(csv_bytes, template), "new_rows.csv", "text/csv", disabled=not predictors
         )
         return
+    given, content = analysis.new_rows
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw([Note(f'The new rows are those of "{given}".')])
+        controls.action("Remove", setattr, analysis, "new_rows", None, type="tertiary", key="predict.remove")
     # Kept in the session, since an example's fit and its memo are shared by all visitors.
-    if st.session_state.get("predicted", (None,))[0] != (upload.file_id, fit):
+    if st.session_state.get("predicted", (None,))[0] != (analysis.new_rows, fit):
         with st.spinner("Predicting…", show_time=True):
             preparation, choices = workspace.project.source.preparation, workspace.dataset.reading.choices
-            new = read_new_rows(fit, upload.getvalue(), upload.name, preparation, choices)
-            st.session_state.predicted = (upload.file_id, fit), *predict_file.predictions(fit, new)
+            new = read_new_rows(fit, content, given, preparation, choices)
+            st.session_state.predicted = (analysis.new_rows, fit), *predict_file.predictions(fit, new)
     _, table, blocks = st.session_state.predicted
-    name = f"{PurePath(upload.name).stem}_predicted.csv"
+    name = f"{PurePath(given).stem}_predicted.csv"
     with answer.place:
         draw(blocks[:1])
     st.download_button("Download the predictions", partial(csv_bytes, table), name, "text/csv", type="primary")

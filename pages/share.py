@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.shell import controls, keeper, navigation, state
 from pages.shell.draw import draw
-from pages.shell.frame import enter
+from pages.shell.frame import heading
 
 from core.errors import HatmatrixError
 from core.export import link
@@ -13,7 +13,7 @@ from core.project import Project
 from core.views.blocks import Heading, Note, Text, Unavailable
 
 MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
-enter()
+heading()
 project = state.workspace().project
 left, right = st.columns((3, 2), gap="large")
 

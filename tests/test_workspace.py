@@ -41,9 +41,9 @@ def test_settings_and_standard_errors_share_one_factor(workspace):
 
 
 def test_a_look_at_an_example_loses_nothing(workspace):
-    project = workspace.project
+    project, id = workspace.project, workspace.current.id
     workspace.open_example("body")
-    workspace.open(workspace.files[0])
+    workspace.choose(id)
     assert workspace.project == project
 
 

@@ -63,9 +63,9 @@ def _show(page: Page) -> None:
     navigation.note_shown(page)
 
 
-def enter(model_line: bool = True) -> Fit:
+def enter() -> Fit:
     """The first call of a page about the model: draws its heading, and gives the current fit."""
-    heading(model_line)
+    heading()
     workspace = state.workspace()
     if workspace.problem:
         raise HatmatrixError(unfitted(workspace.problem))

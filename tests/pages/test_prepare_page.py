@@ -17,7 +17,7 @@ def test_a_pasted_table_opens():
 
 def test_a_messy_file_shows_each_choice_with_a_control():
     app = App().upload("messy.csv", f"Yearly sales\n\n{CLEAN}Total,25,22\n")
-    for expected in ("Read and prepare", "6 rows and 3 columns", "header is on line 3", "Line 10 sums the rows above"):
+    for expected in ("Read and prepare", "6 rows and 3 columns", "header is on line 3", "left out: line 10"):
         assert expected in app.text
     assert "7 rows and 3 columns" in app.pick("read.last_row", 10).text
     assert "6 rows and 3 columns" in app.click("undo").text
