@@ -49,13 +49,13 @@ def _check_xlsx(part: IO[bytes]) -> None:
         if addresses := ADDRESS.findall(carried + chunk):
             letters, digits = zip(*addresses, strict=True)
             rows = max(rows, *map(int, set(digits)))
-            columns = max(columns, *map(_column_number, set(letters)))
+            columns = max(columns, *map(column_number, set(letters)))
             cells += len(addresses)
             _check_span(rows, columns, cells)
         carried = chunk[-200:]
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     number = 0
     for letter in letters.upper():
         number = 26 * number + letter - ord("A") + 1

@@ -1,14 +1,18 @@
 """One sheet of an xlsx, xls or ods workbook to a grid."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from io import BytesIO
 from itertools import islice
+from shutil import copyfileobj
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import pyarrow as pa
 from python_calamine import (
+    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -19,13 +23,37 @@ from python_calamine import (
 
 from ..errors import HatmatrixError, unknown
 from .extent import check_archive
-from .grid import BATCH_CELLS, Cells, Grid, Progress, quoted
+from .grid import BATCH_CELLS, Cells, Grid, Progress, numbered, quoted
 from .options import Choice, ReadOptions
+from .sheet_faults import UNCALCULATED
+from .sheet_marks import Marks, sheet_marks
 from .size import check_size
+
+DAY = timedelta(days=1)
+DAY_ZERO = datetime(1899, 12, 31)
 
 
 def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> Grid:
-    has_merges = check_archive(content) if content.startswith(b"PK") else True
+    is_zipped = content.startswith(b"PK")
+    has_merges = check_archive(content) if is_zipped else True
+    try:
+        sheet, names = _sheet(content, options, has_merges)
+    except CalamineError:
+        sheet, names = _sheet(_repacked(content), options, has_merges)
+    sentence = f"The sheet {quoted([sheet.name])} is read" + f", of {len(names)}" * (len(names) > 1)
+    choices.append(Choice(f"{sentence}.", "sheet", sheet.name, names, routine=len(names) == 1))
+    if sheet.start is None:
+        raise HatmatrixError(f"The sheet {quoted([sheet.name])} is empty. Choose another sheet or file.")
+    marks = sheet_marks(content, sheet.name) if is_zipped and options.rules > 1 else Marks()
+    columns = _columns(sheet, marks, options, progress)
+    _note_hidden(columns, marks, choices)
+    if has_merges:
+        _unmerge(columns, sheet.merged_cell_ranges, choices)
+    return _grid(columns, sheet.start[1])
+
+
+def _sheet(content: bytes, options: ReadOptions, has_merges: bool) -> tuple[CalamineSheet, tuple[str, ...]]:
+    """The sheet to read, and the names of all."""
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
     except PasswordError:
@@ -40,13 +68,17 @@ def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], p
         candidates.append(book.get_sheet_by_name(name, load_merged_cells=has_merges))
         if _rows_of_data(candidates[-1]) >= 5:
             break
-    sheet = max(candidates, key=lambda each: (_rows_of_data(each), each.height))
-    sentence = f"The sheet {quoted([sheet.name])} is read" + f", of {len(names)}" * (len(names) > 1)
-    choices.append(Choice(f"{sentence}.", "sheet", sheet.name, names, routine=len(names) == 1))
-    if sheet.start is None:
-        raise HatmatrixError(f"The sheet {quoted([sheet.name])} is empty. Choose another sheet or file.")
-    grid = _grid(sheet, progress)
-    return _unmerged(grid, sheet.merged_cell_ranges, sheet.start[1], choices) if has_merges else grid
+    return max(candidates, key=lambda each: (_rows_of_data(each), each.height)), names
+
+
+def _repacked(content: bytes) -> bytes:
+    """A zip describes each part twice. The library refuses one whose two records differ, and Excel does not."""
+    buffer = BytesIO()
+    with ZipFile(BytesIO(content)) as loose, ZipFile(buffer, "w") as strict:
+        for name in dict.fromkeys(loose.namelist()):
+            with loose.open(name) as source, strict.open(name, "w") as target:
+                copyfileobj(source, target)
+    return buffer.getvalue()
 
 
 def _rows_of_data(sheet: CalamineSheet) -> int:
@@ -55,47 +87,90 @@ def _rows_of_data(sheet: CalamineSheet) -> int:
     return sum(len(row) - row.count("") > 1 and any(str(cell)[-1:].isdigit() for cell in row) for row in rows)
 
 
-def _grid(sheet: CalamineSheet, progress: Progress) -> Grid:
-    assert sheet.end is not None
-    height = sheet.end[0] + 1
-    check_size(height, sheet.width)
+def _columns(sheet: CalamineSheet, marks: Marks, options: ReadOptions, progress: Progress) -> dict[int, Cells]:
+    """Those that hold anything, by their place in the sheet. Empty rows and columns cost next to nothing."""
+    assert sheet.start is not None and sheet.end is not None
+    height, left, width = sheet.end[0] + 1, sheet.start[1], sheet.width
+    check_size(height, width)
+    numbers: dict[int, Any] = defaultdict(lambda: np.full(height, np.nan))
+    texts: dict[int, list[tuple[Any, pa.Array]]] = defaultdict(list)
     # The rows start at the sheet's first line, and at its first column in use.
-    rows = sheet.iter_rows(preserve_errors=True)
-    numbers = np.full((sheet.width, height), np.nan)
-    texts: list[list[pa.Array]] = [[] for _ in numbers]
-    done = 0
-    while batch := list(islice(rows, BATCH_CELLS // sheet.width + 1)):
-        for j, column in enumerate(zip(*batch, strict=True)):
-            stored = [cell if type(cell) in (float, int) else np.nan for cell in column]
-            numbers[j, done : done + len(batch)] = stored
-            texts[j].append(pa.array([_text(cell) for cell in column], pa.large_string()))
-        done += len(batch)
-        progress(done / height)
-    return Grid([Cells.of(pa.concat_arrays(text), stored) for text, stored in zip(texts, numbers, strict=True)])
+    rows = ((i, row) for i, row in enumerate(sheet.iter_rows(preserve_errors=True)) if row.count("") < width)
+    while batch := dict(islice(rows, BATCH_CELLS // width + 1)):
+        lines = np.array(list(batch))
+        for j, column in enumerate(zip(*batch.values(), strict=True), left):
+            if column.count("") < len(column):
+                cells = [cell if type(cell) in (float, int, str) else _plain(cell, options) for cell in column]
+                numbers[j][lines] = [np.nan if type(cell) is str else cell for cell in cells]
+                text = [cell if type(cell) is str else None for cell in cells]
+                texts[j].append((lines, pa.array(text, pa.large_string())))
+        progress((lines[-1] + 1) / height)
+    uncalculated = defaultdict(list)
+    for i, j in marks.uncalculated:
+        if i < height and left <= j < left + width:
+            uncalculated[j].append(i)
+    for j, at in uncalculated.items():
+        numbers[j][at] = np.nan
+        texts[j].append((np.array(at), pa.array([UNCALCULATED] * len(at), pa.large_string())))
+    return {j: Cells.of(_spread(texts.pop(j), height), numbers[j]) for j in sorted(numbers)}
 
 
-def _text(cell: Any) -> str | None:
-    if type(cell) in (float, int):
-        return None
+def _plain(cell: Any, options: ReadOptions) -> str | float:
+    """A time is a count of days, as the sheet stores it. From 24 hours on, it may come as a date early in 1900."""
     if isinstance(cell, CellError):
         return cell.value
-    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+    if options.rules > 1:
+        if isinstance(cell, time):
+            cell = datetime.combine(DAY_ZERO, cell)
+        if isinstance(cell, timedelta):
+            return cell / DAY
+    if isinstance(cell, date | time):
+        text = cell.isoformat()
+        is_duration = options.rules > 1 and "1899-12-31" <= text < "1900-02"
+        return (datetime.fromisoformat(text) - DAY_ZERO) / DAY if is_duration else text
+    return str(cell)
 
 
-def _unmerged(grid: Grid, ranges: Sequence[Any], left: int, choices: list[Choice]) -> Grid:
+def _spread(parts: list[tuple[Any, pa.Array]], height: int) -> pa.Array:
+    """Texts with their lines, as one text a line. A later part overrules an earlier one."""
+    index, done = np.full(height, -1), 0
+    for lines, _ in parts:
+        index[lines] = np.arange(done, done := done + len(lines))
+    return pa.concat_arrays([text for _, text in parts]).take(pa.array(index, mask=index < 0))
+
+
+def _grid(columns: dict[int, Cells], left: int) -> Grid:
+    """A run of empty columns becomes one."""
+    empty = Cells.of(pa.nulls(len(next(iter(columns.values()), ""))))
+    places = sorted({left, *columns, *(j + 1 for j in list(columns)[:-1])})
+    return Grid([columns.get(j, empty) for j in places], places=[j - left for j in places])
+
+
+def _note_hidden(columns: dict[int, Cells], marks: Marks, choices: list[Choice]) -> None:
+    if marks.hidden_rows and columns:
+        filled = np.logical_or.reduce([cells.filled() for cells in columns.values()])
+        hidden = np.zeros(len(filled), bool)
+        for span in marks.hidden_rows:
+            hidden[span.start : span.stop] = True
+        if len(lines := np.flatnonzero(hidden & filled)):
+            sentence = f"Rows that the sheet hides or filters out are read too: {numbered('line', lines)}."
+            choices.append(Choice(sentence, lossy=True))
+    if places := [j for j in columns if any(j in span for span in marks.hidden_columns)]:
+        tops = (next(filter(None, columns[j].strings()), "") for j in places[:20])
+        choices.append(Choice(f"Columns that the sheet hides are read too: {quoted(tops)}.", lossy=True))
+
+
+def _unmerge(columns: dict[int, Cells], ranges: Sequence[Any], choices: list[Choice]) -> None:
     """A cell merged down a column holds its value for each of its rows."""
     sources: dict[int, Any] = {}
     for (top, first), (bottom, last) in ranges:
-        if first == last and bottom > top and top < len(grid) and 0 <= first - left < len(grid.columns):
-            if first - left not in sources:
-                sources[first - left] = np.arange(len(grid))
-            sources[first - left][top : bottom + 1] = top
-    columns = list(grid.columns)
+        if first == last and bottom > top and first in columns and top < len(columns[first]):
+            if first not in sources:
+                sources[first] = np.arange(len(columns[first]))
+            sources[first][top : bottom + 1] = top
     for j, source in sources.items():
         cells = columns[j]
-        index = np.full(len(cells), -1)
-        index[cells.at] = np.arange(len(cells.at))
-        columns[j] = Cells.of(cells.text.take(pa.array(index[source], mask=index[source] < 0)), cells.numbers[source])
+        text = _spread([(cells.at, cells.text)], len(cells))
+        columns[j] = Cells.of(text.take(source), cells.numbers[source])
     if sources:
         choices.append(Choice("A cell that is merged down a column gives its value to each of its rows."))
-    return Grid(columns)

@@ -1,4 +1,4 @@
-"""The project file: a zip archive of `project.json` and `data`, which is the data file as it was given."""
+"""The project file: a zip archive of `project.json` and `data`, which is the data file without its other tables."""
 
 import zipfile
 import zlib
@@ -6,6 +6,7 @@ from dataclasses import replace
 from io import BytesIO
 
 from ..data.examples import catalogue
+from ..data.extract import extract
 from ..dataset import Dataset, digest, example_dataset, file_dataset
 from ..errors import HatmatrixError
 from ..project import Project
@@ -23,10 +24,16 @@ def save(dataset: Dataset, project: Project) -> bytes:
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("project.json", project_json.encode(project))
-        archive.writestr("data", dataset.content)
+        archive.writestr("data", _data(dataset))
         if project.source.digest is None:
             archive.writestr("name", catalogue()[project.source.name].file)
     return buffer.getvalue()
+
+
+def _data(dataset: Dataset) -> bytes:
+    options = dataset.reading.options
+    sheet = options.settled.sheet if options.settled else None
+    return extract(dataset.content, dataset.source.name, replace(options, sheet=sheet or options.sheet))
 
 
 def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:
