@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 
 from .data import examples
+from .data.extract import origin
 from .data.options import ReadOptions
 from .data.prepare import Preparation, prepare
 from .data.read import Reading, read
@@ -51,7 +52,8 @@ class Dataset:
 
 
 def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    """An extract has that of the file it was taken from."""
+    return origin(content) or hashlib.sha256(content).hexdigest()
 
 
 @cache

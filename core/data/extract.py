@@ -5,7 +5,6 @@ stands for it wherever a link or a project asks for that file.
 """
 
 import gzip
-import hashlib
 import re
 from collections.abc import Iterator
 from io import BytesIO
@@ -25,30 +24,31 @@ LINKS = f"{SCHEMAS}/officeDocument/2006/relationships"
 TYPE = "application/vnd.openxmlformats-"
 
 
-def digest(content: bytes) -> str:
-    origin = ORIGIN.search(content[-TAIL:])
-    return origin[1].decode() if origin else hashlib.sha256(content).hexdigest()
+def origin(content: bytes) -> str | None:
+    """The digest of the file that this is an extract of, if it is one."""
+    found = ORIGIN.search(content[-TAIL:])
+    return found[1].decode() if found else None
 
 
-def extract(content: bytes, name: str, options: ReadOptions) -> bytes:
+def extract(content: bytes, name: str, digest: str, options: ReadOptions) -> bytes:
     """A file of a format that holds one table is returned as it is."""
-    if ORIGIN.search(content[-TAIL:]):
+    if origin(content):
         return content
-    origin = f"Extract of the file with SHA-256 {digest(content)}".encode()
+    ending = f"Extract of the file with SHA-256 {digest}".encode()
     if content.startswith(WORKBOOK_MAGIC):
         from .workbook import read_workbook
 
         grid = read_workbook(content, options, [], lambda _: None)
-        return _workbook(grid, options.sheet or "Sheet1", origin)
+        return _workbook(grid, options.sheet or "Sheet1", ending)
     if PurePath(name).suffix.lower() in R_FILES:
         from .rfiles import frame_alone
 
         # Readers stop at the end of the R object. Level 0 leaves the words legible.
-        return frame_alone(content, options) + gzip.compress(origin, 0)
+        return frame_alone(content, options) + gzip.compress(ending, 0)
     return content
 
 
-def _workbook(grid: Grid, sheet: str, origin: bytes) -> bytes:
+def _workbook(grid: Grid, sheet: str, ending: bytes) -> bytes:
     """Written here because XlsxWriter rounds numbers to 16 digits."""
 
     def link(kind: str, target: str) -> str:
@@ -68,7 +68,7 @@ def _workbook(grid: Grid, sheet: str, origin: bytes) -> bytes:
     }
     buffer = BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-        archive.comment = origin
+        archive.comment = ending
         for path, text in parts.items():
             archive.writestr(path, text)
         with archive.open("xl/worksheets/sheet1.xml", "w") as part:

@@ -31,7 +31,7 @@ def _node(kind: RObjectType, value: Any, attributes: RObject | None = None, tag:
 class _Parser(ParserXDR):
     """Passes over what models and functions hold, and the library does not know."""
 
-    def parse_R_object(  # noqa: N802
+    def parse_R_object(
         self, reference_list: Any = None, bytecode_rep_list: Any = None, info_int: int | None = None
     ) -> RObject:
         start = self.file.tell()

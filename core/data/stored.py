@@ -13,7 +13,6 @@ import pyarrow as pa
 
 from ..errors import HatmatrixError, unknown
 from . import markers
-from .unanswered import unanswered
 from .columns import relabelled
 from .grid import Cells, matches, numbered, quoted, written_number
 from .kinds import narrowed, typed_columns
@@ -21,6 +20,7 @@ from .labels import tidy
 from .names import unique_names
 from .options import TYPES, Choice, ReadOptions
 from .size import check_size, check_unpacked
+from .unanswered import unanswered
 
 SECONDS_A_DAY = 86_400
 FIRST_DAY, END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")

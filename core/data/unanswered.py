@@ -13,7 +13,9 @@ NO_ANSWER = re.compile(
     r"odmowa|nie (wiem|dotyczy)|brak (danych|odpowiedzi)|ne znam?|bez odgovora)\b|^na$"
 )
 # A label such as "99 or more" or "top-coded" belongs to a true value.
-BOUND = re.compile(r"(?i)\d|\b(more|less|over|under|older|above|below|top|max\w*|min\w*|più|oltre|más|mais|plus|mehr)\b")
+BOUND = re.compile(
+    r"(?i)\d|\b(more|less|over|under|older|above|below|top|max\w*|min\w*|più|oltre|más|mais|plus|mehr)\b"
+)
 CUSTOMARY = re.compile(r"-\d+|9+[6-9]|7{2,}|8{2,}")
 
 
@@ -23,7 +25,8 @@ def unanswered(codes: list[Any], labels: dict[Any, str]) -> list[Any]:
     low, high = min(measured, default=-float("inf")), max(measured, default=float("inf"))
 
     def is_apart(code: float) -> bool:
-        outside = code < -3 and low >= 0 if code < 0 else code > 2 * high > 0
+        # -5 is no stand-in on a scale that runs to 5.
+        outside = (code < -3 and low >= 0 and -code not in labels) or code > 2 * high > 0
         return outside and bool(CUSTOMARY.fullmatch(f"{code:.15g}")) and not BOUND.search(labels[code])
 
     return [code for code in codes if code in labels and (NO_ANSWER.search(labels[code]) or is_apart(code))]

@@ -33,7 +33,8 @@ def save(dataset: Dataset, project: Project) -> bytes:
 def _data(dataset: Dataset) -> bytes:
     options = dataset.reading.options
     sheet = options.settled.sheet if options.settled else None
-    return extract(dataset.content, dataset.source.name, replace(options, sheet=sheet or options.sheet))
+    content = dataset.content
+    return extract(content, dataset.source.name, digest(content), replace(options, sheet=sheet or options.sheet))
 
 
 def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:

@@ -18,8 +18,7 @@ from core.data.read import read
 from core.dataset import file_dataset
 from core.export import project_file
 from core.workspace import Workspace
-
-from .test_formats import FIXTURES, NAN, ROWS, TABLE, fixture, ods, written, xlsx
+from tests.data.test_formats import FIXTURES, NAN, ROWS, TABLE, fixture, ods, written, xlsx
 
 FORMAT_1 = ReadOptions(rules=1)
 WRITERS = {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta, "xpt": pyreadstat.write_xport}
