@@ -99,7 +99,9 @@ def _columns(sheet: CalamineSheet, marks: Marks, options: ReadOptions, progress:
     while batch := dict(islice(rows, BATCH_CELLS // width + 1)):
         lines = np.array(list(batch))
         for j, column in enumerate(zip(*batch.values(), strict=True), left):
-            if column.count("") < len(column):
+            if column[0] != "" and set(map(type, column)) <= {float, int}:
+                numbers[j][lines] = column
+            elif column.count("") < len(column):
                 cells = [cell if type(cell) in (float, int, str) else _plain(cell, options) for cell in column]
                 numbers[j][lines] = [np.nan if type(cell) is str else cell for cell in cells]
                 text = [cell if type(cell) is str else None for cell in cells]
@@ -112,7 +114,7 @@ def _columns(sheet: CalamineSheet, marks: Marks, options: ReadOptions, progress:
     for j, at in uncalculated.items():
         numbers[j][at] = np.nan
         texts[j].append((np.array(at), pa.array([UNCALCULATED] * len(at), pa.large_string())))
-    return {j: Cells.of(_spread(texts.pop(j), height), numbers[j]) for j in sorted(numbers)}
+    return {j: Cells.of(_spread(texts.pop(j, []), height), numbers[j]) for j in sorted(numbers)}
 
 
 def _plain(cell: Any, options: ReadOptions) -> str | float:
@@ -133,6 +135,8 @@ def _plain(cell: Any, options: ReadOptions) -> str | float:
 
 def _spread(parts: list[tuple[Any, pa.Array]], height: int) -> pa.Array:
     """Texts with their lines, as one text a line. A later part overrules an earlier one."""
+    if not parts:
+        return pa.nulls(height)
     index, done = np.full(height, -1), 0
     for lines, _ in parts:
         index[lines] = np.arange(done, done := done + len(lines))
