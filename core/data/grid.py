@@ -82,6 +82,10 @@ class Grid:
     columns: list[Cells]
     fields: NDArray[np.int32] | None = None  # how many each line of a text file has
     separator: str | None = None
+    places: list[int] | None = None  # where each column is in a sheet, whose runs of empty columns are shortened
+
+    def place(self, column: int) -> int:
+        return self.places[column] if self.places else column
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

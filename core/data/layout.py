@@ -58,7 +58,8 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     lines = np.flatnonzero(keep) + start
     check_lengths(grid, header, lines, options, choices)
     body = body if keep.all() else [cells.rows(keep) for cells in body]
-    final = unique_names({j: names[j] for j in _kept_columns(body, names, header, choices)}, choices)
+    kept = _kept_columns(body, names, header, choices)
+    final = dict(zip(kept, unique_names({grid.place(j): names[j] for j in kept}, choices).values(), strict=True))
     columns = {name: body[j] for j, name in final.items()}
     own_units, own_labels = ({name: texts[j] for j, name in final.items() if texts[j]} for texts in (units, labels))
     return Layout(columns, own_units, own_labels, lines)

@@ -48,6 +48,7 @@ class ReadOptions:
     missing: tuple[tuple[str, bool], ...] = ()  # (a cell's text, whether it means a gap)
     merge_labels: bool | None = None
     declared_missing: bool | None = None
+    swap_dates: bool | None = None
     missing_codes: bool | None = None
     limits: str | None = None
     scales: str | None = None

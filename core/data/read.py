@@ -15,6 +15,7 @@ from .grid import Grid, Progress, numbered
 from .kinds import typed_columns
 from .layout import EMPTY, Layout, cut
 from .options import Choice, ReadOptions, Settled
+from .sheet_faults import mended
 from .stored import Variable, read_parquet, stored_columns
 from .totals import count_sums, flag_totals, summary_rows
 
@@ -125,7 +126,7 @@ def _open(
 
             return read_r(content, options, choices)
         if suffix == ".parquet":
-            return read_parquet(content)
+            return read_parquet(content, options)
     if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
         raise HatmatrixError(f"{suffix} files cannot be read. Save the table as {alternatives(SUFFIXES)}.")
     from .delimited import read_delimited
@@ -152,6 +153,8 @@ def _from_grid(
     grid: Grid, options: ReadOptions, choices: list[Choice], progress: Progress
 ) -> tuple[dict[str, Any], Layout]:
     layout, notes = cut(grid, options, choices), list[Choice]()
+    if grid.places:
+        layout = replace(layout, columns=mended(layout.columns, options, choices))
     values, units = typed_columns(layout.columns, grid.separator, options, notes, progress)
     sums = count_sums(values)
     if options.last_row is None and (count := summary_rows(layout, values, sums, options)):
@@ -191,6 +194,7 @@ def read_table(
     missing: Mapping[str, bool] | Iterable[str | float] = (),
     merge_labels: bool | None = None,
     declared_missing: bool | None = None,
+    swap_dates: bool | None = None,
     missing_codes: bool | None = None,
     limits: str | None = None,
     scales: str | None = None,
@@ -210,6 +214,7 @@ def read_table(
         missing=tuple((str(text), is_gap) for text, is_gap in missing.items()),
         merge_labels=merge_labels,
         declared_missing=declared_missing,
+        swap_dates=swap_dates,
         missing_codes=missing_codes,
         limits=limits,
         scales=scales,

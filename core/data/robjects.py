@@ -25,7 +25,9 @@ WEAK_REFERENCE, RAW, PACKAGE, BASE_NAMESPACE, UNBOUND = 23, 24, 248, 250, 252
 
 
 def _node(kind: RObjectType, value: Any, attributes: RObject | None = None, tag: RObject | None = None) -> RObject:
-    return RObject(RObjectInfo(kind, "class" in pairs(attributes), bool(attributes), bool(tag), 0, 0), value, attributes, tag)
+    return RObject(
+        RObjectInfo(kind, "class" in pairs(attributes), bool(attributes), bool(tag), 0, 0), value, attributes, tag
+    )
 
 
 class _Parser(ParserXDR):

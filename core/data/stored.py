@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from ..errors import HatmatrixError, unknown
 from . import markers
+from .codes import without_codes
 from .columns import relabelled
 from .grid import Cells, matches, numbered, quoted, written_number
 from .kinds import narrowed, typed_columns
@@ -113,10 +114,12 @@ def _values(variable: Variable, options: ReadOptions, choices: list[Choice]) -> 
         return _dates(name, values, options, choices)
     if values.dtype.kind == "m":
         values = values.dt.total_seconds() / (SECONDS_A_DAY if options.rules > 1 else 1)
+    if variable.value_labels or variable.declared_missing:  # the file has said what its codes mean
+        options = replace(options, missing_codes=options.missing_codes or False)
     if values.dtype.kind in "iuf":
         numbers = values.to_numpy(float, na_value=np.nan)
         if not forced and not options.missing and not np.isinf(numbers).any():
-            return narrowed(numbers)
+            return narrowed(without_codes(name, numbers, options, choices))
         cells, kind = Cells.of(pa.nulls(0), numbers), "number"
     else:
         texts = values.astype("str").to_numpy(object, na_value=None)

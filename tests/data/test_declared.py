@@ -218,3 +218,7 @@ def test_a_project_file_holds_one_data_frame():
     saved_and_opened("a.rda", (FIXTURES / "session.rda").read_bytes(), FORMAT_1)
     saved_and_opened("a.rda", (FIXTURES / "workspace.rda").read_bytes(), ReadOptions(sheet="cars"))
     saved_and_opened("a.rds", (FIXTURES / "plots.rds").read_bytes())
+
+
+def test_an_unlabelled_code_in_a_typed_file_is_a_gap(tmp_path):
+    np.testing.assert_array_equal(statistical(tmp_path, "dta", [30, -999, 41]).table["x"], [30, NAN, 41])
