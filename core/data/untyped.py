@@ -6,12 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..errors import HatmatrixError
+from .columns import kind
 from .grid import Cells, Grid
 from .kinds import typed_columns
-from .layout import cut
+from .layout import EMPTY, cut
 from .names import unique_names
 from .options import Choice, ReadOptions
-from .read import Reading, _open, read
+from .read import Reading, _open
+from .stored import Variable, stored_columns
+
+TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +27,13 @@ class Untyped:
 
 
 def read_untyped(content: bytes, name: str, options: ReadOptions) -> Untyped:
+    if not content or content.isspace():
+        raise HatmatrixError(EMPTY)
     choices: list[Choice] = []
     # Asking for a column as text keeps a long file's numbers from being parsed as it is split.
-    grid = _open(content or b"\n", name, replace(options, types=(("", "text"),)), choices, lambda _: None)
+    grid = _open(content, name, replace(options, types=(("", "text"),)), choices, lambda _: None)
     if not isinstance(grid, Grid):
-        table = read(content, name, options).table
-        return Untyped(table, list(table), lambda wanted: read(content, name, wanted))
+        return _stored(grid, choices)
     layout = cut(grid, options, choices)
     start = next(int(choice.value or 0) for choice in choices if choice.option == "header_row")
     rows = pd.RangeIndex(1, layout.lines[-1] + 2 - start)
@@ -35,12 +41,40 @@ def read_untyped(content: bytes, name: str, options: ReadOptions) -> Untyped:
     body = [cells.between(start, start + len(rows)) for cells in grid.columns]
     names = unique_names({j: text for j, text in enumerate(header) if text or body[j].filled().any()}, [])
 
+    def spaced(cells: Cells) -> Cells:
+        """With the lines that the reader skips as gaps, so that its notes count rows as the file does."""
+        places, numbers = layout.lines - start, np.full(len(rows), np.nan)
+        numbers[places] = cells.numbers
+        return replace(cells, numbers=numbers, at=places[cells.at])
+
     def typed(wanted: ReadOptions) -> Reading:
-        columns, made = {each: layout.columns[each] for each, _ in wanted.types}, list(choices)
+        columns, made = {each: spaced(layout.columns[each]) for each, _ in wanted.types}, list(choices)
         values = typed_columns(columns, grid.separator, wanted, made, lambda _: None)[0]
-        return Reading(pd.DataFrame(values, layout.lines + 1 - start).reindex(rows), tuple(made))
+        return Reading(pd.DataFrame(values, rows), tuple(made))
 
     return Untyped(pd.DataFrame({each: _text(body[j]) for j, each in names.items()}, rows), list(layout.columns), typed)
+
+
+def _stored(variables: list[Variable], choices: list[Choice]) -> Untyped:
+    names = unique_names(dict(enumerate(each.name for each in variables)), []).values()
+    named = {name: replace(each, name=name) for name, each in zip(names, variables, strict=True)}
+    cells = pd.DataFrame({name: each.values.array for name, each in named.items()})
+    if cells.empty:
+        raise HatmatrixError(EMPTY)
+    cells.index += 1
+
+    def table(options: ReadOptions, wanted: dict[str, str], made: list[Choice]) -> pd.DataFrame:
+        values = stored_columns([named[name] for name in wanted], options, made)[0] if wanted else {}
+        return pd.DataFrame(values).set_axis(cells.index) if values else cells[[]]
+
+    def typed(options: ReadOptions) -> Reading:
+        # A type that the file declares stands where it suits, since forcing one passes over the value labels.
+        wanted, made = dict(options.types), list(choices)
+        own = table(replace(options, types=()), wanted, [])
+        forced = tuple(pair for pair in options.types if TYPE_OF_KIND[kind(own[pair[0]])] != pair[1])
+        return Reading(table(replace(options, types=forced), wanted, made), tuple(made))
+
+    return Untyped(cells, list(named), typed)
 
 
 def _text(cells: Cells) -> pd.Series:

@@ -13,7 +13,7 @@ import pandas as pd
 from ..data.columns import kind, level_codes
 from ..data.options import AmbiguityError, Choice, ReadOptions
 from ..data.prepare import Preparation
-from ..data.untyped import read_untyped
+from ..data.untyped import TYPE_OF_KIND, read_untyped
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
 from .effects import factor_columns, levels_of
@@ -26,7 +26,6 @@ _ADVICE = {
     "separator": "Save it as CSV in UTF-8.",
     "decimal": "Write thousands without a separator, and decimals with more or fewer than three digits.",
 }
-_TYPES = {"number": "number", "date": "date", "category": "text"}
 Result = TypeVar("Result")
 
 
@@ -62,7 +61,7 @@ def read_new_rows(
 
     file = attempt(partial(read_untyped, content, name), options)
     sources = _sources(fit, file.names, renamed)
-    types = tuple((source, _TYPES[kind(fit.rows.table[own])]) for own, source in sources.items())
+    types = tuple((source, TYPE_OF_KIND[kind(fit.rows.table[own])]) for own, source in sources.items())
     reading, factors = attempt(file.typed, replace(options, types=types)), factor_columns(fit)
     notes = [f'The column "{source}" is taken for {own}.' for own, source in sources.items() if own != source]
     notes += [choice.sentence for choice in reading.choices if choice.lossy]

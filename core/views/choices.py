@@ -25,11 +25,13 @@ def likely_cluster(fit: Fit) -> str:
     table, own = fit.rows.table, fit.design.formula.columns
     measures = set(own) - set(factor_levels(fit))
 
-    def merit(name: str) -> tuple[bool, bool, bool, bool, bool, int]:
+    def merit(name: str) -> tuple[int, ...]:
         column, groups = table[name], table[name].nunique()
         repeats = 1 < groups <= len(table) / 2
         grouping = repeats and name not in measures and (kind(column) == "category" or _is_code(column, groups))
-        return repeats, grouping, groups >= ENOUGH_CLUSTERS, name not in own, not column.hasnans, groups
+        usable = groups > 1 and name not in fit.design.formula.response.columns
+        suits = usable, grouping, name not in measures, repeats
+        return *suits, groups >= ENOUGH_CLUSTERS, name not in own, not column.hasnans, groups
 
     return str(max(table.columns[:50], key=merit))
 

@@ -62,18 +62,15 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
         sentences.append(f"The {level} interval for a new observation{weight} starts at {low}, and has no upper end.")
     elif fit.ssr and not np.isnan(row["new_lwr"]):
         sentences.append(f"A new observation{weight} should fall between {low} and {high}, with {level} confidence.")
-    warnings = extrapolation(_beyond(fit, values), row["hidden"])
-    yield Finding(" ".join(sentences + warnings), "caution" if warnings else "info", lead=True)
+    if names := _beyond(fit, values):
+        sentences.append(f"This extrapolates beyond the range of {listing(names, len(names))}.")
+    elif row["hidden"]:
+        sentences.append("This extrapolates to a combination of values that the data lacks.")
+    yield Finding(" ".join(sentences), "caution" if names or row["hidden"] else "info", lead=True)
 
 
 def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
     return [name for name, beyond in beyond_range(fit, pd.DataFrame([values])).items() if beyond.any()]
-
-
-def extrapolation(names: Sequence[str], hidden: bool) -> list[str]:
-    """The sentences that go with the answer."""
-    sentences = [f"This extrapolates beyond the range of {listing(names, len(names))}."] if names else []
-    return [*sentences, "This extrapolates to a combination of values that the data lacks."] if hidden else sentences
 
 
 def _reach(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:

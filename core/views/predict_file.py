@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from ..errors import listing
 from ..model.fit import Fit
 from ..model.rows import name_rows
 from ..stats.forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..stats.new_rows import NewRows
 from . import wording
 from .blocks import Block, Finding, Note, Table
-from .predict import caveats, extrapolation
+from .predict import caveats
 
 _MOST_SHOWN, _MOST_COLUMNS, _MOST_REASONS = 1000, 30, 5
 
@@ -53,7 +54,15 @@ def _named(fit: Fit, values: pd.DataFrame, response: str, centre: str) -> pd.Dat
 
 def _findings(fit: Fit, new: NewRows, table: pd.DataFrame, made: pd.Series) -> Iterator[Block]:
     whole, beyond = wording.count(len(table), "row"), beyond_range(fit, new.matched[made]).any()
-    warnings = extrapolation(list(beyond.index[beyond]), table["hidden"][made].any())
+    warnings = []
+    if beyond.any():
+        count = wording.count(table["outside"][made].count(), "row")
+        warnings.append(
+            f"For {count}, this extrapolates beyond the range of {listing(beyond.index[beyond], len(beyond))}."
+        )
+    if hidden := table["hidden"][made].sum():
+        count = wording.count(hidden, "row")
+        warnings.append(f"For {count}, this extrapolates to a combination of values that the data lacks.")
     text = " ".join([f"Predicted {whole if made.all() else f'{made.sum():,} of {whole}'}.", *warnings])
     yield Finding(text, "caution" if warnings else "info" if made.any() else "bad", True)
     reasons = table["reason"].value_counts().index

@@ -49,6 +49,20 @@ def test_a_download_has_the_files_own_lines_and_cells(copies):
     close(table["predicted prestige"], [np.nan, b @ [1, 10.5, 5000], np.nan, b @ [1, 12, 6000]] * copies)
 
 
+def test_a_stored_file_keeps_its_codes_and_a_declared_gap_is_not_predicted(tmp_path):
+    import pyreadstat
+
+    given = pd.DataFrame({"education": [10, 99.0], "income": [5000, 6000.0], "age": [-999.0, 40]})
+    pyreadstat.write_sav(given, str(tmp_path / "new.sav"), missing_ranges={"education": [99]})
+    table, _ = predictions(FIT, read_new_rows(FIT, (tmp_path / "new.sav").read_bytes(), "new.sav"))
+    close(table[list(given)], given)
+    close(table["predicted prestige"], [FIT.params @ [1, 10, 5000], np.nan])
+
+
+def test_a_note_counts_rows_as_the_file_does():
+    assert 'row 3 ("ten")' in words(predicted(FIT, "education,income\n10,5000\n,\nten,5000\n11,6000\n")[1])
+
+
 def test_new_rows_have_the_median_weight_and_the_template_has_its_column():
     fit = hm.lm("prestige ~ education", PRESTIGE, "income")
     table, blocks = predicted(fit, "education\n10\n")
@@ -127,6 +141,11 @@ def test_the_first_cluster_is_a_grouping_column(name, sort):
     data = pd.DataFrame({"y": rng.normal(size=300), "age": rng.integers(20, 70, 300), "sex": ["f", "m"] * 150})
     data = data.assign(score=rng.integers(0, 99, 300), **{name: np.sort(groups) if sort else groups})
     assert choices.likely_cluster(hm.lm("y ~ age + sex", data)) == name
+
+
+def test_without_a_grouping_column_no_variable_of_the_model_is_the_first_cluster():
+    data = pd.DataFrame({"y": [1, 2, 3, 3] * 5, "x": [1, 1, 2, 2] * 5, "row": range(20)})
+    assert choices.likely_cluster(hm.lm("y ~ x", data)) == "row"
 
 
 def test_few_clusters_are_said_on_every_page_and_in_the_report():
