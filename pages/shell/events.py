@@ -44,7 +44,7 @@ class _Screen:
     inputs: dict[str, _Widget] = field(default_factory=dict)
     buttons: dict[str, _Widget] = field(default_factory=dict)
     heard: dict[str, Any] = field(default_factory=dict)  # the values that came with this run
-    sent: list[str] = field(default_factory=list)  # the inputs told since the last receipt
+    drawn: list[str] = field(default_factory=list)  # the inputs drawn since the last receipt
     clicks: deque[str] = field(default_factory=deque)
     held: set[str] = field(default_factory=set)  # clicks that wait for their button to be drawn again
     due: deque[Callable[[], object]] = field(default_factory=deque)
@@ -76,9 +76,11 @@ def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) 
         widget.earlier.append(widget.value)
     widget.void |= widget.data != data
     widget.change, widget.data, widget.value = change, data, value
-    if widget.told or widget.void or widget.earlier or key not in screen.heard or screen.heard[key] != value:
+    screen.drawn.append(key)
+    # Another page makes another widget under the same key.
+    has_it = key in screen.heard and screen.heard[key] == value and not st.session_state.page_is_new
+    if widget.told or widget.void or widget.earlier or not has_it:
         widget.told = screen.clock + 1
-        screen.sent.append(key)
         st.session_state[key] = value
 
 
@@ -107,9 +109,14 @@ def do(change: Callable[[], object]) -> None:
 def receipt(place: str) -> None:
     """A hidden box with the time. When the browser sends that back, it has all that was drawn before the box."""
     screen = _screen()
-    while screen.sent:  # Streamlit replaces a value that the widget cannot show
-        key = screen.sent.pop()
-        screen.inputs[key].value = st.session_state.get(key)
+    for key, shown in [(key, st.session_state.get(key)) for key in screen.drawn]:
+        widget = screen.inputs[key]
+        if widget.told:
+            widget.value = shown  # Streamlit replaces a value that the widget cannot show
+        elif shown != widget.value:  # new limits or options made it a new widget, at its default
+            widget.told, widget.earlier = inf, [shown]
+            st.rerun()
+    screen.drawn.clear()
     screen.clock += 1
     st.session_state[_RECEIPT + place] = str(screen.clock)
     st.text_input("Receipt", key=_RECEIPT + place)
@@ -145,7 +152,7 @@ def _heard(screen: _Screen) -> dict[str, Any]:
 
 def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
     """Queues the events among what was `heard`. It calls nothing of Streamlit's, so it is never stopped halfway."""
-    screen.heard, screen.sent = heard, []
+    screen.heard, screen.drawn = heard, []
     times = [int(time) for key, time in heard.items() if key.startswith(_RECEIPT) and time]
     seen = max((time for time in times if time <= screen.clock), default=0)
     for widget in (*screen.inputs.values(), *screen.buttons.values()):

@@ -22,14 +22,7 @@ def show(workspace: Workspace) -> None:
             if section.open:
                 with section:
                     more.show(workspace)
-            controls.action(
-                "Undo",
-                workspace.undo,
-                icon=":material/undo:",
-                type="tertiary",
-                disabled=not workspace.history,
-                key="undo",
-            )
+            source.history(workspace)
         events.receipt("sidebar")
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from streamlit.runtime.scriptrunner import StopException
+from streamlit.testing.v1 import AppTest
 
 from tests.pages.app import App
 
@@ -73,3 +74,19 @@ def test_a_change_that_a_newer_run_stops_is_made_by_that_run(monkeypatch):
     monkeypatch.setattr(app.workspace, "type_formula", stopped)
     assert formula(app.send(screen, "formula", "weight ~ hips")) != "weight ~ hips"
     assert formula(app.send(screen, "formula", "weight ~ hips")) == "weight ~ hips"
+
+
+def test_a_control_keeps_its_value_when_its_limits_change():
+    def script():
+        import streamlit as st
+
+        from pages.shell import controls, events
+
+        st.session_state.page_is_new = False
+        events.handle()
+        controls.slider("size", "Size", 0, st.session_state.get("most", 10), 5)
+        events.finish()
+
+    test = AppTest.from_function(script, default_timeout=120).run().run()
+    test.session_state["most"] = 20
+    assert test.run().slider(key="size").value == test.run().slider(key="size").value == 5
