@@ -70,7 +70,7 @@ def _summarises(columns: list[Floats], stop: int, row: int) -> bool:
             # A mean is rounded, but not so far that any row might pass for it.
             is_mean = abs(value - mean) <= above.std() / 10 and value in [round(mean, places) for places in range(4)]
             answers.append(is_mean or np.isclose(value, [total, mean], ROUNDING, 0).any())
-    return 2 * sum(answers) > len(answers)
+    return bool(2 * sum(answers) > len(answers))
 
 
 def _is_numeric(column: Any) -> bool:
