@@ -1,6 +1,6 @@
 """How to read a file, and the record of how one was read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import HatmatrixError, alternatives, unknown
@@ -53,7 +53,8 @@ class ReadOptions:
     limits: str | None = None
     scales: str | None = None
     first_year: int | None = None  # of the hundred that two digits can mean
-    language: str | None = None  # the user's, such as "it-IT": it tells the likely Windows encoding
+    # The user's, such as "it-IT", which tells the likely Windows encoding. What came of it is in `settled`.
+    language: str | None = field(default=None, compare=False)
     settled: Settled | None = None  # by an earlier reading of this file
     rules: int = 2  # 1 in a project of format 1: nothing is settled, so it is worked out as it was then
 
