@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and those before it.
 LAYERS = [
-    "errors limits settings",
+    "errors lazy limits settings",
     "data",
     "model",
     "project stats",

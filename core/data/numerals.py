@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..lazy import cached_property
 from .grid import Cells, Floats, Mask, groups, matches, quoted
 from .options import DECIMALS, AmbiguityError, Choice, ReadOptions
 

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 from .grid import BATCH_CELLS, Cells, Grid, Progress
 from .size import check_size
 

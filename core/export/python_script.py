@@ -7,8 +7,8 @@ import numpy as np
 
 from ..model.design import Column, Part
 from ..model.fit import Fit
+from ..model.polynomials import polynomial
 from ..model.syntax import Expression
-from ..model.transforms import poly_options
 from .data_table import DataTable
 from .scripts import number, script_context, spelled, triangle
 from .templates import render
@@ -27,9 +27,12 @@ def python_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
         if variable in data.factors:
             level = data.factors[variable].values[which]
             return f"(factors[{_literal(variable.code)}] == {_literal(level)})"
-        degree, raw = poly_options(variable)
-        inner = value(variable.parts[0])
-        return f"({inner}) ** {which + 1}" if raw else f"poly({inner}, {degree})[{which + 1}]"
+        shape = polynomial(variable)
+        return " * ".join(
+            f"({value(inner)}) ** {power}" if shape.raw else f"poly({value(inner)}, {shape.degree})[{power}]"
+            for inner, power in zip(shape.variables, shape.powers[which], strict=True)
+            if power
+        )
 
     def product(column: Column) -> str:
         return " * ".join(map(part, column)) or "1"

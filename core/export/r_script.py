@@ -11,8 +11,9 @@ import numpy as np
 from ..model.fit import Fit
 from ..model.formula import Formula
 from ..model.linear import unit_columns
+from ..model.polynomials import polynomial
 from ..model.syntax import Expression
-from ..model.transforms import is_call, poly_options
+from ..model.transforms import is_call
 from .data_table import DataTable
 from .scripts import SIMPLE_NAME, number, script_context, spelled, triangle
 from .templates import render
@@ -46,11 +47,11 @@ def _named_first(formula: Formula) -> list[Expression]:
     return list(order.static_order())
 
 
-def _call(node: Expression, argument: str) -> str:
+def _call(node: Expression, arguments: str) -> str:
     if is_call(node, "poly"):
-        degree, raw = poly_options(node)
-        return f"poly({argument}, {degree}{', raw = TRUE' * raw})"
-    return f"{node.head}({argument})"
+        shape = polynomial(node)
+        return f"poly({arguments}, degree = {shape.degree}{', raw = TRUE' if shape.raw else ''})"
+    return f"{node.head}({arguments})"
 
 
 def _names(labelled: Sequence[tuple[Any, str]]) -> dict[Any, str]:

@@ -12,8 +12,9 @@ import numpy as np
 
 from ..data.columns import Array, kind
 from ..model.fit import Fit
+from ..model.polynomials import polynomial
 from ..model.syntax import Expression
-from ..model.transforms import is_call, poly_options
+from ..model.transforms import is_call
 from ..views import report_method, rows, wording
 from .data_table import DataTable
 
@@ -68,10 +69,11 @@ def spelled(node: Expression, column: Callable[[str], str], power: str, call: Ca
         return column(node.head)
     if node.kind == "number":
         return number(float(node.head))
-    first, *rest = (spelled(part, column, power, call) for part in node.parts[: 1 if node.kind == "call" else None])
+    parts = polynomial(node).variables if is_call(node, "poly") else node.parts
+    first, *rest = (spelled(part, column, power, call) for part in parts)
     match node.kind:
         case "call":
-            return call(node, first)
+            return call(node, ", ".join([first, *rest]))
         case "group":
             return f"({first})"
         case "signed":
@@ -82,7 +84,7 @@ def spelled(node: Expression, column: Callable[[str], str], power: str, call: Ca
 
 
 def _functions(node: Expression) -> set[str]:
-    own = {node.head} if node.kind == "call" and not (is_call(node, "poly") and poly_options(node)[1]) else set()
+    own = {node.head} if node.kind == "call" and not (is_call(node, "poly") and polynomial(node).raw) else set()
     return own.union(*map(_functions, node.parts))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import product
 from math import prod
 
@@ -11,12 +11,13 @@ import numpy as np
 from .. import limits
 from ..data.columns import Array
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 from .formula import Formula, Term
 from .rows import Selector
 from .syntax import Expression
 from .variables import Variables, too_many_levels
 
-# A variable, with which of its columns: a level's code, a polynomial's degree less one, or None.
+# A variable, with which of its columns: a level's code, a place among a polynomial's, or None.
 Part = tuple[Expression, int | None]
 # A product of parts. The empty product is the intercept.
 Column = tuple[Part, ...]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import block_diag
 
 from ..data.columns import Array
+from ..lazy import cached_property
 from .design import Design
 from .exact import exact_gram
 from .linear import independent, triangle

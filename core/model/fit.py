@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy import special
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 from . import aliasing, coefficients, hypothesis, influence, prediction, summary
 from .covariance import Covariance, covariance
 from .design import Design, build_design

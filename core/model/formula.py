@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from .. import limits
 from ..errors import HatmatrixError, unknown
+from ..lazy import cached_property
 from . import syntax
 from .syntax import Expression
 
@@ -114,6 +114,14 @@ def parse(text: str, columns: Sequence[str], previous: Formula | None = None) ->
     return Formula(left, tuple(terms), algebra.intercept)
 
 
+def _to_cross(node: Expression) -> int:
+    """How many variables an expression adds rather than subtracts. A dot counts as several."""
+    if node.kind in ("name", "call", "dot"):
+        return 2 if node.kind == "dot" else 1
+    signs = (node.head, *node.operators)
+    return sum(_to_cross(part) for sign, part in zip(signs, node.parts, strict=False) if sign != "-")
+
+
 @dataclass
 class _Algebra:
     dot: list[Term]
@@ -175,8 +183,7 @@ class _Algebra:
 
     def _power(self, node: Expression, adding: bool) -> list[Term]:
         base, exponent = node.parts
-        inner = base.parts[0] if base.kind == "group" else base
-        if inner.kind in ("name", "call"):
+        if base.columns and _to_cross(base) < 2:  # x^2 and (x - 1)^2 can only mean squares
             return [self._term(syntax.call("I", node))]
         if exponent.kind != "number" or not float(exponent.head).is_integer() or float(exponent.head) < 1:
             raise HatmatrixError(f'"{node.label}" needs a whole power. Put arithmetic inside I().')

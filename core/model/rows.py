@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ..data.columns import Array, is_measured, kind, level_codes, numbers
 from ..errors import HatmatrixError, listing, unknown
+from ..lazy import cached_property
 
 Selector = slice | Array
 _NONE = np.empty(0, dtype=int)

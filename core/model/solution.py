@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..data.columns import Array
+from ..lazy import cached_property
 from . import exact
 from .factor import Factor
 from .linear import inflation, invert, slabs

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from .. import limits
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 _QUOTED = r"`(?:[^`\\]|\\.)*`"
 _WORD = re.compile(f"{_QUOTED}|{_NUMBER}|{_NAME}", re.DOTALL)
+_AFTER_COMMA = re.compile(r",[0-9]+")
 _GRAMMAR = rf"""
     ?sum: product (ADD product)*
     ?product: crossing (MULTIPLY crossing)*
@@ -166,6 +168,12 @@ def parse_formula(text: str) -> tuple[Expression | None, Expression | None]:
 
 def parse_equations(text: str) -> tuple[tuple[Expression, ...], ...]:
     """The sides of each equation in `a = b, c = 0`."""
+    for word in _WORD.finditer(text):
+        if word[0][0].isdigit() and (rest := _AFTER_COMMA.match(text, word.end())):
+            raise HatmatrixError(
+                f'The comma in "{word[0]}{rest[0]}" is ambiguous. Write numbers as 0.05 or 1000, '
+                "and put a space after a comma between restrictions."
+            )
     return _parse(text, "equations")  # type: ignore[return-value]
 
 

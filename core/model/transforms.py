@@ -1,12 +1,14 @@
 """The value of a numeric variable: arithmetic, and the functions that a formula may call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from ..data.columns import Array
 from ..errors import HatmatrixError, unknown
+from .polynomials import orthonormal, polynomial
 from .syntax import Expression
 
 # What `center`, `scale` and `poly` took from the fitted rows, by variable, to reuse on new rows.
@@ -24,16 +26,15 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "abs": np.abs,
 }
 FUNCTIONS = (*_PLAIN, "center", "scale", "poly", "factor")
-_MOST_DEGREES = 25
 
 
 def evaluate(node: Expression, column: Callable[[str], Array], learned: Learned) -> Any:
-    """One value a row; for `poly`, one such array a degree. Undefined values come out as NaN."""
+    """One value a row; for `poly`, one such array a column. Undefined values come out as NaN."""
     if node.kind == "name":
         return column(node.head)
     with np.errstate(all="ignore"):
         if is_call(node, "poly"):
-            return _poly(node, _value(node.parts[0], column, learned), learned)
+            return _poly(node, [_value(each, column, learned) for each in polynomial(node).variables], learned)
         return _value(node, column, learned)
 
 
@@ -82,35 +83,17 @@ def _check_call(node: Expression) -> None:
         raise HatmatrixError(f"{node.label} makes several columns, so it cannot be part of arithmetic.")
 
 
-def poly_options(node: Expression) -> tuple[int, bool]:
-    """The degree of `poly(x, 3)`, and whether `raw = TRUE` asks for plain powers."""
-    options = {"degree": "1", "raw": "FALSE"}
-    for place, part in enumerate(node.parts[1:]):
-        word, value = (part.head, part.parts[0]) if part.kind == "keyword" else (place or "degree", part)
-        options[str(word)] = value.code
-    degree, raw = options.pop("degree"), options.pop("raw")
-    if options or degree not in map(str, range(1, _MOST_DEGREES + 1)) or raw not in ("TRUE", "T", "FALSE", "F"):
-        raise HatmatrixError(f"poly() takes a variable and a degree up to {_MOST_DEGREES}, as in poly(x, 2).")
-    return int(degree), raw.startswith("T")
-
-
-def _poly(node: Expression, x: Array, learned: Learned) -> list[Array]:
-    """R's orthonormal polynomials: p[k+1] = (x - a[k]) p[k] - (n[k] / n[k-1]) p[k-1], with n = |p|^2."""
-    degree, raw = poly_options(node)
-    if raw:
-        return [x**power for power in range(1, degree + 1)]
-    learning = node not in learned
-    if learning and np.isfinite(x).all() and len(np.unique(x)) <= degree:
-        raise HatmatrixError(f"{node.label} needs more than {degree} distinct values. Lower the degree.")
-    if learning:
-        learned[node] = np.mean(x), [], [len(x)]
-    mean, centres, norms = learned[node]
-    x = x - mean
-    basis = [np.zeros_like(x), np.ones_like(x)]
-    for k in range(degree):
-        if learning:
-            centres.append(np.sum(x * basis[-1] ** 2) / norms[k])
-        basis.append((x - centres[k]) * basis[-1] - norms[k] / norms[k - 1] * basis[-2])
-        if learning:
-            norms.append(np.sum(basis[-1] ** 2))
-    return [values / np.sqrt(norm) for values, norm in zip(basis[2:], norms[1:], strict=True)]
+def _poly(node: Expression, values: Sequence[Array], learned: Learned) -> list[Array]:
+    shape = polynomial(node)
+    if shape.raw:
+        bases = [[x**power for power in range(1, shape.degree + 1)] for x in values]
+    else:
+        if node not in learned and any(np.isfinite(x).all() and len(np.unique(x)) <= shape.degree for x in values):
+            raise HatmatrixError(f"{node.label} needs more than {shape.degree} distinct values. Lower the degree.")
+        recurrences = learned.get(node, [None] * len(values))
+        found = [orthonormal(x, shape.degree, each) for x, each in zip(values, recurrences, strict=True)]
+        bases, learned[node] = [basis for basis, _ in found], [each for _, each in found]
+    return [
+        reduce(np.multiply, (basis[power - 1] for basis, power in zip(bases, powers, strict=True) if power))
+        for powers in shape.powers
+    ]

@@ -12,9 +12,10 @@ from .. import limits
 from ..data.columns import Array, is_measured, level_codes, level_name
 from ..errors import HatmatrixError, unknown
 from .formula import Formula
+from .polynomials import polynomial
 from .rows import Rows, Selector
 from .syntax import Expression
-from .transforms import Learned, evaluate, is_call, learns, poly_options
+from .transforms import Learned, evaluate, is_call, learns
 
 _SAMPLE = 5000
 
@@ -42,13 +43,15 @@ class Variables:
         if variable in self.factors:
             return [(variable, code) for code in range(contrast, len(self.factors[variable].levels))]
         if is_call(variable, "poly"):
-            return [(variable, degree) for degree in range(poly_options(variable)[0])]
+            return [(variable, place) for place in range(len(polynomial(variable).powers))]
         return [(variable, None)]
 
     def suffix(self, variable: Expression, which: int | None) -> str:
         if which is None:
             return ""
-        return f"[{self.factors[variable].levels[which] if variable in self.factors else which + 1}]"
+        if variable in self.factors:
+            return f"[{self.factors[variable].levels[which]}]"
+        return f"[{'.'.join(map(str, polynomial(variable).powers[which]))}]"
 
     def reader(self, chosen: Selector) -> Callable[[tuple[Expression, int | None]], Any]:
         """Gives the values of one part at a time, working out each variable once."""

@@ -62,5 +62,5 @@ def added_test(fit: Fit, added: list[Array]) -> FTest:
     hat = leverage(fit).copy() if fit.inference.cov_type in LEVERAGE_POWERS else None
     rest, pieces = residuals - effects @ columns, [(slice(None), columns.T)]
     variance, df, _ = sandwich(pieces, count, rest, df, fit.rows, fit.inference, hat)
-    singular = np.linalg.matrix_rank(variance) < count
+    singular = np.linalg.matrix_rank(variance, 1e-14 * max(fit.sigma**2, variance.max())) < count
     return FTest(np.nan if singular else float(effects @ np.linalg.solve(variance, effects)) / count, count, df, gain)

@@ -1,12 +1,12 @@
 """A model's terms as groups of columns, in the form that searches through many models at once need."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from ..data.columns import Array
 from ..errors import HatmatrixError, listing
+from ..lazy import cached_property
 from ..model.design import build_design
 from ..model.fit import Fit
 from ..model.linear import added_directions

@@ -11,9 +11,10 @@ from ..model import editing
 from ..model.fit import Fit
 from ..model.formula import Formula, Term
 from ..model.hypothesis import FTest
+from ..model.polynomials import polynomial
 from ..model.remembered import remembered
 from ..model.syntax import Expression, parse_expression
-from ..model.transforms import is_call, poly_options
+from ..model.transforms import is_call
 from .auxiliary import added_test, basis, unexplained
 
 
@@ -59,7 +60,7 @@ def inner(variable: Expression) -> Expression:
 def with_power(formula: Formula, variable: Expression, power: int) -> Formula:
     if not is_call(variable, "poly"):
         return formula.with_terms([*formula.terms, Term.of(parse_expression(_power_code(variable, power)))])
-    raw = ", raw = TRUE" * poly_options(variable)[1]
+    raw = ", raw = TRUE" if polynomial(variable).raw else ""
     higher = parse_expression(f"poly({inner(variable).code}, {power}{raw})")
     return editing.with_variable(formula, variable.columns[0], higher)
 
@@ -73,7 +74,9 @@ def _next_powers(fit: Fit) -> Iterator[tuple[Expression, int]]:
     mains = {term.code: term.variables[0] for term in fit.design.formula.terms if len(term.key) == 1}
     for variable in mains.values():
         if is_call(variable, "poly"):
-            yield variable, poly_options(variable)[0] + 1
+            shape = polynomial(variable)
+            # A surface is tested along each of its variables.
+            yield from ((each, shape.degree + 1) for each in (shape.variables if shape.variables[1:] else [variable]))
         elif variable not in fit.design.variables.factors and not (
             is_call(variable, "I") and variable.parts[0].kind == "power"
         ):

@@ -1,7 +1,6 @@
 """The two columns that a lesson draws: its own, or the response and a predictor of the sidebar's model."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,9 @@ import pandas as pd
 
 from ..data.columns import Array
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 from ..model.fit import Fit
+from ..model.polynomials import polynomial
 from ..model.syntax import Expression
 from ..model.transforms import is_call
 from ..stats.line import Moments, moments
@@ -73,9 +74,9 @@ class Pair:
 
 
 def numeric_predictors(fit: Fit) -> dict[str, Expression]:
-    """The model's numeric variables by label. A polynomial gives the variable inside it."""
+    """The model's numeric variables by label. A polynomial gives the variables inside it."""
     numeric = (each for each in fit.design.formula.variables if each not in fit.design.variables.factors)
-    found = [each.parts[0] if is_call(each, "poly") else each for each in numeric]
+    found = [inner for each in numeric for inner in (polynomial(each).variables if is_call(each, "poly") else [each])]
     if not found:
         raise HatmatrixError(
             "This lesson needs a numeric predictor, and your model has none. Add one, or use the lesson's own data."
