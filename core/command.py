@@ -4,7 +4,10 @@ import argparse
 import os
 import runpy
 import sys
+from ipaddress import ip_address
 from pathlib import Path
+
+from .errors import HatmatrixError
 
 APP = Path(__file__).parents[1] / "app.py"
 FILE_VARIABLE = "HATMATRIX_FILE"  # tells the app which file each visitor starts with
@@ -24,6 +27,18 @@ def use_one_thread() -> None:
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
 
+def _allowed_hosts(address: str) -> list[str]:
+    """A web page can point its own name at this computer, so a private server answers to local names alone."""
+    try:
+        private = ip_address(address).is_loopback
+    except ValueError:
+        private = address.lower() == "localhost"
+    # A proxy in front of the server passes on its public name, which the variable then gives.
+    if not private or "STREAMLIT_SERVER_ALLOWED_HOSTS" in os.environ:
+        return []
+    return sorted({address, "localhost", "127.0.0.1", "::1"})
+
+
 def serve(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="hatmatrix",
@@ -37,7 +52,12 @@ def serve(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.file and not options.file.is_file():
         parser.error(f'there is no file "{options.file}"')
-    command = ["streamlit", "run", str(APP), f"--server.address={options.host}"]
+    try:
+        from .limits import UPLOAD_MB
+    except HatmatrixError as error:
+        parser.error(str(error))
+    command = ["streamlit", "run", str(APP), f"--server.address={options.host}", f"--server.maxUploadSize={UPLOAD_MB}"]
+    command += [f"--server.allowedHosts={name}" for name in _allowed_hosts(options.host)]
     command += [f"--server.port={options.port}"] * bool(options.port)
     command += ["--server.headless=true"] * options.no_browser
     os.environ[FILE_VARIABLE] = str(options.file.resolve()) if options.file else ""

@@ -2,8 +2,19 @@
 
 import os
 
+from .errors import HatmatrixError
+
+
+def _upload_mb(text: str) -> int:
+    """Streamlit takes whole megabytes, so a fraction is dropped."""
+    try:
+        return int(min(max(float(text), 1), 200))
+    except ValueError:
+        raise HatmatrixError(f'HATMATRIX_UPLOAD_MB is "{text}". Set it to a number of megabytes, such as 10.') from None
+
+
 # A small host sets HATMATRIX_UPLOAD_MB, and the limits on tables shrink in proportion.
-UPLOAD_MB = min(200, max(1, int(os.environ.get("HATMATRIX_UPLOAD_MB", "200"))))
+UPLOAD_MB = _upload_mb(os.environ.get("HATMATRIX_UPLOAD_MB", "").strip() or "200")
 UPLOAD_BYTES = UPLOAD_MB * 2**20
 UNPACKED_BYTES = 10_000_000 * UPLOAD_MB
 TABLE_CELLS = 1_250_000 * UPLOAD_MB

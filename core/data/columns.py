@@ -55,7 +55,11 @@ def level_codes(column: pd.Series) -> tuple[Array, list[str]]:
         codes, levels = pd.factorize(column, sort=True)
     if levels.dtype == np.float32:
         levels = levels.to_numpy()  # an Index would widen 0.1 to 0.10000000149
-    return codes, [level_name(level) for level in levels]
+    names = [level_name(level) for level in levels]
+    if len(set(names)) == len(names):
+        return codes, names
+    merged = relabelled(codes, names)  # as 0.3 and 0.1 + 0.2 are
+    return merged.codes, list(merged.categories)
 
 
 def relabelled(codes: Array | pd.Series, names: Sequence[str | None]) -> pd.Categorical:
@@ -68,7 +72,17 @@ def level_name(value: object) -> str:
     """The same name for 4 and 4.0, since one gap turns a column of integers into floats."""
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+    if isinstance(value, float):
+        value = _as_meant(float(value))
+    return str(value + 0).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)  # -0 + 0 is 0
+
+
+def _as_meant(value: float) -> float:
+    """To R's 15 digits, and 0.2 for the 0.20000000298023224 that a 4-byte float makes of it."""
+    if value.is_integer() or float(f"{value:.10g}") == value:
+        return value
+    short = float(f"{value:.7g}")
+    return short if float(np.float32(short)) == value else float(f"{value:.15g}")
 
 
 def is_identifier(column: pd.Series) -> bool:

@@ -12,6 +12,7 @@ from ..model.fit import Fit
 from ..model.formula import Formula
 from ..model.linear import unit_columns
 from ..model.polynomials import polynomial
+from ..model.rounding import R_TOLERANCE
 from ..model.syntax import Expression
 from ..model.transforms import is_call
 from .data_table import DataTable
@@ -28,11 +29,20 @@ def r_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
     def code(variable: Expression) -> str:
         return names[variable] if variable in data.factors else spelled(variable, names.__getitem__, "^", _call)
 
+    tolerance, kept = _tolerance(fit), set(fit.solution.kept)
+    # At a lower tolerance R would fit the rounding of a stored sum.
+    rounded = [
+        term
+        for term, span in fit.design.spans.items()
+        if tolerance and kept.isdisjoint(span) and fit.factor.rounding[[fit.places[k] for k in span]].any()
+    ]
+    context["rounded"] = [formula.labels[term] for term in rounded]
+    formula = formula.with_terms(term for term in formula.terms if term not in rounded)
     terms = ["0"] * (not formula.intercept) + [":".join(map(code, term.variables)) for term in formula.terms]
     right = (" + " if sum(map(len, terms)) < 70 else " +\n    ").join(terms) or "1"
     first = "".join(f"- {code(each)} " for each in _named_first(formula))
     model = f"{code(formula.response)} ~ {first}{'+ ' * bool(first)}{right}"
-    return render("analysis.R", context, names=names, model=model, tolerance=_tolerance(fit), literal=_literal)
+    return render("analysis.R", context, names=names, model=model, tolerance=tolerance, literal=_literal)
 
 
 def _named_first(formula: Formula) -> list[Expression]:
@@ -71,7 +81,7 @@ def _names(labelled: Sequence[tuple[Any, str]]) -> dict[Any, str]:
 def _tolerance(fit: Fit) -> str | None:
     """R drops a column that is within 1e-7 of those before it, which a timestamp can be."""
     nearest = np.abs(np.diag(np.linalg.qr(unit_columns(triangle(fit)), mode="r"))).min()
-    return f"{nearest / 10:.0e}" if nearest < 1e-6 else None
+    return f"{nearest / 10:.0e}" if nearest < 1.1 * R_TOLERANCE else None
 
 
 def _literal(value: str | float) -> str:

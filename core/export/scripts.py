@@ -58,7 +58,7 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
         "functions": {name for each in measured for name in _functions(each)},
         "lags": fit.inference.lags_for(fit.nobs),
         "leverage_one": len(fit.covariance.blind) > 0,
-        "blank": np.flatnonzero(tidy["std_error"].isna()).tolist(),
+        "blank": np.flatnonzero(tidy["std_error"].isna()).tolist() if fit.inference.robust else [],
         "comment": _comment,
     }
 

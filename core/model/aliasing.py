@@ -12,6 +12,8 @@ from .linear import ALIASING, invert, triangle
 if TYPE_CHECKING:
     from .fit import Fit
 
+_ROUGHEST_ROW = 30  # how many times the typical rounding of a stored sum one row may have
+
 
 def _aliased(fit: "Fit") -> list[int]:
     return sorted(set(range(len(fit.places))) - set(fit.solution.kept))
@@ -26,7 +28,8 @@ def _departures(fit: "Fit", combinations: Array) -> Array:
     upper, norms = triangle(fit.factor.raw[:, order]), fit.factor.norms[order]
     weights, known = solve_triangular(upper[:rank, :rank], upper[:rank, rank:]), combinations[:, kept]
     # An error e in an aliased column moves W by inverse(R) Q'e, and so L W by up to |L inverse(R)| |e|.
-    error = ALIASING * (norms[rank:] + norms[:rank] @ np.abs(weights))
+    slack = ALIASING * norms + _ROUGHEST_ROW * fit.factor.rounding[order]
+    error = slack[rank:] + slack[:rank] @ np.abs(weights)
     reach = np.linalg.norm(known @ invert(upper[:rank, :rank]), axis=1)
     with np.errstate(all="ignore"):
         return np.asarray(np.abs(known @ weights - combinations[:, aliased]) / np.outer(reach, error))

@@ -25,11 +25,14 @@ class Covariance:
     blind: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
     leverage: Array | None = None  # of every row, if it was needed
     spherical: bool = False  # whether the root is a multiple of the identity
+    noise: float = 0.0  # the spread of an effect that is mere rounding
 
     def standard_errors(self, coordinates: Array) -> Array:
-        """For each row c, that of c'Q'y."""
+        """For each row c, that of c'Q'y. It is NaN where residuals that cancel by design make it zero."""
         spread = coordinates * self.root[:1, :1] if self.spherical else coordinates @ self.root
         errors: Array = np.sqrt(np.einsum("ij,ij->i", spread, spread))
+        if self.noise:
+            errors[errors < self.noise * np.linalg.norm(coordinates, axis=1)] = np.nan
         return np.where(self._unknown(coordinates), np.nan, errors) if len(self.blind) else errors
 
     def wald(self, directions: Array, departure: Array) -> float:
@@ -39,7 +42,7 @@ class Covariance:
         if self._unknown(directions.T).any():
             return np.nan
         left, singular, _ = np.linalg.svd(directions.T @ self.root, full_matrices=False)
-        if singular[-1] <= _NEGLIGIBLE * np.abs(self.root).max():
+        if singular[-1] <= self.noise:
             return np.nan
         return float(np.sum((left.T @ departure / singular) ** 2))
 
@@ -63,4 +66,5 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
         description = f"Newey-West standard errors, {lags} lag{'s' * (lags != 1)}"
     values, vectors = np.linalg.eigh(variance)
     values[values < 1e-15 * values.max(initial=0)] = 0.0
-    return Covariance(vectors * np.sqrt(values), df, description, blind, leverage)
+    noise = _NEGLIGIBLE * float(np.sqrt(values.max(initial=solution.rss / (n - rank))))
+    return Covariance(vectors * np.sqrt(values), df, description, blind, leverage, noise=noise)

@@ -13,6 +13,7 @@ from .exact import exact_gram
 from .linear import independent, triangle
 from .passes import blocks
 from .reduction import reduced
+from .rounding import rounding_errors
 from .variables import undefined_error
 
 
@@ -23,6 +24,7 @@ class Factor:
     design: Design
     shifted: Array
     shift: Array
+    rounding: Array  # the length of what was taken from each column to make a rounded dependency exact
 
     @cached_property
     def raw(self) -> Array:
@@ -69,7 +71,7 @@ class Factor:
         change = block_diag(np.array([own.express(()), *sums]).T, 1.0)
         shift = self.shift @ change + change[0]
         shift[0] = change[0, 1:] = 0.0
-        recoded = Factor(design, triangle(self.shifted @ change), shift)
+        recoded = Factor(design, triangle(self.shifted @ change), shift, self.rounding @ np.abs(change))
         # A small difference of large columns has lost the digits that aliasing is judged by.
         return recoded if (self.norms @ np.abs(change) <= 100 * recoded.norms).all() else factorize(design)
 
@@ -85,9 +87,11 @@ class Factor:
 
 
 def factorize(design: Design) -> Factor:
-    factor = Factor(design, *reduced(design))
+    shifted, shift = reduced(design)
+    factor = Factor(design, shifted, shift, np.zeros_like(shift))
     with np.errstate(all="ignore"):
         largest = np.abs(factor.raw).max(axis=0)
     if not ((largest < 1e150) & ((largest > 1e-150) | (largest == 0))).all():
         raise undefined_error(design.formula, design.variables)
-    return factor
+    errors = rounding_errors(design, factor.raw)
+    return Factor(design, shifted - errors, shift, np.linalg.norm(errors, axis=0)) if errors.any() else factor

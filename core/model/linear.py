@@ -7,7 +7,7 @@ from scipy.linalg import lapack
 
 from ..data.columns import Array
 
-# Low enough to keep NIST's Filip and timestamps, high enough to catch a sum rounded through a CSV.
+# The rounding of our own arithmetic: low enough to keep NIST's Filip. That of stored data is in rounding.py.
 ALIASING = 1e-13
 
 

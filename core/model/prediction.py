@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, level_codes
+from ..data.columns import Array, kind, level_codes
 from ..errors import HatmatrixError, listing, unknown
 from .passes import BLOCK_ROWS
 from .rows import Rows, snapshot
@@ -59,6 +59,19 @@ def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
     return new
 
 
+def check_dates(fit: "Fit", new: pd.DataFrame) -> None:
+    """Both are numbers to the model, so 20250101 would pass for that many days after 1970."""
+    new, table = _predictors(fit, new), fit.rows.table
+    for name in fit.design.formula.predictors:
+        fitted = "number" if name in fit.rows.numeric else kind(table[name])
+        if {fitted, kind(new[name])} == {"date", "number"} and new[name].notna().any():
+            raise HatmatrixError(
+                f"{name} holds dates in the model, but numbers in the new rows. Write dates as 2024-12-31."
+                if fitted == "date"
+                else f"{name} holds numbers in the model, but dates in the new rows. Write them as numbers."
+            )
+
+
 def predict(
     fit: "Fit", new: pd.DataFrame | None, interval: str, level: float | None, weights: str | None = None
 ) -> pd.DataFrame:
@@ -103,6 +116,8 @@ def _why_no_interval(fit: "Fit", interval: str, weights: str | None) -> str:
         return "no interval, as the model has as many coefficients as rows"
     if interval == "prediction":
         return f"no interval for a new observation, as the weight {weights} is not a positive number"
+    if not len(fit.covariance.blind):
+        return "no interval for the mean, as the residuals that would measure its error cancel"
     return f"no interval for the mean, as {fit.inference.cov_type} cannot judge a fitted row with leverage one"
 
 
