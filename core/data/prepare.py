@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatmatrixError, unknown
-from .columns import level_name, relabelled
+from .columns import level_codes, relabelled
 
 Bound = float | str | None
 
@@ -66,8 +66,7 @@ def _column(table: pd.DataFrame, name: str) -> pd.Series:
 
 def _factor(table: pd.DataFrame, name: str, levels: Iterable[str]) -> pd.Series:
     """The column as a factor with text levels, checked to hold `levels`."""
-    factor = _column(table, name).astype("category")
-    factor = factor.cat.rename_categories(level_name)
+    factor = pd.Series(relabelled(*level_codes(_column(table, name))), table.index, name=name)
     for level in levels:
         if level not in factor.cat.categories:
             raise unknown(f'level of "{name}" named', level, factor.cat.categories)

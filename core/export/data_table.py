@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import kind, level_codes, numbers, relabelled
+from ..data.columns import kind, level_codes, level_name, numbers, relabelled
 from ..model.fit import Fit
 from ..model.syntax import Expression
 from ..model.transforms import is_call
@@ -90,9 +90,14 @@ def _as_written(table: pd.DataFrame, variable: Expression, levels: tuple[str, ..
     place, column = 1 + list(table.columns).index(source.head), table[source.head]
     if kind(column) == "category":
         return Coding(place, levels, levels) if all(map(_survives, levels)) else None
-    if column.dtype != np.float32 and all(map(_SHORT_NUMBER.fullmatch, levels)):
+    if all(map(_SHORT_NUMBER.fullmatch, levels)) and _exactly_as_named(column):
         return Coding(place, tuple(map(float, levels)), levels)
     return None
+
+
+def _exactly_as_named(column: pd.Series) -> bool:
+    """Not so where the level 0.3 also stands for 0.1 + 0.2."""
+    return all(float(level_name(value)) == float(value) for value in pd.unique(numbers(column.dropna())))
 
 
 def _survives(text: str) -> bool:

@@ -91,5 +91,7 @@ def _step(values: Array) -> float:
         single = values.astype(np.float32)
     if (np.abs(values - single) <= step / 2).all() or (single.astype(str).astype(float) == values).all():
         return float(max(step, np.spacing(np.abs(single).max())))
+    if digits <= 15:
+        return float(min(step, 1))  # times in whole minutes end in zeros, yet are exact
     # Every digit is filled by a transform or a change of units, but what went into that may have been rounded.
-    return float(max(step, _ROUGHEST * values.std()) if digits > 15 else step)
+    return float(max(step, _ROUGHEST * values.std()))

@@ -46,6 +46,7 @@ def judge(fit: Fit, ordered: bool = False) -> dict[str, Judgement]:
     if fit.df_resid < LEAST_DF:
         return {name: replace(each, p_value=np.nan) for name, each in found.items()}
     tested = sorted((each.p_value, name) for name, each in found.items() if not np.isnan(each.p_value))
+    # Not statsmodels' multipletests, which runs a full garbage collection at each call.
     adjusted = np.maximum.accumulate([min(1.0, p * (len(tested) - k)) for k, (p, _) in enumerate(tested)])
     return found | {name: replace(found[name], p_value=float(p)) for (_, name), p in zip(tested, adjusted, strict=True)}
 

@@ -30,9 +30,8 @@ def shape(fit: Fit) -> Shape:
     if fit.nobs < 3 or np.ptp(residuals) < 1e-10:
         return Shape(np.nan, np.nan, (np.nan, np.nan), (np.nan, np.nan))
     skewness, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))
-    statistic = fit.nobs / 6 * (skewness**2 + kurtosis**2 / 4)
     shapiro = tuple(stats.shapiro(residuals)) if fit.nobs <= MOST_FOR_SHAPIRO else (np.nan, np.nan)
-    return Shape(skewness, kurtosis, (statistic, float(special.chdtrc(2, statistic))), shapiro)
+    return Shape(skewness, kurtosis, tuple(stats.jarque_bera(residuals)), shapiro)
 
 
 def outlier_test(fit: Fit) -> tuple[float, float]:

@@ -10,6 +10,7 @@ import pandas as pd
 from ..data.columns import kind, numbers
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
+from ..model.prediction import predict
 from ..stats import effects
 from . import charts, wording
 from .blocks import Block, Note
@@ -53,7 +54,7 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
         values = numbers(fit.rows.column(column))
         along = pd.Series(np.linspace(values.min(), values.max(), 80))
     groups = {} if by is None else {by: _group_values(fit, by, by in factors)}
-    frame = fit.predict(effects.grid(held, {**groups, column: along}))
+    frame = predict(fit, effects.grid(held, {**groups, column: along}), "confidence", None)
     x_title, y_title = wording.titled(table, column), wording.titled(table, fit.design.formula.response)
     axis = Axis(x_title, kind(table[column]) == "date", list(along.index) if discrete else ())
     frame["x"] = axis.values(np.resize(np.arange(len(along)) if discrete else along, len(frame)))

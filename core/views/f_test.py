@@ -61,13 +61,13 @@ def _statistic(fit: Fit, test: FTest) -> str:
 
 
 def _density(test: FTest, critical: float, size: str) -> Figure:
-    a, b = test.df_num / 2, test.df_denom / 2
+    from scipy import stats
+
     end = min(max(1.6 * critical, 1.15 * test.fvalue), 4 * critical)
     x = np.unique(np.append(np.linspace(0, end, 300)[1:], critical))
-    share = a * x / (a * x + b)
-    density = np.exp(a * np.log(share) + b * np.log1p(-share) - special.betaln(a, b)) / x
+    density = stats.f.pdf(x, test.df_num, test.df_denom)
     # On one degree of freedom the density has no top.
-    curve = pd.DataFrame({"x": x, "y": np.minimum(density, 1.0) if a < 1 else density})
+    curve = pd.DataFrame({"x": x, "y": np.minimum(density, 1.0) if test.df_num == 1 else density})
     beyond = test.fvalue > end
     marks = pd.DataFrame(
         {"x": [min(test.fvalue, end)], "label": [f"F = {wording.number(test.fvalue)}" + (" →" if beyond else "")]}

@@ -10,6 +10,7 @@ from ..data.columns import Array
 from ..model import syntax
 from ..model.fit import Fit
 from ..model.influence import positions
+from ..model.prediction import predict
 from ..model.syntax import Expression
 from ..stats import effects, scatter
 from . import charts, plotted, scenes, wording
@@ -99,7 +100,7 @@ def _sheets(model: Fit, held: Mapping[str, Any], seen: Mapping[str, Array]) -> d
     new = effects.grid(held, {name: np.linspace(each.min(), each.max(), _GRID) for name, each in seen.items()})
     return {
         name: np.column_stack([new[list(seen)], heights]).reshape(_GRID, _GRID, 3)
-        for name, heights in model.predict(new).items()
+        for name, heights in predict(model, new, "confidence", None).items()
     }
 
 

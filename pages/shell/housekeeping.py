@@ -10,10 +10,12 @@ from typing import Any
 
 import pyarrow as pa
 import streamlit as st
-from streamlit import runtime
+from streamlit import config, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core import limits
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
@@ -21,6 +23,8 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 @cache
 def start() -> None:
+    # A widget's limit binds only the browser. The server reads this one at each upload.
+    config.set_option("server.maxUploadSize", limits.UPLOAD_MB)
     # Arrow's pool and glibc's each keep what a thread has freed for that thread, and every run has a new one.
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:

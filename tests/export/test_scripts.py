@@ -48,6 +48,10 @@ CASES = {
     "leverage one": (Model("y ~ x + lone", "w"), Inference("HC3")),
     "leverage one, HC2": (Model("y ~ x + lone"), Inference("HC2")),
     "nearly aliased": (Model("y ~ I(z + 1e8)"), Inference()),
+    "rounded sum": (Model("y ~ wage + bonus + total + z"), Inference()),
+    "rounded sum and timestamp": (Model("y ~ wage + bonus + total + I(z + 1e8)"), Inference()),
+    "zero variance": (Model("y ~ h * flag"), Inference("cluster", "h")),
+    "levels that print alike": (Model("y ~ factor(dose)"), Inference()),
     "filtered": (Model("y ~ length + odd"), Inference()),
 }
 STEPS = Preparation((RowFilter("x", low=2.0),), (("x", "length"),), (("odd", "both", ("NA", "-")),))
@@ -56,6 +60,9 @@ STEPS = Preparation((RowFilter("x", low=2.0),), (("x", "length"),), (("odd", "bo
 @cache
 def fitted(case):
     data = prepare(awkward.table(), STEPS) if case == "filtered" else awkward.table()
+    wage, bonus = np.random.default_rng(0).uniform([[20], [3]], [[60], [9]], (2, len(data))).astype(np.float32)
+    dose = np.resize([0.3, 0.1 + 0.2, float(np.float32(0.2))], len(data))
+    data = data.assign(wage=wage, bonus=bonus, total=wage + bonus, dose=dose)
     return fit_model(CASES[case][0], data, CASES[case][1])
 
 
@@ -73,7 +80,10 @@ def folders(tmp_path_factory):
 
 def agree(case, results, overall):
     fit = fitted(case)
-    tolerance = {"rtol": 1e-5 if case in ("dates", "nearly aliased") else 1e-8, "atol": 1e-12}
+    tolerance = {
+        "rtol": 1e-5 if case in ("dates", "nearly aliased", "rounded sum and timestamp") else 1e-8,
+        "atol": 1e-12,
+    }
     np.testing.assert_allclose(results, fit.tidy().iloc[fit.solution.kept, :6], **tolerance)
     np.testing.assert_allclose(
         overall, [fit.nobs, fit.rsquared, fit.rsquared_adj, fit.sigma, fit.aic, fit.bic], **tolerance
@@ -105,6 +115,11 @@ def test_r_gives_the_apps_numbers(case, folders, r_has_run):
     assert (folders[case] / "results.txt").exists(), r_has_run
     values = np.array((folders[case] / "results.txt").read_text().replace("NA", "nan").split(), dtype=float)
     agree(case, values[6:].reshape(-1, 6), values[:6])
+
+
+def test_r_needs_no_tolerance_to_alias_a_rounded_sum(folders):
+    script = (folders["rounded sum"] / "analysis.R").read_text("utf-8")
+    assert "lm(y ~ wage + bonus + total + z, data = d)" in script
 
 
 def test_names_are_only_ever_strings_in_python(folders):

@@ -155,3 +155,27 @@ def test_random_restrictions_are_tested_or_refused():
             continue
         tested += 1
     assert tested > ROUNDS / 20
+
+
+@pytest.mark.parametrize("base", ["x - 1", "x + 1", "1 - x", "x - 5", "x/2", "x - z", "-x"])
+def test_a_power_with_one_term_to_cross_is_arithmetic(base):
+    assert hm.lm(f"y ~ ({base})^2", DATA).formula == f"y ~ I(({base})^2)"
+
+
+def test_a_power_of_several_terms_can_still_drop_the_intercept():
+    assert hm.lm("y ~ (x + z - 1)^2", DATA).formula == "y ~ 0 + x + z + x:z"
+
+
+@pytest.mark.parametrize("raw", ["TRUE", "FALSE"])
+def test_a_polynomial_in_two_variables_is_a_surface(raw):
+    fit = hm.lm(f"y ~ poly(x, z, degree = 2, raw = {raw})", DATA)
+    assert [name[-4:-1] for name in fit.params.index[1:]] == ["1.0", "2.0", "0.1", "1.1", "0.2"]  # R's order
+    new = pd.DataFrame({"x": [1.5], "z": [-2]})
+    close(fit.predict(new), hm.lm("y ~ x * z + x^2 + z^2", DATA).predict(new))
+
+
+def test_a_decimal_comma_does_not_split_a_restriction():
+    fit = hm.lm("y ~ x + z", DATA)
+    with refused('"0,05" is ambiguous'):
+        fit.f_test("x = 0,05*z")
+    assert fit.f_test("x=0,z=0").df_num == fit.f_test("x = 0, 2 * z = 1").df_num == 2
