@@ -26,6 +26,7 @@ class Marks:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
+    percentages: dict[int, list[int]] = field(default_factory=dict)  # by column, the rows shown as percentages
 
 
 def sheet_marks(content: bytes, sheet: str) -> Marks:
@@ -47,6 +48,8 @@ def _of_xlsx(archive: ZipFile, sheet: str) -> Marks:
     # A program that cannot calculate stores 0 for every formula, and asks Excel to calculate on opening.
     zeros_are_stand_ins = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
     marks, zeros = Marks(), []
+    has_styles = any(name.lower().endswith("/styles.xml") for name in archive.namelist())
+    percentage = _percentage_cell(archive.read(member("styles.xml"))) if has_styles else None
     with archive.open(member(target.lstrip("./"))) as part:
         for chunk in _whole_rows(part):
             for tag, text in HIDDEN.findall(chunk) if b"hidden=" in chunk else ():
@@ -55,6 +58,8 @@ def _of_xlsx(archive: ZipFile, sheet: str) -> Marks:
                     marks.hidden_columns.append(range(int(found[b"min"]) - 1, int(found[b"max"])))
                 elif b"r" in found:
                     marks.hidden_rows.append(range(int(found[b"r"]) - 1, int(found[b"r"])))
+            for letters, digits in percentage.findall(chunk) if percentage else ():
+                marks.percentages.setdefault(column_number(letters) - 1, []).append(int(digits) - 1)
             for text, result in FORMULA.findall(chunk) if b"<f" in chunk or b":f" in chunk else ():
                 if result not in (b"", b"0"):
                     zeros_are_stand_ins = False
@@ -68,6 +73,16 @@ def _of_xlsx(archive: ZipFile, sheet: str) -> Marks:
                         marks.uncalculated.append(cell)
     marks.uncalculated.extend(zeros if zeros_are_stand_ins else ())
     return marks
+
+
+def _percentage_cell(styles: bytes) -> re.Pattern[bytes] | None:
+    """Finds the address of each cell whose format multiplies by 100. A % in quotes or after a backslash does not."""
+    root = ElementTree.fromstring(styles)
+    codes = {"9": "0%", "10": "0.00%"}
+    codes |= {each.get("numFmtId", ""): each.get("formatCode", "") for each in root.iterfind("{*}numFmts/*")}
+    formats = {key for key, code in codes.items() if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code)}
+    found = "|".join(str(i) for i, each in enumerate(root.iterfind("{*}cellXfs/*")) if each.get("numFmtId") in formats)
+    return re.compile(rf'c r="([A-Z]+)(\d+)"[^<>]*? s="(?:{found})"'.encode()) if found else None
 
 
 def _whole_rows(part: IO[bytes]) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from io import BytesIO
 from itertools import islice
 from shutil import copyfileobj
@@ -23,7 +24,7 @@ from python_calamine import (
 
 from ..errors import HatmatrixError, unknown
 from .extent import check_archive
-from .grid import BATCH_CELLS, Cells, Grid, Progress, numbered, quoted
+from .grid import BATCH_CELLS, Cells, Grid, Progress, matches, numbered, quoted
 from .options import Choice, ReadOptions
 from .sheet_faults import UNCALCULATED
 from .sheet_marks import Marks, sheet_marks
@@ -46,6 +47,8 @@ def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], p
         raise HatmatrixError(f"The sheet {quoted([sheet.name])} is empty. Choose another sheet or file.")
     marks = sheet_marks(content, sheet.name) if is_zipped and options.rules > 1 else Marks()
     columns = _columns(sheet, marks, options, progress)
+    for j in marks.percentages.keys() & columns.keys():
+        columns[j] = _as_shown(columns[j], marks.percentages[j])
     _note_hidden(columns, marks, choices)
     if has_merges:
         _unmerge(columns, sheet.merged_cell_ranges, choices)
@@ -141,6 +144,27 @@ def _spread(parts: list[tuple[Any, pa.Array]], height: int) -> pa.Array:
     for lines, _ in parts:
         index[lines] = np.arange(done, done := done + len(lines))
     return pa.concat_arrays([text for _, text in parts]).take(pa.array(index, mask=index < 0))
+
+
+def _as_shown(cells: Cells, rows: list[int]) -> Cells:
+    """A cell shown as 40% holds 0.4. Beside a typed "55%" or a bare 55 it becomes "40%", to be read as they are."""
+    stored = cells.stored()
+    shown = stored & np.isin(np.arange(len(cells)), rows)
+    if not shown.any():
+        return cells
+    below = np.arange(len(cells)) > cells.filled().argmax()  # a heading may be a percentage or a number
+    typed = cells.text.filter(matches(cells.text, r"[-+]?[\d.,]+\s?%") & below[cells.at])
+    bare = np.abs(cells.numbers[stored & ~shown & below])
+    most = max(1, 2 * np.abs(cells.numbers[shown]).max())
+    if not len(typed) and not ((bare > most) & (bare <= 100)).any():
+        return cells
+    mark = "," if matches(typed, ".*,.*").any() else "."
+    at = np.flatnonzero(shown)
+    points = (f"{Decimal(f'{x:.15g}').scaleb(2):f}" for x in cells.numbers[at].tolist())
+    # Three decimals could pass for thousands.
+    text = [f"{each}{'0' if each[-4:-3] == '.' else ''}%".replace(".", mark) for each in points]
+    parts = [(cells.at, cells.text), (at, pa.array(text, pa.large_string()))]
+    return Cells.of(_spread(parts, len(cells)), np.where(shown, np.nan, cells.numbers))
 
 
 def _grid(columns: dict[int, Cells], left: int) -> Grid:

@@ -222,3 +222,20 @@ def test_a_project_file_holds_one_data_frame():
 
 def test_an_unlabelled_code_in_a_typed_file_is_a_gap(tmp_path):
     np.testing.assert_array_equal(statistical(tmp_path, "dta", [30, -999, 41]).table["x"], [30, NAN, 41])
+
+
+def test_cells_shown_as_percentages_beside_others():
+    def column(shown, others, options=ReadOptions()):  # noqa: B008
+        buffer = io.BytesIO()
+        with xlsxwriter.Workbook(buffer) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column("A1", ["cover", *shown], book.add_format({"num_format": "0.0%"}))
+            sheet.write_column(len(shown) + 1, 0, others)
+        return read(buffer.getvalue(), "a.xlsx", options).table["cover"].tolist()
+
+    assert column([0.07, 0.12345, 1.2], ["55%"]) == [7, 12.345, 120, 55]
+    assert column([0.125], ["5,5 %", "10 %"]) == [12.5, 5.5, 10]
+    with pytest.raises(AmbiguityError, match="cover"):
+        column([0.4, 0.7, 0.1], [55, 80])
+    assert column([0.4, 0.7, 0.1], [55, 80], ReadOptions(scales="same")) == [40, 70, 10, 55, 80]
+    assert column([0.4, 0.7], [0.55]) == [0.4, 0.7, 0.55]
