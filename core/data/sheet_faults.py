@@ -22,7 +22,7 @@ class UncalculatedError(AmbiguityError):
         self.question = replace(self.question, key=UNCALCULATED)
 
     def naming(self, option: str) -> str:
-        return f"{self.question.sentence} For gaps, set the option {option} to [{UNCALCULATED!r}]."
+        return f"{self.question.sentence} For gaps, set the option {option} to {UNCALCULATED!r}."
 
 
 def mended(columns: dict[str, Cells], options: ReadOptions, choices: list[Choice]) -> dict[str, Cells]:
