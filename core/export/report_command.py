@@ -28,7 +28,11 @@ _READING: dict[str, dict[str, Any]] = {
     "limits": {"choices": LIMITS},
     "scales": {"choices": SCALES},
     "first_year": {"type": int, "metavar": "YEAR"},
-    "missing_codes": {"type": lambda word: bool(["false", "true"].index(word.lower())), "metavar": "True|False"},
+    **{
+        name: {"type": lambda word: bool(["false", "true"].index(word.lower())), "metavar": "True|False"}
+        for name in ("missing_codes", "declared_missing", "swap_dates")
+    },
+    "missing": {"type": lambda word: ((word, True),), "metavar": "TEXT", "default": ()},
     "language": {},
     **{name: {"type": int, "metavar": "LINE"} for name in ("header_row", "first_row", "last_row")},
 }
