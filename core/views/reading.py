@@ -114,7 +114,7 @@ def general_choices(name: str, content: bytes, options: ReadOptions, reading: Re
     made = {choice.option: choice.value for choice in (reading.choices if reading else ()) if choice.key is None}
     # A control for whatever else is set, so that a wrong answer can be taken back.
     offered |= {"sheet": (options.sheet,)} if options.sheet and reading is None else {}
-    answered = "date_order", "missing_codes", "limits", "scales", "first_year"
+    answered = "date_order", "missing_codes", "limits", "scales", "first_year", "swap_dates"
     offered |= {option: tuple(_WORDS[option]) for option in answered if getattr(options, option) is not None}
     return [
         Choice("", option, made.get(option, getattr(options, option)), values) for option, values in offered.items()
