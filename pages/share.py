@@ -37,7 +37,7 @@ def qr_code(address: str) -> None:
 with right:
     draw([Heading("Project file"), Text("The data, how it was read, the model and every setting, in one file.")])
     keeper.save_button("Download the project", "share.save")
-    draw([Note("To open it, upload it like any data file.")])
+    draw([Note("To open it, upload it like any data file. Of a workbook, it holds only the open sheet.")])
     kept = "This browser remembers your analyses, without data. A closed tab keeps its files for half an hour."
     draw([Heading("On a shared computer"), Text(kept)])
     keeper.forget_button("share.forget")
