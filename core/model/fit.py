@@ -186,6 +186,8 @@ class Fit:
         weights: str | None = None,
     ) -> pd.DataFrame:
         """`fit`, `lwr` and `upr` for each row of `new`, on the scale of the formula's response."""
+        if new is not None:
+            prediction.check_dates(self, new)
         return prediction.predict(self, new, interval, level, weights)
 
     def summary(self) -> summary.Summary:

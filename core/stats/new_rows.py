@@ -16,6 +16,7 @@ from ..data.prepare import Preparation
 from ..data.untyped import TYPE_OF_KIND, read_untyped
 from ..errors import HatmatrixError, listing
 from ..model.fit import Fit
+from ..model.prediction import check_dates
 from .effects import factor_columns, levels_of
 
 _TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}
@@ -74,6 +75,7 @@ def read_new_rows(
     for own in sources.keys() - factors:
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
             matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
+    check_dates(fit, matched)
     return NewRows(file.cells, matched, tuple(notes))
 
 

@@ -14,7 +14,7 @@ from ..model import editing, syntax
 from ..model.fit import Fit
 from ..model.formula import Formula, Term
 from ..model.lm import fit_model, on_rows_of
-from ..model.prediction import new_matrix
+from ..model.prediction import new_matrix, predict
 from ..model.syntax import Expression
 from ..model.transforms import is_call
 from . import effects
@@ -71,7 +71,8 @@ def curve(model: Fit, x: Expression, seen: Array, held: Mapping[str, Any]) -> pd
     """
     along = np.union1d(np.linspace(seen.min(), seen.max(), 50), np.quantile(seen, np.linspace(0, 1, 25)))
     new = effects.grid(held, {x.columns[0]: along})
-    frame, wide = model.predict(new), model.predict(with_weight(model, new), "prediction", None, model.model.weights)
+    frame = predict(model, new, "confidence", None)
+    wide = predict(model, with_weight(model, new), "prediction", None, model.model.weights)
     at = model.design.variables.on(new, model.design.formula).values(x)
     return frame.assign(x=at, low=wide["lwr"], high=wide["upr"])
 

@@ -120,6 +120,9 @@ def coefficients(fit: Fit) -> Iterator[Block]:
         yield Note(
             f"A blank standard error depends on a row with leverage one, whose variance {fit.inference.cov_type} "
             "cannot estimate. Exclude that row, or use HC1."
+            if len(fit.covariance.blind)
+            else "A blank standard error would be zero, because the residuals that measure it cancel. "
+            "Use more clusters, or other standard errors."
         )
     yield Note(
         "Each coefficient holds the other terms fixed. A slope is not a cause, and a large p-value is no proof "

@@ -225,3 +225,14 @@ def changed(column, value, rows=(4, 7)):
 def test_bad_input_is_explained(formula, data, options, words):
     with refused(words):
         hm.lm(formula, data, **options)
+
+
+def test_a_number_does_not_pass_for_a_date_nor_a_date_for_a_number():
+    data = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=4), "x": [1, 3, 2, 5], "y": [0, 2, 4, 6]})
+    fit = hm.lm("y ~ day + x", data)
+    with refused("day holds dates in the model"):
+        fit.predict(data.assign(day=20250101))
+    with refused("x holds numbers in the model"):
+        fit.predict(data.assign(x=data["day"]))
+    close(fit.predict(data.assign(day=data["day"].dt.date))["fit"], data["y"], atol=1e-9)
+    assert list(fit.predict(data.assign(day=np.nan))["reason"].unique()) == ["day has a gap"]
