@@ -35,6 +35,14 @@ def packed(content: bytes) -> str | None:
     return base64.urlsafe_b64encode(content).decode() if len(content) <= MOST_KEPT_BYTES else None
 
 
+def _unpacked(text: str | None) -> bytes | None:
+    """None also for a file that is damaged or over the limit. Its analysis then asks for it."""
+    try:
+        return link.inflate(text, limits.UPLOAD_BYTES) if text else None
+    except (HatmatrixError, ValueError, zlib.error):
+        return None
+
+
 class Keeper:
     """The server's side of one tab's storage."""
 
@@ -85,8 +93,7 @@ class Keeper:
         self.stored = set(kept["files"])
         marks = {}
         for project in _decoded(kept["projects"]):
-            file = kept["files"].get(project.source.digest)
-            analysis = workspace.keep(project, link.inflate(file, limits.UPLOAD_BYTES) if file else None)
+            analysis = workspace.keep(project, _unpacked(kept["files"].get(project.source.digest)))
             analysis.history.past.clear()  # a new session's first guess is no step to undo
             marks[_mark(project)] = analysis
         if linked and not kept["current"]:

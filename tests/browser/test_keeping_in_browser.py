@@ -3,14 +3,15 @@
 import random
 import re
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from core.data.examples import catalogue
 from core.export import project_file
-from tests.browser.driver import CHROMIUM, server
+from tests.browser.driver import chromium, server
 from tests.browser.test_main_job import NAMES, own_file
 from tests.browser.test_sharing_in_browser import secret_file
 
@@ -19,9 +20,9 @@ STORED = "JSON.stringify([{...sessionStorage}, {...localStorage}])"
 
 
 @pytest.fixture(scope="module")
-def browser(browser):
-    """With the back-forward cache, which Playwright turns off."""
-    return browser.browser_type.launch(executable_path=CHROMIUM, ignore_default_args=["--disable-back-forward-cache"])
+def browser():
+    with chromium(back_forward_cache=True) as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -70,8 +71,9 @@ def until(page, condition):
     """Playwright's locators lose a page that comes back from the cache."""
     session = page.context.new_cdp_session(page)
     for _ in range(600):
-        if session.send("Runtime.evaluate", {"expression": condition})["result"].get("value"):
-            return
+        with suppress(Error):  # while it navigates
+            if session.send("Runtime.evaluate", {"expression": condition})["result"].get("value"):
+                return
         page.wait_for_timeout(100)
     pytest.fail(condition)
 
@@ -113,13 +115,13 @@ def test_an_analysis_whose_file_does_not_fit_asks_for_it(visitor, tmp_path):
         (tmp_path / f"{name}.csv").write_text(f"y,{name},note\n{rows}")
         visitor.upload(tmp_path / f"{name}.csv").sees("1,800 rows").type("formula", f"y ~ sqrt({name})")
     visitor.page.reload()
-    visitor.sees("sqrt(new)").settle().choose("data", "old.csv").sees('needs the file "old.csv"')
+    visitor.sees("sqrt(new)").settle().choose("data", "old.csv, without its file").sees('needs the file "old.csv"')
     visitor.upload(tmp_path / "old.csv").sees("y ~ sqrt(old)")
 
 
 def test_back_from_a_link_to_an_example_loses_nothing(visitor, secret):
     visitor.open("fit").upload(secret).type("formula", HALVED).sees("6.250")
-    visitor.open("fit?example=cheddar").type("formula", "taste ~ sqrt(Lactic)").page.evaluate("history.back()")
+    visitor.open("fit?example=cheddar").type("formula", "taste ~ sqrt(Lactic)").back()
     visitor.sees("6.250").settle().choose("data", catalogue()["cheddar"].title).sees("sqrt(Lactic)")
 
 

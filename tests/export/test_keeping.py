@@ -48,6 +48,12 @@ def test_a_damaged_analysis_does_not_cost_the_others():
     assert (after.project, after.wanted, len(after.history)) == (before.project, None, 0)
 
 
+def test_a_damaged_file_is_asked_for_again():
+    before, after = opened(formula="x ~ y"), Workspace(example_dataset("body"))
+    Keeper().restore(after, kept_by_the_tab(before, files=dict.fromkeys(before.contents, "cut")), None)
+    assert after.wanted == before.project
+
+
 def test_a_link_to_the_same_data_keeps_the_saved_models_and_can_be_undone():
     before, after = Workspace(example_dataset("body")), Workspace(example_dataset("body"))
     before.change_model(formula="weight ~ head")
