@@ -1,4 +1,7 @@
+from io import BytesIO
+
 import pytest
+from openpyxl import Workbook
 
 from tests.pages.app import App
 
@@ -74,3 +77,39 @@ def test_levels_are_merged_and_a_column_renamed():
     app.test.multiselect(key="merge.levels").set_value(["Adelie", "Chinstrap"])
     app.click("merge.go").pick("column.order", ["Gentoo"])
     assert "kind[Adelie or Chinstrap]" in app.go("fit").text
+
+
+def test_levels_of_a_factor_in_the_model_are_kept_one_at_a_time():
+    app = App("prepare", "penguins").pick("filter.levels", ["Adelie"])
+    assert "cannot be fitted to the data as it is now" in app.text
+    assert "cannot be fitted to the data as it is now" in app.go("fit").text
+    assert "of 276 rows" in app.go("prepare").pick("filter.levels", ["Adelie", "Gentoo"]).text
+    assert app.test.button(key="undo").label == "Undo the filter"
+
+
+def test_each_sheet_has_its_own_analysis_and_an_empty_one_can_be_left():
+    app = App().upload("book.xlsx", workbook())
+    app.pick("formula", "y ~ log(x)").pick("read.choice.sheet", "Empty")
+    assert "is empty" in app.text
+    assert "y ~ x 6 rows" in app.pick("read.choice.sheet", "Second").pick("formula", "y ~ x").text
+    assert "y ~ log(x)" in app.pick("read.choice.sheet", "First").text
+    assert app.test.selectbox(key="data").options[:2] == ["book.xlsx · Second", "book.xlsx · First"]
+
+
+def test_pastes_are_numbered():
+    app = App()
+    for turn in range(2):
+        app.test.text_area(key=f"pasted{turn}").set_value(f"{CLEAN}A,{turn},2")
+        app.click("open_pasted")
+    assert app.test.selectbox(key="data").options[:2] == ["Pasted table (2)", "Pasted table"]
+
+
+def workbook():
+    book, buffer = Workbook(), BytesIO()
+    book.active.title = "Empty"
+    for name in "First", "Second":
+        sheet = book.create_sheet(name)
+        for row in [("x", "y"), *((k, k * k % 7 + len(name)) for k in range(1, 7))]:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()

@@ -1,0 +1,87 @@
+"""Files given by an impatient user on a slow computer."""
+
+import os
+import random
+
+from openpyxl import Workbook
+from playwright.sync_api import expect
+
+from tests.pages.test_prepare_page import workbook
+
+TURNS = int(os.environ.get("TURNS", "6"))
+
+
+def table(rows):
+    rng = random.Random(0)
+    return "x,z,y\n" + "".join(f"{k % 9},{rng.random():.3f},{k % 9 + rng.random():.3f}\n" for k in range(rows))
+
+
+def slow(visitor):
+    visitor.open().context.new_cdp_session(visitor.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    return visitor
+
+
+def give(visitor, name, content):
+    with visitor.page.expect_file_chooser() as chooser:
+        visitor.widget("own").get_by_role("button", name="Upload", exact=True).click()
+    with visitor.page.expect_response(lambda response: "upload_file" in response.url):
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def listed(visitor):
+    visitor.widget("data").locator("input").click()
+    visitor.page.get_by_role("option").first.wait_for()
+    options = visitor.page.get_by_role("option").all_inner_texts()
+    visitor.page.keyboard.press("Escape")
+    return options
+
+
+def test_the_last_file_or_paste_is_the_one_on_screen(visitor):
+    slow(visitor)
+    for turn in range(TURNS):
+        if turn % 3 == 2:
+            visitor.page.get_by_role("button", name="Paste").click()
+            visitor.page.get_by_label("Cells copied").fill(table(20 + turn))
+            visitor.page.get_by_role("button", name="Open", exact=True).locator("visible=true").last.dblclick()
+        else:
+            give(visitor, "f.csv", table(20 + turn).encode())
+        visitor.sees(f"{20 + turn} rows").settle()
+        assert f"{20 + turn} rows" in visitor.page.locator(".hm-title").inner_text()
+    visitor.choose("data", "f.csv (2)").sees("21 rows")
+
+
+def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_path):
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in [("x", "y"), *((k % 97, k % 97 + k % 13) for k in range(60_000))]:
+        sheet.append(row)
+    book.save(tmp_path / "long.xlsx")
+    give(slow(visitor), "long.xlsx", (tmp_path / "long.xlsx").read_bytes())
+    visitor.page.get_by_role("tab", name="In words").click()
+    give(visitor, "short.csv", table(30).encode())
+    visitor.sees("30 rows").settle()
+    assert listed(visitor)[:2] == ["short.csv", "long.xlsx"]
+
+
+def test_escape_keeps_the_sheet(visitor):
+    give(slow(visitor), "book.xlsx", workbook())
+    visitor.sees("Read and prepare").settle()
+    visitor.widget("read.choice.sheet").locator("input").click()
+    visitor.page.get_by_role("option", name="Second").click()
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.settle().widget("data").locator("input")).to_have_value("book.xlsx · Second")
+
+
+def test_a_file_is_replaced_and_closed(visitor):
+    give(slow(visitor), "f.csv", table(20).encode())
+    visitor.sees("20 rows").settle().type("formula", "y ~ log(z)")
+    visitor.widget("manage").get_by_role("button", name="Replace the file").click()
+    box = visitor.page.get_by_test_id("stPopoverBody").locator("input[type=file]")
+    box.set_input_files({"name": "g.csv", "mimeType": "text/plain", "buffer": table(25).encode()})
+    visitor.sees("y ~ log(z) 25 rows").settle()
+    give(visitor, "g.csv", table(28).encode())
+    visitor.sees("28 rows").settle().widget("namesake.replace").get_by_role("button").dblclick()
+    visitor.sees("y ~ log(z) 28 rows").settle().click("Close")
+    visitor.page.get_by_role("button", name="Close it").dblclick()
+    visitor.sees("1,427 rows").settle()
+    assert not [each for each in listed(visitor) if ".csv" in each]
