@@ -42,7 +42,7 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
     else:
         rows = _same_rows(excluded, old.reading.table, table) if old and excluded else {}
     if lost := sorted(excluded - rows.keys(), key=lambda row: (len(str(row)), str(row))):
-        notes.append(f"These excluded rows have changed or gone, so their exclusion has ended: {listing(lost, 12)}.")
+        notes.append(f"These rows are no longer excluded, as they were not found unchanged: {listing(lost, 12)}.")
 
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
         reference = tuple(pair for pair in model.reference if pair[1] in _levels(prepared, pair[0]))

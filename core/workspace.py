@@ -108,15 +108,25 @@ class Workspace:
     def open(self, dataset: Dataset, project: Project | None = None) -> None:
         """Switch to a data set: with this project, or the one that it last had here, or a first one."""
         known, notes = self._find(dataset.source), list[str]()
-        if project is None and known is None:
-            project = first_project(dataset)
-        elif project is None and known:
-            project, notes = carried(known.project, known.dataset, dataset)
-        assert project
-        project = replace(project, source=replace(dataset.source, preparation=project.source.preparation))
+        if known and not known.project.source.reading.settled:  # its first reading is no step to undo
+            known.project = _on(dataset, known.project)
+        if project is None:
+            project, notes = self._continued(known, dataset) if known else (first_project(dataset), [])
+        project = _on(dataset, project)
         fit = _fitted(dataset, project)
         self._hold(self.keep(project), dataset, fit)
         self.notes = notes
+
+    def _continued(self, analysis: Analysis, dataset: Dataset) -> tuple[Project, list[str]]:
+        """Its project on this reading of its file. A mere guess that no longer fits gives way to a new one."""
+        before = analysis.project
+        if before.source.reading == dataset.source.reading:
+            return before, []
+        old = self._dataset(analysis, before.source)
+        project, notes = carried(before, old, dataset)
+        if old and isinstance(_fitted(dataset, project), str) and replace(before, settings=()) == first_project(old):
+            project = replace(project, model=first_project(dataset).model)
+        return project, notes
 
     def open_example(self, name: str) -> None:
         self.open(example_dataset(name))
@@ -142,7 +152,8 @@ class Workspace:
         elif dataset := self._dataset(analysis, analysis.project.source):
             self._hold(analysis, dataset, _fitted(dataset, analysis.project))
         else:
-            self.asking, self.waiting, self.namesake, analysis.used = analysis, None, None, next(_clock)
+            self.give_up()
+            self.asking, self.namesake, analysis.used = analysis, None, next(_clock)
 
     def follow(self, project: Project) -> None:
         """Open a link's project: at once if its data is here, otherwise when its file is offered."""
@@ -291,9 +302,7 @@ class Workspace:
     def _hold(self, analysis: Analysis, dataset: Dataset, fit: Memo[Fit] | str) -> None:
         self.current, self.dataset, self._fit = analysis, dataset, fit
         analysis.dataset, analysis.used = dataset, next(_clock)
-        analysis.project = replace(
-            analysis.project, source=replace(dataset.source, preparation=analysis.project.source.preparation)
-        )
+        analysis.project = _on(dataset, analysis.project)
         self.waiting: Waiting | None = None
         self.replacing: Analysis | None = None
         self.asking: Analysis | None = None  # the analysis in front, while its file is not here
@@ -322,6 +331,11 @@ def first_project(dataset: Dataset) -> Project:
     source = dataset.source
     formula = suggest(dataset.reading.table) if source.digest else describe(source.name).formula
     return Project(source, Model(formula))
+
+
+def _on(dataset: Dataset, project: Project) -> Project:
+    """The project with all that the reading has settled."""
+    return replace(project, source=replace(dataset.source, preparation=project.source.preparation))
 
 
 def _fitted(dataset: Dataset, project: Project) -> Memo[Fit] | str:

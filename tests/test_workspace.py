@@ -198,3 +198,9 @@ def test_undo_and_redo_retrace_any_changes(workspace, seed):
         for project in expected:
             move()
             assert workspace.project == project
+
+
+def test_a_mere_guess_gives_way_when_the_header_is_corrected(workspace):
+    workspace.offer("other.csv", SALES, ReadOptions(header_row=0, first_row=2))
+    workspace.offer("other.csv", SALES, ReadOptions(header_row=1))
+    assert workspace.fit.subject.formula.startswith("y ~")
