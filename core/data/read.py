@@ -66,7 +66,7 @@ def read(
 
 def _read(content: bytes, name: str, options: ReadOptions, stage: Callable[[float, float], Progress]) -> Reading:
     choices: list[Choice] = []
-    source = _open(content, name, options, choices, stage(0, 0.7))
+    source = open_file(content, name, options, choices, stage(0, 0.7))
     top: list[tuple[str, ...]] = []
     if isinstance(source, Grid):
         top = source.lines(0, TOP_LINES)
@@ -90,7 +90,7 @@ def sheet_choice(content: bytes, name: str, options: ReadOptions) -> Choice | No
     choices: list[Choice] = []
     if content.startswith(WORKBOOK_MAGIC) or PurePath(name).suffix.lower() in R_FILES:
         with suppress(HatmatrixError):
-            _open(content, name, options, choices, lambda _: None)
+            open_file(content, name, options, choices, lambda _: None)
     return next((each for each in choices if each.option == "sheet" and len(each.alternatives) > 1), None)
 
 
@@ -107,7 +107,7 @@ def _stages(progress: Progress | None) -> Callable[[float, float], Progress]:
     return lambda start, end: lambda share: report(start + (end - start) * min(share, 1))
 
 
-def _open(
+def open_file(
     content: bytes, name: str, options: ReadOptions, choices: list[Choice], progress: Progress
 ) -> Grid | list[Variable]:
     """Each format's library is imported on first use. Text is often named .xls, and a workbook .csv."""

@@ -13,7 +13,7 @@ from .kinds import typed_columns
 from .layout import EMPTY, cut
 from .names import unique_names
 from .options import Choice, ReadOptions
-from .read import Reading, _open
+from .read import Reading, open_file
 from .stored import Variable, stored_columns
 
 TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
@@ -31,7 +31,7 @@ def read_untyped(content: bytes, name: str, options: ReadOptions) -> Untyped:
         raise HatmatrixError(EMPTY)
     choices: list[Choice] = []
     # Asking for a column as text keeps a long file's numbers from being parsed as it is split.
-    grid = _open(content, name, replace(options, types=(("", "text"),)), choices, lambda _: None)
+    grid = open_file(content, name, replace(options, types=(("", "text"),)), choices, lambda _: None)
     if not isinstance(grid, Grid):
         return _stored(grid, choices)
     layout = cut(grid, options, choices)

@@ -7,7 +7,9 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+from ..data.grid import matches
+
+_FORMULA = r"[\s\p{Z}\p{Cc}]*[=+\-@＝＋－＠]|[\t\r]"
 _NUMBER = r"-|[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?%?"  # as it may be typed, or a dash for none
 
 
@@ -23,4 +25,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 def _inert(column: pd.Series) -> pd.Series:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
     text = column.astype("str")
-    return text.mask(text.str.match(f"(?:{_FORMULA})") & ~text.str.fullmatch(_NUMBER), "'" + text)
+    cells = pa.array(text.fillna(""))  # pandas would match these patterns a cell at a time
+    runs = matches(cells, f"(?:{_FORMULA})(?s:.*)").copy()
+    runs[runs] = ~matches(cells.filter(runs), _NUMBER)
+    return text.mask(runs, "'" + text) if runs.any() else text

@@ -11,7 +11,7 @@ def cells(table):
 
 
 def test_text_that_would_run_as_a_formula_stays_text():
-    texts = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\tx"]
+    texts = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\tx", "\xa0=1\n", "＝1"]
     table = pd.DataFrame({"=name": texts, "level": pd.Categorical(texts)})
     assert cells(table) == [["'=name", "level"], *([f"'{text}"] * 2 for text in texts)]
 
