@@ -80,7 +80,7 @@ def a_file() -> None:
     if st.session_state.get("predicted", (None,))[0] != (analysis.new_rows, fit):
         with st.spinner("Predicting…", show_time=True):
             preparation, choices = workspace.project.source.preparation, workspace.dataset.reading.choices
-            new = read_new_rows(fit, content, given, preparation, choices)
+            new = read_new_rows(fit, content, given, preparation, choices, st.context.locale)
             st.session_state.predicted = (analysis.new_rows, fit), *predict_file.predictions(fit, new)
     _, table, blocks = st.session_state.predicted
     name = f"{PurePath(given).stem}_predicted.csv"

@@ -43,12 +43,13 @@ def read_new_rows(
     name: str,
     preparation: Preparation = Preparation(),  # noqa: B008 (frozen)
     earlier: Sequence[Choice] = (),
+    language: str | None = None,
 ) -> NewRows:
     """The model's data lends its `preparation`, and its reader's choices settle what this file leaves open."""
     settled = {choice.option: choice.value for choice in earlier}
     options = ReadOptions(missing=tuple((c.key, c.value is True) for c in earlier if c.option == "missing" and c.key))
     # Spellings are matched to the model's levels below, and two that look alike may both be among those.
-    options = options.changed("percent", settled.get("percent")).changed("merge_labels", False)
+    options = replace(options, merge_labels=False, language=language).changed("percent", settled.get("percent"))
     renamed = {new: old for old, new in preparation.renames}
 
     def attempt(read: Callable[[ReadOptions], Result], options: ReadOptions) -> Result:

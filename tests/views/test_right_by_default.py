@@ -59,6 +59,11 @@ def test_a_stored_file_keeps_its_codes_and_a_declared_gap_is_not_predicted(tmp_p
     close(table["predicted prestige"], [FIT.params @ [1, 10, 5000], np.nan])
 
 
+def test_a_file_is_decoded_for_the_visitors_language():
+    content = "education;income;Città\n10;5000;Forlì\n".encode("cp1252")
+    assert read_new_rows(FIT, content, "new.csv", language="it-IT").given["Città"].tolist() == ["Forlì"]
+
+
 def test_a_note_counts_rows_as_the_file_does():
     assert 'row 3 ("ten")' in words(predicted(FIT, "education,income\n10,5000\n,\nten,5000\n11,6000\n")[1])
 
