@@ -48,6 +48,12 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
         reference = tuple(pair for pair in model.reference if pair[1] in _levels(prepared, pair[0]))
         for column, level in set(model.reference) - set(reference):
             notes.append(f'"{level}" is no longer the reference level of "{column}".')
+        if model.weights is not None and model.weights not in prepared:
+            notes.append(f'The rows are no longer weighted by "{model.weights}", as that column is gone.')
+            model = replace(model, weights=None)
+        if inference.cluster is not None and inference.cluster not in prepared:
+            notes.append(f'The errors are no longer clustered by "{inference.cluster}", as that column is gone.')
+            inference = inference.classical
         exclude = tuple(dict.fromkeys(rows[row] for row in model.exclude if row in rows))
         return replace(model, exclude=exclude, reference=reference), inference
 

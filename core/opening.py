@@ -21,6 +21,14 @@ class Waiting:
     reading: Reading | None = None
     sheet: Choice | None = None  # which of several was tried
 
+    @property
+    def label(self) -> str:
+        return label(self.name, self.options)
+
+
+def label(name: str, options: ReadOptions) -> str:
+    return f"{name} · {options.sheet}" if options.sheet else name
+
 
 def read_file(name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> Dataset | Waiting:
     try:

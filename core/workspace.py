@@ -20,7 +20,7 @@ from .model.formula import Formula, parse
 from .model.spec import Model
 from .model.suggest import suggest
 from .model.syntax import with_backticks
-from .opening import Waiting, read_file
+from .opening import Waiting, label, read_file
 from .project import Project, Source
 
 _TABLES_KEPT = 3  # the others are read again from their files
@@ -37,6 +37,7 @@ class Analysis:
     dataset: Dataset | None = None
     history: History = field(default_factory=History)
     new_rows: tuple[str, bytes] | None = None  # the name and content of a file to predict for
+    predicted: tuple[Any, ...] = (None,)  # the new rows and the fit last used, then what they gave
     used: int = field(default_factory=lambda: next(_clock))
 
 
@@ -100,7 +101,7 @@ class Workspace:
         for each in self.analyses.values():
             source = each.project.source
             if source.digest:
-                name = f"{source.name} · {source.reading.sheet}" if source.reading.sheet else source.name
+                name = label(source.name, source.reading)
                 seen[name] += 1
                 labels[each.id] = f"{name} ({seen[name]})" if seen[name] > 1 else name
         return labels

@@ -63,7 +63,7 @@ def a_file() -> None:
         housekeeping.forget(upload)
     st.file_uploader(label, key=key, max_upload_size=most)
     if analysis.new_rows is None:
-        st.session_state.pop("predicted", None)
+        analysis.predicted = (None,)
         with answer.place:
             draw([Finding("Upload a file of new rows to get a prediction for each.")])
         template = predict_file.template(fit)
@@ -76,13 +76,13 @@ def a_file() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         draw([Note(f'The new rows are those of "{given}".')])
         controls.action("Remove", setattr, analysis, "new_rows", None, type="tertiary", key="predict.remove")
-    # Kept in the session, since an example's fit and its memo are shared by all visitors.
-    if st.session_state.get("predicted", (None,))[0] != (analysis.new_rows, fit):
+    # Kept with the analysis, since an example's fit and its memo are shared by all visitors.
+    if analysis.predicted[0] != (analysis.new_rows, fit):
         with st.spinner("Predicting…", show_time=True):
             preparation, choices = workspace.project.source.preparation, workspace.dataset.reading.choices
             new = read_new_rows(fit, content, given, preparation, choices, st.context.locale)
-            st.session_state.predicted = (analysis.new_rows, fit), *predict_file.predictions(fit, new)
-    _, table, blocks = st.session_state.predicted
+            analysis.predicted = (analysis.new_rows, fit), *predict_file.predictions(fit, new)
+    _, table, blocks = analysis.predicted
     name = f"{PurePath(given).stem}_predicted.csv"
     with answer.place:
         draw(blocks[:1])

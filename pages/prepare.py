@@ -14,7 +14,7 @@ heading(model_line=not waiting)
 if waiting:
     problem = "One question first." if waiting.question else waiting.problem
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw([Finding(f"{waiting.name} is not open yet. {problem}", "info" if waiting.question else "bad")])
+        draw([Finding(f"{waiting.label} is not open yet. {problem}", "info" if waiting.question else "bad")])
         controls.action("Give up on this file", workspace.give_up, key="prepare.discard")
     reader.choices(waiting.name, waiting.content, waiting.options, waiting.reading, waiting.question, waiting.sheet)
     if waiting.reading:

@@ -49,11 +49,11 @@ def filters(workspace: Workspace) -> None:
         if values.hasnans:
             keep = partial(_apply, workspace, preparing.with_gaps, column)
             st.toggle("Keep its gaps", **bound("filter.gaps", rule.keep_missing, keep))
-    for place, each in enumerate(project.source.preparation.filters):
+    for each in project.source.preparation.filters:
         with st.container(horizontal=True, vertical_alignment="center"):
             draw([Text(f"Kept where {reading.condition(each, preparing.shown_name(project, each.column))}.")])
             remove = partial(_apply, workspace, preparing.without_filter, each.column)
-            controls.action("Remove", remove, key=f"filter.remove{place}")
+            controls.action("Remove", remove, key=f"filter.remove.{each.column}")
 
 
 def _pick_levels(workspace: Workspace, rule: RowFilter) -> None:

@@ -28,14 +28,14 @@ def show(workspace: Workspace) -> None:
     if workspace.waiting:
         st.page_link(
             "pages/prepare.py",
-            label=controls.literal(f"{workspace.waiting.name} is not open yet"),
+            label=controls.literal(f"{workspace.waiting.label} is not open yet"),
             icon=":material/error:",
         )
 
 
 def history(workspace: Workspace) -> None:
     past, future, project = workspace.history.past, workspace.history.future, workspace.project
-    with st.container(horizontal=True, gap="small"):
+    with st.container(gap=None):
         undo = step(past[-1], project)[0] if past else "Undo"
         controls.action(undo, workspace.undo, icon=":material/undo:", type="tertiary", disabled=not past, key="undo")
         if future:

@@ -61,6 +61,9 @@ def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_p
     give(visitor, "short.csv", table(30).encode())
     visitor.sees("30 rows").settle()
     assert listed(visitor)[:2] == ["short.csv", "long.xlsx"]
+    give(visitor, "again.xlsx", (tmp_path / "long.xlsx").read_bytes())
+    visitor.choose("data", "short.csv").sees("30 rows")
+    assert listed(visitor)[0] == "again.xlsx"
 
 
 def test_escape_keeps_the_sheet(visitor):

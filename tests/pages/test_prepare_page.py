@@ -59,7 +59,7 @@ def test_filters_are_counted_under_the_title_and_can_be_removed():
     assert "68 more filtered out" in app.text
     app.pick("prepare.filter", "year").pick("filter.low", 2009.0)
     assert set(app.workspace.table.subject["year"]) == {2009}
-    assert "filtered" not in app.click("filter.remove0").click("filter.remove0").text
+    assert "filtered" not in app.click("filter.remove.species").click("filter.remove.year").text
 
 
 def test_levels_are_left_out_by_name_and_the_gaps_stay():
@@ -94,6 +94,29 @@ def test_each_sheet_has_its_own_analysis_and_an_empty_one_can_be_left():
     assert "y ~ x 6 rows" in app.pick("read.choice.sheet", "Second").pick("formula", "y ~ x").text
     assert "y ~ log(x)" in app.pick("read.choice.sheet", "First").text
     assert app.test.selectbox(key="data").options[:2] == ["book.xlsx · Second", "book.xlsx · First"]
+
+
+def test_the_reference_level_can_be_filtered_out():
+    app = App("prepare", "penguins")
+    app.workspace.change_model(reference=(("species", "Chinstrap"),))
+    assert "of 276 rows" in app.run().pick("filter.levels", ["Adelie", "Gentoo"]).text
+
+
+def test_weights_and_clusters_whose_column_is_gone_are_named():
+    app = App().upload("f.csv", CLEAN).pick("formula", "y ~ 1")
+    app.workspace.change_model(weights="x")
+    app.workspace.change_inference(cov_type="cluster", cluster="town")
+    app.upload("f.csv", CLEAN.replace("town,y,x", "city,y,w")).click("namesake.replace").open_more()
+    for expected in ('no longer weighted by "x"', 'no longer clustered by "town"', "y ~ 1 6 rows"):
+        assert expected in app.text
+
+
+def test_the_file_of_new_rows_outlives_other_tabs_and_pages():
+    app = App().upload("f.csv", CLEAN).pick("formula", "y ~ x").go("predict").set("predict.tab", "A file")
+    app.test.main.file_uploader[0].upload("new.csv", b"x\n1\n2\n")
+    assert (
+        "2 rows" in app.run().set("predict.tab", "One case").go("fit").go("predict").set("predict.tab", "A file").text
+    )
 
 
 def test_pastes_are_numbered():
