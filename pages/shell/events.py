@@ -164,7 +164,7 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
         new = heard.get(key, widget.value)
         if new != widget.value and new not in widget.earlier:
             if widget.is_about(data):
-                screen.queue(partial(widget.change, _meant(widget, new)))
+                screen.queue(partial(_if_open, widget.data, widget.change, _meant(widget, new)))
             if widget.told:
                 widget.earlier.append(widget.value)  # it is on its way, and will replace the user's
             widget.value = new
@@ -176,6 +176,12 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
             else:
                 screen.held.add(key)
             widget.told, widget.void = inf, True  # a second click counts once the first one's outcome shows
+
+
+def _if_open(data: object, change: Callable[[Any], object], value: Any) -> None:
+    """An event before this one may have opened another data set."""
+    if data in (None, _open_data()):
+        change(value)
 
 
 def _meant(widget: _Widget, new: Any) -> Any:

@@ -45,9 +45,10 @@ class Walk:
         self.visitor.settle()
         self.shows(self.open)
         self.widget("data").locator("input").click()
-        for each in self.made:
-            self.widget("data").locator("input").fill(each.label)
-            expect(self.page.get_by_role("option", name=each.label, exact=True)).to_be_visible()
+        self.page.get_by_role("option").first.wait_for()
+        for label in {each.label for each in self.made} - {*self.page.get_by_role("option").all_inner_texts()}:
+            self.widget("data").locator("input").fill(label)  # a long list draws only what is in view
+            expect(self.page.get_by_role("option", name=label, exact=True)).to_be_visible()
         self.page.keyboard.press("Escape")
         self.widget("data").locator("input").blur()
 
@@ -74,7 +75,7 @@ class Walk:
     def give(self, name, table):
         file = {"name": name, "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
         with self.page.expect_response(lambda response: "upload_file" in response.url):
-            self.widget("own").locator("input[type=file]").first.set_input_files(file)
+            self.widget("own").locator("[class*=st-key-upload]:visible input").first.set_input_files(file)
 
     def adopt(self, table):
         """Notes the name under which a new table opened, and gives it a model."""
@@ -139,10 +140,16 @@ class Walk:
         self.give(self.rng.choice(["one.csv", "one.csv", "two.csv"]), table := self.table())
         self.adopt(table)
 
-    def upload_and_click(self):
+    def impatient_upload(self):
+        """While a large file is read: a click on a tab, or a second file."""
         self.go("Model", "Model fit")
-        self.give("large.csv", table := self.table(least=30_000))
-        self.page.get_by_role("tab", selected=False).first.click()
+        self.give(name := f"large{self.tables}.csv", table := self.table(least=30_000))
+        if self.rng.random() < 0.5:
+            self.page.get_by_role("tab", selected=False).first.click()
+        else:
+            self.upload()
+            self.shows(self.open)
+            self.choose(Analysis(len(table), name))
         self.adopt(table)
 
     def paste(self):
@@ -207,6 +214,15 @@ class Walk:
         self.page.goto(f"{self.visitor.url}/_stcore/health")
         self.visitor.back()
 
+    def turn_page_and_back(self):
+        """Back changes the page, and not the model."""
+        title = self.line.locator("h1").inner_text()
+        self.go("Compare", "Nested tests" if title == "Collinearity" else "Collinearity")
+        self.type_formula().blur()
+        self.shows(self.open)
+        self.visitor.back()
+        expect(self.line.locator("h1")).to_have_text(title)
+
     def reload(self):
         self.page.reload()
 
@@ -218,9 +234,9 @@ class Walk:
 
 
 MOVES = [
-    Walk.upload, Walk.upload_and_click, Walk.paste, Walk.switch_twice, Walk.backspaces, Walk.type_and_download,
+    Walk.upload, Walk.impatient_upload, Walk.paste, Walk.switch_twice, Walk.backspaces, Walk.type_and_download,
     Walk.save_two_and_remove_one, Walk.remedy_and_undo, Walk.link_and_back, Walk.leave_and_back, Walk.reload,
-    Walk.restart,
+    Walk.turn_page_and_back, Walk.restart,
 ]  # fmt: skip
 
 

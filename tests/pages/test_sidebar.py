@@ -62,3 +62,7 @@ def test_changing_page_never_refits(monkeypatch):
     monkeypatch.setattr(factor.Factor, "__init__", lambda *_: pytest.fail("a second factorisation"))
     for page in ("summary", "nested", "collinearity", "stepwise", "fit"):
         assert "weight ~ hips + chest + head" in app.go(page).text
+
+
+def test_more_stays_open_on_another_page():
+    assert App().open_more().go("summary").test.selectbox(key="errors").value == "classical"
