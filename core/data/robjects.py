@@ -30,7 +30,7 @@ def _node(kind: RObjectType, value: Any, attributes: RObject | None = None, tag:
     )
 
 
-class _Parser(ParserXDR):
+class _Parser(ParserXDR):  # type: ignore[misc]
     """Passes over what models and functions hold, and the library does not know."""
 
     def parse_R_object(
@@ -62,7 +62,7 @@ def parse(content: bytes, rules: int) -> tuple[RData, dict[str, RObject]]:
     is_workspace = data.startswith(b"RD")
     body = memoryview(data)[WORKSPACE_MAGIC if is_workspace else 0 :]
     try:
-        if body[:2] == b"X\n":
+        if bytes(body[:2]) == b"X\n":
             parsed = _Parser(body[2:], expand_altrep=True, altrep_constructor_dict=_expanders(rules)).parse_all()
         else:
             suffix = ".rda" if is_workspace else ".rds"
@@ -136,4 +136,4 @@ def written(parsed: RData, name: str, frame: RObject, kept: set[str]) -> bytes:
         return _node(vector.info.type, value, _pair_list(attributes) if attributes else None)
 
     alone = replace(parsed, object=_pair_list({name: pruned(frame)}) if name else pruned(frame))
-    return unparser.unparse_data(alone, file_type="rda" if name else "rds")
+    return bytes(unparser.unparse_data(alone, file_type="rda" if name else "rds"))

@@ -1,7 +1,7 @@
 """One sheet of an xlsx, xls or ods workbook to a grid."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from io import BytesIO
@@ -98,7 +98,8 @@ def _columns(sheet: CalamineSheet, marks: Marks, options: ReadOptions, progress:
     numbers: dict[int, Any] = defaultdict(lambda: np.full(height, np.nan))
     texts: dict[int, list[tuple[Any, pa.Array]]] = defaultdict(list)
     # The rows start at the sheet's first line, and at its first column in use.
-    rows = ((i, row) for i, row in enumerate(sheet.iter_rows(preserve_errors=True)) if row.count("") < width)
+    every: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    rows = ((i, row) for i, row in enumerate(every) if row.count("") < width)
     while batch := dict(islice(rows, BATCH_CELLS // width + 1)):
         lines = np.array(list(batch))
         for j, column in enumerate(zip(*batch.values(), strict=True), left):
