@@ -36,7 +36,7 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
         if column in table and (column, name) not in preparation.renames:
             project = models_renamed(project, name, column)
     prepared = prepare(table, replace(preparation, filters=()))
-    excluded = {row for each in (project, *project.saved) for row in each.model.exclude}
+    excluded = {*project.model.exclude, *(row for each in project.saved for row in each.model.exclude)}
     if same_lines:
         rows = {row: row for row in excluded if row in table.index}
     else:

@@ -47,6 +47,11 @@ class Workspace:
     def __init__(self, dataset: Dataset, project: Project | None = None) -> None:
         self.analyses: dict[str, Analysis] = {}  # by id, in the order in which they were begun
         self.contents: dict[str, bytes] = {}  # the files that are kept, by digest
+        self.waiting: Waiting | None = None
+        self.replacing: Analysis | None = None  # the analysis that the waiting file is meant for
+        self.asking: Analysis | None = None  # the analysis in front, while its file is not here
+        self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
+        self.notes: list[str] = []  # what the last change to the data could not keep
         self.open(dataset, project)
 
     @property
@@ -205,7 +210,7 @@ class Workspace:
 
     def accept(self, read: Dataset | Waiting, replaces: Analysis | None = None) -> None:
         """Take in what `read_file` gave, as an analysis of its own or as the new file of one."""
-        self.replacing = replaces  # for as long as the file waits
+        self.replacing = replaces
         if isinstance(read, Waiting):
             self.waiting = read
             return
@@ -304,11 +309,8 @@ class Workspace:
         self.current, self.dataset, self._fit = analysis, dataset, fit
         analysis.dataset, analysis.used = dataset, next(_clock)
         analysis.project = _on(dataset, analysis.project)
-        self.waiting: Waiting | None = None
-        self.replacing: Analysis | None = None
-        self.asking: Analysis | None = None  # the analysis in front, while its file is not here
-        self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
-        self.notes: list[str] = []  # what the last change to the data could not keep
+        self.waiting = self.replacing = self.asking = self.namesake = None
+        self.notes = []
         if dataset.source.digest:
             self.contents.pop(dataset.source.digest, None)  # the latest goes last
             self.contents[dataset.source.digest] = dataset.content

@@ -14,7 +14,7 @@ LAYERS = [
     "data",
     "model",
     "project stats",
-    "preparing dataset workspace",
+    "preparing dataset history carrying opening workspace",
     "views",
     "export",
     "command",
