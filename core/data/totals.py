@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import listing
 from .grid import Cells, Floats, Mask, matches, quoted
@@ -16,9 +17,10 @@ AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
 LABEL = rf"(?i:(?:.{{0,30}}[ (])?(?:{TOTAL})(?:[ :,.)*].{{0,30}})?|(?:{AVERAGE}):?)"
 SHORT = r"(?i:tot[.:]?|tot\. .{1,30})"
 # These are ordinary levels too, as in alta, media, bassa: only a row's numbers can show that it is a summary.
+MEAN = r"(?i:(?:m[eé]dia|medie|valore medio|moyenne|avg)[.:]?)"
 STATISTIC = (
-    r"(?i:(?:m[eé]dia|medie|valore medio|moyenne|avg|median[ae]?|min|max|(?:min|max|mass)im(?:um|o)"
-    r"|n|count|s\.?d|st(?:d|andard)?\.? ?dev(?:iation)?|dev\.? ?st(?:d|andard)?)[.:]?)"
+    r"(?i:(?:median[ae]?|min|max|(?:min|max|mass)im(?:um|o)|n|count"
+    r"|s\.?d|st(?:d|andard)?\.? ?dev(?:iation)?|dev\.? ?st(?:d|andard)?)[.:]?)"
 )
 MOST_SUMMARIES = 8
 ROUNDING = 1e-3
@@ -45,17 +47,20 @@ def count_sums(values: dict[str, Any]) -> Sums:
 def summary_rows(layout: Layout, values: dict[str, Any], counted: Sums, options: ReadOptions) -> int:
     """How many rows at the foot summarise those above: a run of labelled ones with a sum or a mean, or one sum."""
     end = start = len(layout.lines)
-    if options.rules > 1:
+    telling, labelled = np.zeros((2, end), bool)
+    for cells in _worded(layout, values) if options.rules > 1 else ():
         first = max(end - MOST_SUMMARIES, 2)
-        labelled = np.zeros(end, bool)
-        for cells in _worded(layout, values):
-            foot = cells.between(first, end)
-            labelled[first + foot.at] |= matches(foot.text, f"{LABEL}|{SHORT}|{STATISTIC}")
-        while labelled[start - 1]:
-            start -= 1
+        foot = cells.between(first, end)
+        if (found := matches(foot.text, f"{LABEL}|{SHORT}|{MEAN}|{STATISTIC}")).any():
+            # A label that other rows have too is a level.
+            found[found] = [pc.sum(pc.equal(cells.text, label)).as_py() == 1 for label in foot.text.filter(found)]
+            labelled[first + foot.at] |= found
+            telling[first + foot.at] |= found & ~matches(foot.text, STATISTIC)
+    while labelled[start - 1]:
+        start -= 1
     numeric = [column for column in values.values() if _is_numeric(column)]
     for top in range(start, end):
-        if any(_summarises(numeric, top, row) for row in range(top, end)):
+        if any(_summarises(numeric, top, row) for row in range(top, end) if telling[row]):
             return end - top
     return int(_ends_in_total(layout, counted))
 

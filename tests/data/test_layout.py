@@ -182,9 +182,12 @@ def test_labelled_sums_and_means_at_the_foot_are_left_out(foot):
     assert reading_of(HEADER + BODY + foot).table.to_dict("list") == TABLE
 
 
-def test_a_level_that_is_also_the_name_of_a_statistic_stays():
-    reading = reading_of("class,y\nAlta,5\nMedia,4\nBassa,1\nAlta,4\nMedia,3\n")
-    assert (len(reading.table), reading.clean) == (5, True)
+@pytest.mark.parametrize(
+    "body", ["Alta,5\nMedia,3\nBassa,1\nMedia,3", "A,1\nB,3\nC,2\nN,2", "Ada,1\nBo,3\nCy,2\nMax,2"]
+)
+def test_a_level_that_is_also_the_name_of_a_statistic_stays(body):
+    reading = reading_of("class,y\n" + body)
+    assert (len(reading.table), reading.clean) == (4, True)
 
 
 @pytest.mark.parametrize("times", [2, 3])
