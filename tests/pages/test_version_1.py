@@ -13,6 +13,7 @@ import re
 import zipfile
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,8 @@ from streamlit.testing.v1.element_tree import Widget
 from tests.pages.app import ROOT, App
 
 RENAMED = {}  # a control's key in version 1: its key today
-REWORDED = {}  # a tab's or an option's wording in version 1: its wording today
+REWORDED = {"shops.xlsx": "shops.xlsx · 2024"}  # a tab's or an option's wording in version 1: its wording today
+NOT_KEPT = {"share.page"}  # a new link opens on the page last visited, whatever was chosen for an earlier one
 
 FIXTURES = Path(ROOT, "tests/export/fixtures/version_1")
 SHOWN = json.loads((FIXTURES / "shown.json").read_text("utf-8"))
@@ -113,7 +115,8 @@ def differences(expected, block, settings):
     """A control that holds none of the stored settings is free to go."""
     found = controls(block)
     by_label = {each["label"]: each for each in found.values()}
-    for key, old in expected.items():
+    for key in sorted(expected.keys() - NOT_KEPT):
+        old = expected[key]
         new = found.get(RENAMED.get(key, key)) or by_label.get(old["label"])
         if not new and key in settings:
             yield f"{key} ({old['label']}) is gone"
@@ -124,13 +127,20 @@ def differences(expected, block, settings):
 @pytest.mark.parametrize("file", FILES)
 def test_it_opens_with_the_same_data_models_and_screens(file):
     app, expected = opened(file), SHOWN[Path(file).stem]
+    project = stored(Path(file).stem)
+    # The reader might guess the same options today, so the table alone would not show that one was lost.
+    reading = json.loads(json.dumps(asdict(app.workspace.project.source.reading)))
+    assert not [name for name, value in project["source"]["reading"].items() if value not in (None, [], reading[name])]
     columns, models = results(app.workspace)
     assert list(columns.items()) == list(expected["columns"].items())
     assert list(models) == list(expected["models"])
     for name, numbers in models.items():
         assert numbers == pytest.approx(expected["models"][name], rel=1e-8), name
-    settings = dict(stored(Path(file).stem)["settings"])
-    wrong = list(differences(expected["sidebar"], app.open_more().test.sidebar, settings))
+    settings = dict(project["settings"])
+    assert bool(app.test.sidebar.selectbox) == bool(expected["sidebar"])  # a presenter has none
+    wrong = (
+        list(differences(expected["sidebar"], app.open_more().test.sidebar, settings)) if expected["sidebar"] else []
+    )
     for page, screen in expected["pages"].items():
         wrong += [f"{page}: {each}" for each in differences(screen["controls"], app.go(page).test.main, settings)]
         if open_tabs(app) != reworded(screen["tabs"]):
