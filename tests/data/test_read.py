@@ -50,8 +50,12 @@ def test_every_choice_can_be_made_again_or_overruled():
             assert read(MESSY.encode(), "a.csv", same).table.equals(first.table), choice
             assert not choice.alternatives or choice.value in choice.alternatives
         for value in choice.alternatives:
-            with suppress(HatmatrixError):
-                read(MESSY.encode(), "a.csv", ReadOptions().changed(choice.option, value, choice.key))
+            try:
+                other = read(MESSY.encode(), "a.csv", ReadOptions().changed(choice.option, value, choice.key))
+            except HatmatrixError:
+                assert choice.option in ("encoding", "separator", "types") and value != choice.value
+            else:  # the text is ASCII, which most encodings read alike
+                assert other.table.equals(first.table) == (value == choice.value or choice.option == "encoding")
 
 
 def test_options_are_keys_and_json():
@@ -103,7 +107,7 @@ def test_a_path_that_is_no_file(tmp_path):
 
 
 def test_mangled_text_gives_a_table_or_a_message():
-    rng = random.Random(0)
+    rng, tables = random.Random(0), 0
     for _ in range(50):
         text = list(MESSY)
         for _ in range(rng.randint(1, 12)):
@@ -114,3 +118,5 @@ def test_mangled_text_gives_a_table_or_a_message():
             assert table.columns.is_unique
             assert all(table.columns)
             assert table.index[0] == 1
+            tables += 1
+    assert tables >= 10, "a reader that refuses everything must not pass"

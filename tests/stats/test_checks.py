@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import core as hm
-from core.stats import partial_residuals, serial
+from core.stats import partial_residuals
 from core.stats.response_scale import box_cox
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/diagnostics.json").read_text())["cases"]
@@ -69,14 +69,19 @@ def test_tests_do_not_depend_on_origin_units_or_aliased_columns():
     assert_allclose(hm.check_model(hm.lm("y ~ x + z + copy", moved)).loc[expected.index], expected, 1e-6)
 
 
-def test_moments_of_durbin_watson_carry_over_blocks():
-    data = table(2100).assign(z=np.arange(2100.0))
-    q = np.linalg.qr(np.column_stack([np.ones(2100), data[["x", "z"]]]))[0]
-    aq = -np.diff(np.vstack([q[:1], q, q[-1:]]), 2, axis=0)
-    trace, df = 2 * 2099 - np.trace(q.T @ aq), 2097
-    square = 2 * (3 * 2100 - 4) - 2 * np.sum(aq**2) + np.sum((q.T @ aq) ** 2)
-    expected = trace / df, 2 * (square - trace**2 / df) / df / (df + 2)
-    assert_allclose(serial._moments(hm.lm("y ~ x + z", data)), expected, 1e-11)
+def test_durbin_watson_agrees_with_lmtest_on_more_rows_than_one_pass_takes():
+    # In R: k <- 0:2099; dwtest(I((k * k * 7919) %% 10007) ~ sin(k) + k, exact = FALSE)
+    k = np.arange(2100, dtype=np.int64)
+    fit = hm.lm("y ~ x + k", pd.DataFrame({"y": k * k * 7919 % 10007, "x": np.sin(k), "k": k}))
+    found = hm.check_model(fit).loc["durbin_watson", ["statistic", "p_value"]]
+    assert_allclose(found, [2.0721046393, 0.947243472723], 1e-9)
+
+
+def test_jarque_bera_of_four_residuals():
+    # -1, -1, -1 and 3 have moments 3, 6 and 21, so skewness² is 4/3, excess kurtosis -2/3, and
+    # n/6 (S² + K²/4) is 26/27. The tail of χ² on 2 df is exp(-x/2).
+    found = hm.check_model(hm.lm("y ~ 1", pd.DataFrame({"y": [0, 0, 0, 4]}))).loc["jarque_bera"]
+    assert_allclose(found[["statistic", "df", "p_value"]], [26 / 27, 2, np.exp(-13 / 27)])
 
 
 def test_closed_forms_equal_a_refit():

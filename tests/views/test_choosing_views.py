@@ -58,7 +58,11 @@ def test_awkward_models_get_a_result_or_a_reason(formula, rows, options, refused
             with pytest.raises(hm.HatmatrixError):
                 list(view(fit))
         else:
-            assert not re.search(r"\bnan\b|\binf\b|= –", words(view(fit))), name
+            text = words(view(fit))
+            # One term has no shares, and three rows cannot be split into folds.
+            bare = (name == "shares" and len(fit.terms) < 2) or (name == "stability" and rows == 3)
+            assert bare or "<table" in text, name
+            assert not re.search(r"\bnan\b|\binf\b|= –", text), name
 
 
 def test_a_saved_model_that_no_longer_fits_says_so_and_the_rest_stand():

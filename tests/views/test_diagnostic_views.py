@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +5,7 @@ import pytest
 import core as hm
 from core.model.lm import fit_model
 from core.views import cases, diagnostics, evidence, predict, resampled, residual_plots, verdicts
-from core.views.blocks import Figure, Finding, Note, Text
+from core.views.blocks import Figure, Finding, Note, Table, Text
 from core.views.remedies import offered, remedies
 from core.views.row_plot import drawn
 
@@ -23,41 +21,87 @@ def table(n=60, seed=0):
     return pd.DataFrame(columns | {'a"b\\c': x**3, "one": 1.0}, pd.RangeIndex(1, n + 1))
 
 
-def every_block(fit):
-    calls = [(verdicts.lead, True), (diagnostics.tests,), (diagnostics.rows,), (diagnostics.with_and_without, (2,))]
-    calls += [(evidence.assumption, name, True) for name in verdicts.ASSUMPTIONS]
+def every_view(fit):
+    """By name, each view with its options."""
     plots = residual_plots
+    calls = [(verdicts.lead, True), (diagnostics.tests,), (diagnostics.rows,), (diagnostics.with_and_without, (2,))]
     calls += [(plot,) for plot in (plots.observed, plots.histogram, plots.pp, plots.against_leverage)]
     calls += [(predict.answer,), (predict.intervals,)]
     for column in fit.design.formula.predictors[:1]:
         calls += [(plots.against_predictor, column), (plots.component_residual, column), (predict.chart, (), column)]
         calls += [(plots.added_variable, name) for name in plots.coefficients_of(fit, column)[:1]]
-    for view, *options in calls:
-        with suppress(hm.HatmatrixError):
-            yield from view(fit, *options)
+    named = {call[0].__name__: call for call in calls}
+    return named | {name: (evidence.assumption, name, True) for name in verdicts.ASSUMPTIONS}
+
+
+NEED_RESIDUALS = {*verdicts.ASSUMPTIONS} - {"collinearity"}
+NEED_RESIDUALS |= {"lead", "tests", "rows", "observed", "histogram", "pp", "against_leverage", "against_predictor"}
+EXACT = dict.fromkeys(NEED_RESIDUALS, "fits every row exactly")
+TWO_MORE = "two more rows than coefficients"
 
 
 @pytest.mark.parametrize(
-    ("formula", "rows", "options"),
+    ("formula", "rows", "options", "refused"),
     [
-        ("y ~ 1", 60, {}),
-        ("y ~ g * flag", 60, {}),
-        ("y ~ 0 + x + g", 60, {"weights": "w"}),
-        ("y ~ gap + x + twice + one", 60, {"exclude": [3], "cov_type": "HAC"}),
-        ("twice ~ x", 60, {}),
-        ("y ~ x", 3, {}),
-        ("y ~ x + z", 3, {}),
-        ("y ~ day", 60, {"cov_type": "cluster", "cluster": "g"}),
-        ("log(y) ~ poly(x, 2) + lone", 60, {"cov_type": "HC3"}),
-        ('I(y / w) ~ factor(k) + `a"b\\\\c`', 60, {}),
+        ("y ~ 1", 60, {}, {}),
+        ("y ~ g * flag", 60, {}, {"component_residual": "shares a term"}),
+        ("y ~ 0 + x + g", 60, {"weights": "w"}, {}),
+        ("y ~ gap + x + twice + one", 60, {"exclude": [3], "cov_type": "HAC"}, {}),
+        ("twice ~ x", 60, {}, EXACT),
+        ("y ~ x", 3, {}, {"normality": TWO_MORE, "pp": TWO_MORE}),
+        ("y ~ x + z", 3, {}, EXACT | {"pp": TWO_MORE, "with_and_without": "no fit without"}),
+        ("y ~ day", 60, {"cov_type": "cluster", "cluster": "g"}, {}),
+        ("log(y) ~ poly(x, 2) + lone", 60, {"cov_type": "HC3"}, {}),
+        ('I(y / w) ~ factor(k) + `a"b\\\\c`', 60, {}, {}),
     ],
 )
-def test_an_awkward_model_gets_blocks_or_a_reason(formula, rows, options):
-    blocks = list(every_block(hm.lm(formula, table(rows), **options)))
-    words = " ".join(block.text for block in blocks if isinstance(block, Finding | Note | Text))
-    assert "The predicted" in words
-    assert " nan" not in words
-    assert " – " not in words
+def test_an_awkward_model_is_refused_only_what_it_cannot_give(formula, rows, options, refused):
+    fit = hm.lm(formula, table(rows), **options)
+    views = every_view(fit)
+    assert refused.keys() <= views.keys()
+    for name, (view, *arguments) in views.items():
+        if name in refused:
+            with pytest.raises(hm.HatmatrixError, match=refused[name]):
+                list(view(fit, *arguments))
+            continue
+        blocks = list(view(fit, *arguments))
+        words = " ".join(block.text for block in blocks if isinstance(block, Finding | Note | Text))
+        assert " nan" not in words and " – " not in words, name
+        nothing_to_overlap = name == "collinearity" and (fit.aliased or not fit.df_model)
+        assert nothing_to_overlap or any(isinstance(block, Figure | Table | Finding) for block in blocks), name
+
+
+CHEDDAR = hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))
+# Row 12 in R: fitted, resid, rstandard, rstudent, hatvalues and cooks.distance. Its rstudent is 29th of 30.
+FITTED, RESIDUAL, STANDARDIZED, STUDENTIZED = 41.54472232, 15.65527768, 1.675450414, 1.739499767
+LEVERAGE, COOK = 0.149294964, 0.123159898
+
+
+@pytest.mark.parametrize(
+    ("plot", "options", "place"),
+    [
+        (residual_plots.against_fitted, (), [FITTED, RESIDUAL]),
+        (residual_plots.against_predictor, ("H2S",), [7.908, RESIDUAL]),
+        (residual_plots.against_order, (), [12, RESIDUAL]),
+        (residual_plots.observed, (), [FITTED, 57.2]),
+        (residual_plots.scale_location, (), [FITTED, STANDARDIZED**0.5]),
+        (residual_plots.qq, (), [1.708140761, STUDENTIZED]),  # qt(ppoints(30), 25)[29]
+        (residual_plots.pp, (), [0.952876518, 28.5 / 30]),  # pt(rstudent, 25)
+        (residual_plots.cooks, (), [12, COOK]),
+        (residual_plots.against_leverage, (), [LEVERAGE, STANDARDIZED]),
+    ],
+)
+def test_a_plot_puts_a_row_where_r_does(plot, options, place):
+    points = next(plot(CHEDDAR, *options)).data["points"].set_index("row")
+    assert len(points) == 30
+    assert points.loc[12, ["x", "y"]].tolist() == pytest.approx(place)
+
+
+def test_the_tables_of_influence_are_rs():
+    measures = next(diagnostics.rows(CHEDDAR)).frame.loc[12]
+    assert measures.iloc[:5].tolist() == pytest.approx([FITTED, RESIDUAL, LEVERAGE, STUDENTIZED, COOK])
+    without = next(diagnostics.with_and_without(CHEDDAR, (12,))).frame.iloc[:, 1]
+    assert without.tolist() == pytest.approx([-18.79226749, -1.23667604, 4.10100141, 17.43708029])  # subset = -12
 
 
 def departures():
@@ -150,7 +194,8 @@ def test_thinned_plots_share_their_rows_and_keep_the_outlier():
     data = table(20_000)
     data.loc[12_345, "y"] += 30
     fit = hm.lm("y ~ x + z", data, exclude=[1])
-    figures = [block for block in every_block(fit) if isinstance(block, Figure) and "points" in block.data]
+    blocks = [block for view, *options in every_view(fit).values() for block in view(fit, *options)]
+    figures = [block for block in blocks if isinstance(block, Figure) and "points" in block.data]
     assert {tuple(figure.data["points"]["row"]) for figure in figures} == {tuple(fit.rows.index[drawn(fit)])}
     assert len(drawn(fit)) <= 1500
     assert 12_345 in fit.rows.index[drawn(fit)]

@@ -1,6 +1,8 @@
 """What each lesson shows, on its own data and on awkward models."""
 
 import json
+import re
+from contextlib import nullcontext
 from itertools import product
 
 import numpy as np
@@ -184,19 +186,32 @@ def on_your_data(fit):
             yield learn_dummies.groups(fit, source, factor, lines, levels[-1])
 
 
+# By formula and rows: what refuses, and why. All else must draw.
+ON_A_LINE = ("rectangles", "worksheet", "your_line", "parts", "your_point", "from_data", "groups")
+REFUSED = {
+    ("y ~ 0 + b + g", 24): {"step": "same model only if"},
+    ("y ~ flat + g", 24): dict.fromkeys(ON_A_LINE, "has the same flat"),
+    ("y ~ lump + lone", 24): {"from_data": "fell on one lump"},
+    ("twice ~ b + g", 24): {"step": "fits every row exactly"},
+    ("y ~ b", 2): {"step": "fits every row exactly|as many coefficients as rows"},
+}
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("fit", list(awkward_fits()), ids=lambda fit: fit.formula)
-def test_an_awkward_model_gives_pictures_or_reasons(fit):
-    drawn = 0
-    try:
+def test_an_awkward_model_is_refused_only_the_pictures_that_it_cannot_give(fit):
+    causes, refused = REFUSED.get((fit.formula, fit.nobs), {}), []
+    numeric = fit.formula not in ("y ~ 1", "y ~ g")
+    with nullcontext() if numeric else pytest.raises(hm.HatmatrixError, match="numeric predictor"):
         for blocks in on_your_data(fit):
             try:
-                drawn += bool(list(blocks))
+                assert list(blocks)
             except hm.HatmatrixError as error:
-                assert str(error).count(". ") >= 1, "a reason, then the way out"
-    except hm.HatmatrixError as error:
-        assert "numeric predictor" in str(error)
-    assert drawn >= 5
+                assert blocks.__name__ in causes and re.search(causes[blocks.__name__], str(error))
+                assert ". " in str(error), "a reason, then the way out"
+                refused.append(blocks.__name__)
+    assert set(refused) == causes.keys()
+    assert refused.count("step") <= 3, "only the two of Cov(b), and the correlations, need more than X"
 
 
 def test_many_rows_thin_the_dots_and_not_the_statistics():

@@ -1,6 +1,9 @@
+import io
 import re
 from dataclasses import replace
 
+import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -39,6 +42,36 @@ def test_the_findings_give_rs_numbers():
     assert "explains 65.2% of the variation in taste" in text and "standard deviation is 10.1." in text
     assert "evidence that H2S and Lactic matter. For Acetic there is no clear evidence" in text
     assert "(coefficient 3.91, 95% interval 1.35 to 6.48, p = 0.004)" in text
+
+
+def numbers(blocks):
+    """All that the tables and figures hold."""
+    blocks = part(blocks)
+    frames = [each.frame for each in blocks if isinstance(each, Table)]
+    frames += [frame for each in blocks if isinstance(each, Figure) for frame in each.data.values()]
+    return np.array([cell for frame in frames for cell in frame.to_numpy(object).flat if isinstance(cell, float)])
+
+
+# In R, with m <- lm(taste ~ Acetic + H2S + Lactic, cheddar).
+FROM_R = {
+    "summary": [0.549539299, 0.755752275, 0.644812285],  # cor(cheddar)
+    "scatter": [7.51832404, 0.519099431, 14.5175487],  # predict(lm(taste ~ H2S), interval = "confidence"), at the least
+    "fit": [-28.8767696, 0.327741288, 3.91184107, 19.6705434, 0.65177469],  # coef(m), and R²
+    "effects": [24.1986986, 14.0960381, 34.301359],  # predict(m), at the least Acetic and the others' means
+    "nested": [0.5542675, 1007.65809, 533.317266, 2668.41109],  # car::Anova(m)
+    "diagnostics": [0.171465344, 0.831169462],  # max(cooks.distance(m)), and shapiro.test(resid(m))$p.value
+    "collinearity": [1.83158921, 1.99219958, 1.93791161],  # car::vif(m)
+    "predict": [24.4877259, 3.31949489, 45.6559569],  # predict(m, interval = "prediction"), at 5.5, 5.94 and 1.44
+    "stepwise": [140.647464, 144.888153],  # extractAIC of taste ~ H2S + Lactic, and of taste ~ H2S
+    "subsets": [140.647464, 144.888153, 2668.41109],  # the same, and deviance(m)
+    "robustness": [-9.96456872, 10.6200513, -2.47039918],  # of Acetic: coefci(m, vcov = vcovHC), and subset = -15
+}
+
+
+@pytest.mark.parametrize("key", FROM_R)
+def test_a_section_gives_rs_numbers(key):
+    found = numbers(report.section(CHEDDAR, key, Brief()))
+    assert not [value for value in FROM_R[key] if not np.isclose(found, value, rtol=1e-6, atol=0).any()]
 
 
 def test_the_findings_carry_the_doubts():
@@ -109,8 +142,11 @@ def test_a_simulated_example_is_called_so():
 )
 def test_a_section_follows_its_page(key, settings, expected):
     assert expected in said(key, **settings) and expected not in said(key)
+    usual = [words([block]) for block in part(report.section(CHEDDAR, key, Brief()))]
     for junk in () if key in ("bootstrap", "robustness") else (float("nan"), ("nothing",), "nothing", -1):
-        assert said(key, **dict.fromkeys(settings, junk))
+        text = said(key, **dict.fromkeys(settings, junk))
+        if not (junk == -1 and key == "predict"):  # a value to predict at may be any number
+            assert not [each for each in usual if each not in text], junk
 
 
 def test_saved_models_join_the_report_and_slow_sections_do_not():
@@ -139,6 +175,20 @@ HARD = {
     "perfect": ("I(2 * x) ~ x + z", 90, {}),
     "three rows": ("y ~ x", 3, {}),
 }
+# The sections that have no table or figure, besides the two that are all prose and the one of saved models.
+BARE = {
+    "no predictors": "scatter effects nested collinearity stepwise subsets stability",
+    "only factors": "scatter",
+    "aliased": "stability",
+    "perfect": "nested diagnostics bootstrap stepwise subsets stability robustness",
+    "three rows": "collinearity",
+}
+# The sections that refuse all or a part, each with its cause.
+REFUSED = {
+    "aliased": {"stability": "aliased"},
+    "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()], "fits every row exactly"),
+    "three rows": {"diagnostics": "two more rows", "stability": "too few distinct rows"},
+}
 
 
 @pytest.mark.parametrize("case", HARD)
@@ -146,13 +196,22 @@ def test_every_section_of_a_hard_model_is_made_or_says_why(case):
     formula, rows, options = HARD[case]
     fit = Memo(hm.lm(formula, awkward.table().head(rows), **options))
     sections = dict(report.written(fit, report.SECTIONS, Brief(settings=(("fit.resamples", 500),))))
-    assert all(sections.values())
+    parts = {key: part(blocks) for key, blocks in zip(report.SECTIONS, sections.values(), strict=True)}
+    bare = {key for key, blocks in parts.items() if not any(isinstance(each, Table | Figure) for each in blocks)}
+    assert bare == {"findings", "method", "saved", *BARE.get(case, "").split()}
+    assert all(map(words, parts.values()))
+    reasons = {key: words([each for each in blocks if isinstance(each, Unavailable)]) for key, blocks in parts.items()}
+    causes = {"saved": "No other model", **REFUSED.get(case, {})}
+    assert {key for key in reasons if reasons[key]} == causes.keys()
+    assert not [key for key, cause in causes.items() if cause not in reasons[key]]
     text = words(block for blocks in sections.values() for block in blocks)
     assert not re.search(r"\b(nan|sidebar|click|Click|tab)\b", text)
-    assert not any(isinstance(block, Unavailable) for block in sections["Findings"] + sections["Data and method"])
     written = document(case, sections.items())
     assert not [table.title for table in written.tables if table.title.endswith(".")]  # each has a title
-    assert all(files.WRITERS[suffix](written) for suffix in (".xlsx", ".tex"))
+    book = openpyxl.load_workbook(io.BytesIO(files.WRITERS[".xlsx"](written)))
+    cells = [cell for sheet in book for row in sheet.values for cell in row if isinstance(cell, int | float)]
+    assert all(np.isclose(cells, estimate).any() for estimate in fit.subject.params.dropna())
+    assert files.WRITERS[".tex"](written).decode().count("\\caption") >= len(written.tables)
     assert all("<path" in pictures.svg(each) for each in part(sections["Effects"]) if isinstance(each, Figure))
 
 
