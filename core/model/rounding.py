@@ -84,14 +84,20 @@ def _precision(design: Design, variable: Expression) -> float:
 
 def _step(values: Array) -> float:
     """The gap between neighbouring numbers in the format that these were stored in."""
-    largest = np.abs(values).max()
-    digits = max(len(np.format_float_scientific(abs(value)).partition("e")[0]) - 1 for value in values)
-    step = 10.0 ** (np.floor(np.log10(largest)) - digits + 1)
+    digits, step = _last_digit(values)
     with np.errstate(all="ignore"):
         single = values.astype(np.float32)
-    if (np.abs(values - single) <= step / 2).all() or (single.astype(str).astype(float) == values).all():
-        return float(max(step, np.spacing(np.abs(single).max())))
+    # 4-byte floats come widened, or printed to some number of digits, or to as few as tell them apart.
+    if (np.abs(values - single) <= 0.51 * step).all() or (single.astype(str).astype(float) == values).all():
+        return max(step, _last_digit(single)[1], float(np.spacing(np.abs(single).max())))
     if digits <= 15:
-        return float(min(step, 1))  # times in whole minutes end in zeros, yet are exact
+        return min(step, 1.0)  # times in whole minutes end in zeros, yet are exact
     # Every digit is filled by a transform or a change of units, but what went into that may have been rounded.
-    return float(max(step, _ROUGHEST * values.std()))
+    return max(step, _ROUGHEST * float(values.std()))
+
+
+def _last_digit(values: Array) -> tuple[int, float]:
+    """How many significant digits these need, and what the last is worth in the largest of them."""
+    sizes = np.abs(values)
+    digits = max(len(np.format_float_scientific(size).partition("e")[0]) - 1 for size in sizes)
+    return digits, float(10.0 ** (np.floor(np.log10(float(sizes.max()))) - digits + 1))

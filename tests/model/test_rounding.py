@@ -18,6 +18,7 @@ STORED = {
     "4 bytes, as text": lambda v: v.astype(np.float32).astype(str).astype(float),
     "4 bytes, to 9 digits": lambda v: np.char.mod("%.9g", v.astype(np.float32)).astype(float),
     "4 bytes, in other units": lambda v: v.astype(np.float32).astype(float) / 7,
+    "4 bytes, to 6 decimals": lambda v: (v * 1e3).astype(np.float32).astype(float).round(6),
     "9 decimals": lambda v: v.round(9),
     "10 digits, tiny": lambda v: np.char.mod("%.10g", v * 1e-20).astype(float),
     "whole": lambda v: (v * 1e7).round(),
