@@ -3,6 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import streamlit as st
 
 from core.export import link
+from pages.shell import keeper
 from tests.pages.app import App
 
 
@@ -27,3 +28,13 @@ def test_the_page_that_a_link_opens_on_follows_the_next_visit():
     app = App().go("share").pick("share.page", "Diagnostics")
     assert "/diagnostics?" in app.test.code[0].value
     assert "/nested?" in app.go("nested").go("share").test.code[0].value
+
+
+def test_forgetting_empties_every_session_of_that_browser_and_no_other():
+    apps = [App().upload("own.csv", "y,x\n1,2\n3,3\n4,7\n") for _ in range(3)]
+    for app, browser in zip(apps, ("mine", "mine", "another"), strict=True):
+        app.test.session_state["tab"].browser = browser
+    apps[0].go("share").click("share.forget")
+    keeper._heard(apps[0].test.session_state["tab"], {"forgot": {"browser": "mine"}})
+    assert [len(app.workspace.contents) for app in apps] == [0, 0, 1]
+    assert [len(app.workspace.labels()) for app in apps] == [0, 0, 1]
