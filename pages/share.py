@@ -13,8 +13,9 @@ from core.project import Project
 from core.views.blocks import Heading, Note, Text, Unavailable
 
 MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
-heading()
-project = state.workspace().project
+wanted = state.workspace().wanted
+heading(model_line=not wanted)  # a link, and forgetting, need no file
+project = wanted or state.workspace().project
 left, right = st.columns((3, 2), gap="large")
 
 
@@ -40,7 +41,7 @@ with right:
     draw([Note("To open it, upload it like any data file. Of a workbook, it holds only the open sheet.")])
     kept = "This browser remembers your analyses, without data. A closed tab keeps its files for half an hour."
     draw([Heading("On a shared computer"), Text(kept)])
-    keeper.forget_button("share.forget")
+    keeper.forget_button()
 
 with left:
     draw([Heading("Link")])

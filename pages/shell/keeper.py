@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
 from secrets import token_hex
+from textwrap import shorten
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -107,8 +108,9 @@ def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
 def offer_to_continue() -> None:
     tab = _tab()
     if earlier := tab.keeper.offer(tab.workspace):
+        formula = shorten(earlier.model.formula, 120, placeholder="…")
         with st.container(horizontal=True, vertical_alignment="center"):
-            draw.draw([Finding(f"This browser remembers your analysis of this file: {earlier.model.formula}")])
+            draw.draw([Finding(f"This browser remembers your analysis of this file: {formula}")])
             controls.action("Continue", tab.keeper.accept, tab.workspace, earlier, type="primary", key="earlier.accept")
             controls.action("Start afresh", tab.keeper.decline, earlier, key="earlier.decline")
 
@@ -128,10 +130,10 @@ def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
     )
 
 
-def forget_button(key: str = "forget", **more: Any) -> None:
-    with st.popover("Forget everything", icon=":material/delete:", **more):
+def forget_button() -> None:
+    with st.popover("Forget everything", icon=":material/delete:"):
         draw.draw([Text("This removes every file and analysis from all tabs of this browser, and from the server.")])
-        controls.action("Forget it all", _forget, type="primary", key=key)
+        controls.action("Forget it all", _forget, type="primary", key="forget")
 
 
 def _forget() -> None:

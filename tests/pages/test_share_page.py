@@ -34,7 +34,9 @@ def test_forgetting_empties_every_session_of_that_browser_and_no_other():
     apps = [App().upload("own.csv", "y,x\n1,2\n3,3\n4,7\n") for _ in range(3)]
     for app, browser in zip(apps, ("mine", "mine", "another"), strict=True):
         app.test.session_state["tab"].browser = browser
-    apps[0].go("share").click("share.forget")
+    apps[0].workspace.contents.clear()  # the button is there also while an analysis asks for its file
+    apps[0].workspace.asking = apps[0].workspace.current
+    apps[0].go("share").click("forget")
     keeper._heard(apps[0].test.session_state["tab"], {"forgot": {"browser": "mine"}})
     assert [len(app.workspace.contents) for app in apps] == [0, 0, 1]
     assert [len(app.workspace.labels()) for app in apps] == [0, 0, 1]
