@@ -143,7 +143,8 @@ class Walk:
     def impatient_upload(self):
         """While a large file is read: a click on a tab, or a second file."""
         self.go("Model", "Model fit")
-        self.give(name := f"large{self.tables}.csv", table := self.table(least=30_000))
+        room = sum(each.rows for each in self.made) < 60_000  # in the tab's storage, which a reload needs
+        self.give(name := f"large{self.tables}.csv", table := self.table(least=30_000 if room else 300))
         if self.rng.random() < 0.5:
             self.page.get_by_role("tab", selected=False).first.click()
         else:
