@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.stats import describe
+from core.analyses.summary import describe
 
 from .harness import Python, R, Task
 from .tables import SIZES, plain

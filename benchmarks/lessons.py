@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 
-from core.stats.repeated import fit_lines
+from core.lessons.repeated import fit_lines
 
 from .harness import Python, R, Task
 from .tables import plain

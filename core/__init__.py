@@ -10,42 +10,42 @@ _HOMES = {
     "ReadWarning": ".data.read",
     "read_table": ".data.read",
     "HatmatrixError": ".errors",
-    "report": ".export.saving",
+    "report": ".report.api",
     "Fit": ".model.fit",
     "dfbetas": ".model.influence",
     "lm": ".model.lm",
-    "anova": ".stats.anova",
-    "bootstrap": ".stats.bootstrap",
-    "check_model": ".stats.checks",
-    "vif": ".stats.collinearity",
-    "compare_models": ".stats.comparison",
-    "robustness": ".stats.robustness",
-    "rsquared_shares": ".stats.shares",
-    "stability": ".stats.stability",
-    "step": ".stats.stepwise",
-    "best_subsets": ".stats.subsets",
+    "anova": ".analyses.nested.anova",
+    "bootstrap": ".analyses.fit.bootstrap",
+    "check_model": ".analyses.diagnostics.checks",
+    "vif": ".analyses.collinearity.collinearity",
+    "compare_models": ".analyses.models.comparison",
+    "robustness": ".analyses.robustness.robustness",
+    "rsquared_shares": ".analyses.fit.rsquared_shares",
+    "stability": ".analyses.selection.stability",
+    "step": ".analyses.selection.stepwise",
+    "best_subsets": ".analyses.selection.subsets",
 }
 
 if TYPE_CHECKING:
+    from .analyses.collinearity.collinearity import vif as vif
+    from .analyses.diagnostics.checks import check_model as check_model
+    from .analyses.fit.bootstrap import bootstrap as bootstrap
+    from .analyses.fit.rsquared_shares import rsquared_shares as rsquared_shares
+    from .analyses.models.comparison import compare_models as compare_models
+    from .analyses.nested.anova import anova as anova
+    from .analyses.robustness.robustness import robustness as robustness
+    from .analyses.selection.stability import stability as stability
+    from .analyses.selection.stepwise import step as step
+    from .analyses.selection.subsets import best_subsets as best_subsets
     from .data.examples import example as example
     from .data.options import AmbiguityError as AmbiguityError
     from .data.read import ReadWarning as ReadWarning
     from .data.read import read_table as read_table
     from .errors import HatmatrixError as HatmatrixError
-    from .export.saving import report as report
     from .model.fit import Fit as Fit
     from .model.influence import dfbetas as dfbetas
     from .model.lm import lm as lm
-    from .stats.anova import anova as anova
-    from .stats.bootstrap import bootstrap as bootstrap
-    from .stats.checks import check_model as check_model
-    from .stats.collinearity import vif as vif
-    from .stats.comparison import compare_models as compare_models
-    from .stats.robustness import robustness as robustness
-    from .stats.shares import rsquared_shares as rsquared_shares
-    from .stats.stability import stability as stability
-    from .stats.stepwise import step as step
-    from .stats.subsets import best_subsets as best_subsets
+    from .report.api import report as report
 else:
     __all__ = sorted(_HOMES)
 

@@ -4,9 +4,9 @@ from pages.shell import controls, lesson, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
+from core.analyses.collinearity.collinearity import require_predictors
+from core.analyses.collinearity.views import collinearity, ellipse
 from core.errors import HatmatrixError
-from core.stats.collinearity import require_predictors
-from core.views import collinearity, ellipse
 
 fit = enter()
 require_predictors(fit)

@@ -7,12 +7,12 @@ from pages.shell import controls, lesson, presenter, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
+from core.analyses.diagnostics.views import diagnostics, evidence, verdicts
+from core.analyses.diagnostics.views import residual_plots as plots
+from core.analyses.diagnostics.views.remedies import Remedy, offered
+from core.analyses.scatter.views.row_plot import drawn
+from core.display.rows import named
 from core.errors import HatmatrixError
-from core.views import diagnostics, evidence, verdicts
-from core.views import residual_plots as plots
-from core.views.remedies import Remedy, offered
-from core.views.row_plot import drawn
-from core.views.rows import named
 
 fit = enter()
 workspace = state.workspace()

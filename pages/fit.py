@@ -4,10 +4,12 @@ from pages.shell import controls, state, waiting
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
+from core.analyses.diagnostics.views import verdicts
+from core.analyses.effects import views as effects
+from core.analyses.fit.bootstrap import RESAMPLES, bootstrap
+from core.analyses.fit.views import model_fit, resampled, variation
 from core.errors import HatmatrixError
-from core.stats.bootstrap import RESAMPLES, bootstrap
-from core.stats.resampling import expected_seconds
-from core.views import effects, model_fit, resampled, variation, verdicts
+from core.model.resampling.counts import expected_seconds
 
 fit = enter()
 workspace = state.workspace()

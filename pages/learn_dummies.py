@@ -3,7 +3,7 @@ from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_dummies as views
+from core.lessons.views import dummies as views
 
 heading(model_line=False)
 lesson = Lesson("dummies", "fit")

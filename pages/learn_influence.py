@@ -2,7 +2,7 @@ from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_influence as views
+from core.lessons.views import influence as views
 
 heading(model_line=False)
 lesson = Lesson("influence", "diagnostics")

@@ -3,7 +3,7 @@ from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_least_squares as views
+from core.lessons.views import least_squares as views
 
 heading(model_line=False)
 lesson = Lesson("least_squares", "fit")

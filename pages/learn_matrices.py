@@ -3,9 +3,9 @@ from pages.shell.draw import draw, show, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
 
-from core.views import learn_matrices as views
-from core.views import learn_projection as projection
-from core.views.blocks import Heading
+from core.display.blocks import Heading
+from core.lessons.views import matrices as views
+from core.lessons.views import projection
 
 enter()
 lesson = Lesson("matrices", "fit")

@@ -3,7 +3,7 @@ from pages.shell.draw import show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_noise as views
+from core.lessons.views import noise as views
 
 heading(model_line=False)
 lesson = Lesson("noise", "stepwise")

@@ -3,7 +3,7 @@ from pages.shell.draw import show, show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_sampling as views
+from core.lessons.views import sampling as views
 
 heading(model_line=False)
 lesson = Lesson("sampling", "fit")

@@ -3,7 +3,7 @@ from pages.shell.draw import show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_shadows as views
+from core.lessons.views import shadows as views
 
 heading(model_line=False)
 lesson = Lesson("shadows", "scatter")

@@ -2,8 +2,8 @@ from pages.shell.draw import draw, show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
-from core.views import learn_wobble as views
-from core.views.blocks import Note
+from core.display.blocks import Note
+from core.lessons.views import wobble as views
 
 heading(model_line=False)
 lesson = Lesson("wobble", "collinearity")

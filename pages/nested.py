@@ -5,7 +5,7 @@ from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
-from core.views import anova_table, nested
+from core.analyses.nested.views import anova_table, nested
 
 MOST_PILLS = 12
 

@@ -11,10 +11,10 @@ from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
 from core import limits
-from core.export.csv_text import csv_bytes
-from core.stats.new_rows import read_new_rows
-from core.views import cases, predict, predict_file
-from core.views.blocks import Finding, Note
+from core.analyses.predict.new_rows import read_new_rows
+from core.analyses.predict.views import cases, predict, predict_file
+from core.display.blocks import Finding, Note
+from core.report.writers.csv_text import csv_bytes
 
 fit = enter()
 workspace = state.workspace()

@@ -4,8 +4,8 @@ from pages.shell import controls, preparation, reader, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import heading, unfitted
 
-from core.views import reading
-from core.views.blocks import Finding
+from core.analyses.sheet import views as reading
+from core.display.blocks import Finding
 
 workspace = state.workspace()
 dataset, waiting = workspace.dataset, workspace.waiting

@@ -8,12 +8,13 @@ from pages.shell import controls, state, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
-from core.export import files, pictures, tables
-from core.export.document import Document, document, file_stem
-from core.export.latex import latex
-from core.views import report
-from core.views.blocks import Block, Code, Note, Table
-from core.views.report_brief import brief_of
+from core.analyses.brief import brief_of
+from core.display.blocks import Block, Code, Note, Table
+from core.report import files
+from core.report import sections as report
+from core.report.document import Document, document, file_stem
+from core.report.writers import pictures, tables
+from core.report.writers.latex import latex
 
 fit = enter()
 workspace = state.workspace()

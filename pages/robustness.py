@@ -4,8 +4,10 @@ from pages.shell import controls, state, waiting
 from pages.shell.answer import Answer
 from pages.shell.frame import enter
 
-from core.stats.robustness import expected_seconds, refits
-from core.views import resampled, robustness, saved
+from core.analyses.fit.views import resampled
+from core.analyses.models import views as saved
+from core.analyses.robustness import views as robustness
+from core.analyses.robustness.robustness import expected_seconds, refits
 
 fit = enter()
 workspace = state.workspace()

@@ -5,8 +5,8 @@ from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
+from core.analyses.scatter.views import plotted, scatter, scatter_3d, scatter_matrix
 from core.errors import HatmatrixError
-from core.views import plotted, scatter, scatter_3d, scatter_matrix
 
 fit = enter()
 variables = state.workspace().fit(plotted.variables)

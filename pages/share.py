@@ -3,14 +3,15 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from pages.shell import controls, keeper, navigation, state
+from pages.shell import controls, navigation, state
 from pages.shell.draw import draw
+from pages.shell.elements import keeper
 from pages.shell.frame import heading
 
+from core.display.blocks import Heading, Note, Text, Unavailable
 from core.errors import HatmatrixError
-from core.export import link
-from core.project import Project
-from core.views.blocks import Heading, Note, Text, Unavailable
+from core.project.project import Project
+from core.project.stored import link
 
 MOST_IN_QR = 2000  # characters; a denser code does not scan from a seat
 wanted = state.workspace().wanted

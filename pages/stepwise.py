@@ -5,8 +5,8 @@ from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter
 
-from core.stats.stability import expected_seconds
-from core.views import stability, stepwise, subsets
+from core.analyses.selection.stability import expected_seconds
+from core.analyses.selection.views import stability, stepwise, subsets
 
 fit = enter()
 workspace = state.workspace()

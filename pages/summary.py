@@ -4,9 +4,10 @@ from pages.shell import controls, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import enter
 
+from core.analyses.summary import views as summary
 from core.data.examples import describe
+from core.display import selectable as choices
 from core.errors import HatmatrixError
-from core.views import choices, summary
 
 columns = summary.model_first(enter())
 workspace = state.workspace()

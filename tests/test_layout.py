@@ -10,13 +10,17 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and those before it.
 LAYERS = [
-    "errors lazy limits settings",
+    "text",
+    "errors limits lazy options settings",
+    "columns",
+    "formula",
     "data",
     "model",
-    "project stats",
-    "preparing dataset history carrying opening workspace",
-    "views",
-    "export",
+    "display",
+    "analyses",
+    "lessons",
+    "project",
+    "report",
     "command",
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}

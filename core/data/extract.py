@@ -36,12 +36,12 @@ def extract(content: bytes, name: str, digest: str, options: ReadOptions) -> byt
         return content
     ending = f"Extract of the file with SHA-256 {digest}".encode()
     if content.startswith(WORKBOOK_MAGIC):
-        from .workbook import read_workbook
+        from .formats.workbook import read_workbook
 
         grid = read_workbook(content, options, [], lambda _: None)
         return _workbook(grid, options.sheet or "Sheet1", ending)
     if PurePath(name).suffix.lower() in R_FILES:
-        from .rfiles import frame_alone
+        from .formats.rfiles import frame_alone
 
         # Readers stop at the end of the R object. Level 0 leaves the words legible.
         return frame_alone(content, options) + gzip.compress(ending, 0)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..columns import level_codes, relabelled
 from ..errors import HatmatrixError, unknown
-from .columns import level_codes, relabelled
 
 Bound = float | str | None
 

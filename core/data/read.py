@@ -11,13 +11,13 @@ from typing import Any
 import pandas as pd
 
 from ..errors import HatmatrixError, alternatives
+from .cells.kinds import typed_columns
+from .formats.declared import Variable, read_parquet, stored_columns
+from .formats.sheet_faults import mended
 from .grid import Grid, Progress, numbered
-from .kinds import typed_columns
-from .layout import EMPTY, Layout, cut
+from .layout.cut import EMPTY, Layout, cut
+from .layout.totals import count_sums, flag_totals, summary_rows
 from .options import Choice, ReadOptions, Settled
-from .sheet_faults import mended
-from .stored import Variable, read_parquet, stored_columns
-from .totals import count_sums, flag_totals, summary_rows
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -114,22 +114,22 @@ def open_file(
     suffix = PurePath(name).suffix.lower()
     with _damage_reported(PurePath(name).name):
         if content.startswith(WORKBOOK_MAGIC):
-            from .workbook import read_workbook
+            from .formats.workbook import read_workbook
 
             return read_workbook(content, options, choices, progress)
         if suffix in STATISTICAL:
-            from .readstat import read_statistical
+            from .formats.readstat import read_statistical
 
             return read_statistical(content, suffix, options)
         if suffix in R_FILES:
-            from .rfiles import read_r
+            from .formats.rfiles import read_r
 
             return read_r(content, options, choices)
         if suffix == ".parquet":
             return read_parquet(content, options)
     if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
         raise HatmatrixError(f"{suffix} files cannot be read. Save the table as {alternatives(SUFFIXES)}.")
-    from .delimited import read_delimited
+    from .formats.delimited import read_delimited
 
     return read_delimited(content, suffix, options, choices, progress)
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ..data.columns import Array
-from .formula import Term
-from .linear import ALIASING, invert, triangle
+from ..columns import Array
+from ..formula.terms import Term
+from .solver.algebra import ALIASING, invert, triangle
 
 if TYPE_CHECKING:
     from .fit import Fit

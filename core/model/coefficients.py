@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..data.columns import Array
+from ..columns import Array
 from .design import Part
 from .remembered import remembered
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.columns import Array
+from ..columns import Array
 from .rows import Rows
 from .sandwich import LEVERAGE_POWERS, sandwich
-from .solution import Solution
+from .solver.solution import Solution
 from .spec import Inference
 
 _NEGLIGIBLE = 1e-7

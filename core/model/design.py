@@ -9,12 +9,12 @@ from math import prod
 import numpy as np
 
 from .. import limits
-from ..data.columns import Array
+from ..columns import Array
 from ..errors import HatmatrixError
+from ..formula.syntax import Expression
+from ..formula.terms import Formula, Term
 from ..lazy import cached_property
-from .formula import Formula, Term
 from .rows import Selector
-from .syntax import Expression
 from .variables import Variables, too_many_levels
 
 # A variable, with which of its columns: a level's code, a place among a polynomial's, or None.

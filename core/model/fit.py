@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..data.columns import Array
+from ..columns import Array
 from ..errors import HatmatrixError
+from ..formula.terms import Term
 from ..lazy import cached_property
 from . import aliasing, coefficients, hypothesis, influence, prediction, summary
 from .covariance import Covariance, covariance
 from .design import Design, build_design
-from .factor import Factor, factorize
-from .formula import Term
 from .hypothesis import FTest
 from .rows import Rows
-from .solution import Solution, solve
+from .solver.solution import Solution, solve
+from .solver.triangle import Factor, factorize
 from .spec import Inference, Model, check_level
 
 

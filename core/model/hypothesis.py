@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import special
 
-from ..data.columns import Array
+from ..columns import Array
 from ..errors import HatmatrixError, unknown
-from .linear import independent, invert, unit_columns
-from .syntax import Expression, parse_equations, with_backticks
+from ..formula.syntax import Expression, parse_equations, with_backticks
+from .solver.algebra import independent, invert, unit_columns
 
 if TYPE_CHECKING:
     from .fit import Fit

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array
+from ..columns import Array
 from .remembered import remembered
 from .sandwich import LEVERAGE_ONE, LEVERAGE_POWERS
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..data.columns import level_name
+from ..columns import level_name
 from ..errors import HatmatrixError
+from ..formula.terms import Formula, parse
 from .design import build_design
 from .fit import Fit, assemble
-from .formula import Formula, parse
 from .rows import account, select_rows, snapshot, way_to_more
 from .spec import Inference, Model
 from .variables import learn_variables

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, kind, level_codes
+from ..columns import Array, kind, level_codes
 from ..errors import HatmatrixError, listing, unknown
-from .passes import BLOCK_ROWS
 from .rows import Rows, snapshot
+from .solver.chunks import BLOCK_ROWS
 
 if TYPE_CHECKING:
     from .fit import Fit

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Array, is_measured, kind, level_codes, numbers
+from ..columns import Array, is_measured, kind, level_codes, numbers
 from ..errors import HatmatrixError, listing, unknown
 from ..lazy import cached_property
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.columns import Array
+from ..columns import Array
 from ..errors import HatmatrixError
-from .linear import slabs
 from .rows import Rows
+from .solver.algebra import slabs
 from .spec import Inference
 
 LEVERAGE_ONE = 1 - 1e-10

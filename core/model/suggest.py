@@ -6,10 +6,10 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from ..data.columns import is_identifier, is_measured, kind, numbers
+from ..columns import is_identifier, is_measured, kind, numbers
 from ..errors import HatmatrixError
-from . import syntax
-from .formula import Formula, Term
+from ..formula import syntax
+from ..formula.terms import Formula, Term
 from .lm import lm
 
 _MOST_PREDICTORS, _MOST_LEVELS, _SAMPLE = 10, 10, 5000

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..data.columns import Array, is_measured, level_codes, level_name
+from ..columns import Array, is_measured, level_codes, level_name
 from ..errors import HatmatrixError, unknown
-from .formula import Formula
-from .polynomials import polynomial
+from ..formula.functions import Learned, evaluate, is_call, learns
+from ..formula.polynomials import polynomial
+from ..formula.syntax import Expression
+from ..formula.terms import Formula
 from .rows import Rows, Selector
-from .syntax import Expression
-from .transforms import Learned, evaluate, is_call, learns
 
 _SAMPLE = 5000
 

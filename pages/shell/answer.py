@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.views.blocks import Finding, Unavailable
+from core.display.blocks import Finding, Unavailable
 
 from . import draw, state
 

@@ -9,12 +9,12 @@ import streamlit as st
 
 from core import limits
 from core.data.options import ReadOptions
-from core.dataset import Dataset
 from core.errors import HatmatrixError
-from core.export import project_file
-from core.opening import Waiting, read_file, read_successor
-from core.project import Project
-from core.workspace import Analysis, Workspace
+from core.project.dataset import Dataset
+from core.project.opening import Waiting, read_file, read_successor
+from core.project.project import Project
+from core.project.stored import project_file
+from core.project.workspace import Analysis, Workspace
 
 from . import state
 

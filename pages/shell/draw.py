@@ -9,16 +9,16 @@ from typing import Any
 import streamlit as st
 from streamlit.dataframe_util import convert_anything_to_arrow_bytes
 
-from core.dataset import Memo
+from core.display.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
+from core.display.charts import PICK, SELECTED, has_selection
+from core.display.markup import markup
+from core.display.projector import enlarged_figure, enlarged_scene
 from core.errors import HatmatrixError
-from core.export.markup import markup
 from core.model.remembered import remembered
-from core.views.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
-from core.views.charts import PICK, SELECTED, has_selection
-from core.views.projector import enlarged_figure, enlarged_scene
+from core.project.dataset import Memo
 
 from . import events, presenter, selection, state
-from .board import draw_board
+from .elements.board import draw_board
 
 View = Callable[..., Iterable[Block]]
 _SHARED = Memo(None)
@@ -101,7 +101,7 @@ def _draw_live(block: Block) -> None:
         case Table():
             _sortable(block)
         case Scene():
-            from .scene import draw_scene  # it loads plotly.js
+            from .elements.scene import draw_scene  # it loads plotly.js
 
             draw_scene(enlarged_scene(block) if presenter.is_on() else block)
 

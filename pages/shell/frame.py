@@ -7,18 +7,21 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from core.analyses.sheet import views as reading
+from core.display import rows, wording
+from core.display.blocks import Finding, Note, Unavailable
+from core.display.markup import STYLE
 from core.errors import HatmatrixError
-from core.export.markup import STYLE
 from core.model.fit import Fit
-from core.views import reading, rows, wording
-from core.views.blocks import Finding, Note, Unavailable
-from core.workspace import Workspace
+from core.project.workspace import Workspace
 
-from . import arrivals, controls, draw, events, housekeeping, keeper, navigation, presenter, selection, sidebar, state
+from . import arrivals, controls, draw, events, housekeeping, navigation, presenter, selection, state
+from .elements import keeper
+from .sidebar import sidebar
 
 _HERE = Path(__file__).parent
-_STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar", "lesson"))
-_DRAWER = (_HERE / "drawer.js").read_text("utf-8")
+_STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar/sidebar", "lesson"))
+_DRAWER = (_HERE / "elements/drawer.js").read_text("utf-8")
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 

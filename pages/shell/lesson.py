@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.display.blocks import Finding, Text
 from core.errors import HatmatrixError
-from core.views import learn_data
-from core.views.blocks import Finding, Text
+from core.lessons.views import data as learn_data
 
-from . import board, controls, draw, navigation, state
+from . import controls, draw, navigation, state
+from .elements import board
 
 _SEEDS = 10_000
 _CORRELATIONS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 1.0)  # the VIF is only 5 at 0.9

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core import preparing
-from core.data.columns import kind
+from core.analyses.sheet import views as reading
+from core.columns import kind
 from core.data.options import TYPES
 from core.data.prepare import Preparation, RowFilter
-from core.project import Project
-from core.views import reading
-from core.views.blocks import Text
-from core.workspace import Workspace
+from core.display.blocks import Text
+from core.project import preparing
+from core.project.project import Project
+from core.project.workspace import Workspace
 
 from . import arrivals, controls, state
 from .controls import bound

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from core.analyses.sheet import views as view
 from core.data.options import Choice, ReadOptions, Value
 from core.data.read import Reading
-from core.views import reading as view
-from core.views.blocks import Finding, Text
+from core.display.blocks import Finding, Text
 
 from . import arrivals, controls, state
 from .draw import draw

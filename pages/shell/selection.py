@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.export.markup import markup
-from core.views.rows import selected_rows
+from core.display.markup import markup
+from core.display.rows import selected_rows
 
 from . import controls, state
 

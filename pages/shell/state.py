@@ -12,12 +12,12 @@ from core.command import FILE_VARIABLE
 from core.data.examples import catalogue
 from core.data.options import ReadOptions
 from core.data.read import file_bytes
-from core.dataset import Dataset, example_dataset, file_dataset
 from core.errors import HatmatrixError
-from core.export import project_file
-from core.project import Project
+from core.project.dataset import Dataset, example_dataset, file_dataset
+from core.project.project import Project
+from core.project.stored import project_file
+from core.project.workspace import Workspace
 from core.settings import Setting
-from core.workspace import Workspace
 
 
 def workspace() -> Workspace:

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import streamlit as st
 
-from core.views.blocks import Note
+from core.display.blocks import Note
 
 from . import controls, state
 from .draw import draw

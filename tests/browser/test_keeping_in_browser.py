@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from core.data.examples import catalogue
-from core.export import project_file
+from core.project.stored import project_file
 from tests.browser.driver import chromium, server
 from tests.browser.test_main_job import NAMES, own_file
 from tests.browser.test_sharing_in_browser import secret_file

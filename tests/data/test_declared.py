@@ -15,9 +15,9 @@ import xlsxwriter
 from core import limits
 from core.data.options import AmbiguityError, ReadOptions
 from core.data.read import read
-from core.dataset import file_dataset
-from core.export import project_file
-from core.workspace import Workspace
+from core.project.dataset import file_dataset
+from core.project.stored import project_file
+from core.project.workspace import Workspace
 from tests.data.test_formats import FIXTURES, NAN, ROWS, TABLE, fixture, ods, written, xlsx
 
 FORMAT_1 = ReadOptions(rules=1)

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data import regular, splitting
+from core.data.formats import long_text as regular
+from core.data.formats import splitting
 from core.data.options import AmbiguityError, ReadOptions
 from core.data.read import read
 from core.errors import HatmatrixError
@@ -74,19 +75,19 @@ def test_any_dialect_gives_the_source_table(seed):
 @pytest.mark.parametrize(("block", "end"), [(1, "\n"), (100, "\r\n"), (10**6, "\r")])
 @pytest.mark.parametrize("below", [0, regular.FOOT - 1, regular.FOOT + 5])
 def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, below, monkeypatch):
-    monkeypatch.setattr("core.data.regular.BLOCK_BYTES", block)
+    monkeypatch.setattr("core.data.formats.long_text.BLOCK_BYTES", block)
     lines = [f"{i / 8},{i},{'ab'[i % 2]}" for i in range(splitting.HEAD + 50)]
     lines.insert(len(lines) - below, line)
     content = end.join(["y,n,g", *lines, "", ""]).encode()
     fast = read(content, "a.csv")
-    monkeypatch.setattr("core.data.delimited.regular_grid", lambda *_: None)
+    monkeypatch.setattr("core.data.formats.delimited.regular_grid", lambda *_: None)
     plain = read(content, "a.csv")
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     assert fast.choices == plain.choices
 
 
 def test_a_footnote_does_not_send_a_long_file_to_the_plain_parser(monkeypatch):
-    monkeypatch.setattr("core.data.delimited.ragged_grid", None)
+    monkeypatch.setattr("core.data.formats.delimited.ragged_grid", None)
     text = "y,n\n" + "".join(f"{i / 8},{i}\n" for i in range(1000)) + "\nSource: our own survey\n"
     assert table_of(text)["n"].tolist() == list(range(1000))
 

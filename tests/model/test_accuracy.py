@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import core as hm
-from core.model.linear import independent
+from core.model.solver.algebra import independent
 from tests.reference.models import DATA, FOLDER, close
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -42,7 +42,7 @@ def exact_params(fit):
 @pytest.mark.parametrize("weights", [None, "w"])
 @pytest.mark.parametrize("intercept", [0, 1])
 def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkeypatch):
-    monkeypatch.setattr("core.model.passes.BLOCK_ROWS", 16)
+    monkeypatch.setattr("core.model.solver.chunks.BLOCK_ROWS", 16)
     rng = np.random.default_rng(0)
     x = rng.uniform(900, 1000, 100)
     # Powers of 4 have exact roots. Other weights round each row once, as they do in R.
@@ -57,8 +57,8 @@ def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkey
 @pytest.mark.parametrize("late", [False, True])
 def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
     """Either side of the condition up to which the Gram matrix serves, even if the first block hides it."""
-    monkeypatch.setattr("core.model.passes.BLOCK_ROWS", 32)
-    monkeypatch.setattr("core.model.solution._WELL_CONDITIONED", np.inf)
+    monkeypatch.setattr("core.model.solver.chunks.BLOCK_ROWS", 32)
+    monkeypatch.setattr("core.model.solver.solution._WELL_CONDITIONED", np.inf)
     rng = np.random.default_rng(1)
     shared = common * rng.normal(size=(200, 1)) * (np.arange(200)[:, None] >= 32 * late)
     x = rng.normal(size=(200, 3)) + shared
@@ -74,9 +74,9 @@ def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, m
     "formula", ["y ~ x + g", "y ~ 0 + g:x", "y ~ g * x", "y ~ g + x + h", "y ~ k:g:x + h", "y ~ g * k"]
 )
 def test_many_dummies_are_summed_without_their_zeros(formula, weights, monkeypatch):
-    monkeypatch.setattr("core.model.reduction._MOST_INFLATION", 1e5)
-    monkeypatch.setattr("core.model.reduction._dense_gram", None)
-    monkeypatch.setattr("core.model.reduction._by_reflections", None)
+    monkeypatch.setattr("core.model.solver.reduction._MOST_INFLATION", 1e5)
+    monkeypatch.setattr("core.model.solver.reduction._dense_gram", None)
+    monkeypatch.setattr("core.model.solver.reduction._by_reflections", None)
     rng, n = np.random.default_rng(0), 5000
     factors = {name: rng.integers(count, size=n).astype(str) for name, count in {"g": 20, "h": 17, "k": 2}.items()}
     data = pd.DataFrame({"x": rng.normal(1, 1, n), "y": rng.normal(9, 1, n), "w": rng.uniform(1, 3, n), **factors})

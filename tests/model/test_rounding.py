@@ -8,7 +8,7 @@ import pytest
 
 import core as hm
 from core.data.prepare import Preparation, RowFilter, prepare
-from core.export.project_json import decode
+from core.project.stored.project_json import decode
 from tests.reference.models import close
 
 pytestmark = pytest.mark.filterwarnings("error")

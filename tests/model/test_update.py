@@ -1,9 +1,9 @@
 import pytest
 
 import core as hm
+from core.analyses.collinearity.collinearity import alone_and_together, conditioning
+from core.analyses.effects.effects import partial_correlations
 from core.model.rows import Rows
-from core.stats.collinearity import alone_and_together, conditioning
-from core.stats.effects import partial_correlations
 from tests.reference.models import DATA, close, refused
 
 pytestmark = pytest.mark.filterwarnings("error")

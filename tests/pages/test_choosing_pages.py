@@ -1,9 +1,9 @@
 import pytest
 
+from core.analyses.selection.views import subsets
 from core.errors import HatmatrixError
-from core.project import MOST_SAVED
-from core.stats import resampling
-from core.views import subsets
+from core.model.resampling import counts as resampling
+from core.project.project import MOST_SAVED
 from tests.pages.app import App
 from tests.reference.selection import noise
 

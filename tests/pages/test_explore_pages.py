@@ -29,7 +29,7 @@ def test_the_matrices_name_the_closest_pair():
 
 
 def test_long_data_is_sorted_before_it_is_paged(monkeypatch):
-    monkeypatch.setattr("core.views.summary._CELLS_A_PAGE", 20)
+    monkeypatch.setattr("core.analyses.summary.views._CELLS_A_PAGE", 20)
     app = App("summary").upload("a.csv", "y,x\n" + "".join(f"{k * k},{k % 7}\n" for k in range(25)))
     app.go("summary").set("summary.tab", "Data").pick("summary.sort", "y").pick("summary.descending", True)
     assert app.pick("summary.rows", "21 to 25").test.dataframe[0].value["y"].tolist() == [16, 9, 4, 1, 0]

@@ -8,8 +8,8 @@ from streamlit.runtime.script_data import ScriptData
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
-from core.dataset import example_dataset
-from core.workspace import Workspace
+from core.project.dataset import example_dataset
+from core.project.workspace import Workspace
 from pages.shell.housekeeping import sweep
 from tests.pages.app import ROOT
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from core.data.examples import catalogue
-from core.dataset import example_dataset, file_dataset
+from core.formula.syntax import quote
 from core.model.spec import COV_TYPES
-from core.model.syntax import quote
+from core.project.dataset import example_dataset, file_dataset
 from pages.shell.navigation import TITLES
 from tests.pages.app import App
 

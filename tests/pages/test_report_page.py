@@ -1,4 +1,5 @@
-from core.export import files, latex, pictures
+from core.report import files
+from core.report.writers import latex, pictures
 from tests.pages.app import App
 
 

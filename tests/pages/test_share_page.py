@@ -2,8 +2,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import streamlit as st
 
-from core.export import link
-from pages.shell import keeper
+from core.project.stored import link
+from pages.shell.elements import keeper
 from tests.pages.app import App
 
 

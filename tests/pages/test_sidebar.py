@@ -1,6 +1,6 @@
 import pytest
 
-from core.model import factor
+from core.model.solver import triangle as factor
 from tests.pages.app import App
 
 

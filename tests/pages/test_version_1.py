@@ -26,7 +26,7 @@ RENAMED = {}  # a control's key in version 1: its key today
 REWORDED = {"shops.xlsx": "shops.xlsx · 2024"}  # a tab's or an option's wording in version 1: its wording today
 NOT_KEPT = {"share.page"}  # a new link opens on the page last visited, whatever was chosen for an earlier one
 
-FIXTURES = Path(ROOT, "tests/export/fixtures/version_1")
+FIXTURES = Path(ROOT, "tests/project/fixtures/version_1")
 SHOWN = json.loads((FIXTURES / "shown.json").read_text("utf-8"))
 FILES = sorted(path.name for path in FIXTURES.iterdir() if path.suffix in (".link", ".hatmatrix"))
 

@@ -1,0 +1,1 @@
+"""The Collinearity screen."""

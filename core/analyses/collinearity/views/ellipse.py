@@ -1,0 +1,58 @@
+"""The joint confidence ellipse of two coefficients."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....display import charts, wording
+from ....display.blocks import Block, Columns, Finding, Note
+from ....model.fit import Fit
+from ...fit.views.model_fit import estimates
+from .. import collinearity
+
+
+def closest_pair(fit: Fit) -> tuple[str, ...]:
+    """The estimable coefficients but the intercept, led by the two whose estimates are most correlated."""
+    if fit.df_model < 2:
+        return ()
+    partial = collinearity.correlations(fit)[2]
+    pair = np.unravel_index(np.abs(np.triu(partial, 1)).argmax(), partial.shape)
+    return tuple(dict.fromkeys([*partial.index[list(pair)], *partial.index]))
+
+
+def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
+    outline, tidy = collinearity.confidence_ellipse(fit, first, second), fit.tidy().loc[[first, second]]
+    x, y = charts.x(f"Coefficient of {first}"), charts.y(f"Coefficient of {second}")
+    (left, bottom), (right, top) = tidy["lower"], tidy["upper"]
+    data = {
+        "outline": pd.DataFrame({"x": outline[:, 0], "y": outline[:, 1], "order": range(len(outline))}),
+        "box": pd.DataFrame({"x": [left], "y": [bottom], "right": [right], "top": [top]}),
+        "centre": pd.DataFrame([tidy["estimate"].to_numpy()], columns=["x", "y"]),
+    }
+    layers = [
+        charts.layer("box")
+        .mark_rect(filled=False, color=charts.RESIDUAL, strokeDash=[4, 3])
+        .encode(x, y, x2="right", y2="top"),
+        charts.layer("outline")
+        .mark_line(color=charts.FIT, fill=charts.FIT, fillOpacity=0.15)
+        .encode(x, y, order="order:Q"),
+        charts.layer("centre").mark_point(color=charts.FIT, filled=True, size=90, opacity=1).encode(x, y),
+    ]
+    for axis, values in zip("xy", outline.T, strict=True):
+        if values.min() - np.ptp(values) < 0 < values.max() + np.ptp(values):
+            layers.append(
+                charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
+            )
+    correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
+    figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 300, **data)
+    side: list[Block] = [
+        Finding(f"The two estimates have a correlation of {wording.fixed(correlation, '.2f')}."),
+        estimates(fit, tidy[["estimate", "lower", "upper"]]),
+        Note(
+            f"The ellipse is the joint {wording.level(fit)} region, and the dashed box the two separate intervals. "
+            "A thin, slanted ellipse means that the data fixes a combination of the two far better than either."
+        ),
+    ]
+    yield Columns([[figure], side], (3, 2))

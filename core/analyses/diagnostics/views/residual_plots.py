@@ -1,0 +1,192 @@
+"""The plots of the Diagnostics screen. Each is followed by a line on what good looks like."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ....columns import Array
+from ....display import charts, wording
+from ....display.blocks import Block, Hint, Note
+from ....errors import HatmatrixError
+from ....model.fit import Fit
+from ...scatter.smoothing import level_means, smooth
+from ...scatter.views.row_plot import Axis, axis_of, drawn, row_plot
+from .. import partial_residuals as partial
+
+HEIGHT = 300
+
+
+def _measure(fit: Fit, name: str) -> Array:
+    fit.require_residuals()
+    return np.asarray(fit.augment()[name])
+
+
+def _studentized(fit: Fit) -> Array:
+    if fit.df_resid < 2:
+        raise HatmatrixError(
+            "Studentised residuals need two more rows than coefficients. Use more rows or fewer terms."
+        )
+    return _measure(fit, "studentized")
+
+
+def _fitted_axis(fit: Fit) -> Axis:
+    return Axis(f"Fitted {wording.titled(fit.rows.table, fit.design.formula.response)}")
+
+
+def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
+    curve = level_means(x, y) if axis.levels else smooth(x, y)
+    return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
+
+
+def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
+    title = "Residual" if fit.model.weights is None else "Weighted residual"
+    return _with_trend(fit, x, fit.rows.weighted(_measure(fit, "residual")), axis, title, height, zero=True)
+
+
+def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height)
+    yield Note("Good: a level band around zero. A bend in the orange trend is a pattern that the model misses.")
+
+
+def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
+    variable = partial.entering_form(fit, column)
+    yield _residuals_against(fit, fit.design.variables.values(variable), axis_of(fit, variable), height)
+    yield Note(f"Good: the same centre and spread at every value of {column}.")
+
+
+def against_order(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    yield _residuals_against(fit, _row_numbers(fit), Axis("Row"), height)
+    yield Note("Good: no drift, and no long runs on one side of zero.")
+
+
+def _row_numbers(fit: Fit) -> Array:
+    index = fit.rows.index
+    return np.asarray(index) if index.dtype.kind in "iu" else np.arange(1, fit.nobs + 1)
+
+
+def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    x, y = _measure(fit, "fitted")[drawn(fit)], fit.response[drawn(fit)]
+    ends, title = np.array([x.min(), x.max()]), wording.titled(fit.rows.table, fit.design.formula.response)
+    yield row_plot(fit, x, y, _fitted_axis(fit), f"Observed {title}", height, [(ends, ends)])
+    yield Note("Good: an even scatter about the dashed line, on which observed equals fitted.")
+
+
+def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    y = np.sqrt(np.abs(_measure(fit, "standardized")))
+    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|std. residual|", height)
+    yield Note("Good: a level trend. A slope means that the spread changes with the fitted value.")
+
+
+def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    values = _measure(fit, "standardized")
+    values = values[np.isfinite(values)]
+    counts, edges = np.histogram(values, charts.bin_edges(values, int(np.clip(2 * len(values) ** (1 / 3), 5, 80))))
+    z = np.union1d(np.linspace(-3.2, 3.2, 65), edges)
+    data = {
+        "bars": pd.DataFrame({"x": edges[:-1], "right": edges[1:], "y": counts}),
+        "normal": pd.DataFrame({"x": z, "y": [len(values) * (edges[1] - edges[0]) * NormalDist().pdf(v) for v in z]}),
+    }
+    x, y = charts.x("Standardised residual"), charts.y("Rows", scale={"zero": True})
+    bars = charts.layer("bars").mark_rect(color=charts.DATA, opacity=0.8, x2Offset=-1)
+    chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", "Rows", ",d")])
+    chart += charts.layer("normal").mark_line(color=charts.FIT).encode(x, y)
+    yield charts.figure(chart, "Histogram of the standardised residuals", height, **data)
+    yield Note("Good: one hump, roughly under the normal curve. With few rows, expect it to be ragged.")
+
+
+def _ranked(fit: Fit) -> tuple[Array, Array, int]:
+    """The drawn rows' studentised residuals, their ranks among all, and how many there are."""
+    values = _studentized(fit)
+    ranks, count = np.empty(fit.nobs), int(np.count_nonzero(~np.isnan(values)))
+    ranks[np.argsort(values)] = np.arange(1, fit.nobs + 1)
+    return values[drawn(fit)], np.where(ranks <= count, ranks, np.nan)[drawn(fit)], count
+
+
+def qq(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    (y, ranks, n), df = _ranked(fit), fit.df_resid - 1
+    x = special.stdtrit(df, (ranks - 0.5) / n)
+    # The k-th of n uniform values follows a beta distribution.
+    k = np.unique(np.rint(0.5 + n * special.ndtr(np.linspace(1, -1, 200) * special.ndtri(0.5 / n))))
+    centre = special.stdtrit(df, (k - 0.5) / n)
+    low, high = (special.stdtrit(df, special.betaincinv(k, n - k + 1, tail)) for tail in (0.025, 0.975))
+    line = centre[[0, -1]]
+    axis = Axis("Expected, if the errors are normal")
+    yield row_plot(fit, x, y, axis, "Studentised residual", height, [(line, line)], band=(centre, low, high))
+    yield Note("Good: dots along the line, and about 19 in 20 inside the band.")
+
+
+def pp(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    (values, ranks, n), ends = _ranked(fit), np.array([0.0, 1.0])
+    x, y = special.stdtr(fit.df_resid - 1, values), (ranks - 0.5) / n
+    yield row_plot(fit, x, y, Axis("Expected share, if normal"), "Observed share of residuals", height, [(ends, ends)])
+    yield Note("Good: dots along the line. This shows the middle of the distribution best, and Q-Q the tails.")
+
+
+def cooks(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    x, y = _row_numbers(fit)[drawn(fit)], _measure(fit, "cooks_distance")[drawn(fit)]
+    yield row_plot(fit, x, y, Axis("Row"), "Cook's distance", height, named=y, zero=True)
+    yield Note("Good: no row far above the rest, and none near 1.")
+    yield Hint("Click a dot to name its row or exclude it.")
+
+
+def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
+    x, y, distance = (_measure(fit, name)[drawn(fit)] for name in ("leverage", "standardized", "cooks_distance"))
+    top, right = 1.15 * np.nanmax(np.abs(y)), min(1.05 * x[np.isfinite(y)].max(), 0.999)
+    levels = [0.5, 1.0]
+    if 0 < (largest := np.nanmax(distance)) < 0.25:  # those two would be out of sight
+        levels = [float(f"{largest / 2:.1g}")]
+    contours = []
+    for level in levels:
+        hat = np.linspace(1 / (1 + top**2 / (level * fit.rank)), right, 40)
+        if hat[0] < right:
+            contours += [(hat, sign * np.sqrt(level * fit.rank * (1 - hat) / hat)) for sign in (1, -1)]
+    yield row_plot(fit, x, y, Axis("Leverage"), "Standardised residual", height, contours, named=distance, zero=True)
+    shown = " and ".join(map(wording.short, levels[: len(contours) // 2]))
+    yield Note(
+        "Good: no dot alone in a right-hand corner."
+        + f" The dashed curves mark a Cook's distance of {shown}." * bool(contours)
+        + " Rows with leverage one have no dot." * bool((x == 1).any())
+    )
+
+
+def coefficients_of(fit: Fit, column: str) -> list[str]:
+    """The estimable coefficients that involve a predictor."""
+    return [fit.design.names[fit.solution.kept[k]] for k in partial.own_columns(fit, column)]
+
+
+def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator[Block]:
+    x, y = partial.added_variable(fit, coefficient, drawn(fit))
+    slope, ends = fit.params[coefficient], np.array([x.min(), x.max()])
+    title = f"{fit.design.formula.response.label}, given the others"
+    yield row_plot(fit, x, y, Axis(f"{coefficient}, given the others"), title, height, curve=(ends, slope * ends))
+    yield Note(
+        f"An added-variable plot: the line's slope is the coefficient, {wording.short(slope, 4)}. Good: it rests on "
+        "many dots, not a few."
+    )
+
+
+def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
+    if column not in partial.additive_predictors(fit):
+        raise HatmatrixError(
+            f"{column} shares a term with another predictor, so it has no component of its own. "
+            "See its added-variable plot instead."
+        )
+    variable, component = partial.entering_form(fit, column), partial.component(fit, column)
+    x, y, axis = fit.design.variables.values(variable), component + fit.residuals, axis_of(fit, variable)
+    order = drawn(fit)[np.argsort(x[drawn(fit)])]
+    guides = [] if axis.levels else [(axis.values(x[order]), component[order])]
+    yield _with_trend(fit, x, y, axis, "Component + residual", height, guides=guides)
+    yield Note(
+        "The orange marks are the levels' effects. Good: a like spread around each."
+        if axis.levels
+        else "Good: the orange trend follows the dashed line, which is the shape that the model assumes."
+    )
+
+
+def thinning(fit: Fit) -> Iterator[Block]:
+    yield from charts.thinned(len(drawn(fit)), fit.nobs)

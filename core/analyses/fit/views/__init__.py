@@ -1,0 +1,1 @@
+"""The results of Model fit, as blocks."""

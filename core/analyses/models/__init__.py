@@ -1,0 +1,1 @@
+"""The Table of models screen."""

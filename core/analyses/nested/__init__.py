@@ -1,0 +1,1 @@
+"""The Nested tests screen."""

@@ -1,0 +1,93 @@
+"""An F test laid out in full, as on a blackboard."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ....display import charts, wording
+from ....display.blocks import Block, Columns, Figure, Heading, Latex, Text
+from ....errors import HatmatrixError
+from ....model.fit import Fit
+from ....model.hypothesis import FTest
+
+
+def rejects(fit: Fit, test: FTest) -> bool:
+    if not test.df_num:
+        raise HatmatrixError("The two models fit exactly the same patterns, so there is nothing to test.")
+    if np.isnan(test.fvalue):
+        raise HatmatrixError(
+            f"With {fit.covariance.description}, the data holds too little to test this: it needs more clusters, "
+            "or rests on a row with leverage one. Test fewer terms, or choose other standard errors."
+        )
+    return test.pvalue < wording.alpha(fit)
+
+
+def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Block]:
+    rejected, size = rejects(fit, test), wording.size(fit)
+    critical = float(special.fdtri(test.df_num, test.df_denom, fit.inference.level))
+    steps: list[Block] = [
+        Heading("Hypotheses"),
+        Text(f"H₀: {null}."),
+        Text(f"H₁: {alternative}."),
+        Heading("Statistic"),
+        Latex(_statistic(fit, test)),
+    ]
+    if test.df_num == 1:
+        steps.append(Latex(rf"|t| = {wording.tex(np.sqrt(test.fvalue))}, \quad t^2 = {wording.tex(test.fvalue)} = F"))
+    steps += [
+        Heading("Conclusion"),
+        Text(
+            f"F = {wording.number(test.fvalue)} is {'above' if rejected else 'below'} the {size} critical value, "
+            f"{wording.number(critical)} ({wording.p_phrase(test.pvalue)}), so H₀ is "
+            + ("rejected." if rejected else "not rejected, which does not prove it.")
+        ),
+    ]
+    yield Columns([steps, [_density(test, critical, size)]])
+
+
+def _statistic(fit: Fit, test: FTest) -> str:
+    q = test.df_num
+    if fit.inference.robust:
+        wald = r"(Lb - c)'(L \hat V L')^{-1}(Lb - c)"
+        return (
+            rf"F = \frac{{{wald}}}{{q}} = \frac{{{wording.tex(q * test.fvalue)}}}{{{q}}} = {wording.tex(test.fvalue)}"
+        )
+    numbers = rf"\frac{{{wording.tex(test.sum_sq)} / {q}}}{{{wording.tex(fit.ssr)} / {fit.df_resid}}}"
+    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {numbers} = {wording.tex(test.fvalue)}"
+
+
+def _density(test: FTest, critical: float, size: str) -> Figure:
+    from scipy import stats
+
+    end = min(max(1.6 * critical, 1.15 * test.fvalue), 4 * critical)
+    x = np.unique(np.append(np.linspace(0, end, 300)[1:], critical))
+    density = stats.f.pdf(x, test.df_num, test.df_denom)
+    # On one degree of freedom the density has no top.
+    curve = pd.DataFrame({"x": x, "y": np.minimum(density, 1.0) if test.df_num == 1 else density})
+    beyond = test.fvalue > end
+    marks = pd.DataFrame(
+        {"x": [min(test.fvalue, end)], "label": [f"F = {wording.number(test.fvalue)}" + (" →" if beyond else "")]}
+    )
+    position = (
+        charts.x(f"F on {test.df_num:,} and {test.df_denom:,} df", scale={"domain": [0, end], "nice": False}),
+        charts.y("Density under H₀", scale={"zero": True}),
+    )
+    observed = charts.layer("marks").encode(position[0])
+    side: dict[str, Any] = {"align": "right", "dx": -6} if test.fvalue > end / 2 else {"align": "left", "dx": 6}
+    chart = alt.layer(
+        charts.layer("curve").mark_area(color=charts.DATA, opacity=0.15).encode(*position),
+        charts.layer("tail").mark_area(color=charts.FLAGGED, opacity=0.7).encode(*position),
+        charts.layer("curve").mark_line(color=charts.DATA).encode(*position),
+        charts.layer("edge").mark_rule(color=charts.FLAGGED, strokeDash=[4, 3]).encode(position[0]),
+        charts.layer("edge")
+        .mark_text(color=charts.FLAGGED, align="left", dx=6, y=60, fontSize=13, text=f"Critical region, {size}")
+        .encode(position[0]),
+        observed.mark_rule(color=charts.FIT, strokeWidth=3, opacity=0 if beyond else 1),
+        observed.mark_text(color=charts.FIT, y=12, fontSize=14, fontWeight="bold", **side).encode(text="label:N"),
+    )
+    data = {"curve": curve, "tail": curve[x >= critical], "edge": pd.DataFrame({"x": [critical]}), "marks": marks}
+    return charts.figure(chart, "The F density with its critical region and the observed value", 330, **data)

@@ -1,0 +1,87 @@
+"""Predictions as people use them: both intervals, the response's own units, and a check for extrapolation."""
+
+import numpy as np
+import pandas as pd
+
+from ...columns import Array, numbers
+from ...errors import listing
+from ...model.fit import Fit
+from ...model.influence import leverage
+from ...model.prediction import matrices, predict
+from ...model.remembered import remembered
+from ..diagnostics.response_scale import is_reached, original_units
+from ..effects.effects import factor_columns
+
+VALUES = ["fit", "lwr", "upr", "new_lwr", "new_upr"]
+_SLACK = 1 + 1e-9  # so that no fitted row lies outside by rounding
+
+
+def forecast(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
+    """`VALUES`, then `leverage`, `outside` (the predictors beyond their ranges), `hidden` and `reason`.
+
+    `hidden` marks a row whose values are each in range, while its leverage is above every fitted row's.
+    """
+    mean = predict(fit, new, "confidence", None)
+    single = predict(fit, with_weight(fit, new), "prediction", None, fit.model.weights)
+    table = mean[["fit", "lwr", "upr"]].assign(new_lwr=single["lwr"], new_upr=single["upr"])
+    with np.errstate(all="ignore"):
+        rows = (fit.solution.coordinates(matrix[:, fit.solution.kept]) for matrix in matrices(fit, new))
+        table["leverage"] = np.concatenate([np.einsum("ij,ij->i", q, q) for q in rows])
+    beyond, outside = beyond_range(fit, new), np.full(len(new), None)
+    if (some := beyond.any(axis="columns").to_numpy()).any():
+        kinds = beyond[some].groupby(list(beyond.columns), sort=False).ngroup().to_numpy()
+        patterns = beyond[some].to_numpy()[np.unique(kinds, return_index=True)[1]]
+        outside[some] = np.array([listing(beyond.columns[row], len(row)) for row in patterns], dtype=object)[kinds]
+    table["outside"] = pd.array(outside, dtype="str")
+    table["hidden"] = table["outside"].isna() & (table["leverage"] > _SLACK * largest_leverage(fit))
+    none = pd.Series(None, new.index, dtype="str")
+    table["reason"] = mean.get("reason", none).fillna(single.get("reason", none))
+    response = fit.design.formula.response
+    unreached = table["fit"].notna() & ~is_reached(fit, table["fit"].to_numpy())
+    table.loc[unreached, "reason"] = f"the model gives a value of {response.label} that no {response.columns[0]} has"
+    table.attrs["notes"] = single.attrs.get("notes", [])
+    return table
+
+
+def with_weight(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
+    """New rows that bring no weights take the median. A weight of 1 may be far from any in the data."""
+    name = fit.model.weights
+    return new if name is None or name in new.columns else new.assign(**{name: median_weight(fit)})
+
+
+@remembered
+def median_weight(fit: Fit) -> float:
+    """To three digits, as it is shown."""
+    return float(f"{np.median(np.asarray(fit.rows.weights)):.3g}")
+
+
+def beyond_range(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
+    """For each numeric predictor, which rows lie outside its range."""
+    columns = ((name, numbers(new[name]), ends) for name, ends in ranges(fit).items())
+    return pd.DataFrame({name: (x < low) | (x > high) for name, x, (low, high) in columns}, new.index, dtype=bool)
+
+
+def in_original_units(fit: Fit, table: pd.DataFrame) -> pd.DataFrame | None:
+    """`VALUES` with the response's transform undone, if it has one that can be. A row beyond its reach is blank."""
+    values = original_units(fit, table[VALUES].to_numpy())
+    if values is None:
+        return None
+    # A falling transform swaps the ends.
+    ordered = np.column_stack([values[:, 0], np.sort(values[:, 1:3]), np.sort(values[:, 3:])])
+    ordered[~is_reached(fit, table["fit"].to_numpy())] = np.nan
+    return pd.DataFrame(ordered, table.index, VALUES)
+
+
+@remembered
+def ranges(fit: Fit) -> dict[str, tuple[float, float]]:
+    """Of each numeric predictor over the fitted rows."""
+    factors = factor_columns(fit)
+    columns = ((n, fit.rows.numbers(n)[fit.rows.used]) for n in fit.design.formula.predictors if n not in factors)
+    return {name: (float(values.min()), float(values.max())) for name, values in columns}
+
+
+@remembered
+def largest_leverage(fit: Fit) -> float:
+    """The largest x' inverse(X'WX) x, which leaves out a row's own weight, as it must for a new row."""
+    weights: Array | float = 1.0 if fit.rows.weights is None else fit.rows.weights
+    return float(np.max(leverage(fit) / weights))

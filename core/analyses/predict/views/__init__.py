@@ -1,0 +1,1 @@
+"""The results of Predict, as blocks."""

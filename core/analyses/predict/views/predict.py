@@ -1,0 +1,179 @@
+"""The Predict screen, for one case."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....columns import kind
+from ....display import charts, wording
+from ....display.blocks import Block, Finding, Hint, Note, Table
+from ....errors import HatmatrixError, listing
+from ....formula import syntax
+from ....model.fit import Fit
+from ....model.influence import positions
+from ...effects import effects
+from ...scatter.views.row_plot import Axis, drawn
+from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges
+from .cases import Case, completed, factor_values, span
+
+_MOST_LEVELS_DRAWN = 30
+
+
+def _usable(fit: Fit, case: Case) -> dict[str, Any] | None:
+    try:
+        return completed(fit, case)
+    except HatmatrixError:
+        return None  # `answer` says why, once
+
+
+def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.Expression]:
+    response, back = fit.design.formula.response, in_original_units(fit, table)
+    return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
+
+
+def _format(scale: pd.DataFrame) -> str | None:
+    """The same decimals for the prediction and every end: four digits of it, and at least two of its margin."""
+    sizes = scale.iloc[0].replace(np.inf, np.nan).dropna()
+    if 0 < 100 * sizes.min() < sizes.max():  # as after undoing a log: each needs its own
+        return None
+    estimate, low = scale.iloc[0, :2]
+    margin = estimate - low if estimate > low > -np.inf else np.nan
+    return wording.precise_to(np.fmin(np.fmax(abs(estimate), margin) / 10, 10 * margin) or 1)
+
+
+def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
+    values = completed(fit, case)
+    table = forecast(fit, pd.DataFrame([values]))
+    row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
+    if np.isnan(shown["fit"].iloc[0]):
+        raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
+    unit = wording.unit(fit.rows.table, response)
+    spec = _format(shown)
+    figures = (wording.fixed(each, spec) if spec else wording.number(each) for each in shown.iloc[0])
+    estimate, _, _, low, high = (wording.with_unit(each, unit) for each in figures)
+    median = "median " * (response != fit.design.formula.response)
+    weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
+    level = wording.level(fit)
+    sentences = [f"The predicted {median}{response.label} is {estimate}."]
+    if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
+        sentences.append(f"The {level} interval for a new observation{weight} starts at {low}, and has no upper end.")
+    elif fit.ssr and not np.isnan(row["new_lwr"]):
+        sentences.append(f"A new observation{weight} should fall between {low} and {high}, with {level} confidence.")
+    if names := _beyond(fit, values):
+        sentences.append(f"This extrapolates beyond the range of {listing(names, len(names))}.")
+    elif row["hidden"]:
+        sentences.append("This extrapolates to a combination of values that the data lacks.")
+    yield Finding(" ".join(sentences), "caution" if names or row["hidden"] else "info", lead=True)
+
+
+def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
+    return [name for name, beyond in beyond_range(fit, pd.DataFrame([values])).items() if beyond.any()]
+
+
+def _reach(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
+    if names:
+        spans = (f"{name} lies outside the data, which runs {span(fit, name)}." for name in names)
+        return Finding(" ".join([*spans, "Nothing shows that the model holds there."]), "caution")
+    if row["hidden"]:
+        return Finding(
+            "Each value is within its own range, but together they lie outside the data: the leverage is "
+            f"{wording.short(row['leverage'])}, and no fitted row's is above {wording.short(largest_leverage(fit))}.",
+            "caution",
+        )
+    return Finding("This case lies within the data.", "good")
+
+
+def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
+    """Whether the case lies within the data, and both of its intervals on each scale."""
+    if (values := _usable(fit, case)) is None:
+        return
+    table = forecast(fit, pd.DataFrame([values]))
+    shown, response = _on_own_scale(fit, table)
+    if shown["fit"].isna().all():
+        return
+    yield _reach(fit, table.iloc[0], _beyond(fit, values))
+    scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
+    for variable, scale in reversed(scales.items()):
+        centre = "The mean" if variable == fit.design.formula.response else "The median"
+        rows = scale.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
+        frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
+        spec = _format(scale)
+        yield Table(frame, wording.titled(fit.rows.table, variable), dict.fromkeys(frame, spec) if spec else {})
+    if pd.notna(reason := table["reason"].iloc[0]):
+        yield Note(f"There is {reason}.")
+    yield from caveats(fit, table)
+
+
+def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
+    response = fit.design.formula.response
+    if in_original_units(fit, table.iloc[:1]) is not None:
+        yield Note(
+            f"Undoing {response.label} gives a median of {response.columns[0]}, if the errors are symmetric. "
+            "That need not be its mean."
+        )
+    elif response.kind != "name":
+        yield Note(f"{response.label} has no single way back to a column, so predictions stay on its scale.")
+    if not fit.ssr and fit.df_resid:
+        yield Note("The model fits every row exactly, so the intervals have no width.")
+    elif table["new_lwr"].notna().any():
+        yield Note("The interval for a new observation relies on normal errors.")
+        yield Hint("Diagnostics checks that.")
+    yield from map(Note, table.attrs["notes"])
+
+
+def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
+    """The prediction along one predictor, with the others as in the case."""
+    if (values := _usable(fit, case)) is None:
+        return
+    table, levels = fit.rows.table, factor_values(fit).get(column)
+    if levels is None:
+        ends = *ranges(fit)[column], values[column]
+        along = np.linspace(min(ends), max(ends), 120)
+        axis = Axis(wording.titled(table, column), kind(table[column]) == "date")
+        x = axis.values(np.append(along, values[column]))
+    else:
+        own = effects.describe_value(fit, column, values[column])
+        levels = levels[(np.arange(len(levels)) < _MOST_LEVELS_DRAWN) | (levels.index == own)]
+        along, axis, x = levels.to_numpy(), Axis(column, levels=list(levels.index)), [*levels.index, own]
+    curve, response = _on_own_scale(fit, forecast(fit, effects.grid(values, {column: [*along, values[column]]})))
+    curve = curve.where(np.isfinite(curve)).assign(x=x)
+    title, data = wording.titled(table, response), {"curve": curve.iloc[:-1], "case": curve.iloc[-1:]}
+
+    def between(mark: alt.Chart, low: str, high: str) -> Any:
+        return mark.encode(axis.encoding, charts.y(title, low), y2=high)
+
+    base, case_layer = charts.layer("curve"), charts.layer("case")
+    band = (
+        base.mark_bar(size=22, color=charts.FIT, opacity=0.17)
+        if axis.levels
+        else base.mark_area(color=charts.FIT, opacity=0.17)
+    )
+    line = base.mark_tick(size=22, color=charts.FIT, thickness=3) if axis.levels else base.mark_line(color=charts.FIT)
+    layers = [
+        between(band, "new_lwr", "new_upr"),
+        between(band, "lwr", "upr"),
+        line.encode(axis.encoding, charts.y(title, "fit")),
+    ]
+    # Rows belong on the picture only if no other predictor moves them off the curve.
+    if len(fit.design.formula.predictors) == 1 and levels is None and not axis.dates:
+        places = drawn(fit)
+        x, y = fit.rows.numbers(column)[positions(fit, places)], fit.design.variables.values(response)[places]
+        data["points"] = charts.named_points(table, positions(fit, places), x=x, y=y)
+        layers.append(charts.points(data["points"], axis.title, title).encode(axis.encoding))
+    dot = case_layer.mark_point(color=charts.FLAGGED, filled=True, size=150, opacity=1)
+    layers += [
+        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"),
+        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
+        dot.encode(axis.encoding, charts.y(title, "fit")),
+    ]
+    yield charts.figure(alt.layer(*layers), f"Predicted {title} against {axis.title}", 300, **data)
+    centre = "mean" if response == fit.design.formula.response else "median"
+    yield Note(
+        f"The dot is this case. The inner band is for the {centre}, and the outer one for a new observation"
+        + (", with the other predictors as set above." if len(fit.design.formula.predictors) > 1 else ".")
+    )
+    if "points" in data:
+        yield from charts.thinned(len(data["points"]), fit.nobs)

@@ -1,0 +1,1 @@
+"""The Scatter and 3D screen."""

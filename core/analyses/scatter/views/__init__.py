@@ -1,0 +1,1 @@
+"""The results of Scatter and 3D, as blocks."""

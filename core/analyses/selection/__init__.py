@@ -1,0 +1,1 @@
+"""The Stepwise AIC screen."""

@@ -1,0 +1,156 @@
+"""How far to trust a stepwise search: it is run again on resamples, on shuffled responses and inside folds."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...columns import Array
+from ...errors import HatmatrixError
+from ...model.fit import Fit
+from ...model.leave_one_out import total_weight
+from ...model.resampling import counts as resampling
+from ...model.resampling.batched import invert_within
+from .batched_stepwise import Rules, search_all
+from .candidates import Candidates
+from .stepwise import step
+
+RESAMPLES, FOLDS = 500, 10
+# Few rows make one split into folds a lottery, so it is repeated.
+_REPEATS, _FEW_ROWS = 5, 5000
+_SHUFFLED_CELLS = 2**18
+
+
+@dataclass(frozen=True)
+class Tally:
+    total: int
+    skipped: int  # the largest model fitted these exactly, or some terms repeated others there
+    incomplete: int  # searched without a column, such as a rare level's
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stability:
+    terms: pd.DataFrame  # a row a term: whether it was `chosen`, and the `share` of resamples that choose it
+    same_model: float  # the share of resamples that choose exactly the same terms
+    resamples: Tally
+    rsquared: float  # of the chosen model
+    shuffled: Array  # the R-squared that the search finds in each shuffled response
+    # Cross-validated root mean squared errors: of the whole `search`, of the `chosen` terms held fixed,
+    # of the `largest` model, and of the `smallest`, which has only the intercept and the forced terms.
+    errors: pd.Series
+    folds: Tally
+
+    @property
+    def p_value(self) -> float:
+        """The chance that the search finds an R-squared this high where there is nothing to find."""
+        return float(1 + np.sum(self.shuffled >= self.rsquared - 1e-9)) / (1 + len(self.shuffled))
+
+    def __repr__(self) -> str:
+        return (
+            f"{self.terms.to_string()}\nR-squared {self.rsquared:.3f}; shuffled, {np.median(self.shuffled):.3f} "
+            f"(p = {self.p_value:.3f})\nCross-validated error:\n{self.errors.to_string()}\n"
+            f"Resamples: {self.resamples}\nFolds: {self.folds}"
+        )
+
+
+def stability(
+    fit: Fit,
+    direction: str = "backward",
+    criterion: str = "aic",
+    *,
+    keep: str | Iterable[str] = (),
+    enter: float = 2.0,
+    leave: float | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+) -> Stability:
+    """Repeat the search of `step`, on `resamples` bootstrap resamples and as many shuffles, and in 10 folds.
+
+    Resamples and folds keep clusters whole. Selection by t uses classical standard errors here.
+    """
+    rng = resampling.generator(resamples, seed)
+    keep = keep if isinstance(keep, str) else tuple(keep)
+    classical = fit.with_inference(fit.inference.classical)
+    selection = step(classical, direction, criterion, keep=keep, enter=enter, leave=leave)
+    candidates = Candidates(fit, keep)
+    if candidates.obstacle:
+        raise HatmatrixError(candidates.obstacle)
+    start, chosen = (candidates.mask(selection.stages[k].terms) for k in (0, -1))
+    rules = Rules(start, direction, selection.criterion, enter, enter if leave is None else leave)
+    rows, unit = resampling.unit_rows(fit), resampling.units(fit)
+    for span in resampling.spans(len(rows)):
+        rows[span] = rows[span] @ candidates.root
+    models, shuffled, incomplete, done = [], [], 0, 0
+    for size in resampling.batches(resamples, rows, unit):
+        found = search_all(candidates, *resampling.grams(rows, resampling.draw(rng, size, unit)), rules)
+        models.append(found.models)
+        incomplete += int(np.sum(~found.live.all(axis=1)))
+        grams = _shuffled(candidates, rows, rng, size)
+        shuffled.append(1 - search_all(candidates, grams, np.full(size, fit.nobs), rules).rss)
+        done += size
+        if progress:
+            progress(done / resamples)
+    picks = np.concatenate(models)
+    with np.errstate(invalid="ignore"):
+        shares, same = picks.sum(axis=0) / len(picks), (picks == chosen).all(axis=1).sum() / np.float64(len(picks))
+    return Stability(
+        pd.DataFrame({"chosen": chosen, "share": shares}, fit.terms),
+        float(same),
+        Tally(resamples, resamples - len(picks), incomplete),
+        1 - selection.stages[-1].moves[0].rss / candidates.total,
+        np.concatenate(shuffled),
+        *_cross_validate(candidates, rows, _folds(rng, unit), rules, chosen),
+    )
+
+
+def expected_seconds(fit: Fit) -> float:
+    sweeping = 2 * RESAMPLES * 1.5e-9 * len(fit.terms) * fit.rank**2
+    return resampling.expected_seconds(fit, 3 * RESAMPLES) + sweeping
+
+
+def _shuffled(candidates: Candidates, rows: Array, rng: np.random.Generator, count: int) -> Array:
+    """Gram matrices with the residuals of the smallest model shuffled, so that forced terms keep their effect."""
+    base, gram, x = candidates.columns(candidates.forced), candidates.gram, rows[:, :-1]
+    inverse = invert_within(gram[:-1, :-1], base)
+    params = inverse @ gram[-1, :-1]
+    residuals = rows[:, -1] - x @ params
+    rss = residuals @ residuals
+    most = max(1, _SHUFFLED_CELLS // len(rows))
+    copies = (np.tile(residuals, (min(most, count - start), 1)) for start in range(0, count, most))
+    cross = np.vstack([rng.permuted(each, axis=1, out=each) @ x for each in copies])
+    # The R-squared stays comparable if the smallest model fits every shuffle just as well as the data.
+    absorbed = cross @ inverse
+    left = np.maximum(rss - (absorbed * cross).sum(axis=1, keepdims=True), 1e-12 * rss)
+    grams = np.tile(gram, (count, 1, 1))
+    cross = (cross - absorbed @ gram[:-1, :-1]) * np.sqrt(rss / left)
+    grams[:, -1, :-1] = grams[:, :-1, -1] = gram[:-1, :-1] @ params + cross
+    return grams
+
+
+def _folds(rng: np.random.Generator, unit: Array) -> Iterator[Array]:
+    """For each split, masks of the rows that each fold trains on."""
+    count = int(unit.max()) + 1
+    for _ in range(_REPEATS if FOLDS < count < _FEW_ROWS else 1):
+        yield (rng.permutation(count) % FOLDS)[unit] != np.arange(min(FOLDS, count))[:, None]
+
+
+def _cross_validate(
+    candidates: Candidates, rows: Array, splits: Iterable[Array], rules: Rules, chosen: Array
+) -> tuple[pd.Series, Tally]:
+    fixed = {"chosen": chosen, "largest": np.ones_like(chosen), "smallest": candidates.forced}
+    squares, tested, total, skipped, incomplete = np.zeros(4), 0, 0, 0, 0
+    for training in splits:
+        grams, nobs = resampling.grams(rows, (training[:, span] for span in resampling.spans(len(rows))))
+        found = search_all(candidates, grams, nobs, rules)
+        grams = grams[found.usable]
+        for place, models in enumerate([found.models, *fixed.values()]):
+            params = invert_within(grams[:, :-1, :-1], candidates.columns(models) & found.live) @ grams[:, :-1, -1:]
+            weights = np.pad(params, ((0, 0), (0, 1), (0, 0)), constant_values=-1)
+            squares[place] += np.sum(weights * ((candidates.gram - grams) @ weights))
+        tested += int(np.sum(len(rows) - nobs[found.usable]))
+        total, skipped = total + len(nobs), skipped + int(np.sum(~found.usable))
+        incomplete += int(np.sum(~found.live.all(axis=1)))
+    scale = candidates.total * len(rows) / total_weight(candidates.fit) / (tested or np.nan)
+    return pd.Series(np.sqrt(np.maximum(squares, 0) * scale), ["search", *fixed]), Tally(total, skipped, incomplete)

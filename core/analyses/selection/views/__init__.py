@@ -1,0 +1,1 @@
+"""The results of Stepwise AIC, as blocks."""

@@ -1,0 +1,45 @@
+"""Numbers that stand for a gap, such as -999 among ages."""
+
+import numpy as np
+
+from ..grid import Floats, quoted, written_number
+from ..options import AmbiguityError, Choice, ReadOptions
+
+USUAL = (-99, -999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9)
+# These can as well be a price, or one large count.
+POSSIBLE = (-9, -98, -97, -88, -77, -998, -888, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999, 999999, 99.9, 999.9)
+FAR = 2  # times the range of the other values
+ENOUGH = 5  # other values, to have a range
+
+
+def without_codes(name: str, values: Floats, options: ReadOptions, choices: list[Choice]) -> Floats:
+    """A code lies far from all other values, or is negative where none of them is."""
+    known = USUAL + POSSIBLE
+    if options.rules == 1 or not (np.fmin.reduce(values) in known or np.fmax.reduce(values) in known):
+        return values
+    suspect = np.isin(values, known)
+    others = values[~suspect & ~np.isnan(values)]
+    if not len(others):
+        return values
+    low, high = others.min(), others.max()
+    reach = FAR * (high - low) if len(others) >= ENOUGH and high > low else np.inf
+    codes = [
+        code
+        for code in np.unique(values[suspect]).tolist()
+        if (code < 0 <= low or not low - reach <= code <= high + reach)
+        and written_number(code) not in dict(options.missing)
+    ]
+    if not codes:
+        return values
+    column, shown = quoted([name]), quoted(map(written_number, codes))
+    if options.missing_codes is None and not set(codes) <= set(USUAL):
+        cause = f"In {column}, cells that hold {shown} are unlike the others, and may stand for a missing value."
+        raise AmbiguityError(cause, "Choose their meaning.", "missing_codes", (True, False))
+    are_gaps = options.missing_codes is not False
+    sentence = (
+        f"In {column}, cells that hold {shown} count as missing."
+        if are_gaps
+        else f"In {column}, cells that hold {shown} are kept as numbers."
+    )
+    choices.append(Choice(sentence, "missing_codes", are_gaps, (True, False), lossy=are_gaps))
+    return np.where(np.isin(values, codes), np.nan, values) if are_gaps else values

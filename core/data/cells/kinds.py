@@ -1,0 +1,212 @@
+"""Each column of cells to numbers, dates or text."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ...errors import unknown
+from ..grid import Cells, Floats, Mask, Progress, matches, numbered, quoted
+from ..options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
+from . import dates, markers, numerals, qualified
+from .codes import without_codes
+from .labels import FEW_LEVELS, text_column
+
+EXACT_INTEGERS = 2**53
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """What one column shows, before the others have their say on decimal marks and the order of dates."""
+
+    kind: str
+    cells: Cells  # without its missing markers, unless it is text
+    markers: pa.Array
+    numbers: numerals.Numerals
+    dates: dates.Dates
+
+
+def typed_columns(
+    columns: dict[str, Cells],
+    separator: str | None,
+    options: ReadOptions,
+    choices: list[Choice],
+    progress: Progress,
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The columns' values, and the units found in their cells."""
+    forced, scans = dict(options.types), {}
+    for name in forced.keys() - columns.keys():
+        raise unknown("column", name, columns)
+    for name, cells in columns.items():
+        scans[name] = _scan(cells, forced.get(name), options)
+        progress(len(scans) / len(columns) / 2)
+    numeric = {name: scan for name, scan in scans.items() if scan.kind == "number"}
+    # "1,3" may be two ticks of a question, and so proves no decimal comma to the other columns.
+    ticks = {name: numerals.most_ticks(s.cells.text) for name, s in numeric.items() if s.numbers.marks == {","}}
+    ticks = {name: most for name, most in ticks.items() if most and name not in forced and options.rules > 1}
+    others = [scan.numbers for name, scan in numeric.items() if name not in ticks]
+    marks = {mark for numbers in others for mark in numbers.marks}
+    for name, most in ticks.items():
+        if most > 2 or _are_ticks(name, scans[name], others, separator, options):
+            scans[name] = replace(scans[name], kind="text", cells=columns[name])
+    orders = {o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings}
+    values: dict[str, Any] = {}
+    used_marks, units = set(), {}
+    for name, scan in scans.items():
+        if scan.kind == "text":
+            values[name] = _text(name, scan, name in forced, options, choices)
+        elif scan.kind == "date":
+            values[name] = _dates(name, scan, orders, options, choices)
+        else:
+            mark = numerals.decimal_mark(name, scan.numbers, marks, separator, options)
+            values[name], units[name] = _numbers(name, scan, mark, options, choices)
+            if scan.numbers.ambiguous.any() and not scan.numbers.settled:
+                used_marks.add(mark)
+        progress((1 + len(values) / len(columns)) / 2)
+    markers.note_number_gaps({name: s.markers for name, s in scans.items() if s.kind != "text"}, choices)
+    marks |= {"," for name in ticks if scans[name].kind == "number"}
+    if len(shown := used_marks or marks) == 1:
+        mark = next(iter(shown))
+        sentence = f"The decimal mark is a {numerals.MARK_NAMES[mark]}."
+        usual = not used_marks or separator != ";" or mark == ","
+        choices.append(Choice(sentence, "decimal", mark, DECIMALS, routine=usual))
+    return values, {name: unit for name, unit in units.items() if unit}
+
+
+def _are_ticks(
+    name: str, scan: Scan, others: list[numerals.Numerals], separator: str | None, options: ReadOptions
+) -> bool:
+    """Whether cells such as "1,3" are pairs of ticks, in a file that seems not to use decimal commas."""
+    if options.decimal or any("," in numbers.marks for numbers in others):
+        return options.decimal == "."
+    has_points = any(
+        "." in numbers.marks or (separator == "," and matches(numbers.digits, r".*\..*").any()) for numbers in others
+    )
+    if has_points != (separator == ","):
+        example = scan.cells.text.filter(~scan.numbers.point)[0]
+        cause = f'"{example}" in {quoted([name])} could be a decimal or a list of answers.'
+        raise AmbiguityError(cause, "Choose the decimal mark.", "decimal", DECIMALS)
+    return has_points
+
+
+def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
+    gaps = markers.number_gaps(whole, options)
+    cells = whole.without_text(gaps)
+    stored = int(np.count_nonzero(cells.stored()))
+    numbers = numerals.scan(cells.text, stored, options.rules)
+    count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
+    kind, found = forced, dates.Dates({})
+    if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):
+        kind = "number"
+    if kind in (None, "date"):
+        found = dates.scan(cells.text, options)
+        kind = kind or ("date" if _few(count + words - found.count, found.count) else "text")
+    return Scan(kind, whole if kind == "text" else cells, whole.text.filter(gaps), numbers, found)
+
+
+def _all_gaps(cells: Cells, options: ReadOptions) -> bool:
+    return bool(markers.gaps(cells.text, markers.ANYWHERE, options).all())
+
+
+def _few(strays: int, others: int) -> bool:
+    return strays < others and strays <= max(2, others / 4)
+
+
+def _is_numeric(cells: Cells, numbers: numerals.Numerals, count: int, words: int) -> bool:
+    if words >= count:
+        return False
+    strays = cells.text.filter(~numbers.valid)
+    distinct = len(numbers.digits.filter(numbers.valid).unique()) + len(np.unique(cells.numbers)) - 1
+    if distinct <= FEW_LEVELS:  # 0, 1, 2, 3+ is a scale whose top must not go missing
+        graded = strays.filter(matches(strays, r".*\d.*"))
+        return _few(words, count) and len(graded.unique()) == len(graded)
+    return _few(words, count) or len(strays.unique()) <= 3
+
+
+def _text(name: str, scan: Scan, forced: bool, options: ReadOptions, choices: list[Choice]) -> Any:
+    cells = markers.without_text_gaps(name, scan.cells.as_text(), options, choices)
+    numeric = int(scan.cells.stored().sum() + scan.numbers.valid.sum())
+    if not forced and 3 * max(numeric, scan.dates.count) >= len(cells.at) > 0:
+        sentence = f"{quoted([name])} is read as text, since too many of its cells are not numbers or dates."
+        choices.append(Choice(sentence, "types", "text", TYPES, name))
+    return text_column(name, cells, options, choices)
+
+
+def _dates(name: str, scan: Scan, orders: set[str], options: ReadOptions, choices: list[Choice]) -> Any:
+    cells, values = scan.cells, np.full(len(scan.cells), dates.NO_DATE)
+    if scan.dates.readings:
+        values[cells.at] = dates.moments_of(name, cells.text, scan.dates, orders, options, choices)
+    if (name, "date") in options.types:
+        numbers = cells.numbers.copy()
+        numbers[cells.at] = numerals.values_of(name, scan.numbers, ".", [])
+        values = np.where(np.isnat(values), dates.from_numbers(numbers), values)
+    _note_strays(name, "date", cells, cells.filled() & np.isnat(values), choices)
+    return values
+
+
+def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: list[Choice]) -> tuple[Any, str]:
+    cells, unit = scan.cells, scan.numbers.unit
+    # A long column is completed in place: copies would double the memory that reading takes.
+    values = cells.numbers if cells.numbers.flags.writeable and not options.missing else cells.numbers.copy()
+    values[cells.at] = numerals.values_of(name, scan.numbers, mark, choices)
+    if options.rules > 1 and (scan.numbers.dressed or not scan.numbers.valid.all()):
+        values = values.copy()  # a column may be read twice, and its stored numbers must be scaled once
+        scale = qualified.to_one_scale(name, cells, values, mark, options, choices)
+        unit = unit if scale is None else scale
+        qualified.read_limits(name, cells, values, mark, options, choices)
+    strays = np.isinf(values)
+    strays[cells.at] = ~np.isfinite(values[cells.at])
+    _note_strays(name, "number", cells, strays, choices)
+    values = np.where(strays, np.nan, values) if strays.any() else values
+    for marker, is_gap in options.missing:
+        if is_gap and re.fullmatch(r"-?\d+(\.\d+)?", marker):
+            values[values == float(marker)] = np.nan
+    values = without_codes(name, values, options, choices)
+    if unit == "%":
+        percent = options.percent or "points"
+        sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
+        choices.append(Choice(sentence, "percent", percent, PERCENTS))
+        if percent == "fraction":
+            values[cells.at if options.rules == 1 else slice(None)] /= 100
+            unit = ""
+    elif scan.numbers.dressed:
+        what = f'in "{unit}"' if unit else "with unusual signs, digits or flags"
+        choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))
+    _note_doubts(name, cells, values, options, choices)
+    return narrowed(values), unit
+
+
+def narrowed(values: Floats) -> Any:
+    """Integers, if every value is one."""
+    whole = all((np.rint(part) == part).all() for part in (values[:100], values))
+    return values.astype(np.int64) if whole and (np.abs(values) <= EXACT_INTEGERS).all() else values
+
+
+def _note_strays(name: str, kind: str, cells: Cells, strays: Mask, choices: list[Choice]) -> None:
+    rows = np.flatnonzero(strays)
+    if len(rows):
+        examples = quoted(dict.fromkeys(cells.rows(strays).between(0, 100).strings()))
+        cell, rest = (
+            ("cells", f"are not {kind}s, and count") if len(rows) > 1 else ("cell", f"is not a {kind}, and counts")
+        )
+        where = f"{numbered('row', rows)} ({examples})"
+        sentence = f"{len(rows):,} {cell} in {quoted([name])} {rest} as missing: {where}."
+        choices.append(Choice(sentence, "types", kind, TYPES, name, lossy=True))
+
+
+def _note_doubts(name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]) -> None:
+    """Numbers that may be something else: codes or dates."""
+    low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quoted([name])
+    if (name, "number") in options.types:
+        return
+    if high > EXACT_INTEGERS and matches(cells.text, r"\d{16,}").all() and len(cells.text):
+        sentence = f"{column} is rounded to about 16 digits. If it holds codes, read it as text."
+        choices.append(Choice(sentence, "types", "number", TYPES, name, lossy=True))
+    elif matches(cells.text, r"0\d{2,}").any():
+        choices.append(
+            Choice(f"{column} is read as numbers, without its leading zeros.", "types", "number", TYPES, name)
+        )
+    elif low > 10_000 and re.search(r"(?i)(\b|_)(dat[ae]|datum|fecha|day)(\b|_)", name):
+        choices.append(Choice(f"{column} is read as numbers, but may hold dates.", "types", "number", TYPES, name))

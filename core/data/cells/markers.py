@@ -1,0 +1,58 @@
+"""The texts that stand for a gap."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..grid import Cells, Mask, matches, quoted
+from ..options import Choice, ReadOptions
+from .numerals import FLAG
+
+# Spreadsheet errors, in any language: #N/A, #DIV/0!, #¡VALOR!, #NAME?, #N/D, Err:502.
+ERRORS = r"#[^\s#]{2,14}[!?]|#N[/.]?[ADV]|#NV|#{3,}|Err:\d{3}"
+ANYWHERE = rf"NA|<NA>|N/A|n/a|NaN|nan|NaT|NULL|\.{{1,3}}|…|{ERRORS}"
+# In a column of text these can be levels: None, "-" beside "+", ND for North Dakota.
+AMONG_NUMBERS = rf"{ANYWHERE}|[-–—−]+|[?:*_/]|(?i:n[./]? ?[acd]\.?|[bs][./]d\.?|k\.a\.|nan|null|none|missing)"
+
+
+def gaps(text: pa.Array, pattern: str, options: ReadOptions) -> Mask:
+    found = matches(text, pattern)
+    for marker, is_gap in options.missing:
+        found[pc.equal(text, marker).to_numpy(zero_copy_only=False)] = is_gap
+    return found
+
+
+def number_gaps(cells: Cells, options: ReadOptions) -> Mask:
+    """Gaps of a column that may hold numbers or dates."""
+    return gaps(cells.text, AMONG_NUMBERS if options.rules == 1 else f"{AMONG_NUMBERS}|: {FLAG}", options)
+
+
+def note_number_gaps(markers: dict[str, pa.Array], choices: list[Choice]) -> None:
+    """One sentence for all the columns, and none for the usual NA."""
+    unusual = {
+        name: [marker for marker in found.unique().to_pylist() if marker.lower() not in ("na", "nan")]
+        for name, found in markers.items()
+    }
+    if texts := dict.fromkeys(marker for found in unusual.values() for marker in found):
+        columns = quoted(name for name, found in unusual.items() if found)
+        choices.append(Choice(f"Cells that hold {quoted(texts, 6)} count as missing, in {columns}."))
+
+
+def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: list[Choice]) -> Cells:
+    distinct = cells.text.unique()
+    is_gap = gaps(distinct, ANYWHERE, options)
+    markers, others = distinct.filter(is_gap).to_pylist(), distinct.filter(~is_gap)
+    if "NA" in markers and ("NA", True) not in options.missing and len(others) and matches(others, "[A-Z]{2}").all():
+        markers.remove("NA")
+        sentence = f'In {quoted([name])}, "NA" is a code like the others, not a missing value.'
+        choices.append(Choice(sentence, "missing", False, (True, False), "NA"))
+    for marker in markers:
+        sentence = f'In {quoted([name])}, "{marker}" stands for a missing value.'
+        usual = marker == "NA" and (marker, True) not in options.missing  # an answer stays in view, to be taken back
+        choices.append(Choice(sentence, "missing", True, (True, False), marker, routine=usual))
+    for word in others.filter(matches(others, "(?i:none|null|missing|na|n/a)")).to_pylist():
+        sentence = f'In {quoted([name])}, "{word}" is a level, not a missing value.'
+        choices.append(Choice(sentence, "missing", False, (True, False), word, routine=True))
+    if not markers:
+        return cells
+    dropped = pc.is_in(cells.text, pa.array(markers, pa.large_string()))
+    return cells.without_text(dropped.to_numpy(zero_copy_only=False))

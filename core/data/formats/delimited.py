@@ -1,0 +1,118 @@
+"""Delimited text to a grid."""
+
+import re
+from itertools import islice
+
+import chardet
+import clevercsv
+
+from ...errors import HatmatrixError
+from ..grid import Grid, Progress, quoted
+from ..options import ENCODINGS, ONE_COLUMN, SEPARATORS, AmbiguityError, Choice, ReadOptions
+from ..size import check_size
+from .long_text import regular_grid
+from .splitting import HEAD, Line, Splitter, ragged_grid
+
+SAMPLE = 4096  # clevercsv is slow on more
+SAMPLE_LINES, LONGEST_SAMPLE = 6, 2**17
+UNICODE = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-8", "utf-16")
+# The languages for which Windows saves in each. A few accented letters cannot tell one from another.
+CODE_PAGES = {
+    "cp1252": "ca da de en es eu fi fr ga gl id is it nb nl nn no pt sv",
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg mk ru uk",
+}
+SEVERAL = "The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS
+SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", "spaces"), strict=True))
+
+
+def read_delimited(
+    content: bytes, suffix: str, options: ReadOptions, choices: list[Choice], progress: Progress
+) -> Grid:
+    data = _as_utf8(content, options, choices)
+    sample = _sample(data, options).decode(errors="ignore").replace("\0", "")
+    if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
+        raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
+    given = options.separator or ("\t" if suffix in (".tsv", ".tab") and options.rules > 1 else None)
+    dialect = clevercsv.Detector().detect(sample, given or SEPARATORS)
+    if dialect is None and given is None:
+        raise AmbiguityError(*SEVERAL)
+    separator = given or (dialect and dialect.delimiter) or (";" if options.rules == 1 else ONE_COLUMN)
+    escape = "\\" if dialect and dialect.escapechar == "\\" else None
+    splitter = Splitter(data, separator, escape)
+    head = list(islice(splitter, HEAD))
+    named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
+    known = tuple(dict.fromkeys([*SEPARATORS, ONE_COLUMN, separator]))
+    # A few lines like "170,5;65,2" under "height, cm;weight, kg" split evenly at commas too.
+    unsplit = [re.search(r"\S *[;\t] *\S", ",".join(line)) for line in head if line]
+    if not given and options.rules > 1 and unsplit and all(unsplit):
+        raise AmbiguityError(*SEVERAL)
+    sentence = "The file has one column." if separator == ONE_COLUMN else f"Columns are separated by {named}."
+    choices.append(Choice(sentence, "separator", separator, known, routine=True))
+    if _lacks_first_name(head, sample, separator):
+        head[0].insert(0, "")
+        sentence = "The header is one name short, as R writes it, so the first column is read as row names."
+        choices.append(Choice(sentence, routine=sample.startswith('"')))
+    check_size(splitter.most_lines, max(map(len, head), default=0))
+    if len(head) == HEAD and not escape and (grid := regular_grid(head, splitter, options, progress)):
+        return grid
+    return ragged_grid(head, splitter, progress)
+
+
+def _sample(data: bytes, options: ReadOptions) -> bytes:
+    """Whole lines, and enough of them to reach the data below a long header."""
+    if options.rules == 1:
+        return data[:SAMPLE]
+    lines = data[:LONGEST_SAMPLE].splitlines(keepends=True)
+    return b"".join(lines[: max(SAMPLE_LINES, len(data[:SAMPLE].splitlines()))])
+
+
+def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> bytes:
+    is_ascii = content.isascii()
+    examined = SAMPLE if is_ascii else len(content)  # the first accented letter may be on the last line
+    language = re.split("[-_]", options.language.lower())[0] if options.language and options.rules > 1 else None
+    offered = [*UNICODE, *([page for page, users in CODE_PAGES.items() if language in users.split()] or CODE_PAGES)]
+    encoding = (
+        options.encoding
+        or chardet.detect(content, max_bytes=examined, include_encodings=offered, compat_names=False)["encoding"]
+    )
+    question = "Save it as CSV in UTF-8, or choose its encoding.", "encoding", ENCODINGS
+    if encoding is None:
+        raise AmbiguityError("The file does not look like text.", *question)
+    try:
+        data = content if encoding == "ascii" and is_ascii else content.decode(encoding).encode()
+    except (UnicodeError, LookupError):
+        raise AmbiguityError(f"The file is not {encoding} text.", *question) from None
+    shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
+    guessed = options.encoding is None and encoding.startswith("cp") and not is_ascii
+    sentence = f"The text is read as {shown}."
+    if guessed and (word := _telling_word(data, encoding)):
+        sentence += f" Check that accented letters look right, as in {quoted([word])}."
+    known = tuple(dict.fromkeys([*ENCODINGS, shown]))
+    choices.append(Choice(sentence, "encoding", shown, known, lossy=guessed, routine=not guessed))
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def _telling_word(data: bytes, encoding: str) -> str:
+    """The accented word that the most of the other code pages would spell otherwise."""
+    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*", data[: 2**20])
+    return max(
+        (word.decode(errors="ignore") for word in dict.fromkeys(words[:5000])),
+        key=lambda word: len({word.encode(encoding).decode(page, "replace") for page in CODE_PAGES}),
+        default="",
+    )
+
+
+def _lacks_first_name(head: list[Line], sample: str, separator: str) -> bool:
+    """R's write.table names every column but that of the row names."""
+    body = [line for line in head[1:] if line]
+    return (
+        bool(body)
+        and (len(head[0]) > 1 or (sample.startswith('"') and separator != ","))
+        # Unquoted, "1,2,5" under "y,x" is as likely to hold a decimal comma.
+        and (sample.startswith('"') or separator != "," or not body[0][0].lstrip("-").isdigit())
+        and all(len(line) == len(head[0]) + 1 for line in body)
+        and any(line[-1] for line in body)
+        and len({line[0] for line in body}) == len(body)
+        and any(re.fullmatch(r"-?[\d.,]+|NA", field) for field in body[0][1:])
+    )

@@ -1,0 +1,62 @@
+"""What a spreadsheet leaves wrong in a table: formulas with no result, and dates with day and month swapped."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..cells import dates
+from ..grid import Cells, groups, matches, quoted
+from ..options import AmbiguityError, Choice, ReadOptions
+
+UNCALCULATED = "#UNCALCULATED!"  # has the form of a spreadsheet's errors, so it can count as a gap
+STORED_DATE = r"(\d{4})-(\d\d)-(\d\d)(T.*)?"
+TYPED_DATE = r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]\d\d(?:\d\d)?(?: .*)?"
+
+
+class UncalculatedError(AmbiguityError):
+    def __init__(self, names: list[str]) -> None:
+        cause = f"The formulas in {quoted(names)} were never calculated, so the file does not hold their results."
+        super().__init__(cause, "Open it in Excel and save it, or count those cells as gaps.", "missing", (True,))
+        self.question = replace(self.question, key=UNCALCULATED)
+
+    def naming(self, option: str) -> str:
+        return f"{self.question.sentence} For gaps, set the option {option} to {UNCALCULATED!r}."
+
+
+def mended(columns: dict[str, Cells], options: ReadOptions, choices: list[Choice]) -> dict[str, Cells]:
+    names = [name for name, cells in columns.items() if pc.any(pc.equal(cells.text, UNCALCULATED)).as_py()]
+    if names and (UNCALCULATED, True) not in options.missing:
+        raise UncalculatedError(names)
+    return {name: _unswapped(name, cells, options, choices) for name, cells in columns.items()}
+
+
+def _unswapped(name: str, cells: Cells, options: ReadOptions, choices: list[Choice]) -> Cells:
+    """A spreadsheet that expects the month first stores 06/03 as June 3, and leaves 16/03 as text."""
+    text = cells.text
+    stored = matches(text, STORED_DATE)
+    if (name, "text") in options.types or not stored.any() or not (typed := matches(text, TYPED_DATE)).any():
+        return cells
+    a, b = (part.cast(pa.int64()).to_numpy() for part in groups(text.filter(typed), TYPED_DATE).values())
+    days = pc.utf8_slice_codeunits(text.filter(stored), 8, 10).cast(pa.int64()).to_numpy()
+    swapped = pc.replace_substring_regex(text, f"^{STORED_DATE}$", r"\1-\3-\2\4")
+    if (days > 12).any() or not ((a > 12).all() or (b > 12).all()) or swapped.equals(text):
+        return cells
+    swap = options.swap_dates if options.rules > 1 else bool(options.swap_dates)
+    column, example = quoted([name]), text.filter(typed)[0]
+    if swap is None and not (swap := _in_order(swapped, options) and not _in_order(text, options)):
+        cause = f'In {column}, the spreadsheet left dates such as "{example}" as text.'
+        advice = "It may have swapped day and month in the others. Choose whether to swap them back."
+        raise AmbiguityError(cause, advice, "swap_dates", (True, False))
+    outcome = "Day and month are swapped back in the others." if swap else "The others are read as it stored them."
+    sentence = f'In {column}, the spreadsheet left dates such as "{example}" as text. {outcome}'
+    choices.append(Choice(sentence, "swap_dates", swap, (True, False), lossy=swap))
+    return replace(cells, text=swapped) if swap else cells
+
+
+def _in_order(text: pa.Array, options: ReadOptions) -> bool:
+    """Whether the dates run one way, and are too many to do so by chance."""
+    readings = dates.scan(text, options).readings.values()
+    steps = [np.diff(moments[~np.isnat(moments)].view(np.int64)) for moments in readings]
+    return any(len(each) >= 5 and ((each >= 0).all() or (each <= 0).all()) for each in steps)

@@ -1,0 +1,1 @@
+"""Blocks, charts and scenes: what pages and reports draw."""

@@ -1,0 +1,153 @@
+"""What all charts share: colour roles, safe titles, and points that can be named and selected.
+
+Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and brackets in a field's name.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..columns import Array, name_column
+from . import vega
+from .abridging import shortened
+from .blocks import Figure, Note
+from .wording import are_years
+
+# Okabe and Ito's hues, at strengths that show on both themes.
+DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
+GROUPS = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#7fcdf5", "#8f7ae0", "#8b919b")
+SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "wedge")
+INK = "currentColor"  # the theme's text colour
+MOST_POINTS = 1500
+_GREY_INK = "#7a828c"  # reads on both themes
+_LONGEST_TITLE = {"x": 56, "y": 40}
+PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
+
+
+def layer(data: str) -> alt.Chart:
+    """A chart of the frame that `figure` is given under this name."""
+    return alt.Chart(alt.NamedData(name=data))
+
+
+def figure(chart: Any, description: str, height: int | None = 340, **data: pd.DataFrame) -> Figure:
+    frames = {name: vega.harmless_frame(frame) for name, frame in data.items()}
+    spec = vega.harmless(chart.to_dict(validate=False))
+    # Descriptions of single marks would put users' titles into Vega expressions.
+    spec["config"] = {
+        "aria": False,
+        "axis": {"labelLimit": 280, "labelFlush": False, "labelSeparation": 6},
+        "axisXQuantitative": vega.years_without_comma("x"),
+        "axisYQuantitative": vega.years_without_comma("y"),
+        "legend": {"labelLimit": 220},
+    }
+    # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.
+    if (grey := vega.recoloured(spec, INK, _GREY_INK)) != spec:
+        many = max(map(len, frames.values())) > MOST_POINTS
+        spec = grey if many else spec | {"usermeta": {"embedOptions": {"renderer": "svg"}}}
+    if height is not None:
+        spec["height"] = height
+    if has_selection(spec):
+        spec["params"].insert(0, {"name": SELECTED, "value": []})
+    vega.abridge_labels(spec, frames.values())
+    return Figure(spec, frames, vega.harmless(description))
+
+
+def has_selection(spec: Mapping[str, Any]) -> bool:
+    return any(parameter["name"] == PICK for parameter in spec.get("params", ()))
+
+
+def x(title: str | None, field: str = "x", **options: Any) -> alt.X:
+    options.setdefault("scale", {"zero": False})
+    return alt.X(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["x"]), **options)
+
+
+def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
+    options.setdefault("scale", {"zero": False})
+    return alt.Y(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["y"]), **options)
+
+
+def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
+    """A line of a tooltip; `spec` is a d3 format, or None for text."""
+    # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
+    title = title.replace("\\", "\\\\") + "\u200a"
+    return alt.Tooltip(f"{field}:Q", title=title, format=spec) if spec else alt.Tooltip(f"{field}:N", title=title)
+
+
+def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
+    """The lines that say which row a dot is."""
+    return [tip(field, field.title(), None) for field in ("row", "name", "group") if field in frame]
+
+
+def by_group(title: str, levels: Sequence[str], shapes: bool = False, orient: str = "right") -> dict[str, Any]:
+    """Encodings that colour the field "group". Shapes repeat the colours for those who cannot tell them."""
+    title, legend = shortened(title, 32), {"symbolOpacity": 1, "orient": orient}
+    colour = alt.Color("group:N", title=title, legend=legend).scale(domain=list(levels), range=GROUPS)
+    shape = alt.Shape("group:N", title=title).scale(domain=list(levels), range=SHAPES)
+    return {"color": colour, "shape": shape} if shapes else {"color": colour}
+
+
+def down(order: Iterable[str], field: str = "term", **options: Any) -> alt.Y:
+    """Names down the side, none of them skipped."""
+    return alt.Y(f"{field}:N", title=None, scale={"domain": list(order), **options}, axis={"labelOverlap": False})
+
+
+def by_kind(kinds: Sequence[str], other: str, shapes: bool = False) -> list[Any]:
+    """Encodings for a "group" of two kinds: the first in the fit's colour, the second in the `other`."""
+    legend = {"title": None, "orient": "top"}
+    colour = alt.Color("group:N", scale={"domain": kinds, "range": [FIT, other]}, legend=legend)
+    shape = alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend)
+    return [colour, shape] if shapes else [colour]
+
+
+def thin(*values: Array, most: int = MOST_POINTS) -> Array:
+    """Places of the rows to draw: all of them, or a seeded sample with the extremes of each array."""
+    n = len(values[0])
+    if n <= most:
+        return np.arange(n)
+    edge = max(1, most // (20 * len(values)))
+    ends = (np.argpartition(np.nan_to_num(each), (edge, n - edge - 1)) for each in values)
+    extremes = [part for order in ends for part in (order[:edge], order[-edge:])]
+    sample = np.random.default_rng(0).choice(n, most - 2 * edge * len(values), replace=False)
+    return np.unique(np.concatenate([sample, *extremes]))
+
+
+def bin_edges(values: Array, bins: int) -> Array:
+    """Values that differ only by rounding, which NumPy cannot divide into bins, share one in the middle."""
+    low, high = values.min(), values.max()
+    if high - low > 1e-12 * max(abs(low), abs(high)):
+        return np.linspace(low, high, bins + 1)
+    return np.asarray(low + (abs(low) or 1) * np.linspace(-0.1, 0.1, bins // 2 * 2 + 2))
+
+
+def thinned(shown: int, total: int) -> list[Note]:
+    if shown == total:
+        return []
+    return [Note(f"{shown:,} of {total:,} rows are drawn, the extremes among them. The statistics use all.")]
+
+
+def named_points(table: pd.DataFrame, positions: Array, **fields: Any) -> pd.DataFrame:
+    """A frame for `points`: these rows of the table, with their labels and names beside `fields`."""
+    naming = name_column(table)
+    names = {} if naming is None else {"name": table[naming].iloc[positions].astype("str").to_numpy()}
+    return pd.DataFrame({"row": table.index[positions], **names, **fields})
+
+
+def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points", **encodings: Any) -> alt.Chart:
+    """Dots at "x" and "y" that show their row on hover, and that a click selects. One to a figure."""
+    chosen = f"indexof({SELECTED}, datum.row) >= 0"
+    size, opacity = (70, 0.85) if len(frame) < 120 else (40, 0.65) if len(frame) < 600 else (22, 0.5)
+    x_format = ".6~r" if frame["x"].dtype.kind in "fiu" and are_years(frame["x"].agg(["min", "max"])) else ",.5~r"
+    defaults = {
+        "x": x(x_title),
+        "y": y(y_title),
+        "color": alt.ColorValue(DATA),
+        "tooltip": [*row_tips(frame), tip("x", x_title, x_format), tip("y", y_title + "\u200a")],
+        "size": alt.SizeValue(size, condition={"test": chosen, "value": 190}),
+        "opacity": alt.OpacityValue(opacity, condition={"test": chosen, "value": 1}),
+        "stroke": alt.StrokeValue(None, condition={"test": chosen, "value": FLAGGED}),
+    }
+    chart = layer(data).mark_point(filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
+    return chart.add_params(alt.selection_point(PICK, fields=["row"], toggle=False))  # type: ignore[no-any-return]

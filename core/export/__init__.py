@@ -1,1 +1,0 @@
-"""Blocks and projects, in forms that leave the app."""

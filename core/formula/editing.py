@@ -1,0 +1,117 @@
+"""The changes that clicks make to a formula."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
+
+from ..errors import HatmatrixError
+from . import syntax
+from .functions import is_call
+from .syntax import Expression
+from .terms import Formula, Term
+
+TRANSFORMS = ("", "log", "log10", "sqrt", "center", "scale", "factor")
+_MOST_TO_PAIR = 30
+
+
+def with_response(formula: Formula, column: str) -> Formula:
+    """A predictor that becomes the response changes places with it."""
+    others = [formula.response.columns[0] if name == column else name for name in formula.predictors]
+    return replace(with_predictors(formula, others), response=syntax.name(column))
+
+
+def with_predictors(formula: Formula, columns: Iterable[str]) -> Formula:
+    """A column that stays keeps its transforms and interactions; a new one enters as it is."""
+    wanted = list(columns)
+    terms = [term for term in formula.terms if set(term.columns) <= set(wanted)]
+    present = {name for term in terms for name in term.columns}
+    terms += [Term.of(syntax.name(name)) for name in wanted if name not in present]
+    return replace(formula, intercept=formula.intercept or not terms).with_terms(terms)
+
+
+def base(formula: Formula, column: str) -> Expression:
+    """The form in which a column enters: `x` or `log(x)`, say, but not a power of either."""
+    own = (each for each in (formula.response, *formula.variables) if each.columns == (column,))
+    return _split_power(next(own, syntax.name(column)))[0]
+
+
+def transform(formula: Formula, column: str) -> str | None:
+    """Which of `TRANSFORMS` the column has; None for one that was typed."""
+    return next((each for each in TRANSFORMS if _wrapped(each, column) == base(formula, column)), None)
+
+
+def with_transform(formula: Formula, column: str, function: str) -> Formula:
+    return with_variable(formula, column, _wrapped(function, column))
+
+
+def with_variable(formula: Formula, column: str, new: Expression) -> Formula:
+    """Puts `new` wherever the column's present form stands, in powers and interactions too."""
+    old = base(formula, column)
+
+    def swapped(variable: Expression) -> Expression:
+        inner, power = _split_power(variable)
+        return _power(new, 1 if is_call(new, "factor") else power) if inner == old else variable
+
+    terms = [Term.of(*map(swapped, term.variables)) for term in formula.terms]
+    return replace(formula, response=swapped(formula.response)).with_terms(terms)
+
+
+def degree(formula: Formula, column: str) -> int:
+    own = base(formula, column)
+    return max((power for inner, power in map(_split_power, formula.variables) if inner == own), default=1)
+
+
+def with_degree(formula: Formula, column: str, highest: int) -> Formula:
+    """The column and each of its powers up to `highest`."""
+    own = base(formula, column)
+    if is_call(own, "factor", "poly"):
+        raise HatmatrixError(f"{own.label} makes several columns, so it has no powers. Change its form first.")
+
+    def too_high(term: Term) -> bool:
+        return any(inner == own and power > highest for inner, power in map(_split_power, term.variables))
+
+    powers = [Term.of(_power(own, power)) for power in range(1, highest + 1)]
+    return formula.with_terms([*(term for term in formula.terms if not too_high(term)), *powers])
+
+
+def interactions(formula: Formula) -> list[Term]:
+    return [term for term in formula.terms if len(term.key) > 1]
+
+
+def possible_interactions(formula: Formula) -> list[Term]:
+    """Those in the model, then every pair of its predictors."""
+    bases = [base(formula, name) for name in formula.predictors[:_MOST_TO_PAIR]]
+    return list(dict.fromkeys([*interactions(formula), *(Term.of(*pair) for pair in combinations(bases, 2))]))
+
+
+def with_interactions(formula: Formula, wanted: Iterable[Term]) -> Formula:
+    return formula.with_terms([*(term for term in formula.terms if len(term.key) == 1), *wanted])
+
+
+def with_column_renamed(text: str, old: str, new: str) -> str:
+    """The same formula as it was typed, for a column's new name."""
+
+    def respelled(found: re.Match[str]) -> str:
+        token = found[0]
+        is_name = token[0] == "`" or syntax.quote(token) == token
+        return syntax.quote(new) if is_name and syntax.parse_expression(token) == syntax.name(old) else token
+
+    return re.sub(r"`(?:[^`\\]|\\.)+`|[\w.]+(?![\w.]|\s*[(=])", respelled, text, flags=re.S)
+
+
+def _wrapped(function: str, column: str) -> Expression:
+    return syntax.call(function, syntax.name(column)) if function else syntax.name(column)
+
+
+def _power(variable: Expression, power: int) -> Expression:
+    return variable if power == 1 else syntax.parse_expression(f"I({variable.code}^{power})")
+
+
+def _split_power(variable: Expression) -> tuple[Expression, int]:
+    """(x, 2) for I(x^2); anything else is its own first power."""
+    if is_call(variable, "I") and variable.parts[0].kind == "power":
+        inner, exponent = variable.parts[0].parts
+        if exponent.code.isdecimal() and int(exponent.code) > 1 and inner.kind in ("name", "call"):
+            return inner, int(exponent.code)
+    return variable, 1

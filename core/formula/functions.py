@@ -1,0 +1,99 @@
+"""The value of a numeric variable: arithmetic, and the functions that a formula may call."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..columns import Array
+from ..errors import HatmatrixError, unknown
+from .polynomials import orthonormal, polynomial
+from .syntax import Expression
+
+# What `center`, `scale` and `poly` took from the fitted rows, by variable, to reuse on new rows.
+Learned = dict[Expression, Any]
+
+_OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_PLAIN: dict[str, Callable[[Array], Array]] = {
+    "I": np.asarray,
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "abs": np.abs,
+}
+FUNCTIONS = (*_PLAIN, "center", "scale", "poly", "factor")
+
+
+def evaluate(node: Expression, column: Callable[[str], Array], learned: Learned) -> Any:
+    """One value a row; for `poly`, one such array a column. Undefined values come out as NaN."""
+    if node.kind == "name":
+        return column(node.head)
+    with np.errstate(all="ignore"):
+        if is_call(node, "poly"):
+            return _poly(node, [_value(each, column, learned) for each in polynomial(node).variables], learned)
+        return _value(node, column, learned)
+
+
+def is_call(node: Expression, *functions: str) -> bool:
+    return node.kind == "call" and node.head in functions
+
+
+def learns(node: Expression) -> bool:
+    return is_call(node, "center", "scale", "poly") or any(learns(part) for part in node.parts)
+
+
+def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -> Any:
+    if node.kind == "name":
+        return np.asarray(column(node.head), dtype=float)
+    if node.kind == "number":
+        return np.float64(node.head)
+    if node.kind == "call":
+        _check_call(node)
+    if node.kind in ("dot", "keyword") or ":" in node.operators:
+        raise HatmatrixError(f'"{node.label}" is not arithmetic. Inside a function, use + - * / and ^.')
+    value, *rest = (_value(part, column, learned) for part in node.parts)
+    match node.kind:
+        case "signed" if node.head == "-":
+            return -value
+        case "power":
+            return value ** rest[0]
+        case "chain":
+            for operator, operand in zip(node.operators, rest, strict=True):
+                value = _OPERATORS[operator](value, operand)
+        case "call" if node.head in _PLAIN:
+            return _PLAIN[node.head](value)
+        case "call":
+            if node not in learned:
+                spread = np.std(value, ddof=1) if np.ptp(value) > 0 else np.nan  # std(0.1, 0.1, ...) is not 0
+                learned[node] = np.mean(value), spread if node.head == "scale" else 1.0
+            return (value - learned[node][0]) / learned[node][1]
+    return value
+
+
+def _check_call(node: Expression) -> None:
+    if node.head not in FUNCTIONS:
+        raise unknown("function", node.head, FUNCTIONS)
+    if len(node.parts) != 1 and node.head != "poly":
+        raise HatmatrixError(f"{node.head}() takes one argument, as in {node.head}(x).")
+    if node.head in ("poly", "factor"):
+        raise HatmatrixError(f"{node.label} makes several columns, so it cannot be part of arithmetic.")
+
+
+def _poly(node: Expression, values: Sequence[Array], learned: Learned) -> list[Array]:
+    shape = polynomial(node)
+    if shape.raw:
+        bases = [[x**power for power in range(1, shape.degree + 1)] for x in values]
+    else:
+        if node not in learned and any(np.isfinite(x).all() and len(np.unique(x)) <= shape.degree for x in values):
+            raise HatmatrixError(f"{node.label} needs more than {shape.degree} distinct values. Lower the degree.")
+        recurrences = learned.get(node, [None] * len(values))
+        found = [orthonormal(x, shape.degree, each) for x, each in zip(values, recurrences, strict=True)]
+        bases, learned[node] = [basis for basis, _ in found], [each for _, each in found]
+    return [
+        reduce(np.multiply, (basis[power - 1] for basis, power in zip(bases, powers, strict=True) if power))
+        for powers in shape.powers
+    ]

@@ -1,0 +1,1 @@
+"""The lessons: their data, computations and pictures."""

@@ -1,0 +1,102 @@
+"""A resample is a count for each row, and its Gram matrix is the counts times the rows' pairwise products."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+
+import numpy as np
+
+from ...columns import Array
+from ...errors import HatmatrixError
+from ..fit import Fit
+
+MOST_RESAMPLES = 100_000
+BLOCK_ROWS = 4096
+_CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
+
+
+def generator(resamples: int, seed: int) -> np.random.Generator:
+    if not isinstance(resamples, Integral) or not 2 <= resamples <= MOST_RESAMPLES:
+        raise HatmatrixError(f"The number of resamples is a whole number from 2 to {MOST_RESAMPLES:,}.")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise HatmatrixError("The seed is a whole number from 0 up.")
+    return np.random.default_rng(seed)
+
+
+def unit_rows(fit: Fit) -> Array:
+    """[Q, residuals], with the weights multiplied in and every column of length one."""
+    rows = np.empty((fit.nobs, fit.rank + 1), order="F")
+    for span, q in fit.solution.orthonormal():
+        rows[span, :-1] = q
+    rows[:, -1] = fit.weighted_residuals / np.sqrt(fit.ssr)
+    return rows
+
+
+def units(fit: Fit) -> Array:
+    """What each row is drawn with, numbered from 0: its cluster, or itself alone."""
+    return np.arange(fit.nobs) if fit.inference.cluster is None else fit.rows.groups(fit.inference.cluster)
+
+
+def spans(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
+
+
+def batches(total: int, rows: Array, unit: Array) -> Iterator[int]:
+    """Sizes that add up to `total`, each few enough for its counts and Gram matrices to be held at once."""
+    count = int(unit.max()) + 1
+    held = max(min(len(rows), BLOCK_ROWS), count // 8 if count < len(rows) else 0)  # a cluster's count is a byte
+    most = max(8, _BATCH_CELLS // max(rows.shape[1] ** 2, held))
+    return (min(most, total - start) for start in range(0, total, most))
+
+
+def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Iterator[Array]:
+    """How often each row is in each resample, a block of rows at a time. Units are drawn with replacement."""
+    count = int(unit.max()) + 1
+    if count == len(unit):
+        return _counts(rng, resamples, count)
+    clusters = np.hstack(list(_counts(rng, resamples, count)))
+    return (clusters[:, unit[span]] for span in spans(len(unit)))
+
+
+def _counts(rng: np.random.Generator, resamples: int, count: int) -> Iterator[Array]:
+    """A binomial number of the draws that are left fall in each block, and evenly within it."""
+    left = np.full(resamples, count)
+    for span in spans(count):
+        size = span.stop - span.start
+        taken = rng.binomial(left, size / (count - span.start)) if span.stop < count else left
+        left = left - taken
+        counts, step = np.empty((resamples, size), dtype=np.uint8), _CACHE_CELLS // size
+        for start in range(0, resamples, step):
+            part = counts[start : start + step]
+            cells = np.arange(0, part.size, size, dtype=np.uint16).repeat(taken[start : start + step])
+            cells += rng.integers(size, size=len(cells), dtype=np.uint16)  # short integers are drawn faster
+            part[:] = np.bincount(cells, minlength=part.size).reshape(part.shape)
+        yield counts
+
+
+def grams(rows: Array, counts: Iterable[Array]) -> tuple[Array, Array]:
+    """rows' diag(c) rows and sum(c) for each resample's counts c, which come a block of rows at a time."""
+    total, sizes = np.zeros(()), np.zeros((), dtype=int)
+    for span, block in zip(spans(len(rows)), counts, strict=True):
+        total, sizes = total + _block_grams(rows[span], block), sizes + block.sum(axis=1, dtype=np.int32)
+    return total, sizes
+
+
+def _block_grams(rows: Array, counts: Array) -> Array:
+    width = rows.shape[1]
+    if width > 2 * len(counts):  # too few resamples to repay the products
+        roots = (rows[c > 0] * np.sqrt(c[c > 0], dtype=float)[:, None] for c in counts)
+        return np.array([root.T @ root for root in roots])
+    first, second = np.triu_indices(width)
+    sums = np.zeros((len(counts), len(first)))
+    step = max(64, _PRODUCT_CELLS // max(sums.shape))
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step].T.copy()
+        sums += counts[:, start : start + step].astype(float) @ (block[first] * block[second]).T
+    pair = np.empty((width, width), dtype=int)
+    pair[first, second] = pair[second, first] = np.arange(len(first))
+    return sums.take(pair, axis=1)
+
+
+def expected_seconds(fit: Fit, resamples: int) -> float:
+    """Roughly how long this many resamples take to draw and solve, to tell what should wait for a button."""
+    return resamples * (fit.nobs * (8e-9 + 4e-11 * fit.rank**2) + 2e-10 * fit.rank**3)

@@ -1,0 +1,1 @@
+"""Least squares: from the rows to a small triangle, and from that to coefficients."""

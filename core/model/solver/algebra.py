@@ -1,0 +1,91 @@
+"""Dense linear algebra on the small matrices that stand for the data."""
+
+import math
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ...columns import Array
+
+# The rounding of our own arithmetic: low enough to keep NIST's Filip. That of stored data is in rounding.py.
+ALIASING = 1e-13
+
+
+def triangle(matrix: Array) -> Array:
+    """The square R of a QR factorisation. Its diagonal is not negative, which makes Q unique."""
+    height, width = matrix.shape
+    upper = np.zeros((width, width))
+    is_one = not np.tril(matrix, -1).any()  # as a factor's leading columns are
+    upper[:height] = matrix[:width] if is_one else np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
+    upper[np.diag(upper) < 0] *= -1
+    return upper
+
+
+def invert(upper: Array) -> Array:
+    """The inverse of an upper triangle; infinite if it has none."""
+    if not upper.size:
+        return upper
+    inverse, singular = lapack.dtrtri(upper)
+    return np.full_like(upper, np.inf) if singular else np.asarray(inverse)
+
+
+def unit_columns(matrix: Array) -> Array:
+    norms = np.linalg.norm(matrix, axis=0)
+    return np.asarray(matrix / np.where(norms > 0, norms, 1))
+
+
+def slabs(block: Array) -> Array:
+    """A block's transpose as a stack of up to eight runs of its rows.
+
+    BLAS keeps products this small on one thread. With a core busy, waiting for another took ten times as long.
+    """
+    count = math.gcd(len(block), 8)
+    return block.T.reshape(block.shape[1], count, len(block) // count).swapaxes(0, 1)
+
+
+def inflation(upper: Array) -> float:
+    """One plus the excess over one of each column's VIF, from their triangle; infinite if one is aliased.
+
+    It bounds the norm of inverse(A'A) for unit columns, as the squared condition number does, without an SVD.
+    """
+    with np.errstate(all="ignore"):
+        scaled = invert(unit_columns(upper)).ravel("K")
+        total = float(scaled @ scaled) - len(upper) + 1
+    return math.inf if math.isnan(total) else total
+
+
+def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
+    """The columns that do not depend on earlier ones.
+
+    With unit columns, j depends on those before it when 1 / sum(abs(inverse(R)[:, j])) is below the
+    tolerance. No threshold on R's diagonal tells a rounded sum from a high power.
+    """
+    upper, width = triangle(unit_columns(matrix)), matrix.shape[1]
+    # LAPACK settles the leading run of independent columns, and all that depend on those alone.
+    run = int(np.argmin(np.append(np.diag(upper) > 0, False)))
+    with np.errstate(all="ignore"):
+        leading = invert(upper[:run, :run])
+        run = int(np.argmin(np.append(np.abs(leading).sum(axis=0) < 1 / tolerance, False)))
+    kept = list(range(run))
+    if run == width:
+        return kept
+    basis, inverse = np.eye(width), np.zeros((width, width))
+    inverse[:run, :run] = leading[:run, :run]
+    sizes = 1 + np.abs(inverse[:run, :run] @ upper[:run, run:]).sum(axis=0)
+    for place in run + np.flatnonzero(np.linalg.norm(upper[run:, run:], axis=0) > tolerance * sizes):
+        k, column = len(kept), upper[:, place]
+        along = basis[:k] @ column
+        rest = column - along @ basis[:k]
+        rest -= (basis[:k] @ rest) @ basis[:k]  # once more, to stay orthogonal
+        length, weights = np.linalg.norm(rest), inverse[:k, :k] @ along
+        if length > tolerance * (1 + np.abs(weights).sum()):
+            basis[k], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
+            kept.append(int(place))
+    return kept
+
+
+def added_directions(base: Array, added: Array) -> Array:
+    """An orthonormal basis of what the `added` columns span beyond the `base` ones."""
+    both = np.hstack([base, added])
+    kept = independent(both)
+    return np.asarray(np.linalg.qr(both[:, kept])[0][:, sum(place < base.shape[1] for place in kept) :])

@@ -1,0 +1,66 @@
+"""From the rows to a triangle: through the Gram matrix where that keeps the digits, otherwise by QR."""
+
+import math
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from ...columns import Array
+from ..design import Design
+from . import chunks as passes
+from . import exact
+from .algebra import inflation, invert
+from .chunks import blocks
+from .dummies import sparse_gram, sparse_terms
+
+# Going through A'A multiplies rounding errors by the inflation. These leave 13 digits, and 11 for wide models,
+# in which a rare reference level alone inflates a factor by thousands.
+_MOST_INFLATION, _MOST_WHEN_WIDE = 500, 50_000
+
+
+def reduced(design: Design) -> tuple[Array, Array]:
+    """R, with R'R = A'A for A = [1, X, y] - shift; and the shift."""
+    with np.errstate(all="ignore"):
+        shift = next(blocks(design, weighted=False)).mean(axis=0)
+        shift[0] = 0.0
+        upper = _by_cholesky(design, shift) if len(design.variables.rows) > passes.BLOCK_ROWS else None
+    return _by_reflections(design, shift) if upper is None else upper, shift
+
+
+def _by_cholesky(design: Design, shift: Array) -> Array | None:
+    most = _MOST_WHEN_WIDE if len(design.columns) > exact.MOST_COLUMNS else _MOST_INFLATION
+    terms = sparse_terms(design)
+    gram = sparse_gram(design, terms, shift) if terms else _dense_gram(design, shift, most)
+    upper = None if gram is None else _cholesky(gram, most)
+    if upper is not None and inflation(upper) > most:
+        # The RSS came out as a small difference of large sums, so take it from the residuals.
+        weights = np.append(-invert(upper[:-1, :-1]) @ upper[:-1, -1], 1.0)
+        upper[-1, -1] = math.hypot(*(blas.dnrm2(blas.dgemv(1.0, block, weights)) for block in blocks(design, shift)))
+    return upper
+
+
+def _dense_gram(design: Design, shift: Array, most: float) -> Array | None:
+    """Under half the time of QR. The first block says whether to go on."""
+    gram = np.zeros((len(shift), len(shift)), order="F")
+    for count, block in enumerate(blocks(design, shift)):
+        gram = blas.dsyrk(1.0, block, 1.0, gram, trans=True, overwrite_c=True)
+        if not count and _cholesky(gram, 4 * most) is None:
+            return None
+    return gram
+
+
+def _cholesky(gram: Array, most: float) -> Array | None:
+    """None too for a fit that may be perfect, and for squares that overflow."""
+    upper, failed = lapack.dpotrf(gram)
+    if failed or not np.isfinite(upper).all() or upper[-1, -1] < 1e-6 * np.sqrt(gram[-1, -1]):
+        return None
+    return np.asarray(upper) if inflation(upper[:-1, :-1]) <= most else None
+
+
+def _by_reflections(design: Design, shift: Array) -> Array:
+    size = len(shift)
+    upper = np.zeros((size, size), order="F")
+    panel = min(size, 4 if size < 64 else 16)  # the fastest measured
+    for block in blocks(design, shift):
+        upper = lapack.dtpqrt(0, panel, upper, block, overwrite_a=True, overwrite_b=True)[0]
+    return upper

@@ -1,0 +1,97 @@
+"""The small triangle that stands for [1, X, y], and answers all but questions about single rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from ...columns import Array
+from ...lazy import cached_property
+from ..design import Design
+from ..variables import undefined_error
+from .algebra import independent, triangle
+from .chunks import blocks
+from .exact import exact_gram
+from .reduction import reduced
+from .rounding import rounding_errors
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R, with R'R = A'A for A = [1, X, y] - shift. The shift keeps the digits of columns far from zero."""
+
+    design: Design
+    shifted: Array
+    shift: Array
+    rounding: Array  # the length of what was taken from each column to make a rounded dependency exact
+
+    @cached_property
+    def raw(self) -> Array:
+        """The factor of [1, X, y] itself, which differs in the first row alone."""
+        raw = self.shifted.copy(order="F")
+        raw[0] += raw[0, 0] * self.shift
+        return raw
+
+    @cached_property
+    def norms(self) -> Array:
+        """The length of each column of [1, X, y]."""
+        return np.asarray(np.linalg.norm(self.raw, axis=0))
+
+    @cached_property
+    def full_rank(self) -> bool:
+        """Whether no choice of the model's columns can be aliased."""
+        columns = self.raw[:, int(not self.design.formula.intercept) : -1]
+        return len(independent(columns)) == len(self.design.columns)
+
+    @cached_property
+    def gram(self) -> Array:
+        """[1, X, y]'[1, X, y] to about 28 digits. It costs a second pass."""
+        return exact_gram(blocks(self.design))
+
+    def places(self, design: Design) -> list[int] | None:
+        """Where the columns of another design on the same rows stand here, if they all do."""
+        start = int(not self.design.formula.intercept)
+        found = []
+        for column in design.columns:
+            place = self.design.place(column)
+            if column and place is None:
+                return None
+            found.append((place or 0) + start if column else 0)
+        return found
+
+    def holding(self, design: Design) -> "Factor":
+        """A factor with the columns of another design on the same rows. A pass over them is the last resort."""
+        if self.places(design) is not None:
+            return self
+        own = replace(self.design, columns=((), *filter(None, self.design.columns)))
+        sums = [own.express(column) for column in filter(None, design.columns)]
+        if any(each is None for each in sums):
+            return factorize(design)
+        change = block_diag(np.array([own.express(()), *sums]).T, 1.0)
+        shift = self.shift @ change + change[0]
+        shift[0] = change[0, 1:] = 0.0
+        recoded = Factor(design, triangle(self.shifted @ change), shift, self.rounding @ np.abs(change))
+        # A small difference of large columns has lost the digits that aliasing is judged by.
+        return recoded if (self.norms @ np.abs(change) <= 100 * recoded.norms).all() else factorize(design)
+
+    def estimable(self, places: Sequence[int]) -> list[int]:
+        """Which of these columns, by their order here, are not aliased with earlier ones."""
+        if self.full_rank and (self.design.formula.intercept or 0 not in places):
+            return list(range(len(places)))
+        return independent(self.raw[:, places])
+
+    def reduce(self, places: Sequence[int], shifted: bool = False) -> Array:
+        """The triangle of these columns and the response."""
+        return triangle((self.shifted if shifted else self.raw)[:, [*places, -1]])
+
+
+def factorize(design: Design) -> Factor:
+    shifted, shift = reduced(design)
+    factor = Factor(design, shifted, shift, np.zeros_like(shift))
+    with np.errstate(all="ignore"):
+        largest = np.abs(factor.raw).max(axis=0)
+    if not ((largest < 1e150) & ((largest > 1e-150) | (largest == 0))).all():
+        raise undefined_error(design.formula, design.variables)
+    errors = rounding_errors(design, factor.raw)
+    return Factor(design, shifted - errors, shift, np.linalg.norm(errors, axis=0)) if errors.any() else factor

@@ -1,0 +1,1 @@
+"""A visitor's state, and the data that it is about."""

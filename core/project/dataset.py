@@ -1,0 +1,97 @@
+"""An open file or example, with the fits and views made from it.
+
+The caches belong to the dataset and die with it, so a visitor's results are as private as their file.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+
+from ..data import examples
+from ..data.extract import origin
+from ..data.options import ReadOptions
+from ..data.prepare import Preparation, prepare
+from ..data.read import Reading, read
+from ..model.fit import Fit
+from ..model.lm import fit_model
+from ..model.spec import Inference, Model
+from .project import Project, Source
+
+Subject = TypeVar("Subject")
+Result = TypeVar("Result")
+_RESULTS = 48
+_FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 16
+
+
+class Memo(Generic[Subject]):
+    """A table or a fit that remembers the latest results of `function(subject, *arguments)`."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self._call: Any = lru_cache(_RESULTS)(lambda function, *arguments: function(subject, *arguments))
+
+    def __call__(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        result: Result = self._call(function, *arguments)
+        return result
+
+
+class Dataset:
+    def __init__(self, source: Source, content: bytes, reading: Reading, fits: int) -> None:
+        self.source, self.content, self.reading = source, content, reading
+        # None of these refers back to `self`, so memory is freed without waiting for the collector.
+        self.table = lru_cache(2)(partial(_prepared, reading.table))
+        self._fit = lru_cache(fits)(partial(_fitted, self.table))
+        self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
+
+    def fit(self, project: Project) -> Memo[Fit]:
+        return self._inferred(project.source.preparation, project.model, project.inference)
+
+
+def digest(content: bytes) -> str:
+    """An extract has that of the file it was taken from."""
+    return origin(content) or hashlib.sha256(content).hexdigest()
+
+
+@cache
+def example_dataset(name: str) -> Dataset:
+    """Shared by all visitors."""
+    return Dataset(Source(name), examples.content(name), Reading(examples.example(name)), _FITS_OF_AN_EXAMPLE)
+
+
+def file_dataset(
+    name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
+) -> Dataset:
+    reading = read(content, name, options, progress)
+    options = reading.options
+    for choice in reading.choices:
+        if choice.option == "sheet" and len(choice.alternatives) > 1:  # each sheet has an analysis of its own
+            options = replace(options, sheet=str(choice.value))
+    return Dataset(Source(name, digest(content), options), content, reading, _FITS_OF_A_FILE)
+
+
+def _prepared(table: pd.DataFrame, preparation: Preparation) -> Memo[pd.DataFrame]:
+    return Memo(prepare(table, preparation))
+
+
+def _fitted(
+    table: Callable[[Preparation], Memo[pd.DataFrame]],
+    preparation: Preparation,
+    model: Model,
+    rows: Inference,
+) -> Fit:
+    data = table(preparation).subject
+    if preparation.filters:  # a row that is filtered out is not there to exclude
+        model = replace(model, exclude=tuple(label for label in model.exclude if label in data.index))
+    return fit_model(model, data, rows)
+
+
+def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, inference: Inference) -> Memo[Fit]:
+    # Only clusters can change the rows, so any other standard errors share one factor.
+    shared = inference if inference.cluster is not None else Inference()
+    result = fit(preparation, model, shared).with_inference(inference)
+    _ = result.covariance  # a refusal belongs to the change that caused it, not to a page
+    return Memo(result)

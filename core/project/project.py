@@ -1,0 +1,77 @@
+"""The one state. Widgets, links, project files, reports and scripts all come from a `Project`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from ..data.options import ReadOptions
+from ..data.prepare import Preparation
+from ..errors import HatmatrixError
+from ..model.spec import Inference, Model
+from ..settings import Setting, Settings
+
+MOST_SAVED = 8
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # an example's key, or a file's name
+    digest: str | None = None  # SHA-256 of a file's bytes; None for an example
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    preparation: Preparation = field(default_factory=Preparation)
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    name: str
+    model: Model
+    inference: Inference = field(default_factory=Inference)
+
+
+@dataclass(frozen=True)
+class Project(Settings):
+    source: Source
+    model: Model
+    inference: Inference = field(default_factory=Inference)
+    settings: tuple[tuple[str, Setting], ...] = ()  # the pages' controls, such as ("stepwise.criterion", "bic")
+    saved: tuple[SavedModel, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.saved) > MOST_SAVED:
+            raise HatmatrixError(f"Up to {MOST_SAVED} models can be saved. Remove one first.")
+        if len({each.name for each in self.saved}) < len(self.saved):
+            raise HatmatrixError("Two saved models cannot have the same name. Choose another.")
+
+    def setting(self, key: str, default: Setting = None) -> Setting:
+        return dict(self.settings).get(key, default)
+
+    def with_setting(self, key: str, value: Setting) -> "Project":
+        return replace(self, settings=tuple(sorted((dict(self.settings) | {key: value}).items())))
+
+    def without_settings(self, *keys: str) -> "Project":
+        return replace(self, settings=tuple(pair for pair in self.settings if pair[0] not in keys))
+
+    def with_models(self, change: Callable[[Model, Inference], tuple[Model, Inference]]) -> "Project":
+        """The same change to the current model and to each saved one."""
+        model, inference = change(self.model, self.inference)
+        saved = tuple(SavedModel(each.name, *change(each.model, each.inference)) for each in self.saved)
+        return replace(self, model=model, inference=inference, saved=saved)
+
+    @property
+    def saved_as(self) -> str | None:
+        """The name of the saved model that is the current one, if any is."""
+        return next((s.name for s in self.saved if (s.model, s.inference) == (self.model, self.inference)), None)
+
+    def save_model(self, name: str = "") -> "Project":
+        """Add the current model to the saved ones, by default under the first free number."""
+        names = {each.name for each in self.saved}
+        name = " ".join(name.split()) or next(f"Model {k}" for k in count(1) if f"Model {k}" not in names)
+        return replace(self, saved=(*self.saved, SavedModel(name, self.model, self.inference)))
+
+    def remove_model(self, name: str) -> "Project":
+        return replace(self, saved=tuple(each for each in self.saved if each.name != name))
+
+    def restore_model(self, name: str) -> "Project":
+        """Make a saved model the current one."""
+        chosen = next((each for each in self.saved if each.name == name), self)
+        return replace(self, model=chosen.model, inference=chosen.inference)

@@ -1,0 +1,40 @@
+"""What earlier releases stored, brought to today's format. Each step changes the plain JSON of one version in place."""
+
+import re
+from typing import Any
+
+from ...columns import level_name
+
+Stored = dict[str, Any]
+_LONG_FLOAT = re.compile(r"-?(?=[\d.]{12,22}(e|$))(0|[1-9]\d*)\.\d*[1-9](e-\d+)?")
+
+
+def migrate(stored: Stored) -> Stored:
+    for step in _STEPS[stored["version"] - 1 :]:
+        step(stored)
+    return stored
+
+
+def _from_1(stored: Stored) -> None:
+    source = stored["source"]
+    if source.get("digest"):
+        # It does not say how its file was read, and a link has no file to find that out from.
+        source.setdefault("reading", {})["rules"] = 1
+    steps = source.get("preparation", {})
+    for rule in steps.get("filters", ()):
+        rule["levels"] = _respelled(rule.get("levels"))
+    for _, first in steps.get("orders", ()):
+        first[:] = dict.fromkeys(_respelled(first))
+    for _, _, members in steps.get("merges", ()):
+        members[:] = _respelled(members)
+    for holder in (stored, *stored.get("saved", ())):
+        for pair in holder["model"].get("reference", ()):
+            pair[1:] = _respelled(pair[1:])
+
+
+def _respelled(levels: Any) -> Any:
+    """Version 1 named a number's level by all of its digits, as in 0.20000000298023224."""
+    return levels and [level_name(float(each)) if _LONG_FLOAT.fullmatch(each) else each for each in levels]
+
+
+_STEPS = (_from_1,)

@@ -1,0 +1,75 @@
+"""The files that a report, its figures and its scripts leave as."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+
+from ..analyses.brief import Origin
+from ..model.fit import Fit
+from .data_table import data_table
+from .document import Document, file_stem
+from .method import provenance
+from .scripts.python_script import python_script
+from .scripts.r_script import r_script
+from .scripts.scripts import DATA_FILE
+from .writers import pictures, tables, web_page
+from .writers.csv_text import csv_bytes
+from .writers.latex import latex
+
+
+def _word(report: Document) -> bytes:
+    from .writers.word import word  # it loads python-docx
+
+    return word(report)
+
+
+WRITERS: dict[str, Callable[[Document], bytes]] = {
+    ".html": web_page.html,
+    ".docx": _word,
+    ".xlsx": lambda report: tables.excel(report.tables),
+    ".tex": lambda report: latex(report.tables),
+}
+
+
+def csv_tables(report: Document) -> bytes:
+    return _zipped((f"{file_stem(table.title)}.csv", tables.csv(table)) for table in report.tables)
+
+
+def png_figures(report: Document) -> bytes:
+    return _zipped((f"{file_stem(each.description)}.png", pictures.png(each)) for each in report.figures)
+
+
+def svg_figures(report: Document) -> bytes:
+    return _zipped((f"{file_stem(each.description)}.svg", pictures.svg(each)) for each in report.figures)
+
+
+def csv_data(fit: Fit) -> bytes:
+    return csv_bytes(data_table(fit).frame)
+
+
+def excel_data(fit: Fit) -> bytes:
+    return tables.excel_data(data_table(fit).frame)
+
+
+def fits_excel(fit: Fit) -> bool:
+    """Whether `excel_data` is sure to accept the table with all that is added to it."""
+    rows, columns = fit.rows.table.shape
+    return bool(rows * (columns + len(fit.design.variables.factors) + 10) <= tables.EXCEL_CELLS)
+
+
+def scripts(fit: Fit, origin: Origin | None) -> Mapping[str, str]:
+    data, notes = data_table(fit), list(provenance(fit, origin))
+    return {"analysis.R": r_script(fit, data, notes), "analysis.py": python_script(fit, data, notes)}
+
+
+def scripts_with_data(fit: Fit, origin: Origin | None) -> bytes:
+    return _zipped([*scripts(fit, origin).items(), (DATA_FILE, csv_data(fit))])
+
+
+def _zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in files:
+            # Digits deflate slowly and not by much, so a large file is only stored.
+            archive.writestr(name, content, zipfile.ZIP_DEFLATED if len(content) < 2**25 else zipfile.ZIP_STORED, 1)
+    return out.getvalue()

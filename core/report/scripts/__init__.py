@@ -1,0 +1,1 @@
+"""The analysis as an R or a Python script."""

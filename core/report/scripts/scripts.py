@@ -1,0 +1,102 @@
+"""What the R script and the Python script share. Each fits the same model to the exported data.
+
+Users' text reaches a script only as a string literal or within a one-line comment.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...columns import Array, kind
+from ...display import rows, wording
+from ...formula.functions import is_call
+from ...formula.polynomials import polynomial
+from ...formula.syntax import Expression
+from ...model.fit import Fit
+from .. import method as report_method
+from ..data_table import DataTable
+
+DATA_FILE = "data.csv"
+SIMPLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,59}")
+
+
+@dataclass(frozen=True)
+class _Field:
+    """A column of the file that a script reads."""
+
+    name: str
+    place: int
+    kind: str  # number, date or category; a category that is read as a number holds True and False
+
+    @property
+    def by_name(self) -> bool:
+        return bool(SIMPLE_NAME.fullmatch(self.name))
+
+
+def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str, Any]:
+    """What both templates are told."""
+    formula, table, header = fit.design.formula, fit.rows.table, list(data.frame.columns)
+    measured = [formula.response, *(each for each in formula.variables if each not in data.factors)]
+    used = [name for each in measured for name in each.columns] + [fit.model.weights]
+
+    def field(place: int) -> _Field:
+        return _Field(header[place], place, kind(table[header[place]]) if header[place] in table else "number")
+
+    tidy = fit.tidy().iloc[fit.solution.kept]
+    return {
+        "fit": fit,
+        "file": DATA_FILE,
+        "version": report_method.version(),
+        "notes": [f"Model: {wording.formula(fit)}", *notes],
+        "rows": [f"{wording.conditions(fit)[0]}.", *rows.left_out(fit)],
+        "left_out": field(data.left_out),
+        "numbers": [field(header.index(name)) for name in dict.fromkeys(used) if name is not None],
+        "factors": [(variable, field(coding.place), coding) for variable, coding in data.factors.items()],
+        "cluster": None if data.cluster is None else field(data.cluster),
+        "functions": {name for each in measured for name in _functions(each)},
+        "lags": fit.inference.lags_for(fit.nobs),
+        "leverage_one": len(fit.covariance.blind) > 0,
+        "blank": np.flatnonzero(tidy["std_error"].isna()).tolist() if fit.inference.robust else [],
+        "comment": _comment,
+    }
+
+
+def spelled(node: Expression, column: Callable[[str], str], power: str, call: Callable[[Expression, str], str]) -> str:
+    """Both languages give the operators the precedence that a formula does."""
+    if node.kind == "name":
+        return column(node.head)
+    if node.kind == "number":
+        return number(float(node.head))
+    parts = polynomial(node).variables if is_call(node, "poly") else node.parts
+    first, *rest = (spelled(part, column, power, call) for part in parts)
+    match node.kind:
+        case "call":
+            return call(node, ", ".join([first, *rest]))
+        case "group":
+            return f"({first})"
+        case "signed":
+            return node.head + first
+        case "power":
+            return first + power + rest[0]
+    return first + "".join(f" {sign} {operand}" for sign, operand in zip(node.operators, rest, strict=True))
+
+
+def _functions(node: Expression) -> set[str]:
+    own = {node.head} if node.kind == "call" and not (is_call(node, "poly") and polynomial(node).raw) else set()
+    return own.union(*map(_functions, node.parts))
+
+
+def triangle(fit: Fit) -> Array:
+    """Stands in for the estimable columns: it has their lengths and angles."""
+    return fit.factor.raw[:, fit.solution.places]
+
+
+def number(value: float) -> str:
+    return repr(value).removesuffix(".0").replace("inf", "1e999")
+
+
+def _comment(text: str) -> str:
+    return "# " + "".join(each if each.isprintable() else " " for each in text)[:1000]

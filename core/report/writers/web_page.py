@@ -1,0 +1,32 @@
+"""A report as one HTML file, with no script and nothing to fetch."""
+
+from base64 import b64encode
+from html import escape
+from pathlib import Path
+
+from ...display.blocks import Figure, Table
+from ...display.markup import STYLE, markup
+from ..document import Document, Pair, Part
+from ..templates import render
+from . import pictures
+from .table_text import narrowed
+
+
+def html(report: Document) -> bytes:
+    style = STYLE + (Path(__file__).parent / "report.css").read_text("utf-8")
+    return render("writers/report.html", {"report": report, "style": style, "markup": _markup}).encode(errors="replace")
+
+
+def _markup(part: Part, width: int = pictures.FULL) -> str:
+    match part:
+        case Pair(stacks):
+            halves = ("".join(_markup(each, pictures.HALF) for each in stack) for stack in stacks)
+            return '<div class="pair">' + "".join(f'<div class="hm">{half}</div>' for half in halves) + "</div>"
+        case Figure():
+            # As an image, an SVG can run no script, and its ids cannot clash with another's.
+            source, text = b64encode(pictures.svg(part, width).encode()).decode(), escape(part.description)
+            image = f'<img alt="{text}" src="data:image/svg+xml;base64,{source}">'
+            return f"<figure><figcaption>{text}</figcaption>{image}</figure>"
+        case Table():
+            return "".join(map(markup, narrowed(part)))
+    return markup(part)

@@ -1,1 +1,0 @@
-"""Results as blocks: one module a screen or lesson."""

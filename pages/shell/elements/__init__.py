@@ -1,0 +1,1 @@
+"""Our own elements in the browser, each with its script and style."""

@@ -1,0 +1,147 @@
+"""Links coming in, the element that keeps the address and the browser's storage up to date, and their buttons."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePath
+from secrets import token_hex
+from textwrap import shorten
+from typing import Any
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from core.display.blocks import Finding, Text
+from core.errors import HatmatrixError
+from core.project.project import Project
+from core.project.stored import link, project_file
+from core.project.stored.tab import Keeper
+from core.project.workspace import Workspace
+
+from .. import controls, draw, events, state
+
+_SCRIPT = (Path(__file__).parent / "keeper.js").read_text("utf-8")
+_TOLD = "page", "session", "expecting", "answered", "forgetting", "forgotten"
+
+
+@dataclass
+class _Tab:
+    workspace: Workspace
+    expecting: bool  # the address says that the tab holds a file
+    page: str = ""
+    session: str = field(default_factory=lambda: token_hex(8))
+    keeper: Keeper = field(default_factory=Keeper)
+    linked: Project | None = None
+    browser: str | None = None  # a random name that the tabs of one browser share
+    answered: bool = False
+    forgetting: bool = False
+    forgotten: bool = False
+
+
+# A reload leaves its old session behind for two minutes, and Forget everything has to reach that one too.
+_tabs = WeakValueDictionary[str, _Tab]()
+
+
+def _tab() -> _Tab:
+    tab: _Tab = st.session_state.tab
+    return tab
+
+
+def arrive() -> bool:
+    """Follows the address on a session's first run. False while the tab's own file is still on its way."""
+    if "tab" not in st.session_state:
+        st.session_state.tab = tab = _Tab(state.workspace(), st.query_params.get("data") == "own")
+        _tabs[tab.session] = tab
+        state.attempt(_follow, tab)
+    return _tab().answered or not _tab().expecting
+
+
+def _follow(tab: _Tab) -> None:
+    if project := link.from_query(st.query_params.to_dict()):
+        tab.workspace.follow(project)
+        tab.linked = project
+
+
+def mount(page: str) -> None:
+    tab = _tab()
+    tab.page = page
+    flags = {name: getattr(tab, name) for name in _TOLD}
+    st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
+        key="keeper",
+        data={**flags, **tab.keeper.to_keep(tab.workspace)},
+        on_kept_change=_hear,
+        on_stored_change=_hear,
+        on_recalled_change=_hear,
+        on_forgot_change=_hear,
+        on_woke_change=lambda: None,
+    )
+
+
+def _hear() -> None:
+    events.do(partial(_heard, _tab(), dict(st.session_state.keeper)))
+
+
+def _heard(tab: _Tab, said: dict[str, Any]) -> None:
+    """Several of the element's messages may come at once, and hearing them twice does no harm."""
+    if said.get("kept") and not tab.answered:
+        tab.answered = True
+        state.attempt(_restore, tab, said["kept"])
+    if said.get("stored"):
+        tab.keeper.stored.add(said["stored"])
+    if recalled := said.get("recalled"):
+        tab.browser = recalled["browser"]
+        tab.keeper.recall(recalled["digests"], recalled["projects"])
+    if forgot := said.get("forgot"):
+        tab.forgotten = True
+        for other in (each() for each in _tabs.valuerefs()):
+            if other and other.browser and other.browser == forgot["browser"]:
+                _empty(other)
+
+
+def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
+    found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
+    if tab.expecting and not found and not tab.page.startswith("learn_"):
+        raise HatmatrixError(
+            "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
+        )
+
+
+def offer_to_continue() -> None:
+    tab = _tab()
+    if earlier := tab.keeper.offer(tab.workspace):
+        formula = shorten(earlier.model.formula, 120, placeholder="…")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            draw.draw([Finding(f"This browser remembers your analysis of this file: {formula}")])
+            controls.action("Continue", tab.keeper.accept, tab.workspace, earlier, type="primary", key="earlier.accept")
+            controls.action("Start afresh", tab.keeper.decline, earlier, key="earlier.decline")
+
+
+def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
+    workspace = state.workspace()
+    st.download_button(
+        label,
+        lambda: project_file.save(workspace.dataset, workspace.project),
+        PurePath(workspace.project.source.name).stem + project_file.SUFFIX,
+        "application/zip",
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=workspace.wanted is not None,
+        **more,
+    )
+
+
+def forget_button() -> None:
+    with st.popover("Forget everything", icon=":material/delete:"):
+        draw.draw([Text("This removes every file and analysis from all tabs of this browser, and from the server.")])
+        controls.action("Forget it all", _forget, type="primary", key="forget")
+
+
+def _forget() -> None:
+    """The element then clears the browser, and loads the page anew."""
+    _tab().forgetting = True
+    _empty(_tab())
+
+
+def _empty(tab: _Tab) -> None:
+    tab.workspace.forget()
+    tab.keeper, tab.linked = Keeper(), None

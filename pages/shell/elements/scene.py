@@ -1,0 +1,70 @@
+"""The 3D element: plotly.js, from our own server, draws a `Scene` and reports the row that is clicked."""
+
+import json
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.display.blocks import Scene
+from core.display.charts import FLAGGED
+from core.model.remembered import remembered
+from core.report.writers.mesh import ply
+
+from .. import selection
+
+_HERE = Path(__file__).parent
+_ANNOUNCE = """
+export default ({ setTriggerValue }) => {
+  dispatchEvent(new Event("hm-plotly"))
+  setTriggerValue("loaded", true)
+}"""
+
+
+def draw_scene(block: Scene) -> None:
+    """A scene is known by its page and its turn there, so its camera outlasts any change to what it shows."""
+    st.session_state.figures_drawn[Scene] += 1
+    turn = st.session_state.figures_drawn[Scene]
+    key = f"scene{hash((st.context.url, turn))}"
+    data: dict[str, Any] = {"id": key, "traces": _traces(block), "layout": block.layout}
+    data |= {"description": block.description, "selected": selection.rows(), "flagged": FLAGGED}
+    if st.session_state.get("mesh_wanted") == key:
+        del st.session_state.mesh_wanted
+        data["mesh"] = b64encode(ply(block)).decode()
+    with st.container(gap=None):
+        _element()(
+            key=key,
+            data=data,
+            on_row_change=lambda: _picked(key),
+            on_mesh_change=lambda: st.session_state.update(mesh_wanted=key),
+        )
+        # The library is 5 MB, so it is sent only until the browser says that it has it.
+        if turn == 1 and "has_plotly" not in st.session_state:
+            _library()(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
+
+
+@remembered
+def _traces(block: Scene) -> str:
+    """As text, or Streamlit would spell out every number twice on every run."""
+    return json.dumps(block.traces, separators=(",", ":"))
+
+
+def _picked(key: str) -> None:
+    row = st.session_state[key].get("row")
+    if isinstance(row, int):
+        selection.toggle(row)
+
+
+@cache
+def _element() -> Any:
+    script, style = ((_HERE / f"scene.{kind}").read_text("utf-8") for kind in ("js", "css"))
+    return st.components.v2.component("hatmatrix_scene", js=script, css=style, isolate_styles=False)
+
+
+@cache
+def _library() -> Any:
+    from plotly.offline import get_plotlyjs
+
+    return st.components.v2.component("hatmatrix_plotly", js=get_plotlyjs() + _ANNOUNCE, isolate_styles=False)

@@ -1,0 +1,85 @@
+"""The data and the model, the same on every page."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.display.selectable import measured_columns
+from core.formula import editing
+from core.formula.terms import Formula
+from core.project.workspace import Workspace
+
+from .. import controls, events, state
+from . import more, source
+
+
+def show(workspace: Workspace) -> None:
+    with st.container(gap="small"):
+        source.show(workspace)
+        if not workspace.wanted:  # the model in hand is then another data set's
+            _model(workspace)
+            section = st.expander("More", **_opened("more"))
+            if section.open:
+                with section:
+                    more.show(workspace)
+            source.history(workspace)
+        events.receipt("sidebar")
+
+
+def _opened(key: str) -> dict[str, Any]:
+    """Keeps a section open from page to page."""
+    sections = st.session_state.setdefault("open_sections", {})
+    return controls.bound(key, sections.get(key, False), partial(sections.__setitem__, key), any_data=True)
+
+
+def popover(workspace: Workspace) -> None:
+    """The model alone, for when the sidebar is hidden."""
+    section = st.popover("Change the model", type="tertiary", key="model", on_change="rerun")
+    if section.open:
+        with section:
+            _model(workspace)
+
+
+def _model(workspace: Workspace) -> None:
+    if formula := workspace.formula:
+        _columns(workspace, formula)
+    st.text_area(
+        "Formula",
+        height="content",
+        help="R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
+        "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`.",
+        **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
+    )
+
+
+def _columns(workspace: Workspace, formula: Formula) -> None:
+    response = formula.response.columns[0]
+    edit = partial(more.edit, workspace)
+    st.selectbox(
+        "Response",
+        list(dict.fromkeys([*workspace.table(measured_columns), response])),
+        **controls.bound("response", response, partial(edit, editing.with_response)),
+    )
+    st.multiselect(
+        "Predictors",
+        [name for name in workspace.table.subject.columns if name != response or name in formula.predictors],
+        placeholder="None: the mean alone",
+        wrap=True,
+        **controls.bound("predictors", list(formula.predictors), partial(edit, editing.with_predictors)),
+    )
+
+
+def _formula_text(workspace: Workspace) -> str:
+    """A formula that was refused stays in the box, with the reason on the page, until the model changes."""
+    model, text, reason = st.session_state.get("refused_formula", (None, "", ""))
+    if model is not workspace.project.model:
+        return workspace.project.model.formula
+    st.session_state.setdefault("refusal", reason)
+    return str(text)
+
+
+def _typed(workspace: Workspace, text: str) -> None:
+    st.session_state.pop("refused_formula", None)
+    if not state.attempt(workspace.type_formula, text):
+        st.session_state.refused_formula = workspace.project.model, text, st.session_state.refusal

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+import core as hm
+from core.analyses.collinearity.collinearity import alone_and_together, conditioning, confidence_ellipse, correlations
+from tests.reference.models import DATA, R, close, fit_of, refused
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("case", [case for case in R["fits"] if "vif" in case], ids=lambda case: case["formula"])
+def test_vifs_agree_with_car(case):
+    close(hm.vif(fit_of(case))["vif"], case["vif"])
+
+
+def test_vifs_ignore_the_origin_the_units_and_the_standard_errors():
+    moved = DATA.assign(x=DATA["x"] * 100 + 1.7e9, z=DATA["z"] * 1e-20)
+    close(hm.vif(hm.lm("y ~ x + z + g", moved, cov_type="HC3")), hm.vif(hm.lm("y ~ x + z + g", DATA)))
+
+
+def test_vifs_without_an_intercept_are_uncentred():
+    close(hm.vif(hm.lm("y ~ 0 + x + z", DATA))["tolerance"], 1 - hm.lm("x ~ 0 + z", DATA).rsquared)
+
+
+def test_terms_in_an_exact_dependency_have_infinite_vifs():
+    table = hm.vif(hm.lm("y ~ x + z + u + total", DATA))
+    close(table["vif"], [np.inf, np.inf, 1 / (1 - hm.lm("u ~ x + z", DATA).rsquared), np.inf])
+
+
+def test_one_predictor_has_a_vif_of_one_and_none_is_refused():
+    close(hm.vif(hm.lm("y ~ g", DATA))["vif"], [1])
+    with refused("no predictors"):
+        hm.vif(hm.lm("y ~ 1", DATA))
+
+
+@pytest.mark.parametrize(("scaling", "want"), [("centred", 2.5), ("uncentred", 15.2), ("belsley", 33.1)])
+def test_condition_indices_on_cheddar(scaling, want):
+    sizes, shares = conditioning(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")), scaling)
+    assert round(sizes["condition_index"].max(), 1) == want
+    close(shares.sum(), 1)
+
+
+def test_correlations_are_those_of_the_columns():
+    plain, inverse, partial = correlations(hm.lm("y ~ x + z + u", DATA))
+    close(plain, DATA[["x", "z", "u"]].corr())
+    close(inverse, np.linalg.inv(plain))
+    close(partial.at["x", "z"], hm.lm("x ~ u", DATA).resid.corr(hm.lm("z ~ u", DATA).resid))
+
+
+def test_each_coefficient_alone_is_that_of_its_own_model():
+    table = alone_and_together(hm.lm("y ~ x + z + g + u * h", DATA, weights="w", cov_type="HC1"))
+    alone = hm.lm("y ~ g", DATA, weights="w", cov_type="HC1")
+    assert list(table.index) == ["x", "z", "g[b]", "g[c]"]
+    close(table.loc["g[c]", ["alone", "alone_p"]], [alone.params["g[c]"], alone.pvalues["g[c]"]])
+
+
+@pytest.mark.parametrize("kind", ["classical", "HC3"])
+def test_the_ellipse_is_where_the_joint_test_has_p_of_five_per_cent(kind):
+    fit = hm.lm("y ~ x + z + g", DATA, cov_type=kind)
+    close([fit.f_test(f"x = {x}, z = {z}").pvalue for x, z in confidence_ellipse(fit, "x", "z", 7)], 0.05)

@@ -1,0 +1,52 @@
+"""What Vega draws from our specs."""
+
+import numpy as np
+import pandas as pd
+
+import core as hm
+from core.analyses.diagnostics.views import verdicts
+from core.analyses.effects import views as effects
+from core.analyses.fit.views import model_fit
+from core.analyses.paper import part
+from core.analyses.predict.views import cases, predict
+from core.analyses.scatter.views import scatter_matrix
+from core.analyses.scatter.views.plotted import variables
+from core.display import charts
+from core.display.blocks import Figure
+from core.report.writers import pictures
+
+LONG = "Number of whole years that have elapsed since "
+RNG = np.random.default_rng(0)
+TABLE = pd.DataFrame(RNG.normal(size=(800, 3)), columns=["pay", f"{LONG}doctorate", f"{LONG}first hired"])
+TABLE = TABLE.assign(pay=5000 + 1000 * TABLE["pay"], year=RNG.integers(1980, 2021, 800))
+FIT = hm.lm("pay ~ .", TABLE)
+
+
+def figure(blocks):
+    return next(block for block in part(blocks) if isinstance(block, Figure))
+
+
+def test_an_axis_of_years_has_no_comma_and_others_keep_theirs():
+    drawn = pictures.svg(figure(effects.effect(FIT, "year", None)))
+    assert ">2000<" in drawn and ">5,000<" in drawn
+
+
+def test_long_names_on_an_axis_keep_their_ends():
+    drawn = pictures.svg(figure(model_fit.coefficients(FIT)))
+    assert "since doctorate<" in drawn and "since first hired<" in drawn and LONG not in drawn
+
+
+def test_a_chart_for_a_canvas_has_no_colour_that_a_canvas_paints_black():
+    spec = figure(scatter_matrix.matrix(FIT, list(variables(FIT).values()), None)).spec
+    assert charts.INK not in str(spec) and "usermeta" not in spec
+
+
+def test_a_case_starts_at_a_whole_year_and_its_ends_share_their_decimals():
+    assert cases.inputs(FIT)["year"].default == round(TABLE["year"].mean())
+    assert set(list(predict.intervals(FIT))[1].formats.values()) == {",.0f"}
+
+
+def test_model_fit_points_to_a_typing_error():
+    wrong = TABLE.assign(pay=TABLE["pay"].mask(TABLE.index == 7, 500_000))
+    assert next(verdicts.alarm(hm.lm("pay ~ .", wrong))).text.startswith("Row 7 is far out")
+    assert not list(verdicts.alarm(FIT))

@@ -1,0 +1,84 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import core as hm
+from core.analyses.fit.views.sentences import sentence
+from core.display import wording
+from core.display.abridging import abridged
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(2056.3, "2,056"), (-0.131941, "−0.1319"), (9.99996, "10.00"), (0, "0"), (3e-9, "3.000e−09"), (np.nan, "–")],
+)
+def test_a_number_has_four_digits(value, text):
+    assert wording.number(value) == text
+
+
+def test_a_column_lines_up_and_rounds_nothing_to_zero():
+    assert wording.column([126.35531, -8.82831, -0.13194]) == ["126.3553", "−8.8283", "−0.1319"]
+    assert wording.column([1e6 + 0.5, 0.004]) == ["1,000,000", "0.00400"]
+    assert wording.column([-87.894841, 0.013832]) == ["−87.8948", "0.0138"]
+    assert wording.column([28.56609, -0.00033690, 0]) == ["28.5661", "−0.000337", "0.0000"]
+    assert wording.column([0.0179864, 1.1372e-6]) == ["0.01799", "1.14e−06"]
+
+
+def test_a_column_with_an_exponent_has_no_long_numbers_beside_it():
+    assert wording.column([2.4754e11, 2.0296e12, 5, np.nan, np.inf]) == ["2.475e+11", "2.030e+12", "5", "–", "∞"]
+
+
+def test_columns_in_one_unit_share_their_decimals_unless_the_sizes_are_far_apart():
+    frame = pd.DataFrame({"estimate": [-591972.04, 542.61], "lower": [-3825012.3, 0.004]})
+    assert wording.alike(frame, [1644129.0, 251.3]) == {"estimate": ",.0f", "lower": ",.0f"}
+    assert wording.alike(frame / 1e4, [164.4, 0.02513])["lower"] == ",.4f"
+    assert wording.alike(frame, [1644129.0, 0.03]) == wording.alike(frame, [0, np.nan]) == {}
+
+
+def test_years_take_no_comma():
+    assert wording.observed([1990.0, 2005.5]) == ["1990", "2005.5"]
+    assert wording.observed([1000.0, 2000.0]) == ["1,000", "2,000"]
+
+
+@pytest.mark.parametrize(
+    "endings",
+    [
+        ["doctorate", "first hired"],
+        ["the survey[Prof]", "the survey[AsstProf]"],
+        ["the war in the country of the person asked", "the flood in the country of the person asked"],
+    ],
+)
+def test_long_names_keep_what_tells_them_apart(endings):
+    cut = abridged(["age", *(f"Number of years elapsed since {each}" for each in endings)], 32)
+    assert cut["age"] == "age" and len(set(cut.values())) == 3 and max(map(len, cut.values())) <= 32
+
+
+def test_a_unit_goes_where_readers_expect_it():
+    pairs = [("133,637", "$"), ("−5", "US$"), ("12", "kg"), ("12", "%"), ("12", "")]
+    assert [wording.with_unit(*pair) for pair in pairs] == ["$133,637", "−US$5", "12 kg", "12%", "12"]
+
+
+def test_shares_and_p_values_are_not_rounded_to_certainty():
+    assert [wording.percent(share) for share in (0.99999, 0.00001, 0.5)] == ["over 99.9%", "under 0.1%", "50%"]
+    assert wording.p_phrase(1e-30) == "p < 0.001"
+
+
+@pytest.mark.parametrize(
+    ("formula", "place", "value", "expected"),
+    [
+        ("prestige ~ education", 1, -2.5, "With a rise of 1 year in education, prestige is on average 2.5 lower."),
+        # 10 log(1.1) = 0.953; exp(0.1) = 1.105; 1.1^2 = 1.21
+        ("prestige ~ log(income)", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
+        ("log(income) ~ women", 1, 0.1, "the median income is 10.5% higher."),
+        ("log10(income) ~ log10(prestige)", 1, 2, "With 10% more prestige, the median income is 21% higher."),
+        ("prestige ~ type", 1, 3, "When type is prof rather than bc, prestige is on average 3 higher."),
+        ("prestige ~ center(women) * type", 2, 3, "3 higher, where women is at its mean."),
+        ("prestige ~ women * type", 1, 3, "3 higher, where type is bc."),
+        ("prestige ~ log(income / education)", 1, 10, "With income/education 10% higher, prestige is on average 0.953"),
+        ("prestige ~ center(log(income))", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
+        ("prestige ~ women + women^2", 1, 3, "read it from the effect plot"),
+        ("prestige ~ 0 + type", 0, 3, "Where type is bc, this term adds 3 to the fitted prestige."),
+    ],
+)
+def test_a_coefficient_in_words(formula, place, value, expected):
+    assert expected in sentence(hm.lm(formula, hm.example("prestige")), place, value)

@@ -1,0 +1,138 @@
+"""The exported scripts are run on the exported data, and must give the app's numbers."""
+
+import ast
+import os
+import runpy
+import shutil
+import subprocess
+from functools import cache
+
+import numpy as np
+import pytest
+
+from core.data.prepare import Preparation, RowFilter, prepare
+from core.model.lm import fit_model
+from core.model.spec import Inference, Model
+from core.report.data_table import data_table
+from core.report.scripts.python_script import python_script
+from core.report.scripts.r_script import r_script
+from core.report.writers.csv_text import csv_bytes
+from tests.report import awkward
+
+FULL = Model('log(y) ~ sqrt(x) * g + `=1+1` + `"); system("x`', "w", (3, 20), (("g", "low"),))
+CASES = {
+    **{kind: (FULL, Inference(kind, level=0.9)) for kind in ("classical", "HC0", "HC1", "HC2", "HC3", "HAC")},
+    "lags": (FULL, Inference("HAC", lags=0)),
+    "clusters": (FULL, Inference("cluster", "odd")),
+    "plain clusters": (Model("y ~ x"), Inference("cluster", "g")),
+    "names": (Model(awkward.FORMULA, "w", (2,), (("odd", "NA"),)), Inference("HC3")),
+    "our names": (Model("fitted ~ row + left_out + single"), Inference()),
+    "learned": (Model("scale(y) ~ poly(x, 3) * h + center(z) + poly(scale(row), 2)", "w", (1,)), Inference("HC1")),
+    "arithmetic": (Model("y / x ~ z^2 + I(-x^2 / (007 + z) - 2^-z) + poly(w + 1, 2, raw = TRUE)"), Inference()),
+    "surface": (Model("y ~ poly(x, log(w + 1), z, degree = 2)", None, (1,)), Inference()),
+    "raw surface": (Model("y ~ poly(x, z - 1, degree = 3, raw = TRUE) + (w - 1)^2"), Inference()),
+    "functions": (Model("log10(y) ~ log2(x) + log1p(x) + exp(z) + abs(z)"), Inference()),
+    "dates": (Model("y ~ day + time"), Inference()),
+    "made factors": (
+        Model("y ~ factor(cyl) + factor(day) + factor(flag) + cyl:z", None, (), (("cyl", "0.5"),)),
+        Inference(),
+    ),
+    "factor of a transform": (Model("y ~ factor(abs(cyl))"), Inference()),
+    "true and false": (Model("flag ~ x"), Inference("HC2")),
+    "no margins": (Model("y ~ 0 + flag + g:h + x:g"), Inference()),
+    "interaction first": (Model("y ~ odd:g + g + odd"), Inference()),
+    "only factors": (Model("y ~ g * h * flag"), Inference()),
+    "mean": (Model("y ~ 1", "w"), Inference("HC3")),
+    "aliased": (Model("y ~ x + I(2 * x) + z"), Inference()),
+    "aliased, robust": (Model("y ~ x + I(2 * x) + z"), Inference("HC3")),
+    "leverage one": (Model("y ~ x + lone", "w"), Inference("HC3")),
+    "leverage one, HC2": (Model("y ~ x + lone"), Inference("HC2")),
+    "nearly aliased": (Model("y ~ I(z + 1e8)"), Inference()),
+    "rounded sum": (Model("y ~ wage + bonus + total + z"), Inference()),
+    "rounded sum and timestamp": (Model("y ~ wage + bonus + total + I(z + 1e8)"), Inference()),
+    "zero variance": (Model("y ~ h * flag"), Inference("cluster", "h")),
+    "levels that print alike": (Model("y ~ factor(dose)"), Inference()),
+    "filtered": (Model("y ~ length + odd"), Inference()),
+}
+STEPS = Preparation((RowFilter("x", low=2.0),), (("x", "length"),), (("odd", "both", ("NA", "-")),))
+
+
+@cache
+def fitted(case):
+    data = prepare(awkward.table(), STEPS) if case == "filtered" else awkward.table()
+    wage, bonus = np.random.default_rng(0).uniform([[20], [3]], [[60], [9]], (2, len(data))).astype(np.float32)
+    dose = np.resize([0.3, 0.1 + 0.2, float(np.float32(0.2))], len(data))
+    data = data.assign(wage=wage, bonus=bonus, total=wage + bonus, dose=dose)
+    return fit_model(CASES[case][0], data, CASES[case][1])
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    made = {}
+    for case in CASES:
+        fit, made[case] = fitted(case), tmp_path_factory.mktemp("script")
+        data, notes = data_table(fit), ["a file's name\nquit(); raise SystemExit"]
+        (made[case] / "data.csv").write_bytes(csv_bytes(data.frame))
+        (made[case] / "analysis.R").write_text(r_script(fit, data, notes), "utf-8")
+        (made[case] / "analysis.py").write_text(python_script(fit, data, notes), "utf-8")
+    return made
+
+
+def agree(case, results, overall):
+    fit = fitted(case)
+    tolerance = {
+        "rtol": 1e-5 if case in ("dates", "nearly aliased", "rounded sum and timestamp") else 1e-8,
+        "atol": 1e-12,
+    }
+    np.testing.assert_allclose(results, fit.tidy().iloc[fit.solution.kept, :6], **tolerance)
+    np.testing.assert_allclose(
+        overall, [fit.nobs, fit.rsquared, fit.rsquared_adj, fit.sigma, fit.aic, fit.bic], **tolerance
+    )
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_python_gives_the_apps_numbers(case, folders, monkeypatch):
+    monkeypatch.chdir(folders[case])
+    made = runpy.run_path("analysis.py")
+    agree(case, made["results"], list(made["overall"].values()))
+    assert list(made["results"].index) == list(fitted(case).params.dropna().index)
+
+
+@pytest.fixture(scope="module", params=["C.UTF-8", "C"])
+def r_has_run(request, folders):
+    if not shutil.which("Rscript"):
+        pytest.skip("Running the exported R script needs Rscript on PATH, with sandwich and lmtest.")
+    code = """for (folder in commandArgs(TRUE)) try(local({
+        setwd(folder); unlink("results.txt"); source("analysis.R", local = TRUE)
+        writeLines(sprintf("%.17g", c(overall, t(results))), "results.txt")
+    }))"""
+    command = ["Rscript", "-e", code.replace("\n", ";").replace("{;", "{"), *folders.values()]
+    return subprocess.run(command, capture_output=True, check=True, env=os.environ | {"LC_ALL": request.param}).stderr
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_r_gives_the_apps_numbers(case, folders, r_has_run):
+    assert (folders[case] / "results.txt").exists(), r_has_run
+    values = np.array((folders[case] / "results.txt").read_text().replace("NA", "nan").split(), dtype=float)
+    agree(case, values[6:].reshape(-1, 6), values[:6])
+
+
+def test_r_needs_no_tolerance_to_alias_a_rounded_sum(folders):
+    script = (folders["rounded sum"] / "analysis.R").read_text("utf-8")
+    assert "lm(y ~ wage + bonus + total + z, data = d)" in script
+
+
+def test_names_are_only_ever_strings_in_python(folders):
+    tree = ast.parse((folders["names"] / "analysis.py").read_text("utf-8"))
+    assert set(awkward.NAMES) <= {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+    assert not {"system", "quit"} & {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def test_the_data_accounts_for_every_row():
+    fit = fitted("HC3")
+    frame = data_table(fit).frame.set_index("row_")
+    reasons = {3: "excluded", 20: "excluded", 5: "gap", 7: "gap", 11: "gap", 40: "gap", 9: "zero weight"}
+    assert frame["left_out_"].dropna().to_dict() == reasons
+    assert frame["fitted_"].dropna().index.equals(fit.rows.index)
+    np.testing.assert_allclose((frame["fitted_"] + frame["residual"]).dropna(), np.log(frame["y"][fit.rows.index]))
+    assert frame["fitted"].equals(awkward.table()["fitted"])
