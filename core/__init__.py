@@ -10,7 +10,7 @@ _HOMES = {
     "ReadWarning": ".data.read",
     "read_table": ".data.read",
     "HatmatrixError": ".errors",
-    "report": ".report.api",
+    "report": ".reports.api",
     "Fit": ".model.fit",
     "dfbetas": ".model.influence",
     "lm": ".model.lm",
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from .model.fit import Fit as Fit
     from .model.influence import dfbetas as dfbetas
     from .model.lm import lm as lm
-    from .report.api import report as report
+    from .reports.api import report as report
 else:
     __all__ = sorted(_HOMES)
 

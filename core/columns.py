@@ -31,7 +31,7 @@ def is_measured(column: pd.Series) -> bool:
     return kind(column) != "category" or types.infer_dtype(column, skipna=True) == "boolean"
 
 
-def numbers(column: pd.Series) -> Array:
+def as_numbers(column: pd.Series) -> Array:
     """Values with NaN for gaps, without a copy where possible. Dates are days since 1970, as in R."""
     values: Array
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu":
@@ -91,7 +91,7 @@ def is_identifier(column: pd.Series) -> bool:
     if kind(column) == "category":
         head = present.iloc[:5000]
         return len(head) > 2 and bool(head.nunique() > 0.9 * len(head))
-    return kind(column) == "number" and len(present) > 2 and counts_rows(numbers(present))
+    return kind(column) == "number" and len(present) > 2 and counts_rows(as_numbers(present))
 
 
 def counts_rows(values: Array) -> bool:

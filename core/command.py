@@ -16,7 +16,7 @@ FILE_VARIABLE = "HATMATRIX_FILE"  # tells the app which file each visitor starts
 def main() -> int:
     if sys.argv[1:2] != ["report"]:
         return serve(sys.argv[1:])
-    from .report.command import write_report  # it loads NumPy
+    from .reports.command import write_report  # it loads NumPy
 
     return write_report(sys.argv[2:])
 

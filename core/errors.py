@@ -2,26 +2,12 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from itertools import islice
+
+from .text import listing
 
 
 class HatmatrixError(Exception):
     """Something the user can put right. The message names the cause and the way out, as plain text."""
-
-
-def listing(items: Iterable[object], most: int = 5, total: int | None = None) -> str:
-    """'a, b and c', or 'a, b and 12 more'. Give `total` to keep a long iterable from being read."""
-    words = [str(item) for item in (items if total is None else islice(items, most))]
-    hidden = (len(words) if total is None else total) - most
-    if hidden > 0:
-        words = [*words[:most], f"{hidden:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def alternatives(items: Iterable[str]) -> str:
-    """'a, b or c'."""
-    *others, last = items
-    return f"{', '.join(others)} or {last}" if others else last
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> HatmatrixError:

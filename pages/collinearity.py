@@ -5,33 +5,26 @@ from pages.shell.draw import show
 from pages.shell.frame import enter
 
 from core.analyses.collinearity.collinearity import require_predictors
+from core.analyses.collinearity.options import Options
 from core.analyses.collinearity.views import collinearity, ellipse
-from core.errors import HatmatrixError
 
 fit = enter()
 require_predictors(fit)
+options = Options(state.settings(), fit)
 show(collinearity.lead)
 
-with controls.tabs("collinearity.tab", ["VIF", "Matrices", "Eigenvalues", "Alone and together", "Ellipse"]) as tab:
-    if tab == "VIF":
+with controls.tabs(options.tab) as tab:
+    if tab == "vif":
         show(collinearity.inflation)
         lesson.link("learn_wobble")
-    elif tab == "Matrices":
-        which = controls.switch("collinearity.matrix", "Matrix", collinearity.MATRICES, label_visibility="collapsed")
-        show(collinearity.matrix, which)
-    elif tab == "Eigenvalues":
-        scaling = controls.switch(
-            "collinearity.scaling", "Columns", collinearity.SCALINGS, label_visibility="collapsed"
-        )
-        show(collinearity.eigenvalues, scaling)
-    elif tab == "Alone and together":
+    elif tab == "matrices":
+        show(collinearity.matrix, controls.switch(options.matrix, label_visibility="collapsed"))
+    elif tab == "eigenvalues":
+        show(collinearity.eigenvalues, controls.switch(options.scaling, label_visibility="collapsed"))
+    elif tab == "alone":
         show(collinearity.alone)
     else:
-        names = state.workspace().fit(ellipse.closest_pair)
-        if len(names) < 2:
-            raise HatmatrixError("An ellipse needs two coefficients. Add a predictor.")
         with st.container(horizontal=True):
-            first = controls.select("collinearity.x", "Across", names)
-            second = controls.select("collinearity.y", "Up", [name for name in names if name != first])
+            first, second = controls.select(options.x), controls.select(options.y)
         show(ellipse.joint_region, first, second)
         lesson.link("learn_wobble")

@@ -3,7 +3,8 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.shell import controls, lesson, presenter, selection, state
+from pages.shell import lesson, presenter, selection, state
+from pages.shell import old_controls as controls
 from pages.shell.draw import show
 from pages.shell.frame import enter
 

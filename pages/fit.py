@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.shell import controls, state, waiting
+from pages.shell import old_controls as controls
+from pages.shell import state, waiting
 from pages.shell.draw import show
 from pages.shell.frame import enter
 

@@ -1,4 +1,4 @@
-from pages.shell import controls
+from pages.shell import old_controls as controls
 from pages.shell.draw import draw, show, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson

@@ -1,4 +1,4 @@
-from pages.shell import controls
+from pages.shell import old_controls as controls
 from pages.shell.draw import show, show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson

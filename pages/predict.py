@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.shell import controls, housekeeping, state
+from pages.shell import housekeeping, state
+from pages.shell import old_controls as controls
 from pages.shell.answer import Answer
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
@@ -14,7 +15,7 @@ from core import limits
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.views import cases, predict, predict_file
 from core.display.blocks import Finding, Note
-from core.report.writers.csv_text import csv_bytes
+from core.reports.writers.csv_text import csv_bytes
 
 fit = enter()
 workspace = state.workspace()

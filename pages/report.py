@@ -4,17 +4,18 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shell import controls, state, waiting
+from pages.shell import old_controls as controls
+from pages.shell import state, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
-from core.analyses.brief import brief_of
 from core.display.blocks import Block, Code, Note, Table
-from core.report import files
-from core.report import sections as report
-from core.report.document import Document, document, file_stem
-from core.report.writers import pictures, tables
-from core.report.writers.latex import latex
+from core.reports import files
+from core.reports import sections as report
+from core.reports.document import Document, document, file_stem
+from core.reports.sections import brief_of
+from core.reports.writers import pictures, tables
+from core.reports.writers.latex import latex
 
 fit = enter()
 workspace = state.workspace()
@@ -56,7 +57,7 @@ with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scri
         with side, st.container(gap="xxsmall"):
             for key, section in report.SECTIONS.items():
                 if key not in report.ALWAYS:
-                    controls.toggle(f"report.with.{key}", section.title, report.starts_on(fit, key, brief))
+                    controls.toggle(f"report.with.{key}", str(section.title), report.starts_on(fit, key, brief))
         with page, st.container(border=True):
             draw(preview("Preview", "findings"))
     elif tab == "Tables and figures":

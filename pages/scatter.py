@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.shell import controls, state
+from pages.shell import old_controls as controls
+from pages.shell import state
 from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.shell import controls, lesson, state, waiting
+from pages.shell import lesson, state, waiting
+from pages.shell import old_controls as controls
 from pages.shell.answer import Answer
 from pages.shell.draw import show
 from pages.shell.frame import enter

@@ -20,7 +20,7 @@ LAYERS = [
     "analyses",
     "lessons",
     "project",
-    "report",
+    "reports",
     "command",
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}

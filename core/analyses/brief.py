@@ -1,10 +1,14 @@
 """What a report is told besides the fit: the data's origin, and what the user has set on each page."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..project.dataset import Dataset
-from ..project.project import Project, SavedModel, Source
+from ..data.source import Source
+from ..display.blocks import Block
+from ..model.fit import Fit
+from ..model.spec import SavedModel
 from ..settings import Setting, Settings
+from ..text import Message
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,18 @@ class Brief(Settings):
         return any(key.startswith(prefixes) for key, _ in self.settings)
 
 
-def brief_of(dataset: Dataset, project: Project) -> Brief:
-    """It is a cache key, so it leaves out the settings that change no section."""
-    reading = dataset.reading
-    choices = tuple(each.sentence for each in reading.choices if not each.routine)
-    settings = tuple(pair for pair in project.settings if not (pair[0].startswith("report.") or pair[0] == "selected"))
-    return Brief(Origin(project.source, len(reading.table), choices), settings, project.saved)
+@dataclass(frozen=True)
+class Section:
+    """An analysis's part of the report."""
+
+    id: str
+    title: Message
+    view: Callable[[Fit, Brief], Iterable[Block]]
+    usual: Callable[[Brief], bool] = lambda brief: True  # whether a report has it when no sections are named
+    used: Callable[[Fit, Brief], bool] = lambda fit, brief: False  # whether the user has worked on its page
+    seconds: Callable[[Fit, Brief], float] = lambda fit, brief: 0  # roughly, where that can be long
+
+
+def on_request(brief: Brief) -> bool:
+    """The `usual` of a section that has to be asked for."""
+    return False

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..errors import listing
+from ..text import listing
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..errors import HatmatrixError, alternatives, unknown
+from ..errors import HatmatrixError, unknown
+from ..text import alternatives
 
 TYPES = ("number", "text", "date")
 DECIMALS = (".", ",")

@@ -10,7 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import HatmatrixError, alternatives
+from ..errors import HatmatrixError
+from ..text import alternatives
 from .cells.kinds import typed_columns
 from .formats.declared import Variable, read_parquet, stored_columns
 from .formats.sheet_faults import mended

@@ -3,7 +3,7 @@
 All text in a block is literal. It is never Markdown or HTML, so users' names need no care here.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -51,8 +51,19 @@ class Unavailable:
 
 
 @dataclass(frozen=True)
+class Defined:
+    """A heading or label that shows its meaning on hover or focus. Make one with `glossary.term`."""
+
+    name: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
 class Metrics:
-    items: tuple[tuple[str, str], ...]  # (label, value)
+    items: tuple[tuple[str | Defined, str], ...]  # (label, value)
 
 
 @dataclass(frozen=True)
@@ -79,15 +90,20 @@ class Code:
 class Table:
     """A result. The frame keeps full precision, and its index heads the rows.
 
-    `formats` maps a column to "p" or a format such as ".2f"; other numbers get `wording.column`. A cell
+    Its columns are ids, which `headings` words; one that has no heading is a user's name, and heads itself.
+    `formats` maps a column to "p" or a format such as ".2f"; other numbers get `numbers.column`. A cell
     that is a tuple of counts is drawn as a small histogram. A `sortable` table scrolls, and may be long.
     """
 
     frame: pd.DataFrame
     title: str = ""
-    formats: Mapping[str, str] = field(default_factory=dict)
+    formats: Mapping[Any, str] = field(default_factory=dict)
     marked: tuple[int, ...] = ()  # places of the rows to stress
     sortable: bool = False
+    headings: Mapping[Any, str | Defined] = field(default_factory=dict)
+
+    def heading(self, column: Hashable) -> str | Defined:
+        return self.headings.get(column, str(column))
 
 
 @dataclass(frozen=True, eq=False)

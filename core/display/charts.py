@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, name_column
+from ..text.numbers import are_years
 from . import vega
 from .abridging import shortened
 from .blocks import Figure, Note
-from .wording import are_years
 
 # Okabe and Ito's hues, at strengths that show on both themes.
 DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"

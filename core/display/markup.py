@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from . import wording
-from .blocks import Code, Equation, Finding, Heading, Metrics, Note, Static, Table, Text, Unavailable
-from .glossary import meaning
+from ..text import numbers
+from .blocks import Code, Defined, Equation, Finding, Heading, Metrics, Note, Static, Table, Text, Unavailable
 
 STYLE = (Path(__file__).parent / "blocks.css").read_text("utf-8")
 # A verdict is also a sign, for those who cannot tell its colour.
@@ -43,13 +42,14 @@ def cells(column: pd.Series, spec: str | None) -> list[str]:
     if column.dtype.kind not in "fiu":
         return ["" if isinstance(value, tuple) or pd.isna(value) else str(value) for value in column]
     if spec is None:
-        return wording.column(column)
-    return [wording.p_value(value) if spec == "p" else wording.fixed(value, spec) for value in column]
+        return numbers.column(column)
+    return [numbers.p_value(value) if spec == "p" else numbers.fixed(value, spec) for value in column]
 
 
-def _term(label: str) -> str:
-    line = meaning(label)
-    return f'<abbr title="{escape(line)}" tabindex="0">{escape(label)}</abbr>' if line else escape(label)
+def _term(label: str | Defined) -> str:
+    if isinstance(label, Defined):
+        return f'<abbr title="{escape(label.meaning)}" tabindex="0">{escape(label.name)}</abbr>'
+    return escape(label)
 
 
 def _equation(block: Equation) -> str:
@@ -57,7 +57,7 @@ def _equation(block: Equation) -> str:
     for value, name in block.terms:
         sign = ("− " if value < 0 else "+ ") if pieces else "−" * bool(value < 0)
         variable = f" <i>{escape(name)}</i>" if name else ""
-        pieces.append(f"<span>{sign}{wording.number(abs(value))}{variable}</span>")
+        pieces.append(f"<span>{sign}{numbers.number(abs(value))}{variable}</span>")
     return f'<p class="hm-equation"><i class="hm-hat">{escape(block.response)}</i> = {" ".join(pieces)}</p>'
 
 
@@ -67,7 +67,7 @@ def _table(block: Table) -> str:
     body = [[f'<th scope="row">{escape(str(label))}</th>' for label in frame.index]]
     for name, column in frame.items():
         align = ' class="hm-number"' * (column.dtype.kind in "fiu")
-        heads.append(f'<th scope="col"{align}>{_term(str(name))}</th>')
+        heads.append(f'<th scope="col"{align}>{_term(block.heading(name))}</th>')
         texts = cells(column, block.formats.get(name))
         if align and name not in block.formats:
             texts = _on_the_point(texts)
@@ -90,7 +90,7 @@ def _table(block: Table) -> str:
 
 def _on_the_point(texts: list[str]) -> list[str]:
     """Figure spaces after the shorter decimals, so that the points line up."""
-    tails = [len(text.partition(".")[2]) for text in texts]
+    tails = [len(text.partition(numbers.decimal_mark())[2]) for text in texts]
     longest = max(tails, default=0)
     return [text + "\u2007" * (longest - tail) for text, tail in zip(texts, tails, strict=True)]
 

@@ -5,11 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator
 import pandas as pd
 
 from ..columns import name_column
-from ..errors import listing
 from ..model.fit import Fit
 from ..model.remembered import remembered
 from ..model.rows import name_rows
-from . import wording
+from ..text import listing, numbers
 from .blocks import Text
 
 _MOST_NAMED = 5
@@ -33,7 +32,7 @@ def selected_rows(fit: Fit, labels: tuple[Hashable, ...]) -> Text:
     if len(labels) > 1:
         return Text(f"Selected: {named(fit, labels)}.")
     table = fit.rows.table
-    values = (f"{column} = {wording.datum(table.at[labels[0], column])}" for column in fit.design.formula.columns[:8])
+    values = (f"{column} = {numbers.datum(table.at[labels[0], column])}" for column in fit.design.formula.columns[:8])
     return Text(f"Selected: {named(fit, labels)}, with {', '.join(values)}.")
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..text.numbers import YEARS
 from .abridging import abridged
-from .wording import YEARS, writable
+from .wording import writable
 
 _LONGEST_LABEL = 40
 _BREAKS = re.compile("[\r\n\u2028\u2029]")

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, kind, level_codes
-from ..errors import HatmatrixError, listing, unknown
+from ..errors import HatmatrixError, unknown
+from ..text import listing
 from .rows import Rows, snapshot
 from .solver.chunks import BLOCK_ROWS
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ..columns import Array, is_measured, kind, level_codes, numbers
-from ..errors import HatmatrixError, listing, unknown
+from ..columns import Array, as_numbers, is_measured, kind, level_codes
+from ..errors import HatmatrixError, unknown
 from ..lazy import cached_property
+from ..text import listing
 
 Selector = slice | Array
 _NONE = np.empty(0, dtype=int)
@@ -66,7 +67,7 @@ class Rows:
                     f'{name} holds text, such as "{listing(column.dropna().iloc[:1])}", where numbers are '
                     "needed. Choose a numeric column, or use this one as a predictor on its own."
                 )
-            self._numbers[name] = numbers(column)
+            self._numbers[name] = as_numbers(column)
         return self._numbers[name]
 
     def is_category(self, name: str) -> bool:
@@ -115,7 +116,7 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
     for name in needed:
         column = _column(table, name)
         if column.dtype.kind in "fiu":
-            arrays[name] = numbers(column)
+            arrays[name] = as_numbers(column)
             if not np.isnan(arrays[name].min(initial=0)):  # far cheaper than a mask
                 continue
         gaps = np.isnan(arrays[name]) if name in arrays else column.isna().to_numpy()

@@ -1,7 +1,7 @@
 """What the user asks for: the model, and how to draw inferences from it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 
 from ..errors import HatmatrixError, unknown
@@ -52,3 +52,10 @@ def check_level(level: float) -> float:
     if not 0 < level < 1:
         raise HatmatrixError(f"A confidence level lies between 0 and 1, as 0.95 does; {level} does not.")
     return level
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    name: str
+    model: Model
+    inference: Inference = field(default_factory=Inference)

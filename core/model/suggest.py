@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from ..columns import is_identifier, is_measured, kind, numbers
+from ..columns import as_numbers, is_identifier, is_measured, kind
 from ..errors import HatmatrixError
 from ..formula import syntax
 from ..formula.terms import Formula, Term
@@ -57,7 +57,7 @@ def suggest(table: pd.DataFrame) -> str:
 
 
 def _finite(column: pd.Series) -> bool:
-    return not (is_measured(column) and np.isinf(numbers(column)).any())
+    return not (is_measured(column) and np.isinf(as_numbers(column)).any())
 
 
 def _rank(name: str, column: pd.Series, distinct: int) -> tuple[bool, ...]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..errors import listing
+from ..text import listing
 from .design import INTERCEPT
 from .rows import account
 

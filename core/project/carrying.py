@@ -8,8 +8,9 @@ import pandas as pd
 
 from ..columns import level_name
 from ..data.prepare import Preparation, prepare
-from ..errors import HatmatrixError, listing
+from ..errors import HatmatrixError
 from ..model.spec import Inference, Model
+from ..text import listing
 from .dataset import Dataset
 from .preparing import models_renamed, shown_name
 from .project import Project

@@ -16,10 +16,12 @@ from ..data.extract import origin
 from ..data.options import ReadOptions
 from ..data.prepare import Preparation, prepare
 from ..data.read import Reading, read
+from ..data.source import Source
 from ..model.fit import Fit
 from ..model.lm import fit_model
 from ..model.spec import Inference, Model
-from .project import Project, Source
+from ..text import language
+from .project import Project
 
 Subject = TypeVar("Subject")
 Result = TypeVar("Result")
@@ -28,14 +30,14 @@ _FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 16
 
 
 class Memo(Generic[Subject]):
-    """A table or a fit that remembers the latest results of `function(subject, *arguments)`."""
+    """A table or a fit that remembers the latest results of `function(subject, *arguments)`, by language."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self._call: Any = lru_cache(_RESULTS)(lambda function, *arguments: function(subject, *arguments))
+        self._call: Any = lru_cache(_RESULTS)(lambda _, function, *arguments: function(subject, *arguments))
 
     def __call__(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        result: Result = self._call(function, *arguments)
+        result: Result = self._call(language.current(), function, *arguments)
         return result
 
 

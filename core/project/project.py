@@ -4,28 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from ..data.options import ReadOptions
-from ..data.prepare import Preparation
+from ..data.source import Source
 from ..errors import HatmatrixError
-from ..model.spec import Inference, Model
+from ..model.spec import Inference, Model, SavedModel
 from ..settings import Setting, Settings
 
 MOST_SAVED = 8
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str  # an example's key, or a file's name
-    digest: str | None = None  # SHA-256 of a file's bytes; None for an example
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    preparation: Preparation = field(default_factory=Preparation)
-
-
-@dataclass(frozen=True)
-class SavedModel:
-    name: str
-    model: Model
-    inference: Inference = field(default_factory=Inference)
 
 
 @dataclass(frozen=True)

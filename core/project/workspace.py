@@ -11,6 +11,7 @@ import pandas as pd
 from .. import limits
 from ..data.examples import catalogue, describe
 from ..data.options import ReadOptions
+from ..data.source import Source
 from ..errors import HatmatrixError
 from ..formula.syntax import with_backticks
 from ..formula.terms import Formula, parse
@@ -21,7 +22,7 @@ from .carrying import carried
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .history import History
 from .opening import Waiting, label, read_file
-from .project import Project, Source
+from .project import Project
 
 _TABLES_KEPT = 3  # the others are read again from their files
 _FIRST = next(iter(catalogue()))

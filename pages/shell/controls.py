@@ -1,6 +1,6 @@
 """Widgets that show the `Project` and change it, and hold no state of their own.
 
-A page's control is a setting under its key, such as "stepwise.criterion".
+A page's control shows an option of its analysis, stores a change under that option's key, and gives its value.
 """
 
 import re
@@ -11,11 +11,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.settings import Number, Option, Settings
+from core.options import Bounded, Id, Number, OneOf, Option, Several
+from core.text import numbers
 
 from . import events, state
-
-Options = Sequence[Option] | Mapping[Option, str]  # a mapping gives each option its wording
 
 
 def literal(text: str) -> str:
@@ -54,82 +53,75 @@ def pick(
     st.selectbox(literal(label), list(options.values()), **bound(key, options.get(value), picked, any_data), **more)
 
 
-def _stored() -> Settings:
-    return state.workspace().project
-
-
 def _setting(key: str, value: Any) -> dict[str, Any]:
     return bound(key, value, lambda new: state.store(key, tuple(new) if isinstance(new, list) else new))
 
 
-def _namer(options: Options[Option]) -> Callable[[Option], str]:
-    return options.__getitem__ if isinstance(options, Mapping) else str
-
-
-def select(key: str, label: str, options: Options[Option], default: Option | None = None, **more: Any) -> Option:
+def select(option: OneOf[Id], **more: Any) -> Id:
     """A drop-down."""
-    value = _stored().one_of(key, options, default)
-    pick(key, label, {each: _namer(options)(each) for each in options}, value, partial(state.store, key), **more)
-    return value
+    pick(option.key, option.label, option.choices, option.value, partial(state.store, option.key), **more)
+    return option.value
 
 
-def switch(key: str, label: str, options: Options[Option], default: Option | None = None, **more: Any) -> Option:
-    """A few options side by side, in our own words."""
-    value = _stored().one_of(key, options, default)
+def switch(option: OneOf[Id], **more: Any) -> Id:
+    """A few choices side by side, in our own words."""
+    shown = _setting(option.key, option.value)
     st.segmented_control(
-        label, list(options), format_func=_namer(options), required=True, **_setting(key, value), **more
+        option.label, list(option.choices), format_func=option.choices.__getitem__, required=True, **shown, **more
     )
-    return value
+    return option.value
 
 
-def several(
-    key: str, label: str, options: Sequence[Option], default: Sequence[Option] = (), **more: Any
-) -> tuple[Option, ...]:
-    chosen = list(_stored().several(key, options, default))[: more.get("max_selections")]
-    st.multiselect(literal(label), options, **_setting(key, chosen), **more)
-    return tuple(chosen)
+def several(option: Several[Id], **more: Any) -> tuple[Id, ...]:
+    shown = _setting(option.key, list(option.value))
+    st.multiselect(
+        literal(option.label),
+        list(option.choices),
+        format_func=option.choices.__getitem__,
+        max_selections=option.most,
+        **shown,
+        **more,
+    )
+    return option.value
 
 
-def toggle(key: str, label: str, default: bool = False, **more: Any) -> bool:
-    value = _stored().flag(key, default)
-    st.toggle(literal(label), **_setting(key, value), **more)
-    return value
+def toggle(option: Option[bool], **more: Any) -> bool:
+    st.toggle(literal(option.label), **_setting(option.key, option.value), **more)
+    return option.value
 
 
-def slider(key: str, label: str, low: Number, high: Number, default: Number, **more: Any) -> Number:
-    value = _stored().number(key, default, low, high)
-    st.slider(literal(label), low, high, **_setting(key, value), **more)
-    return value
+def slider(option: Bounded[Number], **more: Any) -> Number:
+    st.slider(literal(option.label), option.low, option.high, **_setting(option.key, option.value), **more)
+    return option.value
 
 
-def stops(key: str, label: str, values: Sequence[float], default: float) -> float:
+def stops(option: Bounded[float], values: Sequence[float]) -> float:
     """A slider with uneven steps. A stored value between them becomes one more."""
-    value = _stored().number(key, default, min(values), max(values))
-    st.select_slider(literal(label), sorted({*values, value}), format_func="{:.2f}".format, **_setting(key, value))
-    return value
+    worded = {value: numbers.fixed(value, ".2f") for value in sorted({*values, option.value})}
+    st.select_slider(
+        literal(option.label), list(worded), format_func=worded.__getitem__, **_setting(option.key, option.value)
+    )
+    return option.value
 
 
-def number(
-    key: str, label: str, default: Number, low: Number | None = None, high: Number | None = None, **more: Any
-) -> Number:
-    value = _stored().number(key, default, low, high)
-    st.number_input(literal(label), low, high, **_setting(key, value), **more)
-    return value
+def number(option: Bounded[Number], **more: Any) -> Number:
+    st.number_input(literal(option.label), option.low, option.high, **_setting(option.key, option.value), **more)
+    return option.value
 
 
-def text(key: str, label: str, default: str = "", **more: Any) -> str:
-    value = _stored().text(key, default)
-    st.text_input(literal(label), **_setting(key, value), **more)
-    return value
+def text(option: Option[str], **more: Any) -> str:
+    st.text_input(literal(option.label), **_setting(option.key, option.value), **more)
+    return option.value
 
 
 @contextmanager
-def tabs(key: str, labels: Sequence[str]) -> Iterator[str]:
-    """Enters the open tab and gives its label, so that the others cost nothing."""
-    label = _stored().one_of(key, labels, labels[0])
-    with st.tabs(labels, **_setting(key, label))[labels.index(label)]:
-        events.receipt(key)  # before the tab's work, which may be long
-        yield label
+def tabs(option: OneOf[str]) -> Iterator[str]:
+    """Enters the open tab and gives its id, so that the others cost nothing."""
+    ids = {wording: each for each, wording in option.choices.items()}  # the browser knows a tab by its wording
+    shown = bound(option.key, option.wording, lambda wording: state.store(option.key, ids.get(wording, option.value)))
+    with st.tabs(list(ids), **shown)[list(ids).index(option.wording)]:
+        events.receipt(option.key)  # before the tab's work, which may be long
+        yield option.value
 
 
 def action(label: str, change: Callable[..., object], *arguments: Any, key: str, **more: Any) -> None:

@@ -107,9 +107,12 @@ def _draw_live(block: Block) -> None:
 
 
 def _sortable(block: Table) -> None:
+    specs = {name: "%" + (".3f" if spec == "p" else spec) for name, spec in block.formats.items()}
     formats = {
-        name: st.column_config.NumberColumn(format="%" + (".3f" if spec == "p" else spec))
-        for name, spec in block.formats.items()
+        name: st.column_config.NumberColumn(str(block.heading(name)), format=specs[name])
+        if name in specs
+        else str(block.heading(name))
+        for name in block.frame
     }
     st.dataframe(block.frame, column_config=formats, placeholder="–", alt=block.title or None)
 

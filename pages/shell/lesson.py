@@ -8,7 +8,8 @@ from core.display.blocks import Finding, Text
 from core.errors import HatmatrixError
 from core.lessons.views import data as learn_data
 
-from . import controls, draw, navigation, state
+from . import draw, navigation, state
+from . import old_controls as controls
 from .elements import board
 
 _SEEDS = 10_000

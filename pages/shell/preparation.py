@@ -17,7 +17,8 @@ from core.project import preparing
 from core.project.project import Project
 from core.project.workspace import Workspace
 
-from . import arrivals, controls, state
+from . import arrivals, state
+from . import old_controls as controls
 from .controls import bound
 from .draw import draw
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from . import controls, state
+from . import old_controls as controls
+from . import state
 
 _KEY = "presenter"
 STYLE = (Path(__file__).parent / "presenter.css").read_text("utf-8")

@@ -13,6 +13,7 @@ from core.data.examples import catalogue
 from core.data.options import ReadOptions
 from core.data.read import file_bytes
 from core.errors import HatmatrixError
+from core.options import Settings
 from core.project.dataset import Dataset, example_dataset, file_dataset
 from core.project.project import Project
 from core.project.stored import project_file
@@ -61,6 +62,11 @@ def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> b
 def take_refusal() -> str | None:
     refusal: str | None = st.session_state.pop("refusal", None)
     return refusal
+
+
+def settings() -> Settings:
+    """What an analysis's `Options` are read from."""
+    return workspace().project.settings
 
 
 def setting(key: str, default: Setting = None) -> Setting:

@@ -9,13 +9,13 @@ from core.analyses.brief import Brief
 from core.analyses.collinearity.views import collinearity
 from core.analyses.fit.views.sentences import sentence
 from core.analyses.summary import views as summary
-from core.display import wording
 from core.display.heat_map import heat_map
 from core.display.markup import markup
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
-from core.report import sections as report
-from core.report.writers import tables
+from core.reports import sections as report
+from core.reports.writers import tables
+from core.text import numbers
 
 RNG = np.random.default_rng(1)
 DATA = pd.DataFrame(RNG.uniform(1, 2, (30, 3)), columns=["y", "p", "Eigenvalue"]).assign(g=["F", "t", "u"] * 10)
@@ -33,7 +33,7 @@ def test_a_factor_without_an_intercept_is_not_said_to_differ(key):
 
 def test_weighted_figures_are_called_so():
     assert "of the weighted variation in y" in words(hm.lm("y ~ g", DATA, weights="p"), "findings")
-    mean = wording.number(np.average(DATA["y"], weights=DATA["p"]))
+    mean = numbers.number(np.average(DATA["y"], weights=DATA["p"]))
     assert f"the weighted mean of y, {mean}" in words(hm.lm("y ~ 1", DATA, weights="p"), "findings")
 
 
@@ -50,7 +50,7 @@ def test_only_an_intercept_at_zero_may_lie_outside_the_data(formula, doubt):
 def test_a_three_way_interaction_names_the_levels_that_it_compares():
     fit = hm.lm("y ~ p * Eigenvalue * g", DATA)
     own, first = (hm.lm("y ~ p * Eigenvalue", DATA[DATA.g == level]).params.iloc[-1] for level in "uF")
-    expected = f"the interaction of p and Eigenvalue is {wording.short(own)} rather than {wording.short(first)}."
+    expected = f"the interaction of p and Eigenvalue is {numbers.short(own)} rather than {numbers.short(first)}."
     assert sentence(fit, len(fit.params) - 1, fit.params.iloc[-1]) == f"When g is u rather than F, {expected}"
 
 

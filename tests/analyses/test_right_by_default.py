@@ -20,10 +20,9 @@ from core.analyses.scatter.views import plotted
 from core.display import selectable as choices
 from core.display import wording
 from core.display.blocks import Table
-from core.model.spec import Model
-from core.project.project import SavedModel
-from core.report import sections as report
-from core.report.writers.csv_text import csv_bytes
+from core.model.spec import Model, SavedModel
+from core.reports import sections as report
+from core.reports.writers.csv_text import csv_bytes
 from tests.reference.models import close
 
 PRESTIGE = hm.example("prestige")

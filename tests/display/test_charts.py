@@ -13,7 +13,7 @@ from core.analyses.scatter.views import scatter_matrix
 from core.analyses.scatter.views.plotted import variables
 from core.display import charts
 from core.display.blocks import Figure
-from core.report.writers import pictures
+from core.reports.writers import pictures
 
 LONG = "Number of whole years that have elapsed since "
 RNG = np.random.default_rng(0)

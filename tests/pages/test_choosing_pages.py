@@ -9,7 +9,7 @@ from tests.reference.selection import noise
 
 
 def test_all_subsets_finds_what_forward_selection_misses():
-    app = App("stepwise", "cement").set("stepwise.tab", "All subsets")
+    app = App("stepwise", "cement").set("stepwise.tab", "subsets")
     assert "keeps x1, x2 and x4 (AIC 25.0). Stepwise selection finds it too" in app.text
     assert "Every subset" in app.text
     app.pick("stepwise.direction", "forward").pick("stepwise.criterion", "bic")
@@ -18,20 +18,20 @@ def test_all_subsets_finds_what_forward_selection_misses():
 
 
 def test_stability_tells_noise_from_signal_and_a_search_cut_short_says_so(monkeypatch):
-    app = App("stepwise", "diabetes").set("stepwise.tab", "Stability")
+    app = App("stepwise", "diabetes").set("stepwise.tab", "stability")
     assert "The chosen model is better than chance" in app.text
     app.upload("noise.csv", noise(0).to_csv(index=False)).workspace.change_model(formula="y ~ .")
-    assert "The chosen model is no better than chance" in app.set("stepwise.tab", "Stability").text
+    assert "The chosen model is no better than chance" in app.set("stepwise.tab", "stability").text
     assert "Compare these shares with each other" in app.text
     assert "of 500 resamples could not be searched" in app.text
     monkeypatch.setattr(subsets, "SECONDS", 1e-9)
-    assert "best models found, not the proven best" in app.set("stepwise.tab", "All subsets").text
+    assert "best models found, not the proven best" in app.set("stepwise.tab", "subsets").text
 
 
 def test_model_fit_has_shares_and_bootstrap_intervals():
-    app = App("fit", "cheddar").set("fit.tab", "Variation")
+    app = App("fit", "cheddar").set("fit.tab", "variation")
     assert "Share of R²" in app.text
-    assert "From 500 resamples of the rows" in app.set("fit.tab", "Bootstrap").pick("fit.resamples", 500).text
+    assert "From 500 resamples of the rows" in app.set("fit.tab", "bootstrap").pick("fit.resamples", 500).text
 
 
 def test_a_conclusion_survives_or_not():
@@ -49,7 +49,7 @@ def test_long_work_waits_for_a_button(monkeypatch):
 
 
 def test_saved_models_stand_side_by_side_and_can_be_used_and_removed():
-    app = App("robustness", "prestige").set("robustness.tab", "Saved models").click("robustness.save")
+    app = App("robustness", "prestige").set("robustness.tab", "saved").click("robustness.save")
     first = app.workspace.project.model
     app.workspace.change_model(formula="prestige ~ women")
     app.run().pick("robustness.name", "$x$ </b>").click("robustness.save")

@@ -3,9 +3,9 @@ from tests.pages.app import App
 
 def test_every_tab_draws():
     app = App("diagnostics", "prestige")
-    for tab, charts in {"Verdicts": 6, "Residuals": 4, "Predictors": 3, "Normality": 3, "Influence": 2}.items():
+    for tab, charts in {"verdicts": 6, "residuals": 4, "predictors": 3, "normality": 3, "influence": 2}.items():
         assert len(app.set("diagnostics.tab", tab).charts) == charts
-    assert "Curvature of log(income)" in app.set("diagnostics.tab", "Tests").text
+    assert "Curvature of log(income)" in app.set("diagnostics.tab", "tests").text
 
 
 def test_a_remedy_changes_the_model_and_exclusions_can_be_put_back():

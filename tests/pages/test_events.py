@@ -12,7 +12,7 @@ def formula(app):
 
 
 def with_saved(*names):
-    app = App("robustness", "prestige").set("robustness.tab", "Saved models")
+    app = App("robustness", "prestige").set("robustness.tab", "saved")
     for name in names:
         app.pick("formula", f"prestige ~ {name}").pick("robustness.name", name).click("robustness.save")
     return app
@@ -80,11 +80,12 @@ def test_a_control_keeps_its_value_when_its_limits_change():
     def script():
         import streamlit as st
 
+        from core.options import Bounded
         from pages.shell import controls, events
 
         st.session_state.page_is_new = False
         events.handle()
-        controls.slider("size", "Size", 0, st.session_state.get("most", 10), 5)
+        controls.slider(Bounded("size", "Size", 5, False, 0, st.session_state.get("most", 10)))
         events.finish()
 
     test = AppTest.from_function(script, default_timeout=120).run().run()

@@ -14,7 +14,7 @@ def test_a_simulated_example_says_so():
 
 
 def test_the_two_way_table_has_margins_and_shares():
-    app = App("summary", "penguins").set("summary.tab", "Two-way table")
+    app = App("summary", "penguins").set("summary.tab", "two_way")
     app.pick("summary.down", "species").pick("summary.across", "sex")
     assert "Adelie 73 73 146" in app.text and "Total 165 168 333" in app.text and "11 rows" in app.text
     assert "Adelie 50.0% 50.0% 100.0%" in app.pick("summary.share", "row").text
@@ -22,7 +22,7 @@ def test_the_two_way_table_has_margins_and_shares():
 
 
 def test_the_matrices_name_the_closest_pair():
-    app = App("summary", "penguins").set("summary.tab", "Correlation and covariance")
+    app = App("summary", "penguins").set("summary.tab", "correlation")
     assert "body_mass_g and flipper_length_mm are the closest pair: r = 0.87" in app.text
     assert "divide by n − 1" in app.pick("summary.matrix", "covariance").text
     assert "at least two" in app.pick("summary.correlated", []).text
@@ -31,7 +31,7 @@ def test_the_matrices_name_the_closest_pair():
 def test_long_data_is_sorted_before_it_is_paged(monkeypatch):
     monkeypatch.setattr("core.analyses.summary.views._CELLS_A_PAGE", 20)
     app = App("summary").upload("a.csv", "y,x\n" + "".join(f"{k * k},{k % 7}\n" for k in range(25)))
-    app.go("summary").set("summary.tab", "Data").pick("summary.sort", "y").pick("summary.descending", True)
+    app.go("summary").set("summary.tab", "data").pick("summary.sort", "y").pick("summary.descending", True)
     assert app.pick("summary.rows", "21 to 25").test.dataframe[0].value["y"].tolist() == [16, 9, 4, 1, 0]
 
 
@@ -40,18 +40,18 @@ def test_the_scatter_opens_on_the_closest_predictor():
     assert "H2S accounts for 57.1% of the variation in taste (r = 0.76). The slope is 5.78" in app.text
     assert app.text.startswith("Scatter and 3D taste ~ Acetic + H2S + Lactic 30 rows On its own")
     assert "parabola in H2S" in app.pick("scatter.shape", 2).text
-    assert app.set("scatter.tab", "Scatter matrix").charts
+    assert app.set("scatter.tab", "matrix").charts
     assert "H2S follows taste most closely, with a correlation of 0.76" in app.text
 
 
 def test_the_scene_says_which_model_it_shows():
-    app = App("scatter", "cheddar").set("scatter.tab", "3D")
+    app = App("scatter", "cheddar").set("scatter.tab", "3d")
     assert "these two alone, taste ~ H2S + Lactic, with R² = 0.652" in app.text
     assert "full model at Acetic = 5.498" in app.pick("scene.model", "full").text
 
 
 def test_too_few_numeric_columns_are_explained():
     app = App("scatter", "students", "weight_kg ~ 1")
-    assert "height_cm, which is not in the model" in app.set("scatter.tab", "Scatter matrix").text
-    assert "needs two numeric columns" in app.set("scatter.tab", "3D").text
+    assert "height_cm, which is not in the model" in app.set("scatter.tab", "matrix").text
+    assert "needs two numeric columns" in app.set("scatter.tab", "3d").text
     assert "needs a second numeric column" in app.upload("a.csv", "y,g\n1,a\n2,b\n4,a\n3,b\n").go("scatter").text

@@ -70,7 +70,7 @@ def test_presenter_mode_hides_the_sidebar_and_holds_back_each_conclusion():
     app.pick("presenter", True)
     assert not app.test.sidebar.selectbox
     assert "The predictors overlap" not in app.text
-    assert "The predictors overlap" in app.click("reveal.1").set("collinearity.tab", "Matrices").text
+    assert "The predictors overlap" in app.click("reveal.1").set("collinearity.tab", "matrices").text
     assert "An outlier lies" not in app.go("learn_influence").text
     assert "The predictors overlap" not in app.go("collinearity").text
     assert "The predictors overlap" in app.pick("presenter", False).text

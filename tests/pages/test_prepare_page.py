@@ -73,7 +73,7 @@ def test_levels_are_left_out_by_name_and_the_gaps_stay():
 
 
 def test_levels_are_merged_and_a_column_renamed():
-    app = App("prepare", "penguins").set("prepare.tab", "Rename and levels").pick("column.name", "kind")
+    app = App("prepare", "penguins").set("prepare.tab", "levels").pick("column.name", "kind")
     app.test.multiselect(key="merge.levels").set_value(["Adelie", "Chinstrap"])
     app.click("merge.go").pick("column.order", ["Gentoo"])
     assert "kind[Adelie or Chinstrap]" in app.go("fit").text
@@ -112,11 +112,9 @@ def test_weights_and_clusters_whose_column_is_gone_are_named():
 
 
 def test_the_file_of_new_rows_outlives_other_tabs_and_pages():
-    app = App().upload("f.csv", CLEAN).pick("formula", "y ~ x").go("predict").set("predict.tab", "A file")
+    app = App().upload("f.csv", CLEAN).pick("formula", "y ~ x").go("predict").set("predict.tab", "file")
     app.test.main.file_uploader[0].upload("new.csv", b"x\n1\n2\n")
-    assert (
-        "2 rows" in app.run().set("predict.tab", "One case").go("fit").go("predict").set("predict.tab", "A file").text
-    )
+    assert "2 rows" in app.run().set("predict.tab", "case").go("fit").go("predict").set("predict.tab", "file").text
 
 
 def test_pastes_are_numbered():

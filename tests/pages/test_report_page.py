@@ -1,5 +1,5 @@
-from core.report import files
-from core.report.writers import latex, pictures
+from core.reports import files
+from core.reports.writers import latex, pictures
 from tests.pages.app import App
 
 
@@ -27,7 +27,7 @@ def test_no_download_is_built_before_it_is_asked_for(monkeypatch):
     for module, name in (pictures, "svg"), (files, "csv_bytes"), (files.tables, "_workbook"), (latex, "_latex"):
         monkeypatch.setattr(module, name, lambda *arguments: built.append(arguments))
     app = App("report", "penguins")
-    assert "Coefficients" in app.set("report.tab", "Tables and figures").text
-    assert "fit <- lm(body_mass_g ~" in app.set("report.tab", "Data and scripts").text
+    assert "Coefficients" in app.set("report.tab", "exhibits").text
+    assert "fit <- lm(body_mass_g ~" in app.set("report.tab", "scripts").text
     assert "sm.OLS(y, X" in app.pick("report.script", "analysis.py").text
     assert not built

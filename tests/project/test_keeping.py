@@ -85,7 +85,7 @@ def test_an_earlier_analysis_is_remembered_until_it_is_answered_or_worked_over(a
 def test_nothing_is_offered_over_work_or_for_a_mere_look():
     worked, fresh = opened(formula="y ~ 1"), opened()
     assert recalling(worked, opened(formula="x ~ y").project).offer(worked) is None
-    assert recalling(fresh, fresh.project.with_setting("fit.tab", "Effects")).offer(fresh) is None
+    assert recalling(fresh, fresh.project.with_setting("fit.tab", "effects")).offer(fresh) is None
 
 
 def test_nothing_is_overwritten_before_the_browser_has_said_what_it_remembers():

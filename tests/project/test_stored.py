@@ -15,11 +15,12 @@ import pytest
 from core import limits
 from core.data.options import ReadOptions
 from core.data.prepare import Preparation, RowFilter
+from core.data.source import Source
 from core.errors import HatmatrixError
 from core.lessons.views.data import YOURS
-from core.model.spec import Inference, Model
+from core.model.spec import Inference, Model, SavedModel
 from core.project.dataset import example_dataset, file_dataset
-from core.project.project import Project, SavedModel, Source
+from core.project.project import Project
 from core.project.stored import link, project_file, project_json
 from core.project.stored import tab as keeping
 from core.project.workspace import Workspace
@@ -101,7 +102,7 @@ def test_a_version_1_file_and_link_still_open():
         # The fixture's rows lie on 1 + 2 size + 3 [town is not A], but for those filtered and excluded.
         assert fit.params.to_dict() == pytest.approx({"(Intercept)": 4, "size": 2, "town[A]": -3})
         assert (fit.nobs, fit.model.weights, project.inference) == (8, "w", Inference("HC3", level=0.9))
-        assert (project.setting("fit.tab"), project.setting("selected")) == ("Effects", (2, 3))
+        assert (project.setting("fit.tab"), project.setting("selected")) == ("effects", (2, 3))
         assert [each.model.formula for each in project.saved] == ["y ~ size"]
 
 

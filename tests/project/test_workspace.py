@@ -40,7 +40,7 @@ def test_a_refused_change_leaves_everything(workspace):
 
 def test_settings_and_standard_errors_share_one_factor(workspace):
     factor = workspace.fit.subject.factor
-    workspace.change(workspace.project.with_setting("fit.tab", "Effects"))
+    workspace.change(workspace.project.with_setting("fit.tab", "effects"))
     workspace.change_inference(cov_type="HC3", level=0.9)
     assert workspace.fit.subject.factor is factor
 
@@ -113,7 +113,7 @@ def prepared(workspace):
     workspace.change(preparing.with_merge(workspace.project, "town", "AB", ("A", "B")))
     workspace.change(preparing.with_bound(workspace.project, "x", "high", 8))
     workspace.change_model(exclude=(2, 4))
-    workspace.change(workspace.project.save_model().with_setting("fit.tab", "Effects"))
+    workspace.change(workspace.project.save_model().with_setting("fit.tab", "effects"))
     return workspace.project
 
 

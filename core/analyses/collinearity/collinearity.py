@@ -9,7 +9,9 @@ from scipy import special
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...model.remembered import remembered
 from ...model.solver.algebra import invert, triangle, unit_columns
+from ...text import tr
 
 Scaling = Literal["centred", "uncentred", "belsley"]
 
@@ -100,3 +102,13 @@ def confidence_ellipse(fit: Fit, first: str, second: str, points: int = 120) -> 
     half = np.arccos(np.clip(covariance[0, 1] / errors.prod(), -1, 1)) / 2
     angle = np.linspace(0, 2 * np.pi, points)[:, None]
     return np.asarray(fit.params[pair].to_numpy() + radius * errors * np.cos(angle + np.array([half, -half])))
+
+
+@remembered
+def closest_pair(fit: Fit) -> tuple[str, ...]:
+    """The estimable coefficients but the intercept, led by the two whose estimates are most correlated."""
+    if fit.df_model < 2:
+        raise HatmatrixError(tr("An ellipse needs two coefficients. Add a predictor."))
+    partial = correlations(fit)[2]
+    pair = np.unravel_index(np.abs(np.triu(partial, 1)).argmax(), partial.shape)
+    return tuple(dict.fromkeys([*partial.index[list(pair)], *partial.index]))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...columns import Array, kind, level_codes, level_name, numbers
+from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import new_matrix
@@ -36,7 +36,7 @@ def typical(fit: Fit) -> dict[str, Any]:
     factors, values = factor_columns(fit), dict[str, Any]()
     for name in fit.design.formula.predictors:
         column = fit.rows.column(name)
-        values[name] = column.mode().iloc[0] if name in factors else float(np.mean(numbers(column), dtype=float))
+        values[name] = column.mode().iloc[0] if name in factors else float(np.mean(as_numbers(column), dtype=float))
     return values
 
 

@@ -7,12 +7,13 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ...columns import kind, numbers
+from ...columns import as_numbers, kind
 from ...display import charts, wording
 from ...display.blocks import Block, Note
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import predict
+from ...text import listing, numbers
 from ..fit.views.model_fit import estimates
 from ..scatter.views.row_plot import Axis
 from . import effects
@@ -40,7 +41,7 @@ def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
 
 
 def _spelled(fit: Fit, column: str, value: Any) -> str:
-    return wording.datum(effects.describe_value(fit, column, value), 4)
+    return numbers.datum(effects.describe_value(fit, column, value), 4)
 
 
 def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
@@ -51,7 +52,7 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
         if len(along) > _MOST_LEVELS_DRAWN:
             raise HatmatrixError(f"{column} has too many levels to draw. Merge them to {_MOST_LEVELS_DRAWN}.")
     else:
-        values = numbers(fit.rows.column(column))
+        values = as_numbers(fit.rows.column(column))
         along = pd.Series(np.linspace(values.min(), values.max(), 80))
     groups = {} if by is None else {by: _group_values(fit, by, by in factors)}
     frame = predict(fit, effects.grid(held, {**groups, column: along}), "confidence", None)
@@ -89,5 +90,5 @@ def _group_values(fit: Fit, column: str, discrete: bool) -> pd.Series:
     """A factor's first levels, or three values of a numeric predictor, under their names."""
     if discrete:
         return effects.levels_of(fit, column).iloc[: len(charts.GROUPS)]
-    values = np.unique(np.quantile(numbers(fit.rows.column(column)), [0.1, 0.5, 0.9], method="nearest"))
+    values = np.unique(np.quantile(as_numbers(fit.rows.column(column)), [0.1, 0.5, 0.9], method="nearest"))
     return pd.Series(values, [_spelled(fit, column, value) for value in values])

@@ -9,10 +9,11 @@ import pandas as pd
 from ...display import wording
 from ...display.blocks import Block, Finding, Note, Table
 from ...display.glossary import apart
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.lm import fit_model
-from ...project.project import SavedModel
+from ...model.spec import SavedModel
+from ...text import listing, numbers
 from .comparison import compare_models
 
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
@@ -68,10 +69,10 @@ def _ranking(group: pd.DataFrame) -> str:
     (first, least), (second, other) = ((name.strip(), error) for name, error in errors.iloc[:2].items())
     shared = f" on the {rows:,} rows that they share" * bool((group["nobs"] > rows).any())
     if np.isclose(least, other, rtol=1e-4, atol=0):
-        return f"{first} and {second} predict alike{shared}, with a leave-one-out error of {wording.number(least)}."
+        return f"{first} and {second} predict alike{shared}, with a leave-one-out error of {numbers.number(least)}."
     return (
-        f"{first} has the lowest leave-one-out error{shared}: {wording.number(least)}, against "
-        f"{wording.number(other)} for {second}."
+        f"{first} has the lowest leave-one-out error{shared}: {numbers.number(least)}, against "
+        f"{numbers.number(other)} for {second}."
     )
 
 
@@ -90,7 +91,7 @@ def _estimates(fit: Fit) -> pd.Series:
         if np.isnan(row["estimate"]):
             return "aliased"
         stars = next((stars for level, stars in _STARS.items() if row["p_value"] < level), "")
-        return f"{wording.number(row['estimate'])}{stars} ({wording.number(row['std_error'], 3)})"
+        return f"{numbers.number(row['estimate'])}{stars} ({numbers.number(row['std_error'], 3)})"
 
     return fit.tidy().apply(cell, axis="columns")
 
@@ -103,11 +104,11 @@ def _facts(fit: Fit, scores: pd.Series) -> dict[str, str]:
         "Reference levels": ", ".join(references) or "none",
         "Weights": fit.model.weights or "none",
         "Standard errors": fit.covariance.description.replace("standard errors", "").replace(" ,", ",").strip(),
-        "R²": wording.fixed(fit.rsquared, ".4f"),
-        "Adjusted R²": wording.fixed(fit.rsquared_adj, ".4f"),
-        "Residual SD": wording.number(fit.sigma),
+        "R²": numbers.fixed(fit.rsquared, ".4f"),
+        "Adjusted R²": numbers.fixed(fit.rsquared_adj, ".4f"),
+        "Residual SD": numbers.number(fit.sigma),
         "Rows compared": f"{scores['common_rows']:,}",
-        "AIC": wording.fixed(scores["aic"], ",.1f"),
-        "BIC": wording.fixed(scores["bic"], ",.1f"),
-        "Leave-one-out error": wording.number(scores["loo_error"]),
+        "AIC": numbers.fixed(scores["aic"], ",.1f"),
+        "BIC": numbers.fixed(scores["bic"], ",.1f"),
+        "Leave-one-out error": numbers.number(scores["loo_error"]),
     }

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...formula.terms import Term
 from ...model.design import Part
 from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
 from ...model.solver.algebra import added_directions
+from ...text import listing
 from .nested import compare, coordinates
 
 

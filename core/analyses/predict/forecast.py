@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ...columns import Array, numbers
-from ...errors import listing
+from ...columns import Array, as_numbers
 from ...model.fit import Fit
 from ...model.influence import leverage
 from ...model.prediction import matrices, predict
 from ...model.remembered import remembered
+from ...text import listing
 from ..diagnostics.response_scale import is_reached, original_units
 from ..effects.effects import factor_columns
 
@@ -57,7 +57,7 @@ def median_weight(fit: Fit) -> float:
 
 def beyond_range(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
     """For each numeric predictor, which rows lie outside its range."""
-    columns = ((name, numbers(new[name]), ends) for name, ends in ranges(fit).items())
+    columns = ((name, as_numbers(new[name]), ends) for name, ends in ranges(fit).items())
     return pd.DataFrame({name: (x < low) | (x > high) for name, x, (low, high) in columns}, new.index, dtype=bool)
 
 

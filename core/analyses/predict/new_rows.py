@@ -14,9 +14,10 @@ from ...columns import kind, level_codes
 from ...data.formats.untyped import TYPE_OF_KIND, read_untyped
 from ...data.options import AmbiguityError, Choice, ReadOptions
 from ...data.prepare import Preparation
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import check_dates
+from ...text import listing
 from ..effects.effects import factor_columns, levels_of
 
 _TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}

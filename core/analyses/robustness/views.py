@@ -10,10 +10,10 @@ import pandas as pd
 from ...display import charts, wording
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ...display.rows import named
-from ...errors import listing
 from ...formula.functions import is_call
 from ...model.design import Column
 from ...model.fit import Fit
+from ...text import listing, numbers
 from ..effects.effects import describe_value
 from ..fit.bootstrap import RESAMPLES
 from ..fit.views import resampled
@@ -44,7 +44,7 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     headings = wording.interval(fit)
     frame = table[list(headings)].rename(columns=headings)
     # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
-    formats = dict.fromkeys(frame, wording.precise_to((table["upper"] - table["lower"]).median()))
+    formats = dict.fromkeys(frame, numbers.precise_to((table["upper"] - table["lower"]).median()))
     chart = _chart(fit, table, side, subject, "At typical values" if where else "Coefficient")
     yield Columns([[chart], [Table(frame, formats=formats, marked=(0,))]], (6, 5))
     if where:
@@ -65,7 +65,7 @@ def _subject(fit: Fit, coefficient: str, where: Mapping[str, Any]) -> str:
     """What is checked, to open a sentence."""
     if not where:
         return f"The coefficient of {coefficient}"
-    at = listing((f"{n} = {wording.datum(describe_value(fit, n, v), 3)}" for n, v in where.items()), len(where))
+    at = listing((f"{n} = {numbers.datum(describe_value(fit, n, v), 3)}" for n, v in where.items()), len(where))
     (variable, _), *others = _column(fit, coefficient)
     if others:
         return f"At {at}, the interaction {coefficient}"
@@ -86,7 +86,7 @@ def _verdict(table: pd.DataFrame, side: pd.Series, coefficient: str, subject: st
     if np.isnan(own) or not len(others):
         return Finding(f"There are too few intervals for {coefficient} to compare.", "caution", lead=True)
     differ, total = others[others != own], wording.count(len(others), "check")
-    low, high = (wording.short(end) for end in table["estimate"].agg(["min", "max"]))
+    low, high = (numbers.short(end) for end in table["estimate"].agg(["min", "max"]))
     spread = f"Its estimates run from {low} to {high}."
     claim = f"{subject} is {_SIDES.get(own, 'not clearly different from zero')}"
     if not len(differ):

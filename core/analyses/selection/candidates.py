@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ...columns import Array
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...lazy import cached_property
 from ...model.design import build_design
 from ...model.fit import Fit
 from ...model.solver.algebra import added_directions
+from ...text import listing
 from ..nested.nested import coordinates
 from .add_drop import Scope
 from .stepwise import with_margins

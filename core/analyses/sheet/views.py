@@ -15,8 +15,9 @@ from ...data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
 from ...display import wording
 from ...display.blocks import Block, Finding, Note, Table
 from ...display.glossary import apart
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...text import listing
 
 _HEAD, _TAIL, _MOST_COLUMNS, _MOST_LEVELS = 8, 4, 60, 1000
 _BY_NAME = "There may be others. Under Filter rows, leave out by name any row that is not an observation."

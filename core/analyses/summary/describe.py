@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...columns import Array, level_codes, numbers
+from ...columns import Array, as_numbers, level_codes
 
 _BARS, _BLOCK = 16, 8192
 
@@ -34,7 +34,7 @@ class Spread:
 
 
 def spread(column: pd.Series) -> Spread:
-    values = np.asarray(numbers(column), dtype=float)
+    values = np.asarray(as_numbers(column), dtype=float)
     infinite, values = int(np.isinf(values).sum()), values[np.isfinite(values)]
     n = len(values)
     if not n:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from ...columns import Array, kind, level_codes, level_name, numbers
+from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError
 
 MOST_LEVELS = 30
@@ -31,7 +31,7 @@ def classify(column: pd.Series, about: int) -> tuple[Array, list[str]]:
     """A class for each row (-1 for a gap or an infinity), and their names. A class holds its lower bound."""
     if kind(column) == "category":
         return _commonest(*level_codes(column))
-    values = np.asarray(numbers(column), dtype=float)
+    values = np.asarray(as_numbers(column), dtype=float)
     finite = np.isfinite(values)
     present = values[finite]
     name = day if kind(column) == "date" else lambda value: f"{value:.14g}".replace("-", "−")

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...columns import is_identifier, is_measured, kind, numbers
+from ...columns import as_numbers, is_identifier, is_measured, kind
 from ...data.examples import Example
 from ...display import wording
 from ...display.blocks import Block, Finding, Hint, Note, Table
 from ...display.glossary import apart
 from ...display.heat_map import heat_map
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...text import listing, numbers
 from . import describe
 from . import two_way as classes
 
@@ -79,16 +80,16 @@ def _measure(column: pd.Series) -> dict[str, Any]:
         ends = np.floor(ends)  # whole days have no noon for a median
     # Enough digits to tell the values apart, as years or coordinates need.
     digits = 4 + int(np.clip(np.log10(abs(found.mean) / found.sd) - 1, 0, 9)) if found.sd > 0 and found.mean else 6
-    name = classes.day if dated and found.distinct else lambda value: wording.short(value, digits)
-    mean = name(np.floor(found.mean)) if dated else wording.number(found.mean, digits)
+    name = classes.day if dated and found.distinct else lambda value: numbers.short(value, digits)
+    mean = name(np.floor(found.mean)) if dated else numbers.number(found.mean, digits)
     span = (" ≤ " if dated else "\xa0≤\xa0").join(map(name, ends))
-    if wording.are_years(ends):
+    if numbers.are_years(ends):
         mean, span = mean.replace(",", ""), span.replace(",", "")
     return {
         "Type": ("Date" if dated else "Number") + f" ({found.infinite:,} infinite, left out)" * bool(found.infinite),
-        "Mean (SD)": f"{mean}\xa0({wording.number(found.sd, 3)}{' days' * dated})",
+        "Mean (SD)": f"{mean}\xa0({numbers.number(found.sd, 3)}{' days' * dated})",
         "Min ≤ median ≤ max": span,
-        "IQR": wording.short(found.iqr, 4) + " days" * dated,
+        "IQR": numbers.short(found.iqr, 4) + " days" * dated,
         "CV": np.nan if dated else found.cv,
         "Distinct": found.distinct,
         "Histogram": found.histogram,
@@ -102,7 +103,7 @@ def _category(column: pd.Series) -> dict[str, Any]:
         return {"Type": "Names", "Levels": listed, "Distinct": distinct, "Histogram": ()}
     counts = describe.level_counts(column)
     shown = counts if len(counts) <= _LEVELS_LISTED else counts.sort_values(ascending=False, kind="stable")
-    levels = (f"{level[:40]}:\xa0{n:,}\xa0({wording.percent(n / column.count())})" for level, n in shown.items())
+    levels = (f"{level[:40]}:\xa0{n:,}\xa0({numbers.percent(n / column.count())})" for level, n in shown.items())
     bars = tuple(shown.iloc[:_LEVELS_DRAWN].tolist())
     listed = listing(levels, _LEVELS_LISTED, len(counts))
     return {"Type": "Factor", "Levels": listed, "Distinct": len(counts), "Histogram": bars}
@@ -142,15 +143,15 @@ def two_way(table: pd.DataFrame, down: str, across: str, about: int, share: str)
 def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Block]:
     if len(names) < 2:
         raise HatmatrixError("A matrix needs at least two numeric variables. Choose more.")
-    covariance, correlation, n = describe.covariances([numbers(table[name]) for name in names])
+    covariance, correlation, n = describe.covariances([as_numbers(table[name]) for name in names])
     values = correlation if which == "correlation" else covariance
-    labels = [wording.fixed(v, ".2f") if which == "correlation" else wording.number(v, 3) for v in values.ravel()]
+    labels = [numbers.fixed(v, ".2f") if which == "correlation" else numbers.number(v, 3) for v in values.ravel()]
     frame = pd.DataFrame(values, list(names), list(names))
     yield heat_map(frame, f"{MATRICES[which]} matrix", labels, 1.0 if which == "correlation" else None)
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))
-        yield Finding(f"{names[a]} and {names[b]} are the closest pair: r = {wording.fixed(correlation[a, b], '.2f')}.")
+        yield Finding(f"{names[a]} and {names[b]} are the closest pair: r = {numbers.fixed(correlation[a, b], '.2f')}.")
     meaning = {
         "correlation": "Pearson's r measures only how close the points lie to a line, and shows no cause.",
         "covariance": "Covariances divide by n − 1 and depend on the units. The diagonal holds the variances.",

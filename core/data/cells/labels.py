@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...errors import listing
+from ...text import listing
 from ..grid import Cells, matches, quoted
 from ..options import Choice, ReadOptions
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...errors import listing
+from ...text import listing
 from ..grid import Cells, Floats, Mask, matches, quoted
 from ..options import Choice, ReadOptions
 from .cut import Layout

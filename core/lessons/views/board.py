@@ -80,5 +80,5 @@ def board(
 ) -> Board:
     """`toy` names a function in board_toys.js, and `state` is where the things that can be dragged start."""
     content: Part = {"pictures": pictures, "layout": layout, "toy": toy, "state": state}
-    content |= {"note": " ".join(notes), "glossary": GLOSSARY}
+    content |= {"note": " ".join(notes), "glossary": {str(name): str(line) for name, line in GLOSSARY.values()}}
     return Board(json.dumps(content, allow_nan=False, separators=(",", ":")), description)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...data.examples import example
-from ...display import wording
 from ...display.blocks import Block, Metrics, Note, Table
 from ...model.fit import Fit
 from ...model.lm import lm
+from ...text import numbers
 from .. import line
 from ..simulation import correlated
 from .board import around, axis, board, panel, picture
@@ -70,16 +70,16 @@ def worksheet(fit: Fit, source: Source, correlation: float, seed: int) -> Iterat
     sheet.index = [*map(str, pair.labels(np.arange(shown))), "Total"]
     yield Metrics(
         (
-            ("Sum of products", wording.number(m.sxy, 6)),
-            (f"÷ {m.n:,} (n)", wording.number(m.sxy / m.n)),
-            (f"÷ {m.n - 1:,} (n − 1)", wording.number(m.sxy / (m.n - 1))),
-            ("Slope", wording.number(m.slope, 5)),
-            ("Intercept", wording.number(m.intercept, 6)),
+            ("Sum of products", numbers.number(m.sxy, 6)),
+            (f"÷ {m.n:,} (n)", numbers.number(m.sxy / m.n)),
+            (f"÷ {m.n - 1:,} (n − 1)", numbers.number(m.sxy / (m.n - 1))),
+            ("Slope", numbers.number(m.slope, 5)),
+            ("Intercept", numbers.number(m.intercept, 6)),
         )
     )
     formats = {name: ",.2f" for name, column in sheet.items() if 1 <= column.abs().max() < 1e12}
     yield Table(sheet.rename_axis("Row"), formats=formats, marked=(shown,))
-    means = f"x̄ = {wording.short(m.mean_x, 5)} and ȳ = {wording.short(m.mean_y, 5)}."
+    means = f"x̄ = {numbers.short(m.mean_x, 5)} and ȳ = {numbers.short(m.mean_y, 5)}."
     names = "" if pair.fit is None else f"x is {pair.x_title} and y is {pair.y_title}; "
     totals = f"The totals cover all {m.n:,} rows" + f", and the first {shown} are listed" * (shown < m.n)
     yield Note(" ".join([f"{names}{means} {totals}.", *pair.unweighted]))

@@ -13,6 +13,7 @@ from ...display.glossary import apart
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.lm import lm
+from ...text import numbers
 from .board import Part, around, board, marks, panel, picture, readout
 from .data import Pair, Source, pair_of
 
@@ -53,8 +54,8 @@ def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) ->
     own = lm(FORMULAS[lines], data, reference={"g": base})
     readouts = [
         readout("Coefficients", str(own.rank)),
-        readout("R²", wording.fixed(own.rsquared, ".3f")),
-        readout("Residual SD", wording.number(own.sigma)),
+        readout("R²", numbers.fixed(own.rsquared, ".3f")),
+        readout("Residual SD", numbers.number(own.sigma)),
     ]
     notes = pair.notes + ["A dash is a coefficient that the data cannot fix."] * bool(own.aliased)
     shown = picture([_lines(pair, own, codes, levels)], readouts)
@@ -91,7 +92,7 @@ def _coefficients(own: Fit, levels: tuple[str, ...], base: int, lines: str) -> T
         if name not in own.params:
             return ""
         value = own.params[name]
-        return "+" * bool("g[" in name and value > 0) + wording.number(value, 3)
+        return "+" * bool("g[" in name and value > 0) + numbers.number(value, 3)
 
     rows = {"All groups" if lines == "one" else levels[base]: (cell("(Intercept)"), cell("x"))}
     if lines != "one":

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...display import wording
 from ...display.blocks import Block
 from ...model.fit import Fit
+from ...text import numbers
 from ..simulation import correlated
 from .board import Part, around, axis, board, marks, panel, picture, readout, straight
 from .data import Pair, Source, pair_of
@@ -63,9 +63,9 @@ def parts(fit: Fit, source: Source, correlation: float, seed: int) -> Iterator[B
     for name, meaning, tone, start, end, total in sums:
         squares = marks("squares", tone, np.c_[across, start, across, end], "faint" * pair.crowded)
         panels.append(panel(x, y, squares, *common, title=f"{name}: {meaning}"))
-        readouts.append(readout(name, wording.number(total), tone))
+        readouts.append(readout(name, numbers.number(total), tone))
     readouts += [
-        readout("R²", wording.fixed(explained / m.syy, ".3f")),
-        readout("Correlation²", f"({wording.fixed(m.correlation, '.3f')})²"),
+        readout("R²", numbers.fixed(explained / m.syy, ".3f")),
+        readout("Correlation²", f"({numbers.fixed(m.correlation, '.3f')})²"),
     ]
     yield board("Total, explained and residual squares", picture(panels, readouts), notes=pair.notes)

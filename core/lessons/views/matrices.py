@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array
-from ...display import wording
 from ...display.blocks import Block, Columns, Figure, Latex, Metrics, Note
 from ...display.heat_map import heat_map
-from ...errors import HatmatrixError, listing
+from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...text import listing, numbers
 from .. import matrices
 
 STEPS = {
@@ -87,7 +87,7 @@ def _square(name: str, values: Array, names: Sequence[str], vector: tuple[str, A
 
 def _brief(value: float) -> str:
     if not value or 1e-3 <= abs(value) < 1e6:
-        return wording.short(value, 4 if abs(value) >= 1 else 3)
+        return numbers.short(value, 4 if abs(value) >= 1 else 3)
     digits, power = f"{value:.2e}".split("e")
     return f"{digits}e{int(power)}".replace("-", "−")
 
@@ -109,7 +109,7 @@ def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         if not fit.df_resid:
             raise HatmatrixError("With as many coefficients as rows, s² is 0 / 0. Use fewer predictors or more rows.")
         variance = a.rss / fit.df_resid
-        worked = rf"{wording.tex(a.rss)} / {fit.df_resid} = {wording.tex(variance)}"
+        worked = rf"{numbers.tex(a.rss)} / {fit.df_resid} = {numbers.tex(variance)}"
         yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}")
         yield _square("Cov(b)", variance * a.inverse, a.names, ("SE", np.sqrt(variance * np.diag(a.inverse))))
 
@@ -120,15 +120,15 @@ def _hat(fit: Fit) -> Iterator[Block]:
     power = max(0, -int(np.log10(np.abs(hat.corner).max() or 1.0)))
     stacks = []
     for name, values in (("H = X(X′X)⁻¹X′", hat.corner), ("H times H", hat.squared)):
-        labels = [wording.fixed(value * 10**power, ".2f") for value in values.flat]
+        labels = [numbers.fixed(value * 10**power, ".2f") for value in values.flat]
         unit = f", in units of {10.0**-power:.{power}f}" * bool(power)
         stacks.append([_drawn(name + unit, pd.DataFrame(values, rows, rows), labels)])
     yield Metrics(
         (
             ("Rows shown", f"{len(rows)} of {fit.nobs:,}"),
-            ("Trace of H", wording.fixed(hat.trace, ".3f")),
+            ("Trace of H", numbers.fixed(hat.trace, ".3f")),
             ("Coefficients", f"{fit.rank:,}"),
-            ("Angle of the residuals to X", f"{np.degrees(np.arccos(hat.leaning)):.1f}°" if fit.ssr else wording.BLANK),
+            ("Angle of the residuals to X", f"{np.degrees(np.arccos(hat.leaning)):.1f}°" if fit.ssr else numbers.BLANK),
         )
     )
     yield Columns(stacks)
@@ -137,5 +137,5 @@ def _hat(fit: Fit) -> Iterator[Block]:
 def _correlations(fit: Fit) -> Iterator[Block]:
     inverse = matrices.inverse_correlations(fit)
     entry = inverse.iat[0, 0]
-    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {wording.tex(entry)} = {1 - 1 / entry:.4f}")
+    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {numbers.tex(entry)} = {1 - 1 / entry:.4f}")
     yield _square("C⁻¹, the inverse of the correlations, with y first", inverse.to_numpy(), list(inverse.index))

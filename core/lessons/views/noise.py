@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...columns import Array
-from ...display import wording
 from ...display.blocks import Block
+from ...text import numbers
 from ..line import moments
 from ..simulation import search_noise
 from .board import Part, axis, board, marks, panel, picture, readout, straight
@@ -41,9 +41,9 @@ def search(rows: int, candidates: int, criterion: str, seed: int) -> Iterator[Bl
     readouts = [
         readout("Kept", f"{len(fit.terms)} of {candidates}", "fit"),
         readout("With p < 0.05", str(int((fit.pvalues.iloc[1:] < 0.05).sum())), "fit"),
-        readout("Model's p", wording.p_value(fit.f_pvalue), "data"),
-        readout("R²", wording.fixed(fit.rsquared, ".2f"), "data"),
-        readout("R² on new data", wording.fixed(result.new_rsquared, ".2f"), "flagged"),
+        readout("Model's p", numbers.p_value(fit.f_pvalue), "data"),
+        readout("R²", numbers.fixed(fit.rsquared, ".2f"), "data"),
+        readout("R² on new data", numbers.fixed(result.new_rsquared, ".2f"), "flagged"),
     ]
     yield board("The model that stepwise finds in noise, on its own data and on new data", picture(panels, readouts))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...columns import Array
-from ...display import wording
 from ...display.blocks import Block
 from ...model.resampling.batched import solve_samples
+from ...text import numbers
 from .board import board, marks, picture, readout, space
 
 INSTRUCTION = "Change the three responses, and drag the picture to turn it."
@@ -44,4 +44,4 @@ def projection(responses: tuple[float, ...]) -> Iterator[Block]:
 
 
 def _vector(values: Array) -> str:
-    return f"({', '.join(wording.short(round(value, 2)) for value in values)})"
+    return f"({', '.join(numbers.short(round(value, 2)) for value in values)})"

@@ -8,6 +8,7 @@ from ...display import wording
 from ...display.blocks import Block
 from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...text import numbers
 from .. import repeated
 from ..repeated import Lines
 from .board import Part, around, axis, board, marks, panel, picture, readout, straight
@@ -54,10 +55,10 @@ def from_model(count: int, n: int, flaw: str, hc3: bool, seed: int) -> Iterator[
         marks("dots", "data", np.c_[across, responses[0]], "small" * (n > CROWD)),
         title=f"One sample lit; the {'best' if flaw == 'curve' else 'true'} line dashed",
     )
-    readouts = [*_summary(lines, truth), readout("SD in theory", wording.number(sd, 3))]
+    readouts = [*_summary(lines, truth), readout("SD in theory", numbers.number(sd, 3))]
     if n > 2:
         covered = int(lines.cover(truth).sum())
-        share = wording.percent(covered / count) if count > 10 else f"{covered} of {count}"
+        share = numbers.percent(covered / count) if count > 10 else f"{covered} of {count}"
         readouts.append(readout("Coverage", share, "data"))
     panels = [fan, _histogram(slopes, lines, truth, sd), _intervals(slopes, lines, truth)]
     yield board("Lines, slopes and intervals of repeated samples", picture(panels, readouts), layout="stack")
@@ -97,9 +98,9 @@ def _summary(lines: Lines, truth: float) -> list[Part]:
     several = len(lines.slopes) > 1
     spread = np.std(lines.slopes - lines.slopes[0], ddof=1) if several else np.nan
     return [
-        readout("True slope", wording.number(truth, 3)),
-        readout("Mean slope" if several else "Slope", wording.number(lines.slopes.mean(), 3), "fit"),
-        readout("SD of slopes", wording.number(0.0 if spread < 1e-12 * abs(truth) else spread, 3), "fit"),
+        readout("True slope", numbers.number(truth, 3)),
+        readout("Mean slope" if several else "Slope", numbers.number(lines.slopes.mean(), 3), "fit"),
+        readout("SD of slopes", numbers.number(0.0 if spread < 1e-12 * abs(truth) else spread, 3), "fit"),
     ]
 
 

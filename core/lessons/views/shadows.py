@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...display import wording
 from ...display.blocks import Block
 from ...model.lm import lm
+from ...text import numbers
 from ..simulation import hidden_plane
 from .board import axis, board, marks, panel, picture, readout, room, space, straight
 
@@ -48,8 +48,8 @@ def shadows(correlation: float, noise: float, model: str, view: str, seed: int) 
         line = marks("lines", "fit", straight(x, *fits[name].params), "bold")
         panels.append(panel(x, y, marks("dots", "data", data[[name, "Y"]], "small"), line))
     readouts = [
-        readout(f"R², {name}", wording.fixed(fits[terms].rsquared, ".3f"), "fit" if terms == model else "ink")
+        readout(f"R², {name}", numbers.fixed(fits[terms].rsquared, ".3f"), "fit" if terms == model else "ink")
         for terms, name in (MODELS | {"X1 + X2": "both"}).items()
     ]
-    readouts.append(readout("Residual SD", wording.fixed(fits[model].sigma, ".2f"), "flagged"))
+    readouts.append(readout("Residual SD", numbers.fixed(fits[model].sigma, ".2f"), "flagged"))
     yield board("A plane in space, and its two shadows", picture(panels, readouts), layout="stack", turn=_TURNS[view])

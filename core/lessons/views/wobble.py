@@ -8,9 +8,9 @@ import pandas as pd
 from ...analyses.collinearity.collinearity import confidence_ellipse
 from ...analyses.collinearity.views.collinearity import HIGH
 from ...columns import Array
-from ...display import wording
 from ...display.blocks import Block
 from ...model.lm import lm
+from ...text import numbers
 from ..simulation import WOBBLE_SLOPES, Planes, wobbling_planes
 from .board import Part, axis, board, marks, panel, picture, readout, room, space
 
@@ -31,7 +31,7 @@ _CORNERS = 2.0 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 def wobble(correlation: float, seed: int) -> Iterator[Block]:
     planes = wobbling_planes(correlation, seed)
     readouts = [
-        readout("VIF", wording.fixed(planes.vif, ".1f"), "flagged" if planes.vif >= HIGH else "ink"),
+        readout("VIF", numbers.fixed(planes.vif, ".1f"), "flagged" if planes.vif >= HIGH else "ink"),
         readout("F significant", f"{planes.f_power:.0%}"),
         readout("Each t significant", f"{planes.t_power:.0%}"),
         readout("Error at A", f"±{planes.prediction_error(1, 1):.2f}"),
@@ -64,7 +64,7 @@ def _plane(planes: Planes, k: int) -> Part:
 
 def _slopes(planes: Planes, k: int, shape: Array) -> Part:
     slopes, errors = planes.params[k, 1:], planes.errors[k, 1:]
-    first, second = (wording.fixed(t, ".1f") for t in slopes / errors)
+    first, second = (numbers.fixed(t, ".1f") for t in slopes / errors)
     return panel(
         axis("Slope of x1", -2.5, 4.5),
         axis("Slope of x2", -2.5, 4.5),

@@ -7,10 +7,11 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from ...data.examples import catalogue, describe
+from ...data.source import Source
 from ...errors import HatmatrixError
 from ...lessons.views.data import YOURS
 from ...model.spec import Model
-from ..project import Project, Source
+from ..project import Project
 from . import project_json
 
 MOST_CHARACTERS = 8000  # what common servers and proxies let through

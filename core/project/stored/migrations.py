@@ -7,6 +7,51 @@ from ...columns import level_name
 
 Stored = dict[str, Any]
 _LONG_FLOAT = re.compile(r"-?(?=[\d.]{12,22}(e|$))(0|[1-9]\d*)\.\d*[1-9](e-\d+)?")
+# Version 1 stored a tab by its English label.
+_TABS = {
+    "VIF": "vif",
+    "Matrices": "matrices",
+    "Eigenvalues": "eigenvalues",
+    "Alone and together": "alone",
+    "Ellipse": "ellipse",
+    "Verdicts": "verdicts",
+    "Residuals": "residuals",
+    "Predictors": "predictors",
+    "Normality": "normality",
+    "Influence": "influence",
+    "Tests": "tests",
+    "Coefficients": "coefficients",
+    "In words": "words",
+    "Variation": "variation",
+    "Effects": "effects",
+    "Bootstrap": "bootstrap",
+    "R summary": "summary",
+    "Drop terms": "drop",
+    "Blocks": "blocks",
+    "Restrictions": "restrictions",
+    "Another model": "other",
+    "ANOVA table": "anova",
+    "One case": "case",
+    "A file": "file",
+    "Reading": "reading",
+    "Filter rows": "filter",
+    "Rename and levels": "levels",
+    "Report": "report",
+    "Tables and figures": "exhibits",
+    "Data and scripts": "scripts",
+    "Does my conclusion survive?": "survival",
+    "Saved models": "saved",
+    "Two variables": "two",
+    "Scatter matrix": "matrix",
+    "3D": "3d",
+    "Path": "path",
+    "All subsets": "subsets",
+    "Stability": "stability",
+    "Variables": "variables",
+    "Data": "data",
+    "Two-way table": "two_way",
+    "Correlation and covariance": "correlation",
+}
 
 
 def migrate(stored: Stored) -> Stored:
@@ -16,6 +61,9 @@ def migrate(stored: Stored) -> Stored:
 
 
 def _from_1(stored: Stored) -> None:
+    for setting in stored.get("settings", ()):
+        if setting[0].endswith(".tab"):
+            setting[1] = _TABS.get(str(setting[1]))
     source = stored["source"]
     if source.get("digest"):
         # It does not say how its file was read, and a link has no file to find that out from.

@@ -11,7 +11,7 @@ import streamlit as st
 from core.display.blocks import Scene
 from core.display.charts import FLAGGED
 from core.model.remembered import remembered
-from core.report.writers.mesh import ply
+from core.reports.writers.mesh import ply
 
 from .. import selection
 

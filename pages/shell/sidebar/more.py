@@ -13,7 +13,7 @@ from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
 from core.project.workspace import Workspace
 
-from .. import controls
+from .. import old_controls as controls
 from ..controls import bound, literal
 
 _FORMS = {

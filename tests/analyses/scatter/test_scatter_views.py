@@ -7,11 +7,12 @@ import pytest
 import core as hm
 from core.analyses.scatter.smoothing import smooth
 from core.analyses.scatter.views import plotted, scatter, scatter_3d, scatter_matrix
-from core.display import scenes, wording
+from core.display import scenes
 from core.display.blocks import Scene
 from core.formula.syntax import name, parse_expression
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
+from core.text import numbers
 from tests.reference.models import DATA, FOLDER, close
 
 R = json.loads((FOLDER / "explore.json").read_text("utf-8"))
@@ -57,8 +58,8 @@ def test_bands_are_r_s_under_the_fit_s_rows_weights_errors_and_level(kind, case,
 
 def test_separate_lines_are_put_in_words():
     text = words(flat(fitted(), "x", group="g", separate=True))
-    assert "{} for a, {} for b and {} for c".format(*map(wording.short, R["slopes"])) in text
-    assert wording.p_phrase(R["parallel_p"]) in text
+    assert "{} for a, {} for b and {} for c".format(*map(numbers.short, R["slopes"])) in text
+    assert numbers.p_phrase(R["parallel_p"]) in text
 
 
 def test_rows_lost_to_another_column_s_gaps_are_told():
@@ -157,7 +158,7 @@ def test_awkward_models_are_drawn(formula, rows):
     ]
     for full in (False, True):
         blocks += solid(fit, first.columns[0], second.columns[0], full=full, ellipsoid=0.5, **everything)
-    assert "nan" not in words(blocks) and wording.BLANK not in words(blocks)
+    assert "nan" not in words(blocks) and numbers.BLANK not in words(blocks)
     for scene in (block for block in blocks if isinstance(block, Scene)):
         json.dumps([scene.traces, scene.layout], allow_nan=False)
         assert sum(len(trace.get("customdata", ())) for trace in scene.traces) == fit.nobs

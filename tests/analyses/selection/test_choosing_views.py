@@ -13,8 +13,7 @@ from core.analyses.robustness.robustness import refits
 from core.analyses.selection.views import stability, stepwise, subsets
 from core.display.blocks import Columns, Static
 from core.display.markup import markup
-from core.model.spec import Model
-from core.project.project import SavedModel
+from core.model.spec import Model, SavedModel
 from tests.reference.selection import random_table
 
 DATA = random_table(0).assign(team=np.arange(70) // 7, day=pd.date_range("2020-01-01", periods=70))

@@ -6,20 +6,20 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....display import charts, wording
+from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ....display.glossary import apart
 from ....display.heat_map import heat_map
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.summary import why_aliased
+from ....text import listing, numbers
 from ...nested.anova import anova
 from .. import collinearity
+from ..options import MATRICES
 
 MODERATE, HIGH = 5.0, 10.0
 _MOST_DRAWN = 40
-MATRICES = {"correlation": "Correlations", "inverse": "Their inverse", "partial": "Partial correlations"}
-SCALINGS = {"centred": "Centred", "uncentred": "Uncentred", "belsley": "Uncentred, with the intercept"}
 
 
 def verdict(fit: Fit, lead: bool = True) -> Finding:
@@ -32,7 +32,7 @@ def verdict(fit: Fit, lead: bool = True) -> Finding:
         return Finding("With one term, there is nothing for it to overlap with.", "good", lead)
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
-    times, size = (wording.number(worst[key], 3) for key in ("se_factor", "vif"))
+    times, size = (numbers.number(worst[key], 3) for key in ("se_factor", "vif"))
     effect = f"the standard error of {name} is {times} times what it would be with no overlap (VIF {size})"
     if worst["df"] > 1:
         effect = (
@@ -57,17 +57,16 @@ def lead(fit: Fit) -> Iterator[Block]:
         and not (anova(fit)["p_value"] < alpha).any()
     ):
         yield Finding(
-            f"F is significant ({wording.p_phrase(fit.f_pvalue)}) while no t is: together the terms matter, "
+            f"F is significant ({numbers.p_phrase(fit.f_pvalue)}) while no t is: together the terms matter, "
             "but the data cannot tell which of them does."
         )
 
 
 def inflation(fit: Fit) -> Iterator[Block]:
     table = collinearity.vif(fit)
-    headings = {"vif": "VIF", "tolerance": "Tolerance", "se_factor": "SE inflation"}
-    shown = table.rename(columns=headings).drop(columns=[] if (table["df"] > 1).any() else "df")
-    formats = {"Tolerance": ".3f", "SE inflation": ",.2f"} | ({"VIF": ",.2f"} if table["vif"].max() < 1e9 else {})
-    yield Columns([[Table(shown, formats=formats)], [bars(table)]])
+    shown = table.drop(columns=[] if (table["df"] > 1).any() else "df")
+    formats = {"tolerance": ".3f", "se_factor": ",.2f"} | ({"vif": ",.2f"} if table["vif"].max() < 1e9 else {})
+    yield Columns([[Table(shown, formats=formats, headings=glossary.terms(*shown))], [bars(table)]])
     yield Note(
         f"A VIF of 1 is no overlap; above {MODERATE:g} is often called moderate, and above {HIGH:g} high. Overlap "
         "widens intervals but biases nothing, and is no reason in itself to drop a variable."
@@ -87,7 +86,7 @@ def bars(table: pd.DataFrame) -> Figure:
     values = (table["se_factor"] ** 2).nlargest(_MOST_DRAWN)
     values = values[table.index[table.index.isin(values.index)]]
     top = max([1.2 * HIGH, *values[np.isfinite(values)]])
-    frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(wording.number, values)})
+    frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(numbers.number, values)})
     steep = top > 50
     scale = {"domain": [1, top], "nice": False} | ({"type": "log"} if steep else {"zero": False})
     ticks = [1, MODERATE, HIGH, *([50, 1e2, 1e3, 1e4, 1e6, 1e9, 1e12] if steep else [20, 30, 40])]
@@ -108,8 +107,8 @@ def bars(table: pd.DataFrame) -> Figure:
 def matrix(fit: Fit, which: str) -> Iterator[Block]:
     frame = dict(zip(MATRICES, collinearity.correlations(fit), strict=True))[which]
     shown = frame.iloc[:_MOST_DRAWN, :_MOST_DRAWN]
-    labels = [wording.fixed(v, ",.2f") if abs(v) < 1000 else wording.number(v, 3) for v in shown.to_numpy().ravel()]
-    yield heat_map(shown, MATRICES[which], labels, None if which == "inverse" else 1.0)
+    labels = [numbers.fixed(v, ",.2f") if abs(v) < 1000 else numbers.number(v, 3) for v in shown.to_numpy().ravel()]
+    yield heat_map(shown, str(MATRICES[which]), labels, None if which == "inverse" else 1.0)
     notes = {
         "correlation": "Pairs do not tell all: a predictor can follow from several others and be close to none.",
         "inverse": "The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others.",
@@ -131,8 +130,8 @@ def eigenvalues(fit: Fit, scaling: collinearity.Scaling) -> Iterator[Block]:
     if scaling == "centred":
         total, vifs = (1 / sizes["eigenvalue"]).sum(), np.trace(collinearity.correlations(fit)[1])
         yield Finding(
-            f"The columns' VIFs sum to {wording.number(vifs)}, and so do the reciprocals of the eigenvalues: "
-            f"{wording.number(total)}. With no overlap, both would be {len(sizes)}."
+            f"The columns' VIFs sum to {numbers.number(vifs)}, and so do the reciprocals of the eigenvalues: "
+            f"{numbers.number(total)}. With no overlap, both would be {len(sizes)}."
         )
     else:
         yield Note(
@@ -160,7 +159,7 @@ def alone(fit: Fit) -> Iterator[Block]:
         yield Finding("No coefficient changes sign between a model of its own and this one.")
     headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
     frame = table[list(headings)].rename(columns=headings)
-    formats = wording.alike(frame[["Alone", "In the model"]], fit.bse) | {"p, alone": "p", "p, in the model": "p"}
+    formats = numbers.alike(frame[["Alone", "In the model"]], fit.bse) | {"p, alone": "p", "p, in the model": "p"}
     marked = tuple(np.flatnonzero(table["flips"]).tolist())
     yield Table(frame, formats=formats, marked=marked)
     yield Note(

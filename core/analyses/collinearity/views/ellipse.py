@@ -9,17 +9,9 @@ import pandas as pd
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Finding, Note
 from ....model.fit import Fit
+from ....text import numbers
 from ...fit.views.model_fit import estimates
 from .. import collinearity
-
-
-def closest_pair(fit: Fit) -> tuple[str, ...]:
-    """The estimable coefficients but the intercept, led by the two whose estimates are most correlated."""
-    if fit.df_model < 2:
-        return ()
-    partial = collinearity.correlations(fit)[2]
-    pair = np.unravel_index(np.abs(np.triu(partial, 1)).argmax(), partial.shape)
-    return tuple(dict.fromkeys([*partial.index[list(pair)], *partial.index]))
 
 
 def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
@@ -48,7 +40,7 @@ def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
     correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
     figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 300, **data)
     side: list[Block] = [
-        Finding(f"The two estimates have a correlation of {wording.fixed(correlation, '.2f')}."),
+        Finding(f"The two estimates have a correlation of {numbers.fixed(correlation, '.2f')}."),
         estimates(fit, tidy[["estimate", "lower", "upper"]]),
         Note(
             f"The ellipse is the joint {wording.level(fit)} region, and the dashed box the two separate intervals. "

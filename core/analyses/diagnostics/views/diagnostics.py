@@ -18,6 +18,7 @@ from ....model.influence import dfbetas, positions
 from ....model.lm import fit_model
 from ....model.remembered import remembered
 from ....model.spec import Model
+from ....text import numbers
 from .. import curvature
 from ..assumptions import ALPHA
 from ..checks import MOST_FOR_SHAPIRO, check_model
@@ -95,14 +96,14 @@ def rows(fit: Fit) -> Iterator[Block]:
     digits = len(str(fit.nobs))  # leverage and Cook's distance shrink as 1 / n, the changes as its root
     formats = dict.fromkeys(frame.columns[2:], f".{2 + digits // 2}f") | {"Studentised residual": ".2f"}
     formats |= dict.fromkeys(["Leverage", "Cook's distance"], f".{digits + 1}f")
-    formats |= dict.fromkeys(["Fitted", "Residual"], wording.precise_to(measures["residual"].std()))
+    formats |= dict.fromkeys(["Fitted", "Residual"], numbers.precise_to(measures["residual"].std()))
     if naming := name_column(fit.rows.table):
         frame.insert(0, "Name", fit.rows.table[naming].iloc[positions(fit, places)].astype("str").to_numpy())
     frame.index = frame.index.to_flat_index().rename("Row")
     yield Table(frame, "Each row's influence, the largest Cook's distance first", formats, sortable=True)
     n, p = fit.nobs, fit.rank
     guides = min(1, 2 * p / n), 4 / n, 2 * np.sqrt(p / n), 2 / np.sqrt(n)
-    leverage, cook, dffits, change = (wording.short(value, 2) for value in guides)
+    leverage, cook, dffits, change = (numbers.short(value, 2) for value in guides)
     yield Note(
         "DFBETAS is how far a coefficient falls without the row, in standard errors. Worth a "
         f"look here: leverage above {leverage}, Cook's distance above {cook}, DFFITS beyond ±{dffits} and DFBETAS "
@@ -140,7 +141,7 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
     if after.aliased.keys() - before.aliased.keys():  # the coefficients that absorb a lost one mean something else
         without.loc[~after.estimable(np.eye(len(without)))] = np.nan
     frame = pd.DataFrame({f"With {which}": before.params, "Without": without["estimate"]}, before.params.index)
-    formats = wording.alike(frame, after.bse) | {"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}
+    formats = numbers.alike(frame, after.bse) | {"Change, in SEs": "+,.2f", "p, with": "p", "p, without": "p"}
     frame["Change, in SEs"] = (frame["Without"] - before.params) / before.bse.where(before.bse > 0)
     frame["p, with"], frame["p, without"] = before.pvalues, without["p_value"]
     alpha = wording.alpha(fit)
@@ -148,7 +149,7 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
     yield Table(frame, formats=formats, marked=flipped)
     yield Note(
         f"R² goes from {before.rsquared:.3f} to {after.rsquared:.3f}, and the residual SD from "
-        f"{wording.number(before.sigma)} to {wording.number(after.sigma)}. "
+        f"{numbers.number(before.sigma)} to {numbers.number(after.sigma)}. "
         + f"A marked p-value crosses {alpha:g}. " * bool(flipped)
         + "center, scale and poly learn from the rows, so their columns change too. "
         * any(map(learns, fit.design.formula.variables))

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....display import wording
-from ....display.blocks import Block, Heading, Note, Text
+from ....display.blocks import Block, Finding, Heading, Note, Text
 from ....display.rows import named
 from ....model.fit import Fit
+from ....text import numbers
 from ...collinearity.collinearity import vif
 from ...collinearity.views import collinearity
+from ...paper import part
 from .. import assumptions, checks
 from ..assumptions import Judgement
-from . import residual_plots
+from . import residual_plots, verdicts
 from .diagnostics import TESTS, all_tests, power_name
 from .verdicts import ASSUMPTIONS, ROWS_FOR_LIMIT
 
@@ -59,31 +60,39 @@ def _test(fit: Fit, judgement: Judgement) -> str:
     p = all_tests(fit).at[key, "p_value"]
     if key == "durbin_watson":
         name, p = f"{name}, two-sided", 2 * min(p, 1 - p)
-    text = f"{name}, {wording.p_phrase(p)}"
+    text = f"{name}, {numbers.p_phrase(p)}"
     if (p < assumptions.ALPHA) == judgement.rejected:
         return text
-    return f"{text}, but {wording.p_phrase(judgement.p_value)} allowing for the number of tests"
+    return f"{text}, but {numbers.p_phrase(judgement.p_value)} allowing for the number of tests"
 
 
 def _size(fit: Fit, name: str, judgement: Judgement) -> str:
     if name == "linearity":
         power = power_name(assumptions.testable_bends(fit)[0])
-        return f"Adding {power} would remove {wording.percent(judgement.size)} of the unexplained variation"
+        return f"Adding {power} would remove {numbers.percent(judgement.size)} of the unexplained variation"
     if name == "variance":
-        ratio = wording.fixed(judgement.size, ",.2f")
+        ratio = numbers.fixed(judgement.size, ",.2f")
         return f"The residual SD is {ratio} times as large where the test expects most spread as where it expects least"
     if name == "independence":
-        return f"Each residual has a correlation of {wording.fixed(judgement.size, '.2f')} with the one before"
+        return f"Each residual has a correlation of {numbers.fixed(judgement.size, '.2f')} with the one before"
     if name == "normality":
-        skewness, kurtosis = (wording.fixed(v, ",.2f") for v in (judgement.size, checks.shape(fit).kurtosis))
+        skewness, kurtosis = (numbers.fixed(v, ",.2f") for v in (judgement.size, checks.shape(fit).kurtosis))
         eased = judgement.failed and fit.nobs >= ROWS_FOR_LIMIT
         start = "With this many rows, prediction intervals suffer more than tests. " if eased else ""
         return f"{start}Skewness is {skewness} and excess kurtosis {kurtosis}, against 0 for a normal"
     measures = fit.augment()
     distance, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
     subject = "It also" if furthest == distance.idxmax() else named(fit, [furthest], capital=True)
-    t = wording.fixed(checks.outlier_test(fit)[0], ",.2f")
+    t = numbers.fixed(checks.outlier_test(fit)[0], ",.2f")
     return (
         f"{named(fit, [distance.idxmax()], capital=True)} has the largest Cook's distance, "
-        f"{wording.short(distance.max())}. {subject} lies furthest out, with a studentised residual of {t}"
+        f"{numbers.short(distance.max())}. {subject} lies furthest out, with a studentised residual of {t}"
     )
+
+
+def judged(fit: Fit, name: str, ordered: bool) -> Finding:
+    """An assumption's verdict, with the size of the departure and its test."""
+    verdict = verdicts.verdict(fit, name, ordered)
+    reasons = [each.text for each in part(assumption(fit, name, ordered)) if isinstance(each, Text)]
+    words = [f"{verdicts.ASSUMPTIONS[name]}." if name == "collinearity" and reasons else verdict.text, *reasons]
+    return Finding(" ".join(words), verdict.verdict)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ....display.rows import named
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....formula import editing
 from ....formula.syntax import parse_expression
 from ....formula.terms import Formula
 from ....model.fit import Fit
 from ....model.spec import Inference, Model
+from ....text import listing
 from ...effects import effects
 from .. import assumptions, checks, curvature
 from ..response_scale import better_response

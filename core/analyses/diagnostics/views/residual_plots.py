@@ -14,6 +14,7 @@ from ....display import charts, wording
 from ....display.blocks import Block, Hint, Note
 from ....errors import HatmatrixError
 from ....model.fit import Fit
+from ....text import numbers
 from ...scatter.smoothing import level_means, smooth
 from ...scatter.views.row_plot import Axis, axis_of, drawn, row_plot
 from .. import partial_residuals as partial
@@ -146,7 +147,7 @@ def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
         if hat[0] < right:
             contours += [(hat, sign * np.sqrt(level * fit.rank * (1 - hat) / hat)) for sign in (1, -1)]
     yield row_plot(fit, x, y, Axis("Leverage"), "Standardised residual", height, contours, named=distance, zero=True)
-    shown = " and ".join(map(wording.short, levels[: len(contours) // 2]))
+    shown = " and ".join(map(numbers.short, levels[: len(contours) // 2]))
     yield Note(
         "Good: no dot alone in a right-hand corner."
         + f" The dashed curves mark a Cook's distance of {shown}." * bool(contours)
@@ -165,7 +166,7 @@ def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator
     title = f"{fit.design.formula.response.label}, given the others"
     yield row_plot(fit, x, y, Axis(f"{coefficient}, given the others"), title, height, curve=(ends, slope * ends))
     yield Note(
-        f"An added-variable plot: the line's slope is the coefficient, {wording.short(slope, 4)}. Good: it rests on "
+        f"An added-variable plot: the line's slope is the coefficient, {numbers.short(slope, 4)}. Good: it rests on "
         "many dots, not a few."
     )
 

@@ -9,9 +9,9 @@ from ....columns import Array
 from ....display import wording
 from ....display.blocks import Block, Columns, Finding, Verdict
 from ....display.rows import named
-from ....errors import listing
 from ....model.fit import Fit
 from ....model.remembered import remembered
+from ....text import listing, numbers
 from ...collinearity.views import collinearity
 from .. import assumptions, checks
 from ..assumptions import Judgement
@@ -70,7 +70,7 @@ def check_first(fit: Fit, ordered: bool) -> str:
 
 
 def _far_rows(fit: Fit) -> str:
-    labels, share = far_out(fit), wording.percent(assumptions.judge(fit)["outliers"].size)
+    labels, share = far_out(fit), numbers.percent(assumptions.judge(fit)["outliers"].size)
     start = "is far out: check it first. It holds" if len(labels) == 1 else "are far out: check them first. They hold"
     return f"{named(fit, labels, capital=True)} {start} {share} of the unexplained variation"
 

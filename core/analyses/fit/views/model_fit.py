@@ -11,10 +11,11 @@ import pandas as pd
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Code, Columns, Equation, Figure, Finding, Hint, Metrics, Note, Table
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.suggest import suggest
 from ....model.summary import why_aliased
+from ....text import listing, numbers
 from .sentences import sentence
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
@@ -52,13 +53,13 @@ def _metrics(fit: Fit) -> Metrics:
     formula, test = fit.design.formula, fit.overall
     return Metrics(
         (
-            ("R²" if formula.intercept else "Uncentred R²", wording.fixed(fit.rsquared, ".4f")),
-            ("Adjusted R²", wording.fixed(fit.rsquared_adj, ".4f")),
-            ("Residual SD", wording.number(fit.sigma)),
-            (f"F on {test.df_num:,} and {test.df_denom:,} df", wording.number(test.fvalue)),
-            ("p", wording.p_value(test.pvalue)),
-            ("AIC", wording.fixed(fit.aic, ",.1f")),
-            ("BIC", wording.fixed(fit.bic, ",.1f")),
+            ("R²" if formula.intercept else "Uncentred R²", numbers.fixed(fit.rsquared, ".4f")),
+            ("Adjusted R²", numbers.fixed(fit.rsquared_adj, ".4f")),
+            ("Residual SD", numbers.number(fit.sigma)),
+            (f"F on {test.df_num:,} and {test.df_denom:,} df", numbers.number(test.fvalue)),
+            ("p", numbers.p_value(test.pvalue)),
+            ("AIC", numbers.fixed(fit.aic, ",.1f")),
+            ("BIC", numbers.fixed(fit.bic, ",.1f")),
         )
     )
 
@@ -67,7 +68,7 @@ def _answer(fit: Fit) -> Finding:
     formula, test = fit.design.formula, fit.overall
     response = formula.response.label
     if not fit.df_model:
-        mean = wording.number(fit.params.iloc[0])
+        mean = numbers.number(fit.params.iloc[0])
         text = f"With no predictor that varies, the model is the {wording.weighted(fit)}mean of {response}, {mean}."
         return Finding(text, lead=True)
     if not fit.ssr:
@@ -79,7 +80,7 @@ def _answer(fit: Fit) -> Finding:
     if np.isnan(test.pvalue):
         return Finding(f"{text}. These standard errors cannot test all its terms at once.", lead=True)
     chance = "more than chance would" if test.pvalue < wording.alpha(fit) else "no more than chance could"
-    return Finding(f"{text}, {chance} ({wording.p_phrase(test.pvalue)}).", lead=True)
+    return Finding(f"{text}, {chance} ({numbers.p_phrase(test.pvalue)}).", lead=True)
 
 
 def _product(fit: Fit, place: int) -> str:
@@ -93,10 +94,10 @@ def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
     """A frame with the columns of `Fit.tidy`, under the headings that readers know."""
     headings = wording.interval(fit) | {"std_error": "Std. error", "p_value": "p", "standardized": "Standardised"}
     own_unit = tidy.filter(["estimate", "std_error", "lower", "upper"]).rename(columns=headings)
-    formats = wording.alike(own_unit, tidy.get("std_error", (tidy["upper"] - tidy["lower"]) / 4))
+    formats = numbers.alike(own_unit, tidy.get("std_error", (tidy["upper"] - tidy["lower"]) / 4))
     if "standardized" in tidy:
         scaled = tidy["standardized"]
-        formats |= wording.alike(scaled.to_frame("Standardised"), (scaled / tidy["t"]).abs().clip(upper=0.1))
+        formats |= numbers.alike(scaled.to_frame("Standardised"), (scaled / tidy["t"]).abs().clip(upper=0.1))
     return Table(tidy.rename(columns=headings), title, formats | {"t": ",.2f", "p": "p"})
 
 

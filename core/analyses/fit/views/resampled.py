@@ -10,6 +10,7 @@ from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note, Table
 from ....model.fit import Fit
+from ....text import numbers
 from ..bootstrap import Bootstrap
 
 RESAMPLES = {500: "500", 2000: "2,000", 10_000: "10,000"}
@@ -35,7 +36,7 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     } | ({"resamples": "Resamples"} if result.incomplete else {})
     frame = table[list(headings)].rename(columns=headings)
     frame.insert(1, "Std. error", fit.bse)
-    formats = wording.alike(frame.drop(columns="Resamples", errors="ignore"), fit.bse)
+    formats = numbers.alike(frame.drop(columns="Resamples", errors="ignore"), fit.bse)
     if result.incomplete:
         yield Finding(
             f"{result.incomplete:,} of {total:,} resamples could not estimate every coefficient, for want of a rare "

@@ -4,12 +4,12 @@ import numpy as np
 
 from ....columns import kind
 from ....display import wording
-from ....errors import listing
 from ....formula.functions import is_call
 from ....formula.syntax import Expression
 from ....model.design import Column, Part
 from ....model.fit import Fit
 from ....model.summary import why_aliased
+from ....text import listing, numbers
 
 _BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
 
@@ -45,14 +45,14 @@ def _interaction(fit: Fit, column: Column, value: float) -> str:
         subject = f"the interaction of {listing(_part_name(fit, part) for part in rest)}"
     step, size = _step(fit, last)
     start, partners = fit.params.iloc[fit.design.place(tuple(rest))], _partners(fit, tuple(rest))
-    change = f"{'+' if value > 0 else ''}{wording.short(value * size)}"
+    change = f"{'+' if value > 0 else ''}{numbers.short(value * size)}"
     if np.isnan(start):
         return f"{step}, {subject} changes by {change}{_where(fit, _partners(fit, column))}."
     if last[0] not in factors:
         zero = _baseline(fit, partners)
-        return f"{step}, {subject} changes by {change}, from {wording.short(start)} where {zero}."
-    digits = next((k for k in range(3, 9) if wording.short(start, k) != wording.short(start + value, k)), 3)
-    before, after = wording.short(start, digits), wording.short(start + value, digits)
+        return f"{step}, {subject} changes by {change}, from {numbers.short(start)} where {zero}."
+    digits = next((k for k in range(3, 9) if numbers.short(start, k) != numbers.short(start + value, k)), 3)
+    before, after = numbers.short(start, digits), numbers.short(start + value, digits)
     where = _where(fit, [each for each in partners if each != last[0]])
     return f"{step}, {subject} is {after} rather than {before}{where}."
 
@@ -70,7 +70,7 @@ def is_comparison(fit: Fit, place: int) -> bool:
 def _intercept(fit: Fit, value: float) -> str:
     formula = fit.design.formula
     if not formula.variables:
-        return f"The {wording.weighted(fit)}mean of {formula.response.label} is {wording.short(value, 4)}."
+        return f"The {wording.weighted(fit)}mean of {formula.response.label} is {numbers.short(value, 4)}."
     amount = _with_unit(fit, formula.response, value, 4)
     where = _baseline(fit, list(formula.variables)) if len(formula.variables) <= 3 else ""
     where = where or "every numeric term is 0" + " and every factor is at its reference level" * any(
@@ -109,19 +109,19 @@ def _change(fit: Fit, amount: float) -> str:
         with np.errstate(over="ignore"):
             share = float(np.expm1(amount * np.log(_BASES[response.head])))
         direction = "higher" if share >= 0 else "lower"
-        return f"the median {response.parts[0].label} is {wording.short(100 * abs(share))}% {direction}"
+        return f"the median {response.parts[0].label} is {numbers.short(100 * abs(share))}% {direction}"
     direction = "higher" if amount >= 0 else "lower"
     return f"{response.label} is on average {_with_unit(fit, response, abs(amount))} {direction}"
 
 
 def _with_unit(fit: Fit, variable: Expression, value: float, digits: int = 3) -> str:
-    return _amount(wording.short(value, digits), wording.unit(fit.rows.table, variable))
+    return _amount(numbers.short(value, digits), wording.unit(fit.rows.table, variable))
 
 
 def _amount(number: str, unit: str) -> str:
     unit = "percentage points" if unit == "%" else unit
     singular = number == "1" and unit in ("years", "dollars", "percentage points")
-    return wording.with_unit(number, unit[:-1] if singular else unit)
+    return numbers.with_unit(number, unit[:-1] if singular else unit)
 
 
 def _shared_columns(fit: Fit, column: Column) -> list[str]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
+from ....text import listing
 from ..anova import anova
 from .f_test import in_full
 

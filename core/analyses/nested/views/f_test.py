@@ -13,6 +13,7 @@ from ....display.blocks import Block, Columns, Figure, Heading, Latex, Text
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
+from ....text import numbers
 
 
 def rejects(fit: Fit, test: FTest) -> bool:
@@ -37,12 +38,12 @@ def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Bloc
         Latex(_statistic(fit, test)),
     ]
     if test.df_num == 1:
-        steps.append(Latex(rf"|t| = {wording.tex(np.sqrt(test.fvalue))}, \quad t^2 = {wording.tex(test.fvalue)} = F"))
+        steps.append(Latex(rf"|t| = {numbers.tex(np.sqrt(test.fvalue))}, \quad t^2 = {numbers.tex(test.fvalue)} = F"))
     steps += [
         Heading("Conclusion"),
         Text(
-            f"F = {wording.number(test.fvalue)} is {'above' if rejected else 'below'} the {size} critical value, "
-            f"{wording.number(critical)} ({wording.p_phrase(test.pvalue)}), so H₀ is "
+            f"F = {numbers.number(test.fvalue)} is {'above' if rejected else 'below'} the {size} critical value, "
+            f"{numbers.number(critical)} ({numbers.p_phrase(test.pvalue)}), so H₀ is "
             + ("rejected." if rejected else "not rejected, which does not prove it.")
         ),
     ]
@@ -54,10 +55,10 @@ def _statistic(fit: Fit, test: FTest) -> str:
     if fit.inference.robust:
         wald = r"(Lb - c)'(L \hat V L')^{-1}(Lb - c)"
         return (
-            rf"F = \frac{{{wald}}}{{q}} = \frac{{{wording.tex(q * test.fvalue)}}}{{{q}}} = {wording.tex(test.fvalue)}"
+            rf"F = \frac{{{wald}}}{{q}} = \frac{{{numbers.tex(q * test.fvalue)}}}{{{q}}} = {numbers.tex(test.fvalue)}"
         )
-    numbers = rf"\frac{{{wording.tex(test.sum_sq)} / {q}}}{{{wording.tex(fit.ssr)} / {fit.df_resid}}}"
-    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {numbers} = {wording.tex(test.fvalue)}"
+    worked = rf"\frac{{{numbers.tex(test.sum_sq)} / {q}}}{{{numbers.tex(fit.ssr)} / {fit.df_resid}}}"
+    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {worked} = {numbers.tex(test.fvalue)}"
 
 
 def _density(test: FTest, critical: float, size: str) -> Figure:
@@ -70,7 +71,7 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
     curve = pd.DataFrame({"x": x, "y": np.minimum(density, 1.0) if test.df_num == 1 else density})
     beyond = test.fvalue > end
     marks = pd.DataFrame(
-        {"x": [min(test.fvalue, end)], "label": [f"F = {wording.number(test.fvalue)}" + (" →" if beyond else "")]}
+        {"x": [min(test.fvalue, end)], "label": [f"F = {numbers.number(test.fvalue)}" + (" →" if beyond else "")]}
     )
     position = (
         charts.x(f"F on {test.df_num:,} and {test.df_denom:,} df", scale={"domain": [0, end], "nice": False}),

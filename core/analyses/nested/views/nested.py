@@ -7,10 +7,11 @@ import pandas as pd
 
 from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....formula.terms import Term
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
+from ....text import listing, numbers
 from ..anova import anova
 from ..nested import change_tests, compare, nested_tests
 from .anova_table import against_zero, require_terms
@@ -28,7 +29,7 @@ def _one_at_a_time(fit: Fit) -> Iterator[Block]:
     table = anova(fit).iloc[[k for k, term in enumerate(terms) if not any(map(term.is_margin_of, terms))]]
     p = table["p_value"].dropna()
     if len(p) > 1:
-        text = f"Tested one at a time, the weakest term is {p.idxmax()} ({wording.p_phrase(p.max())})."
+        text = f"Tested one at a time, the weakest term is {p.idxmax()} ({numbers.p_phrase(p.max())})."
     else:
         text = "Choose the terms to drop."
     yield Finding(text, lead=True)

@@ -11,6 +11,7 @@ from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.remembered import remembered
 from ....model.solver.chunks import BLOCK_ROWS
+from ....text import numbers
 from ...effects import effects
 from ..forecast import median_weight, ranges
 
@@ -63,7 +64,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
 
 def span(fit: Fit, name: str) -> str:
     ends = (effects.describe_value(fit, name, end) for end in ranges(fit)[name])
-    return "from {} to {}".format(*map(wording.datum, ends))
+    return "from {} to {}".format(*map(numbers.datum, ends))
 
 
 def completed(fit: Fit, case: Case) -> dict[str, Any]:

@@ -10,10 +10,11 @@ import pandas as pd
 from ....columns import kind
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Hint, Note, Table
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....formula import syntax
 from ....model.fit import Fit
 from ....model.influence import positions
+from ....text import listing, numbers
 from ...effects import effects
 from ...scatter.views.row_plot import Axis, drawn
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges
@@ -41,7 +42,7 @@ def _format(scale: pd.DataFrame) -> str | None:
         return None
     estimate, low = scale.iloc[0, :2]
     margin = estimate - low if estimate > low > -np.inf else np.nan
-    return wording.precise_to(np.fmin(np.fmax(abs(estimate), margin) / 10, 10 * margin) or 1)
+    return numbers.precise_to(np.fmin(np.fmax(abs(estimate), margin) / 10, 10 * margin) or 1)
 
 
 def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
@@ -52,10 +53,10 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
         raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
     unit = wording.unit(fit.rows.table, response)
     spec = _format(shown)
-    figures = (wording.fixed(each, spec) if spec else wording.number(each) for each in shown.iloc[0])
-    estimate, _, _, low, high = (wording.with_unit(each, unit) for each in figures)
+    figures = (numbers.fixed(each, spec) if spec else numbers.number(each) for each in shown.iloc[0])
+    estimate, _, _, low, high = (numbers.with_unit(each, unit) for each in figures)
     median = "median " * (response != fit.design.formula.response)
-    weight = f" of weight {wording.short(values[fit.model.weights])}" if fit.model.weights else ""
+    weight = f" of weight {numbers.short(values[fit.model.weights])}" if fit.model.weights else ""
     level = wording.level(fit)
     sentences = [f"The predicted {median}{response.label} is {estimate}."]
     if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
@@ -80,7 +81,7 @@ def _reach(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
     if row["hidden"]:
         return Finding(
             "Each value is within its own range, but together they lie outside the data: the leverage is "
-            f"{wording.short(row['leverage'])}, and no fitted row's is above {wording.short(largest_leverage(fit))}.",
+            f"{numbers.short(row['leverage'])}, and no fitted row's is above {numbers.short(largest_leverage(fit))}.",
             "caution",
         )
     return Finding("This case lies within the data.", "good")

@@ -6,9 +6,9 @@ import pandas as pd
 
 from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
-from ....errors import listing
 from ....model.fit import Fit
 from ....model.rows import name_rows
+from ....text import listing, numbers
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..new_rows import NewRows
 from .predict import caveats
@@ -35,11 +35,11 @@ def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
     while added.columns.isin(new.given.columns).any():
         added = added.add_suffix(" (new)")
     shown = pd.concat([added.iloc[:_MOST_SHOWN], new.given.iloc[:_MOST_SHOWN, :_MOST_COLUMNS]], axis="columns")
-    formats = {name: wording.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
+    formats = {name: numbers.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
     blocks = list(_findings(fit, new, table, added.iloc[:, 0].notna()))
     blocks.append(Table(shown.rename_axis("Row"), "Predictions", formats, sortable=True))
     if (weights := fit.model.weights) and weights not in new.matched:
-        median = wording.short(median_weight(fit))
+        median = numbers.short(median_weight(fit))
         blocks.append(Note(f"The file has no column {weights}, so each new row has the median weight, {median}."))
     if len(table) > _MOST_SHOWN:
         blocks.append(Note(f"The first {_MOST_SHOWN:,} rows are shown. The download has all."))

@@ -10,6 +10,7 @@ from ....display import charts, wording
 from ....display.blocks import Block, Finding, Note
 from ....formula.syntax import Expression
 from ....model.fit import Fit
+from ....text import numbers
 from ...summary import two_way as classes
 from .. import small_models as scatter
 
@@ -42,7 +43,7 @@ def lead(fit: Fit) -> Iterator[Block]:
         yield Finding(f"There is no numeric predictor that varies, to plot {response} against.", lead=True)
         return
     count = len(own)
-    measure = f"{wording.weighted(fit)}correlation of {wording.fixed(r, '.2f')}"
+    measure = f"{wording.weighted(fit)}correlation of {numbers.fixed(r, '.2f')}"
     if count > 1:
         text = f"Of the {count:,} numeric predictors, {closest.label} follows {response} most closely, with a {measure}"
     else:
@@ -80,7 +81,7 @@ def numeric_title(table: pd.DataFrame, variable: Expression) -> str:
 def spelled(table: pd.DataFrame, variable: Expression, values: Array) -> list[str]:
     if is_date(table, variable):
         return [classes.day(value) for value in values.tolist()]
-    return wording.observed(values.tolist(), 7)
+    return numbers.observed(values.tolist(), 7)
 
 
 def ticks(table: pd.DataFrame, variable: Expression, low: float, high: float, about: int) -> dict[float, str]:

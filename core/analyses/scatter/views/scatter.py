@@ -11,10 +11,10 @@ import pandas as pd
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note, Unavailable
-from ....errors import listing
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
+from ....text import listing, numbers
 from ...effects import effects
 from ...nested.anova import anova
 from ...predict.forecast import median_weight
@@ -121,19 +121,19 @@ def _sentence(model: Fit, x: Expression, degree: int, by: str | None) -> str:
         if degree == 1:
             text += f" The slopes are {listing(_slopes(model, x, by), len(charts.GROUPS))}."
         if model.ssr and np.isfinite(p := anova(model)["p_value"].iloc[-2]):
-            text += f" The test that the {shape}s are parallel gives {wording.p_phrase(p)}."
+            text += f" The test that the {shape}s are parallel gives {numbers.p_phrase(p)}."
         return text
     if model.aliased:
         return f"{x.label} has one value in these rows, so no slope can be estimated."
     last = model.tidy().iloc[-1]
     if degree == 2:
-        test = f" The test of no bend gives {wording.p_phrase(last['p_value'])}." * bool(np.isfinite(last["p_value"]))
+        test = f" The test of no bend gives {numbers.p_phrase(last['p_value'])}." * bool(np.isfinite(last["p_value"]))
         return f"A parabola in {x.label} accounts for {share}.{test}"
-    slope, lower, upper = (wording.short(last[name]) for name in ("estimate", "lower", "upper"))
+    slope, lower, upper = (numbers.short(last[name]) for name in ("estimate", "lower", "upper"))
     interval = f" ({wording.level(model)} interval {lower} to {upper})" * bool(model.ssr and np.isfinite(last["lower"]))
     step = " a day" * plotted.is_date(model.rows.table, x)
     if model.design.formula.intercept:
-        share += f" (r = {wording.fixed(np.copysign(np.sqrt(model.rsquared), last['estimate']), '.2f')})"
+        share += f" (r = {numbers.fixed(np.copysign(np.sqrt(model.rsquared), last['estimate']), '.2f')})"
     return f"On its own, {x.label} accounts for {share}. The slope is {slope}{step}{interval}."
 
 
@@ -142,7 +142,7 @@ def _slopes(model: Fit, x: Expression, by: str) -> Iterator[str]:
     for level, value in effects.levels_of(model, by).items():
         ends = scatter.curve(model, x, np.array([seen.min(), seen.max()]), {by: value}).iloc[[0, -1]]
         slope = (ends["fit"].diff() / ends["x"].diff()).iloc[-1]
-        yield f"{wording.short(slope) if np.isfinite(slope) else 'unknown'} for {level}"
+        yield f"{numbers.short(slope) if np.isfinite(slope) else 'unknown'} for {level}"
 
 
 def _legend(model: Fit, x: Expression, options: Options, by: str | None) -> Iterator[str]:
@@ -153,7 +153,7 @@ def _legend(model: Fit, x: Expression, options: Options, by: str | None) -> Iter
         if options.prediction:
             yield f"The pale band is the {level} prediction interval for a new row."
             if weighted and model.model.weights not in (*x.columns, by):
-                yield f"That row has the median weight, {wording.short(median_weight(model))}."
+                yield f"That row has the median weight, {numbers.short(median_weight(model))}."
             if model.inference.robust:
                 yield "It cannot use robust errors, and assumes a constant variance."
         if by is not None and (options.confidence or options.prediction) and not model.inference.robust:

@@ -14,6 +14,7 @@ from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
 from ....model.prediction import predict
+from ....text import numbers
 from ...effects import effects
 from ...effects.views import held_at
 from .. import small_models as scatter
@@ -118,12 +119,12 @@ def _sentence(fit: Fit, model: Fit, held: Mapping[str, Any]) -> str:
             f"This is the full model at {held_at(fit, held)}. Each point is adjusted to those values, so that its "
             "height above the surface is its residual."
         )
-    share = f"{'R²' if model.design.formula.intercept else 'uncentred R²'} = {wording.fixed(model.rsquared, '.3f')}"
+    share = f"{'R²' if model.design.formula.intercept else 'uncentred R²'} = {numbers.fixed(model.rsquared, '.3f')}"
     if model is fit:
         return f"This is the whole model, {wording.formula(fit)}, with {share}."
     return (
         f"This is the model of these two alone, {wording.formula(model)}, with {share}. "
-        f"The model in the sidebar has {wording.fixed(fit.rsquared, '.3f')}."
+        f"The model in the sidebar has {numbers.fixed(fit.rsquared, '.3f')}."
     )
 
 
@@ -134,4 +135,4 @@ def _legend(model: Fit, options: Options, holed: bool) -> Iterator[str]:
     if options.confidence:
         yield f"The pale surfaces bound the {wording.level(model)} confidence interval for the mean."
     if options.ellipsoid:
-        yield f"If the data were normal, the ellipsoid would hold about {wording.percent(options.ellipsoid)} of it."
+        yield f"If the data were normal, the ellipsoid would hold about {numbers.percent(options.ellipsoid)} of it."

@@ -18,6 +18,7 @@ from ....errors import HatmatrixError
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
+from ....text import numbers
 from ...summary import describe
 from . import plotted
 
@@ -54,7 +55,7 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     )
     correlation = describe.covariances(values, fit.rows.weights)[1]
     words = list(_titles([each.label for each in variables]))
-    words += [(b + 0.5, k - a - 0.5, "r = " + wording.fixed(correlation[a, b], ".2f")) for a, b in pairs]
+    words += [(b + 0.5, k - a - 0.5, "r = " + numbers.fixed(correlation[a, b], ".2f")) for a, b in pairs]
     data = {
         "points": dots[np.isfinite(dots["x"] + dots["y"])],
         "words": pd.DataFrame(words, columns=["x", "y", "text"]),

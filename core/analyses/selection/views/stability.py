@@ -8,8 +8,8 @@ import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Heading, Note, Table, Unavailable
-from ....errors import listing
 from ....model.fit import Fit
+from ....text import listing, numbers
 from ...fit.views import resampled
 from ..stability import FOLDS, Stability, Tally, stability
 from .stepwise import Search
@@ -30,10 +30,10 @@ def report(fit: Fit, search: Search, progress: Callable[[float], None] | None = 
 
 def _verdict(fit: Fit, result: Stability, search: Search) -> Finding:
     errors, base = result.errors, _base(fit, search)
-    typical = wording.fixed(np.median(result.shuffled), ".3f")
+    typical = numbers.fixed(np.median(result.shuffled), ".3f")
     found = (
-        f"R² is {wording.fixed(result.rsquared, '.3f')}, and the same search typically finds "
-        f"{typical} in a shuffled response ({wording.p_phrase(result.p_value)})"
+        f"R² is {numbers.fixed(result.rsquared, '.3f')}, and the same search typically finds "
+        f"{typical} in a shuffled response ({numbers.p_phrase(result.p_value)})"
     )
     beyond = " beyond the terms that must stay" * bool(search.keep)
     if result.p_value >= wording.alpha(fit) and result.p_value > 1 / len(result.shuffled):
@@ -64,7 +64,7 @@ def _chosen(fit: Fit, result: Stability) -> Iterator[Block]:
         doubtful = terms.index[terms["chosen"] & (terms["share"] < 0.5)]
         yield Note(
             f"Of {tally.total - tally.skipped:,} resamples of {resampled.drawn(fit)}, "
-            f"{wording.percent(result.same_model)} choose exactly this model. A firm term is chosen in nearly all."
+            f"{numbers.percent(result.same_model)} choose exactly this model. A firm term is chosen in nearly all."
             + f" Most leave out {listing(doubtful)}." * bool(len(doubtful))
             + f" The {_MOST_PLOTTED} terms chosen most are drawn." * (len(terms) > _MOST_PLOTTED)
             + resampled.limits(fit)

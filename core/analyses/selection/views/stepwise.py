@@ -10,8 +10,9 @@ import pandas as pd
 from ....display import charts, wording
 from ....display.abridging import abridged
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table, Text
-from ....errors import HatmatrixError, listing
+from ....errors import HatmatrixError
 from ....model.fit import Fit
+from ....text import listing, numbers
 from ...nested.nested import nested_tests
 from ..stepwise import Selection, step
 
@@ -41,7 +42,7 @@ def outcome(fit: Fit, selection: Selection) -> Iterator[Block]:
     dropped = [label for term, label in fit.design.formula.labels.items() if term not in chosen.design.spans]
     kept = "every term" if not dropped else listing(chosen.terms, 8) if chosen.terms else "no term"
     alone = " alone" * (len(chosen.terms) == 1 and bool(dropped))
-    first, last = (wording.fixed(steps["score"].iloc[k], ",.1f") for k in (0, -1))
+    first, last = (numbers.fixed(steps["score"].iloc[k], ",.1f") for k in (0, -1))
     course = f"{name} goes from {first} to {last} in {wording.count(len(steps) - 1, 'step')}"
     yield Finding(
         f"The search keeps {kept}{alone}: {course if len(steps) > 1 else 'no move is worth making'}.", lead=True

@@ -6,10 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....display import charts, wording
+from ....display import charts
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
-from ....errors import listing
 from ....model.fit import Fit
+from ....text import listing, numbers
 from ..stepwise import Selection
 from ..subsets import MOST_LISTED, SECONDS, Subsets, subsets
 
@@ -44,12 +44,12 @@ def outcome(fit: Fit, found: Subsets, selection: Selection) -> Iterator[Block]:
     if abs(gap) <= _TIE:
         verdict = "Stepwise selection finds it too" if found.proven else "Stepwise selection does as well"
     elif gap > 0:
-        verdict = f"Stepwise selection misses it by {wording.short(gap, 2)}"
+        verdict = f"Stepwise selection misses it by {numbers.short(gap, 2)}"
         verdict += ", too little to tell the two apart" * bool(gap < 2)
     else:
-        verdict = f"Stepwise selection does better, by {wording.short(-gap, 2)}"
+        verdict = f"Stepwise selection does better, by {numbers.short(-gap, 2)}"
     which = "The best of all subsets" if found.proven else "The best subset found"
-    yield Finding(f"{which} keeps {kept} ({name} {wording.fixed(best[score], ',.1f')}). {verdict}.", lead=True)
+    yield Finding(f"{which} keeps {kept} ({name} {numbers.fixed(best[score], ',.1f')}). {verdict}.", lead=True)
     if not found.proven:
         yield Finding(
             "The search ran out of time, so these are the best models found, not the proven best. "

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import core as hm
-from core.analyses.brief import Brief, brief_of
+from core.analyses.brief import Brief
 from core.analyses.paper import part
 from core.data.options import ReadOptions
 from core.data.prepare import Preparation, RowFilter
@@ -16,13 +16,14 @@ from core.display.blocks import Figure, Heading, Hint, Note, Table, Text, Unavai
 from core.model.spec import Inference, Model
 from core.project.dataset import Memo, example_dataset, file_dataset
 from core.project.project import Project
-from core.report import files
-from core.report import sections as report
-from core.report.document import document
-from core.report.method import version
-from core.report.opening import _clearest
-from core.report.writers import pictures
-from tests.report import awkward
+from core.reports import files
+from core.reports import sections as report
+from core.reports.document import document
+from core.reports.method import version
+from core.reports.opening import _clearest
+from core.reports.sections import brief_of
+from core.reports.writers import pictures
+from tests.reports import awkward
 
 CHEDDAR = hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))
 
@@ -133,7 +134,7 @@ def test_a_simulated_example_is_called_so():
         ("nested", {"nested_other": ". ~ nothing"}, 'There is no column "nothing"'),
         ("diagnostics", {"diagnostics_ordered": True}, "Residuals in the order of the rows"),
         ("diagnostics", {"diagnostics_predictor": "H2S"}, "H2S, given the others"),
-        ("collinearity", {"collinearity_scaling": "belsley"}, "uncentred, with the intercept"),
+        ("collinearity", {"collinearity_scaling": "belsley"}, "Uncentred, with the intercept"),
         ("collinearity", {"collinearity_x": "Acetic"}, "ellipse of Acetic and"),
         ("predict", {"predict_value_H2S": 99.0}, "H2S lies outside the data"),
         ("bootstrap", {"fit_resamples": 500, "fit_seed": 7}, "seed 7. From 500 resamples"),

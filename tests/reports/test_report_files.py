@@ -20,13 +20,13 @@ from core.display import charts
 from core.display.blocks import Figure, Table
 from core.display.wording import writable
 from core.project.dataset import Memo
-from core.report import files
-from core.report import sections as view
-from core.report.api import report
-from core.report.document import document
-from core.report.writers import pictures, tables
-from core.report.writers.table_text import grid, narrowed
-from tests.report import awkward
+from core.reports import files
+from core.reports import sections as view
+from core.reports.api import report
+from core.reports.document import document
+from core.reports.writers import pictures, tables
+from core.reports.writers.table_text import grid, narrowed
+from tests.reports import awkward
 
 TITLE = "</title><script>alert(1)</script>"
 

@@ -14,9 +14,9 @@ from ..data.prepare import Preparation
 from ..display import rows, wording
 from ..display.blocks import Block, Code, Note, Text
 from ..display.selectable import factor_levels
-from ..errors import listing
 from ..model.fit import Fit
 from ..model.rows import account
+from ..text import listing
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..columns import kind, level_codes, level_name, numbers, relabelled
+from ..columns import as_numbers, kind, level_codes, level_name, relabelled
 from ..formula.functions import is_call
 from ..formula.syntax import Expression
 from ..model.fit import Fit
@@ -79,7 +79,7 @@ def _plain(column: pd.Series) -> pd.Series:
         return pd.Series(relabelled(*level_codes(column)))
     if kind(column) == "date":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
-    return column if column.dtype.kind in "iu" else pd.Series(numbers(column), dtype=float, copy=False)
+    return column if column.dtype.kind in "iu" else pd.Series(as_numbers(column), dtype=float, copy=False)
 
 
 def _as_written(table: pd.DataFrame, variable: Expression, levels: tuple[str, ...]) -> Coding | None:
@@ -97,7 +97,7 @@ def _as_written(table: pd.DataFrame, variable: Expression, levels: tuple[str, ..
 
 def _exactly_as_named(column: pd.Series) -> bool:
     """Not so where the level 0.3 also stands for 0.1 + 0.2."""
-    return all(float(level_name(value)) == float(value) for value in pd.unique(numbers(column.dropna())))
+    return all(float(level_name(value)) == float(value) for value in pd.unique(as_numbers(column.dropna())))
 
 
 def _survives(text: str) -> bool:

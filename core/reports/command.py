@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..analyses.brief import brief_of
 from ..data.options import DATE_ORDERS, DECIMALS, LIMITS, PERCENTS, SCALES, AmbiguityError, ReadOptions
 from ..data.read import file_bytes
 from ..display.selectable import parse_rows
@@ -16,7 +15,7 @@ from ..project.dataset import Dataset, file_dataset
 from ..project.project import Project
 from ..project.stored import project_file
 from .api import report
-from .sections import chosen
+from .sections import brief_of, chosen
 
 _READING: dict[str, dict[str, Any]] = {
     "sheet": {},

@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 
 from ..analyses.brief import Brief
-from ..errors import HatmatrixError, alternatives
+from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..project.dataset import Memo
+from ..text import alternatives
 
 
 def report(

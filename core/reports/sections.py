@@ -1,65 +1,60 @@
 """The sections that a report can hold, in their order."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
-from ..analyses.brief import Brief
+from ..analyses.brief import Brief, Origin, Section
+from ..analyses.collinearity import section as collinearity
+from ..analyses.diagnostics import section as diagnostics
+from ..analyses.effects import section as effects
+from ..analyses.fit import section as fit_section
+from ..analyses.models import section as models
+from ..analyses.nested import section as nested
 from ..analyses.paper import guarded, part
-from ..analyses.robustness import robustness
-from ..analyses.selection import stability, subsets
+from ..analyses.predict import section as predict
+from ..analyses.robustness import section as robustness
+from ..analyses.scatter import section as scatter
+from ..analyses.selection import section as selection
+from ..analyses.summary import section as summary
 from ..display.blocks import Block, Figure, Finding, Table, Text
-from ..errors import listing, unknown
+from ..errors import unknown
 from ..model.fit import Fit
-from ..project.dataset import Memo
+from ..project.dataset import Dataset, Memo
 from ..project.project import Project
-from . import report_comparisons as compare
-from . import report_model as model
+from ..text import later, listing
 from .method import method
 from .opening import opening
 
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    view: Callable[[Fit, Brief], Iterable[Block]]
-    usual: bool = False
-    seconds: Callable[[Fit, Brief], float] = lambda fit, brief: 0  # roughly, where that can be long
-
-
 _LONG = 10  # seconds
 ALWAYS = ("findings", "method")
-# How the settings begin that show a section's page to have been used.
-_USED = {"predict": "predict.value.", "stepwise": "stepwise.", "robustness": "robustness.coefficient"}
 _OF_PREDICTORS = ("collinearity", "stepwise", "subsets", "stability")
-SECTIONS = {
-    "findings": Section("Findings", opening),
-    "method": Section("Data and method", method),
-    "summary": Section("Data summary", model.variables, True),
-    "scatter": Section("Scatter plot", model.scatter_plots, True),
-    "fit": Section("Model fit", model.model, True),
-    "effects": Section("Effects", model.effect_plots, True),
-    "nested": Section("Tests of terms", compare.tests, True),
-    "diagnostics": Section("Diagnostics", model.checks, True),
-    "collinearity": Section("Collinearity", compare.overlap, True),
-    "predict": Section("Prediction", model.prediction),
-    "bootstrap": Section("Bootstrap", model.bootstrapped, False, model.bootstrap_seconds),
-    "stepwise": Section("Stepwise selection", compare.selection),
-    "subsets": Section(
-        "All subsets", compare.all_subsets, False, lambda fit, _: subsets.SECONDS * (len(fit.terms) > 40)
-    ),
-    "stability": Section("Stability", compare.steadiness, False, lambda fit, _: stability.expected_seconds(fit)),
-    "robustness": Section("Robustness", compare.survival, False, lambda fit, _: robustness.expected_seconds(fit)),
-    "saved": Section("Saved models", compare.saved_models),
-}
+_IN_ORDER = (
+    Section("findings", later("Findings"), opening),
+    Section("method", later("Data and method"), method),
+    summary.SECTION,
+    scatter.SECTION,
+    fit_section.FIT,
+    effects.SECTION,
+    nested.SECTION,
+    diagnostics.SECTION,
+    collinearity.SECTION,
+    predict.SECTION,
+    fit_section.BOOTSTRAP,
+    selection.STEPWISE,
+    selection.SUBSETS,
+    selection.STABILITY,
+    robustness.SECTION,
+    models.SECTION,
+)
+SECTIONS = {each.id: each for each in _IN_ORDER}
 
 
 def is_usual(key: str, brief: Brief) -> bool:
-    return SECTIONS[key].usual or (key == "saved" and bool(brief.saved))
+    return SECTIONS[key].usual(brief)
 
 
 def starts_on(fit: Fit, key: str, brief: Brief) -> bool:
-    used = key in _USED and brief.touched(_USED[key]) and SECTIONS[key].seconds(fit, brief) <= _LONG
-    return is_usual(key, brief) or bool(used)
+    used = SECTIONS[key].used(fit, brief) and SECTIONS[key].seconds(fit, brief) <= _LONG
+    return is_usual(key, brief) or used
 
 
 def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
@@ -89,7 +84,7 @@ def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
 
 
 def written(fit: Memo[Fit], keys: Iterable[str], brief: Brief) -> Iterator[tuple[str, list[Block]]]:
-    return ((SECTIONS[key].title, fit(section, key, brief)) for key in keys)
+    return ((str(SECTIONS[key].title), fit(section, key, brief)) for key in keys)
 
 
 def usual_title(fit: Fit) -> str:
@@ -109,7 +104,15 @@ def exhibits(blocks: Iterable[Block]) -> dict[str, Table | Figure]:
 
 
 def wait(fit: Fit, keys: Iterable[str], brief: Brief) -> list[Block]:
-    slow = [SECTIONS[key].title for key in keys if SECTIONS[key].seconds(fit, brief) > _LONG]
+    slow = [str(SECTIONS[key].title) for key in keys if SECTIONS[key].seconds(fit, brief) > _LONG]
     return [
         Finding(f"With a model of this size, a download will wait a good while for {listing(slow)}.", "caution")
     ] * bool(slow)
+
+
+def brief_of(dataset: Dataset, project: Project) -> Brief:
+    """It is a cache key, so it leaves out the settings that change no section."""
+    reading = dataset.reading
+    choices = tuple(each.sentence for each in reading.choices if not each.routine)
+    settings = tuple(pair for pair in project.settings if not (pair[0].startswith("report.") or pair[0] == "selected"))
+    return Brief(Origin(project.source, len(reading.table), choices), settings, project.saved)

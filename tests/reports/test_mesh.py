@@ -2,7 +2,7 @@ import numpy as np
 import pyvista
 
 from core.display import scenes
-from core.report.writers.mesh import ply
+from core.reports.writers.mesh import ply
 
 
 def test_a_scene_reads_back_in_its_colours_and_in_a_unit_cube(tmp_path):

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pandas as pd
 
-from core.report.writers.csv_text import csv_bytes
+from core.reports.writers.csv_text import csv_bytes
 
 
 def cells(table):

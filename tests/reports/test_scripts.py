@@ -13,11 +13,11 @@ import pytest
 from core.data.prepare import Preparation, RowFilter, prepare
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
-from core.report.data_table import data_table
-from core.report.scripts.python_script import python_script
-from core.report.scripts.r_script import r_script
-from core.report.writers.csv_text import csv_bytes
-from tests.report import awkward
+from core.reports.data_table import data_table
+from core.reports.scripts.python_script import python_script
+from core.reports.scripts.r_script import r_script
+from core.reports.writers.csv_text import csv_bytes
+from tests.reports import awkward
 
 FULL = Model('log(y) ~ sqrt(x) * g + `=1+1` + `"); system("x`', "w", (3, 20), (("g", "low"),))
 CASES = {

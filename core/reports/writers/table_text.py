@@ -37,17 +37,21 @@ def _words(texts: list[str], whole: bool) -> list[str]:
 def grid(table: Table) -> Grid:
     frame = flat(table)
     columns = [[str(label) for label in table.frame.index]]
-    columns += [cells(column, table.formats.get(name)) for name, column in frame.iloc[:, 1:].items()]
+    columns += [cells(column, table.formats.get(name)) for name, column in _undrawn(table).items()]
     numeric = [False, *(dtype.kind in "fiu" for dtype in frame.dtypes.iloc[1:])]
     return Grid([list(frame.columns), *map(list, zip(*columns, strict=True))], numeric)
 
 
 def flat(table: Table) -> pd.DataFrame:
     """With the row headings as a first column, and without histograms."""
-    frame = table.frame.loc[:, [not each for each in _drawn(table)]].rename(columns=str).reset_index(drop=True)
+    frame = _undrawn(table).rename(columns=lambda column: str(table.heading(column))).reset_index(drop=True)
     index = table.frame.index
     frame.insert(0, str(index.name or ""), index.to_flat_index(), allow_duplicates=True)
     return frame
+
+
+def _undrawn(table: Table) -> pd.DataFrame:
+    return table.frame.loc[:, [not each for each in _drawn(table)]]
 
 
 def _drawn(table: Table) -> list[bool]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..analyses.brief import Brief
-from ..analyses.diagnostics.views import evidence, verdicts
+from ..analyses.diagnostics.views import verdicts
+from ..analyses.diagnostics.views.evidence import judged
 from ..analyses.fit.views import model_fit
 from ..analyses.fit.views.sentences import is_comparison, sentence
 from ..analyses.nested.anova import anova
@@ -13,8 +14,8 @@ from ..analyses.nested.views import anova_table
 from ..analyses.paper import part
 from ..display import wording
 from ..display.blocks import Block, Finding, Text
-from ..errors import listing
 from ..model.fit import Fit
+from ..text import listing, numbers
 
 _MOST_EFFECTS = 3
 
@@ -42,7 +43,7 @@ def _spread(fit: Fit) -> str:
     if not fit.ssr or fit.model.weights is not None:
         return ""
     unit = wording.unit(fit.rows.table, fit.design.formula.response)
-    return f" The residual standard deviation is {wording.with_unit(wording.short(fit.sigma), unit)}."
+    return f" The residual standard deviation is {numbers.with_unit(numbers.short(fit.sigma), unit)}."
 
 
 def _terms(fit: Fit) -> Iterator[Block]:
@@ -74,17 +75,9 @@ def _clearest(fit: Fit) -> Iterator[str]:
     for k in chosen:
         row = tidy.iloc[k]
         text = sentence(fit, k, row["estimate"]).removesuffix(".")
-        estimate, low, high = (wording.short(row[name]) for name in ("estimate", "lower", "upper"))
+        estimate, low, high = (numbers.short(row[name]) for name in ("estimate", "lower", "upper"))
         interval = f"{wording.level(fit)} interval {low} to {high}"
-        yield f"{text} (coefficient {estimate}, {interval}, {wording.p_phrase(row['p_value'])})."
-
-
-def judged(fit: Fit, name: str, ordered: bool) -> Finding:
-    """An assumption's verdict, with the size of the departure and its test."""
-    verdict = verdicts.verdict(fit, name, ordered)
-    reasons = [each.text for each in part(evidence.assumption(fit, name, ordered)) if isinstance(each, Text)]
-    words = [f"{verdicts.ASSUMPTIONS[name]}." if name == "collinearity" and reasons else verdict.text, *reasons]
-    return Finding(" ".join(words), verdict.verdict)
+        yield f"{text} (coefficient {estimate}, {interval}, {numbers.p_phrase(row['p_value'])})."
 
 
 def _trust(fit: Fit, ordered: bool) -> Iterator[Block]:

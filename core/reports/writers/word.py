@@ -12,10 +12,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Emu, Pt, RGBColor
 
-from ...display import wording
 from ...display.blocks import Code, Equation, Figure, Finding, Heading, Metrics, Note, Table, Text, Unavailable
 from ...display.markup import SIGNS
 from ...display.wording import writable
+from ...text import numbers
 from ..document import Document, Pair, Part
 from . import pictures
 from .table_text import Grid, grid, narrowed
@@ -94,7 +94,7 @@ def _add(place: Any, part: Part, width: int = pictures.FULL) -> None:
             paragraph.add_run(" =")
             for turn, (value, name) in enumerate(part.terms):
                 sign = "−" if value < 0 else "+" * bool(turn)
-                paragraph.add_run(f" {sign}{_NO_BREAK * bool(turn)}{wording.number(abs(value))}")
+                paragraph.add_run(f" {sign}{_NO_BREAK * bool(turn)}{numbers.number(abs(value))}")
                 paragraph.add_run(writable(_NO_BREAK + name if name else "")).italic = True
         case Table():
             for piece in narrowed(part):
