@@ -5,7 +5,7 @@ from pages.shell import preparation, reader, state
 from pages.shell.draw import draw, show_data
 from pages.shell.frame import heading, unfitted
 
-from core.analyses.sheet import views as reading
+from core.analyses.sheet import reading
 from core.display.blocks import Finding
 
 workspace = state.workspace()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..analyses.brief import Brief, Origin
 from ..analyses.diagnostics.assumptions import ALPHA
-from ..analyses.sheet.views import condition
+from ..analyses.sheet.preparation import condition
 from ..data.examples import describe
 from ..data.prepare import Preparation
 from ..display import rows, wording

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from core.analyses.sheet import views as reading
+from core.analyses.sheet import reading
 from core.display import rows, wording
 from core.display.blocks import Finding, Note, Unavailable
 from core.display.markup import STYLE

@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.analyses.sheet import views as reading
+from core.analyses.sheet import reading
+from core.analyses.sheet.preparation import condition, levels
 from core.columns import kind
 from core.data.options import TYPES
 from core.data.prepare import Preparation, RowFilter
@@ -35,7 +36,7 @@ def _pick_column(workspace: Workspace, key: str) -> str:
 
 
 def _levels(workspace: Workspace, column: str) -> list[str]:
-    return workspace.dataset.table(Preparation())(reading.levels, workspace.project.source.preparation, column)
+    return workspace.dataset.table(Preparation())(levels, workspace.project.source.preparation, column)
 
 
 def filters(workspace: Workspace) -> None:
@@ -52,7 +53,7 @@ def filters(workspace: Workspace) -> None:
             st.toggle("Keep its gaps", **bound("filter.gaps", rule.keep_missing, keep))
     for each in project.source.preparation.filters:
         with st.container(horizontal=True, vertical_alignment="center"):
-            draw([Text(f"Kept where {reading.condition(each, preparing.shown_name(project, each.column))}.")])
+            draw([Text(f"Kept where {condition(each, preparing.shown_name(project, each.column))}.")])
             remove = partial(_apply, workspace, preparing.without_filter, each.column)
             controls.action("Remove", remove, key=f"filter.remove.{each.column}")
 

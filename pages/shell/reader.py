@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.analyses.sheet import views as view
+from core.analyses.sheet import reading as view
 from core.data.options import Choice, ReadOptions, Value
 from core.data.read import Reading
 from core.display.blocks import Finding, Text

@@ -1,4 +1,4 @@
-"""The Read and prepare screen: a file as it was read, and what was done to it."""
+"""A file as it was read, with the reader's choices."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,20 +6,17 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from ...columns import kind, level_codes
+from ...columns import kind
 from ...data import options as known
 from ...data.layout.totals import named
 from ...data.options import Choice, ReadOptions, Value
-from ...data.prepare import Preparation, RowFilter, prepare
 from ...data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
 from ...display import wording
 from ...display.blocks import Block, Finding, Note, Table
 from ...display.glossary import apart
-from ...errors import HatmatrixError
 from ...model.fit import Fit
-from ...text import listing
 
-_HEAD, _TAIL, _MOST_COLUMNS, _MOST_LEVELS = 8, 4, 60, 1000
+_HEAD, _TAIL, _MOST_COLUMNS = 8, 4, 60
 _BY_NAME = "There may be others. Under Filter rows, leave out by name any row that is not an observation."
 TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
 LABELS = {
@@ -149,27 +146,3 @@ def _cell(value: object) -> str:
     text = " ".join(text.removesuffix(" 00:00:00").split())
     # Unbreakable spaces keep a row on one line.
     return (text if len(text) <= 28 else text[:27] + "…").replace(" ", "\u00a0")
-
-
-def levels(table: pd.DataFrame, preparation: Preparation, column: str) -> list[str]:
-    """A column's levels once merged and ordered, whatever the filters keep."""
-    own = Preparation(
-        merges=tuple(each for each in preparation.merges if each[0] == column),
-        orders=tuple(each for each in preparation.orders if each[0] == column),
-    )
-    names = level_codes(prepare(table[[column]], own)[column])[1]
-    if len(names) > _MOST_LEVELS:
-        raise HatmatrixError(f"{column} has {len(names):,} levels, too many to pick from. Choose another column.")
-    return names
-
-
-def condition(rule: RowFilter, name: str) -> str:
-    low, high = (each if isinstance(each, str | None) else f"{each:.12g}" for each in (rule.low, rule.high))
-    parts = []
-    if rule.levels is not None:
-        parts.append("not " * rule.leave_out + "one of " * (len(rule.levels) > 1) + listing(rule.levels, 12))
-    parts += [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
-    if not parts:
-        return f"{name} has a value"
-    gaps = ", and has a value" * (not rule.keep_missing) if rule.leave_out else ", or has a gap" * rule.keep_missing
-    return f"{name} is {' and '.join(parts)}{gaps}"
