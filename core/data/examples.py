@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import unknown
+from ..text import tr
 from .read import read
 
 FOLDER = Path(__file__).parents[2] / "data"
@@ -32,7 +33,7 @@ def catalogue() -> dict[str, Example]:
 
 def describe(name: str) -> Example:
     if name not in catalogue():
-        raise unknown("example", name, catalogue())
+        raise unknown(tr('There is no example "{name}".', name=name), name, catalogue())
     return catalogue()[name]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, unknown_choice
 from ..text import alternatives
 
 TYPES = ("number", "text", "date")
@@ -61,15 +61,15 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for kind, value, known in [
-            ("decimal mark", self.decimal, DECIMALS),
-            ("date order", self.date_order, DATE_ORDERS),
-            ("reading of percentages", self.percent, PERCENTS),
-            ("reading of limits", self.limits, LIMITS),
-            ("reading of scales", self.scales, SCALES),
-            *(("column type", kind, TYPES) for _, kind in self.types),
+            ("decimal", self.decimal, DECIMALS),
+            ("date_order", self.date_order, DATE_ORDERS),
+            ("percent", self.percent, PERCENTS),
+            ("limits", self.limits, LIMITS),
+            ("scales", self.scales, SCALES),
+            *(("types", kind, TYPES) for _, kind in self.types),
         ]:
             if value is not None and value not in known:
-                raise unknown(kind, value, known)
+                raise unknown_choice(kind, value, known)
         if self.separator is not None and not (len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'):
             raise HatmatrixError("The separator must be one plain character, such as a comma or a tab.")
         if self.first_year is not None and self.first_year not in range(1000, 2900):

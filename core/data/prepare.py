@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..columns import level_codes, relabelled
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, unknown, unknown_column
+from ..text import tr
 
 Bound = float | str | None
 
@@ -60,7 +61,7 @@ def prepare(table: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
     if name not in table:
-        raise unknown("column", name, table.columns)
+        raise unknown_column(name, table.columns)
     return table[name]
 
 
@@ -69,7 +70,9 @@ def _factor(table: pd.DataFrame, name: str, levels: Iterable[str]) -> pd.Series:
     factor = pd.Series(relabelled(*level_codes(_column(table, name))), table.index, name=name)
     for level in levels:
         if level not in factor.cat.categories:
-            raise unknown(f'level of "{name}" named', level, factor.cat.categories)
+            raise unknown(
+                tr('"{name}" has no level "{level}".', name=name, level=str(level)), level, factor.cat.categories
+            )
     return factor
 
 

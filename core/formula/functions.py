@@ -8,6 +8,7 @@ import numpy as np
 
 from ..columns import Array
 from ..errors import HatmatrixError, unknown
+from ..text import tr
 from .polynomials import orthonormal, polynomial
 from .syntax import Expression
 
@@ -76,7 +77,7 @@ def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -
 
 def _check_call(node: Expression) -> None:
     if node.head not in FUNCTIONS:
-        raise unknown("function", node.head, FUNCTIONS)
+        raise unknown(tr('There is no function "{name}".', name=node.head), node.head, FUNCTIONS)
     if len(node.parts) != 1 and node.head != "poly":
         raise HatmatrixError(f"{node.head}() takes one argument, as in {node.head}(x).")
     if node.head in ("poly", "factor"):

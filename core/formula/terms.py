@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from .. import limits
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, unknown, unknown_column
 from ..lazy import cached_property
+from ..text import tr
 from . import syntax
 from .syntax import Expression
 
@@ -75,7 +76,7 @@ class Formula:
         for term in self.terms:
             if sorted(label.split(":")) == sorted(each.label for each in term.variables):
                 return term
-        raise unknown("term", label, self.labels.values())
+        raise unknown(tr('There is no term "{name}".', name=label), label, self.labels.values())
 
     def with_terms(self, terms: Iterable[Term]) -> "Formula":
         """As in R, main effects come first, then two-way interactions, and so on."""
@@ -94,7 +95,7 @@ def parse(text: str, columns: Sequence[str], previous: Formula | None = None) ->
     known = set(columns)
     for column in left.columns + right.columns:
         if column not in known:
-            raise unknown("column", column, columns)
+            raise unknown_column(column, columns)
     if previous:
         algebra = _Algebra(list(previous.terms), previous.intercept)
     else:

@@ -25,16 +25,16 @@ class Algebra(NamedTuple):
 def algebra(fit: Fit, scaling: str, rows: int) -> Algebra:
     """`scaling` is "raw", "centred" (the predictors) or "standardised" (those and the response)."""
     solution = fit.solution
-    upper, root, b = fit.factor.reduce(solution.places), solution.root.copy(), solution.params.copy()
+    upper, root, b = fit.triangle.reduce(solution.places), solution.r_inverse.copy(), solution.params.copy()
     head = np.empty((min(rows, fit.nobs), len(fit.design.columns)))
-    chosen = next(fit.rows.blocks(rows))
+    chosen = next(fit.rows.chunks(rows))
     fit.design.fill(head, chosen)
     head = np.c_[head[:, solution.kept], fit.design.variables.values(fit.design.formula.response, chosen)]
     scale = np.ones(fit.rank + 1)
     if scaling != "raw":
         _require_intercept(fit, "Centring the columns")
         means = upper[0] / upper[0, 0]
-        upper = fit.factor.reduce(solution.places, shifted=True)
+        upper = fit.triangle.reduce(solution.places, shifted=True)
         upper[0, 1:], root[0, 1:], b[0] = 0.0, 0.0, 0.0
         head[:, 1:] -= means[1:]
         if scaling == "centred":
@@ -79,7 +79,7 @@ def inverse_correlations(fit: Fit) -> pd.DataFrame:
             "The model fits every row exactly, so R² is 1 and the correlation matrix has no inverse. "
             "Use fewer predictors or more rows."
         )
-    root = np.roll(invert(unit_columns(fit.factor.reduce(fit.solution.places, shifted=True)[1:, 1:])), 1, axis=0)
+    root = np.roll(invert(unit_columns(fit.triangle.reduce(fit.solution.places, shifted=True)[1:, 1:])), 1, axis=0)
     names = [fit.design.formula.response.label, *(fit.design.names[place] for place in fit.solution.kept[1:])]
     return pd.DataFrame(root @ root.T, names, names)
 

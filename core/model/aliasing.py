@@ -7,7 +7,7 @@ from scipy.linalg import solve_triangular
 
 from ..columns import Array
 from ..formula.terms import Term
-from .solver.algebra import ALIASING, invert, triangle
+from .solver.algebra import ALIASING, invert, qr_triangle
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -25,10 +25,10 @@ def _departures(fit: "Fit", combinations: Array) -> Array:
     if not aliased:
         return np.empty((len(combinations), 0))
     order = [fit.places[place] for place in kept + aliased]
-    upper, norms = triangle(fit.factor.raw[:, order]), fit.factor.norms[order]
+    upper, norms = qr_triangle(fit.triangle.raw[:, order]), fit.triangle.norms[order]
     weights, known = solve_triangular(upper[:rank, :rank], upper[:rank, rank:]), combinations[:, kept]
     # An error e in an aliased column moves W by inverse(R) Q'e, and so L W by up to |L inverse(R)| |e|.
-    slack = ALIASING * norms + _ROUGHEST_ROW * fit.factor.rounding[order]
+    slack = ALIASING * norms + _ROUGHEST_ROW * fit.triangle.rounding[order]
     error = slack[rank:] + slack[:rank] @ np.abs(weights)
     reach = np.linalg.norm(known @ invert(upper[:rank, :rank]), axis=1)
     with np.errstate(all="ignore"):

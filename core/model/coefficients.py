@@ -34,7 +34,7 @@ def _index(fit: "Fit") -> pd.Index:
 
 def table(fit: "Fit", level: float | None) -> pd.DataFrame:
     estimate = _with_blanks(fit, fit.solution.params)
-    error = _with_blanks(fit, fit.covariance.standard_errors(fit.solution.root))
+    error = _with_blanks(fit, fit.covariance.standard_errors(fit.solution.r_inverse))
     t = estimate / np.where(error > 0, error, np.nan)
     p = 2 * special.stdtr(fit.covariance.df, -np.abs(t))
     margin = fit.critical_t(level) * error
@@ -44,7 +44,7 @@ def table(fit: "Fit", level: float | None) -> pd.DataFrame:
 
 def covariance_table(fit: "Fit") -> pd.DataFrame:
     root = np.full((len(fit.places), fit.rank), np.nan)
-    root[fit.solution.kept] = fit.solution.root @ fit.covariance.root
+    root[fit.solution.kept] = fit.solution.r_inverse @ fit.covariance.square_root
     root[fit.bse.isna().to_numpy()] = np.nan
     return pd.DataFrame(root @ root.T, _index(fit).copy(), _index(fit).copy())
 
@@ -57,7 +57,7 @@ def _standardized(fit: "Fit") -> Array:
     lower-order terms. Otherwise z-scores would make it another model, and they are blank. A model with
     no constant is only scaled.
     """
-    design, raw = fit.design, fit.factor.raw
+    design, raw = fit.design, fit.triangle.raw
     constant, estimate = design.express(()), _with_blanks(fit, fit.solution.params)
     used = dict.fromkeys(part for column in design.columns for part in column)
     numeric = [part for part in used if part[0] not in design.variables.factors]

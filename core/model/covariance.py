@@ -19,21 +19,21 @@ _NEGLIGIBLE = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    root: Array  # Var(Q'y) = root root'
+    square_root: Array  # Var(Q'y) = square_root square_root'
     df: int  # of the t and F distributions
     description: str
-    blind: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
+    leverage_one: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
     leverage: Array | None = None  # of every row, if it was needed
-    spherical: bool = False  # whether the root is a multiple of the identity
+    spherical: bool = False  # whether the square_root is a multiple of the identity
     noise: float = 0.0  # the spread of an effect that is mere rounding
 
     def standard_errors(self, coordinates: Array) -> Array:
         """For each row c, that of c'Q'y. It is NaN where residuals that cancel by design make it zero."""
-        spread = coordinates * self.root[:1, :1] if self.spherical else coordinates @ self.root
+        spread = coordinates * self.square_root[:1, :1] if self.spherical else coordinates @ self.square_root
         errors: Array = np.sqrt(np.einsum("ij,ij->i", spread, spread))
         if self.noise:
             errors[errors < self.noise * np.linalg.norm(coordinates, axis=1)] = np.nan
-        return np.where(self._unknown(coordinates), np.nan, errors) if len(self.blind) else errors
+        return np.where(self._unknown(coordinates), np.nan, errors) if len(self.leverage_one) else errors
 
     def wald(self, directions: Array, departure: Array) -> float:
         """d' inverse(Var(N'Q'y)) d for orthonormal directions N; NaN where that variance is singular."""
@@ -41,13 +41,13 @@ class Covariance:
             return 0.0
         if self._unknown(directions.T).any():
             return np.nan
-        left, singular, _ = np.linalg.svd(directions.T @ self.root, full_matrices=False)
+        left, singular, _ = np.linalg.svd(directions.T @ self.square_root, full_matrices=False)
         if singular[-1] <= self.noise:
             return np.nan
         return float(np.sum((left.T @ departure / singular) ** 2))
 
     def _unknown(self, coordinates: Array) -> Array:
-        reach = np.linalg.norm(coordinates @ self.blind.T, axis=1)
+        reach = np.linalg.norm(coordinates @ self.leverage_one.T, axis=1)
         return np.asarray(reach > _NEGLIGIBLE * np.linalg.norm(coordinates, axis=1))
 
 
@@ -58,7 +58,7 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
         sigma = np.sqrt(solution.rss / (n - rank) if n > rank else np.nan)
         return Covariance(np.eye(rank) * sigma, n - rank, description, np.empty((0, rank)), spherical=True)
     residuals, leverage = rows.weighted(solution.residuals), np.zeros(n) if kind in LEVERAGE_POWERS else None
-    variance, df, blind = sandwich(solution.orthonormal(), rank, residuals, n - rank, rows, inference, leverage)
+    variance, df, leverage_one = sandwich(solution.orthonormal(), rank, residuals, n - rank, rows, inference, leverage)
     if kind == "cluster":
         description = f"standard errors clustered by {inference.cluster} ({df + 1:,})"
     elif kind == "HAC":
@@ -67,4 +67,4 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
     values, vectors = np.linalg.eigh(variance)
     values[values < 1e-15 * values.max(initial=0)] = 0.0
     noise = _NEGLIGIBLE * float(np.sqrt(values.max(initial=solution.rss / (n - rank))))
-    return Covariance(vectors * np.sqrt(values), df, description, blind, leverage, noise=noise)
+    return Covariance(vectors * np.sqrt(values), df, description, leverage_one, leverage, noise=noise)

@@ -1,4 +1,4 @@
-"""A fitted model. Everything is worked out when first asked for, mostly from the factor alone."""
+"""A fitted model. Everything is worked out when first asked for, mostly from the triangle alone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from .design import Design, build_design
 from .hypothesis import FTest
 from .rows import Rows
 from .solver.solution import Solution, solve
-from .solver.triangle import Factor, factorize
+from .solver.triangle import Triangle, factorize
 from .spec import Inference, Model, check_level
 
 
@@ -29,12 +29,12 @@ class Fit:
     model: Model
     inference: Inference
     design: Design
-    factor: Factor  # its own, or that of a larger model on the same rows
-    places: list[int]  # of the design's columns in the factor
+    triangle: Triangle  # its own, or that of a larger model on the same rows
+    places: list[int]  # of the design's columns in the triangle
 
     @cached_property
     def solution(self) -> Solution:
-        return solve(self.factor, self.places)
+        return solve(self.triangle, self.places)
 
     @cached_property
     def covariance(self) -> Covariance:
@@ -124,7 +124,7 @@ class Fit:
 
     @property
     def bse(self) -> pd.Series:
-        return coefficients.named(self, self.covariance.standard_errors(self.solution.root))
+        return coefficients.named(self, self.covariance.standard_errors(self.solution.r_inverse))
 
     @property
     def tvalues(self) -> pd.Series:
@@ -204,10 +204,10 @@ class Fit:
         return update(self, formula)
 
     def submodel(self, terms: Iterable[Term]) -> "Fit":
-        """These terms on the same rows. It comes from the same factor wherever that can be done."""
+        """These terms on the same rows. It comes from the same triangle wherever that can be done."""
         formula = self.design.formula.with_terms(terms)
         design = build_design(formula, self.design.variables)
-        return assemble(replace(self.model, formula=str(formula)), self.inference, design, self.factor)
+        return assemble(replace(self.model, formula=str(formula)), self.inference, design, self.triangle)
 
     def with_inference(self, inference: Inference) -> "Fit":
         """The same fit with other standard errors or another level. Clusters must cover the rows."""
@@ -249,7 +249,7 @@ class Fit:
         return str(self.summary())
 
 
-def assemble(model: Model, inference: Inference, design: Design, factor: Factor | None = None) -> Fit:
-    """A fit from `factor` if that spans the design's columns, otherwise from a pass over the rows."""
-    factor = factor.holding(design) if factor else factorize(design)
-    return Fit(model, inference, design, factor, factor.places(design) or [])
+def assemble(model: Model, inference: Inference, design: Design, triangle: Triangle | None = None) -> Fit:
+    """A fit from `triangle` if that spans the design's columns, otherwise from a pass over the rows."""
+    triangle = triangle.holding(design) if triangle else factorize(design)
+    return Fit(model, inference, design, triangle, triangle.places(design) or [])

@@ -9,6 +9,7 @@ from scipy import special
 from ..columns import Array
 from ..errors import HatmatrixError, unknown
 from ..formula.syntax import Expression, parse_equations, with_backticks
+from ..text import tr
 from .solver.algebra import independent, invert, unit_columns
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def f_test_restrictions(fit: "Fit", text: str) -> FTest:
     if not distinct:
         raise HatmatrixError("That restricts no coefficient. Write an equation such as a = b, or a = 0.")
     combinations, targets = equations[distinct][:, fit.solution.kept], -equations[distinct, -1]
-    directions, upper = np.linalg.qr(combinations.dot(fit.solution.root).T)
+    directions, upper = np.linalg.qr(combinations.dot(fit.solution.r_inverse).T)
     with np.errstate(all="ignore"):
         return f_test_along(fit, directions, invert(upper).T @ (combinations @ fit.solution.params - targets))
 
@@ -92,7 +93,7 @@ def _linear(node: Expression, names: list[str]) -> Array:
         return out
     if node.kind not in ("group", "signed", "chain", "power") or ":" in node.operators:
         if node.label not in names:
-            raise unknown("coefficient", node.label, names)
+            raise unknown(tr('There is no coefficient "{name}".', name=node.label), node.label, names)
         out[names.index(node.label)] = 1.0
         return out
     value, *rest = (_linear(part, names) for part in node.parts)

@@ -68,11 +68,11 @@ def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
     It is as large as the model matrix, so `places` can pick some of the fitted rows by position.
     """
     chosen = slice(None) if places is None else places
-    measures, root = _measures(fit).iloc[chosen], fit.solution.root
+    measures, root = _measures(fit).iloc[chosen], fit.solution.r_inverse
     scale = (measures["studentized"] / np.sqrt(1 - measures["leverage"])).to_numpy()
     directions = root.T / np.linalg.norm(root, axis=1)
     # Q times the directions, in one product a block.
-    turned = replace(fit.solution, shifted_root=fit.solution.shifted_root @ directions)
+    turned = replace(fit.solution, shifted_r_inverse=fit.solution.shifted_r_inverse @ directions)
     pieces = turned.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places) @ directions)]
     values = np.empty((len(scale), fit.rank), order="F")
     with np.errstate(invalid="ignore"):

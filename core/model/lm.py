@@ -59,9 +59,9 @@ def update(fit: Fit, text: str) -> Fit:
     formula = parse(text, rows.table.columns.tolist(), previous=old)
     same_rows = set(rows.gap_columns) <= {*formula.columns, fit.model.weights, fit.inference.cluster}
     model = replace(fit.model, formula=str(formula))
-    held = fit.factor.design
+    held = fit.triangle.design
     if same_rows and formula.response == old.response and set(formula.variables) <= set(held.formula.variables):
-        return _checked(assemble(model, fit.inference, build_design(formula, held.variables), fit.factor))
+        return _checked(assemble(model, fit.inference, build_design(formula, held.variables), fit.triangle))
     return _fit(formula, model, rows.table, fit.inference)
 
 
@@ -81,12 +81,12 @@ def _fit(formula: Formula, model: Model, table: pd.DataFrame, inference: Inferen
 
 def _checked(fit: Fit) -> Fit:
     formula, count = fit.design.formula, len(fit.design.columns)
-    if fit.nobs < count and len(fit.factor.estimable(fit.places)) >= fit.nobs:
+    if fit.nobs < count and len(fit.triangle.estimable(fit.places)) >= fit.nobs:
         raise HatmatrixError(
             f"The model has {count:,} coefficients, and too few rows to estimate them: "
             f"{account(fit.rows)}. {way_to_more(fit.rows)}"
         )
-    response = fit.factor.raw[:, -1]
+    response = fit.triangle.raw[:, -1]
     if np.linalg.norm(response[1:]) <= 1e-15 * abs(response[0]):
         raise HatmatrixError(
             f"The response {formula.response.label} has the same value in every row used, so there is "

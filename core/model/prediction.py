@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, kind, level_codes
-from ..errors import HatmatrixError, unknown
-from ..text import listing
+from ..errors import HatmatrixError, unknown, unknown_column
+from ..text import listing, tr
 from .rows import Rows, snapshot
-from .solver.chunks import BLOCK_ROWS
+from .solver.chunks import CHUNK_ROWS
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -31,7 +31,7 @@ def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
 def matrices(fit: "Fit", new: pd.DataFrame, size: int | None = None) -> Iterator[Array]:
     """`new_matrix`, `size` rows at a time, so that memory stays flat."""
     design = fit.design.on(fit.design.variables.on(_predictors(fit, new), fit.design.formula))
-    size = size or BLOCK_ROWS
+    size = size or CHUNK_ROWS
     for start in range(0, max(len(new), 1), size):
         span = slice(start, start + size)
         matrix = np.empty((min(size, len(new) - start), len(design.columns)), order="F")
@@ -82,7 +82,7 @@ def predict(
     ones have weight 1 unless `weights` names a column of theirs.
     """
     if interval not in _INTERVALS:
-        raise unknown("kind of interval", interval, _INTERVALS)
+        raise unknown(tr('There is no kind of interval "{name}".', name=interval), interval, _INTERVALS)
     if new is None:
         new, weights = fit.rows.table.iloc[fit.rows.used], weights or fit.model.weights
     new, notes = snapshot(new), []
@@ -107,7 +107,7 @@ def predict(
 
 def _weights(new: pd.DataFrame, name: str) -> Array:
     if name not in new.columns:
-        raise unknown("column", name, new.columns)
+        raise unknown_column(name, new.columns)
     values = Rows(new).numbers(name)
     return np.where((values > 0) & np.isfinite(values), values, np.nan)
 
@@ -117,7 +117,7 @@ def _why_no_interval(fit: "Fit", interval: str, weights: str | None) -> str:
         return "no interval, as the model has as many coefficients as rows"
     if interval == "prediction":
         return f"no interval for a new observation, as the weight {weights} is not a positive number"
-    if not len(fit.covariance.blind):
+    if not len(fit.covariance.leverage_one):
         return "no interval for the mean, as the residuals that would measure its error cancel"
     return f"no interval for the mean, as {fit.inference.cov_type} cannot judge a fitted row with leverage one"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, as_numbers, is_measured, kind, level_codes
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, unknown_column
 from ..lazy import cached_property
 from ..text import listing
 
@@ -85,7 +85,7 @@ class Rows:
         weights = self.weights
         return values if weights is None else np.asarray(values * np.sqrt(weights, dtype=float))
 
-    def blocks(self, size: int) -> Iterator[Selector]:
+    def chunks(self, size: int) -> Iterator[Selector]:
         for start in range(0, len(self), size):
             span = slice(start, start + size)
             yield span if isinstance(self.used, slice) else self.used[span]
@@ -163,7 +163,7 @@ def way_to_more(rows: Rows) -> str:
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
     if name not in table.columns:
-        raise unknown("column", name, table.columns)
+        raise unknown_column(name, table.columns)
     column = table[name]
     if column.ndim > 1:
         raise HatmatrixError(f'Several columns are named "{name}". Give each its own name.')

@@ -8,7 +8,7 @@ import numpy as np
 from ..columns import Array
 from ..errors import HatmatrixError
 from .rows import Rows
-from .solver.algebra import slabs
+from .solver.algebra import split_rows
 from .spec import Inference
 
 LEVERAGE_ONE = 1 - 1e-10
@@ -21,7 +21,7 @@ Pieces = Iterable[tuple[slice, Array]]
 class Sandwich(NamedTuple):
     variance: Array
     df: int  # of the t and F distributions
-    blind: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
+    leverage_one: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
 
 
 def sandwich(
@@ -31,14 +31,14 @@ def sandwich(
 
     HC2 and HC3 need the `leverage` that the other columns give each row, and add that of Q to it in place.
     """
-    n, kind, blind = len(rows), inference.cov_type, np.empty((0, width))
+    n, kind, leverage_one = len(rows), inference.cov_type, np.empty((0, width))
     if inference.cluster is not None:
         sums = _cluster_sums(pieces, width, residuals, rows, inference.cluster)
         clusters = len(sums)
-        return Sandwich(sums.T @ sums * (clusters / (clusters - 1) * (n - 1) / df), clusters - 1, blind)
+        return Sandwich(sums.T @ sums * (clusters / (clusters - 1) * (n - 1) / df), clusters - 1, leverage_one)
     if kind == "HAC":
-        return Sandwich(_newey_west(pieces, width, residuals, inference.lags_for(n)), df, blind)
-    total, unseen = np.zeros((width, width)), [blind]
+        return Sandwich(_newey_west(pieces, width, residuals, inference.lags_for(n)), df, leverage_one)
+    total, unseen = np.zeros((width, width)), [leverage_one]
     for span, q in pieces:  # the sum of q q' e^2 / (1 - h)^(2 power), but for rows where that is 0 / 0
         scale = residuals[span]
         if leverage is not None:
@@ -47,7 +47,7 @@ def sandwich(
             unseen.append(q[hat > LEVERAGE_ONE])
             scale = scale / np.where(hat > LEVERAGE_ONE, np.inf, 1 - hat) ** LEVERAGE_POWERS[kind]
         q *= scale[:, None]
-        total += (slabs(q) @ slabs(q).swapaxes(1, 2)).sum(axis=0)
+        total += (split_rows(q) @ split_rows(q).swapaxes(1, 2)).sum(axis=0)
     return Sandwich(total * (n / df if kind == "HC1" else 1), df, np.vstack(unseen))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 
 from ..errors import HatmatrixError, unknown
+from ..text import tr
 
 COV_TYPES = ("classical", "HC0", "HC1", "HC2", "HC3", "cluster", "HAC")
 
@@ -26,7 +27,9 @@ class Inference:
 
     def __post_init__(self) -> None:
         if self.cov_type not in COV_TYPES:
-            raise unknown("kind of standard error", self.cov_type, COV_TYPES)
+            raise unknown(
+                tr('There is no kind of standard error "{name}".', name=self.cov_type), self.cov_type, COV_TYPES
+            )
         if (self.cov_type == "cluster") != (self.cluster is not None):
             raise HatmatrixError('Clustered errors need both cov_type="cluster" and a cluster column.')
         if self.lags is not None and (

@@ -10,11 +10,12 @@ import pandas as pd
 
 from .. import limits
 from ..columns import Array, is_measured, level_codes, level_name
-from ..errors import HatmatrixError, unknown
+from ..errors import HatmatrixError, unknown, unknown_column
 from ..formula.functions import Learned, evaluate, is_call, learns
 from ..formula.polynomials import polynomial
 from ..formula.syntax import Expression
 from ..formula.terms import Formula
+from ..text import tr
 from .rows import Rows, Selector
 
 _SAMPLE = 5000
@@ -86,7 +87,7 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
         )
     for name in reference:
         if name not in rows.table.columns:
-            raise unknown("column", name, rows.table.columns)
+            raise unknown_column(name, rows.table.columns)
     variables = Variables(rows, {}, {})
     for variable in (response, *formula.variables):
         if not variable.columns:
@@ -117,7 +118,7 @@ def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
 def _levels(variable: Expression, variables: Variables, reference: object) -> Levels:
     rows = variables.rows
     source = _source(variable, rows, variables.learned)
-    if len(rows) > _SAMPLE and source.iloc[next(rows.blocks(_SAMPLE))].nunique() > limits.MODEL_COLUMNS:
+    if len(rows) > _SAMPLE and source.iloc[next(rows.chunks(_SAMPLE))].nunique() > limits.MODEL_COLUMNS:
         raise too_many_levels(variable, source.iloc[rows.used].nunique())  # sorting them would take seconds
     codes, found = level_codes(source)
     undefined = codes[rows.used] < 0
@@ -131,7 +132,7 @@ def _levels(variable: Expression, variables: Variables, reference: object) -> Le
         )
     first = levels[0] if reference is None else level_name(reference)
     if first not in found:
-        raise unknown(f"level of {variable.label} named", first, levels)
+        raise unknown(tr('"{name}" has no level "{level}".', name=variable.label, level=str(first)), first, levels)
     # A reference level whose rows are all left out vanishes like any other.
     levels.sort(key=lambda level: level != first)
     return Levels(tuple(levels), _recoded(codes, found, tuple(levels)))

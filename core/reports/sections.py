@@ -20,7 +20,7 @@ from ..errors import unknown
 from ..model.fit import Fit
 from ..project.dataset import Dataset, Memo
 from ..project.project import Project
-from ..text import later, listing
+from ..text import later, listing, tr
 from .method import method
 from .opening import opening
 
@@ -64,7 +64,7 @@ def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
     wanted = [keys] if isinstance(keys, str) else list(keys)
     for key in wanted:
         if key not in (*SECTIONS, "all"):
-            raise unknown("section", key, [*SECTIONS, "all"])
+            raise unknown(tr('There is no section "{name}".', name=key), key, [*SECTIONS, "all"])
     if "all" in wanted:
         wanted = [key for key in SECTIONS if key != "saved" or brief.saved]
     return [key for key in SECTIONS if key in (*ALWAYS, *wanted)]

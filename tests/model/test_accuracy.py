@@ -42,7 +42,7 @@ def exact_params(fit):
 @pytest.mark.parametrize("weights", [None, "w"])
 @pytest.mark.parametrize("intercept", [0, 1])
 def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkeypatch):
-    monkeypatch.setattr("core.model.solver.chunks.BLOCK_ROWS", 16)
+    monkeypatch.setattr("core.model.solver.chunks.CHUNK_ROWS", 16)
     rng = np.random.default_rng(0)
     x = rng.uniform(900, 1000, 100)
     # Powers of 4 have exact roots. Other weights round each row once, as they do in R.
@@ -57,7 +57,7 @@ def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkey
 @pytest.mark.parametrize("late", [False, True])
 def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
     """Either side of the condition up to which the Gram matrix serves, even if the first block hides it."""
-    monkeypatch.setattr("core.model.solver.chunks.BLOCK_ROWS", 32)
+    monkeypatch.setattr("core.model.solver.chunks.CHUNK_ROWS", 32)
     monkeypatch.setattr("core.model.solver.solution._WELL_CONDITIONED", np.inf)
     rng = np.random.default_rng(1)
     shared = common * rng.normal(size=(200, 1)) * (np.arange(200)[:, None] >= 32 * late)

@@ -121,7 +121,7 @@ def test_a_gap_in_the_clusters_leaves_the_row_out():
 @pytest.mark.parametrize("kind", ERRORS)
 def test_results_do_not_depend_on_the_blocks(kind, monkeypatch):
     case = R["fits"][1]
-    monkeypatch.setattr("core.model.solver.chunks.BLOCK_ROWS", 5)
+    monkeypatch.setattr("core.model.solver.chunks.CHUNK_ROWS", 5)
     close(fit_of(case, kind).bse, case["inference"][kind]["bse"])
 
 

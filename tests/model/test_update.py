@@ -12,8 +12,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 @pytest.fixture
 def passes(monkeypatch):
     """Grows by one for each pass over the rows."""
-    made, blocks = [], Rows.blocks
-    monkeypatch.setattr(Rows, "blocks", lambda rows, size: made.append(size) or blocks(rows, size))
+    made, chunks = [], Rows.chunks
+    monkeypatch.setattr(Rows, "chunks", lambda rows, size: made.append(size) or chunks(rows, size))
     return made
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.model.solver import triangle as factor
+from core.model.solver import triangle
 from tests.pages.app import App
 
 
@@ -59,7 +59,7 @@ def test_a_formula_can_be_typed_as_the_page_shows_it():
 
 def test_changing_page_never_refits(monkeypatch):
     app = App(formula="weight ~ hips + chest + head")
-    monkeypatch.setattr(factor.Factor, "__init__", lambda *_: pytest.fail("a second factorisation"))
+    monkeypatch.setattr(triangle.Triangle, "__init__", lambda *_: pytest.fail("a second factorisation"))
     for page in ("summary", "nested", "collinearity", "stepwise", "fit"):
         assert "weight ~ hips + chest + head" in app.go(page).text
 

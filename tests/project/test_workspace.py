@@ -39,10 +39,10 @@ def test_a_refused_change_leaves_everything(workspace):
 
 
 def test_settings_and_standard_errors_share_one_factor(workspace):
-    factor = workspace.fit.subject.factor
+    triangle = workspace.fit.subject.triangle
     workspace.change(workspace.project.with_setting("fit.tab", "effects"))
     workspace.change_inference(cov_type="HC3", level=0.9)
-    assert workspace.fit.subject.factor is factor
+    assert workspace.fit.subject.triangle is triangle
 
 
 def test_a_look_at_an_example_loses_nothing(workspace):

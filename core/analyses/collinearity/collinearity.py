@@ -10,7 +10,7 @@ from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.remembered import remembered
-from ...model.solver.algebra import invert, triangle, unit_columns
+from ...model.solver.algebra import invert, qr_triangle, unit_columns
 from ...text import tr
 
 Scaling = Literal["centred", "uncentred", "belsley"]
@@ -27,9 +27,9 @@ def _unit_triangle(fit: Fit, scaling: Scaling = "centred") -> tuple[Array, list[
     skip = int(fit.design.formula.intercept)
     places, names = fit.solution.places, [fit.design.names[place] for place in fit.solution.kept]
     if scaling == "centred":
-        return unit_columns(fit.factor.reduce(places)[skip:-1, skip:-1]), names[skip:]
+        return unit_columns(fit.triangle.reduce(places)[skip:-1, skip:-1]), names[skip:]
     skip *= scaling == "uncentred"
-    return unit_columns(triangle(fit.factor.raw[:, places[skip:]])), names[skip:]
+    return unit_columns(qr_triangle(fit.triangle.raw[:, places[skip:]])), names[skip:]
 
 
 def vif(fit: Fit) -> pd.DataFrame:
@@ -45,7 +45,7 @@ def vif(fit: Fit) -> pd.DataFrame:
         if term not in fit.entangled:
             at = [position[name] for name in own]
             # det(C_JJ) det(inverse(C)_JJ), with C the correlation matrix
-            value = np.prod(np.diag(triangle(upper[:, at])) * np.diag(triangle(inverse[at].T))) ** 2
+            value = np.prod(np.diag(qr_triangle(upper[:, at])) * np.diag(qr_triangle(inverse[at].T))) ** 2
         rows.append((value, len(own), 1 / value, value ** (0.5 / len(own))))
     return pd.DataFrame(rows, fit.terms, ["vif", "df", "tolerance", "se_factor"])
 

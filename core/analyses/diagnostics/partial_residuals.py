@@ -13,7 +13,7 @@ from .curvature import inner
 def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Array]:
     """The coefficient's column and the response, each less what the other columns explain, at some rows."""
     k = fit.solution.kept.index(fit.design.names.index(coefficient))
-    row = fit.solution.root[k]
+    row = fit.solution.r_inverse[k]
     column = orthonormal_rows(fit, places) @ row / (row @ row)
     return column, fit.weighted_residuals[places] + fit.solution.params[k] * column
 

@@ -34,7 +34,7 @@ def bootstrap(
     rng = resampling.generator(resamples, seed)
     fit.require_residuals()
     rows, unit = resampling.unit_rows(fit), resampling.units(fit)
-    root = fit.solution.root * np.sqrt(fit.ssr)
+    root = fit.solution.r_inverse * np.sqrt(fit.ssr)
     parts: list[Array] = []
     for size in resampling.batches(resamples, rows, unit):
         grams, _ = resampling.grams(rows, resampling.draw(rng, size, unit))
@@ -64,7 +64,7 @@ def bca_interval(fit: Fit, result: Bootstrap, weights: Array) -> Array:
     """The estimate of L b, and the ends of its interval."""
     kept = weights[fit.solution.kept]
     estimate = kept @ fit.solution.params
-    influence = _influence(resampling.unit_rows(fit), resampling.units(fit), kept @ fit.solution.root)
+    influence = _influence(resampling.unit_rows(fit), resampling.units(fit), kept @ fit.solution.r_inverse)
     ends = _summary(combined_draws(fit, result, weights) - estimate, influence, fit.inference.level)[-2:]
     return np.asarray(estimate + np.append(0, ends))
 

@@ -41,7 +41,7 @@ def last_directions(fit: Fit, term: Term) -> Array:
     span = fit.design.spans[term]
     if term not in fit.entangled:
         first = bisect_left(fit.solution.kept, span.start)
-        return _spanning(fit.solution.root[first : first + len(span)])
+        return _spanning(fit.solution.r_inverse[first : first + len(span)])
     columns = coordinates(fit, fit.places)
     return added_directions(np.delete(columns, span, axis=1), columns[:, span])
 
@@ -95,7 +95,7 @@ def _sum_coded(fit: Fit) -> Iterator[FTest]:
         raise HatmatrixError(
             "Type III tests need the intercept and every term that an interaction contains. Add them, or use Type II."
         )
-    root = change @ fit.solution.root
+    root = change @ fit.solution.r_inverse
     for span in design.spans.values():
         yield f_test_along(fit, _spanning(root[span]))
 

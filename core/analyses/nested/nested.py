@@ -14,13 +14,13 @@ from ...model.design import build_design
 from ...model.fit import Fit, assemble
 from ...model.hypothesis import FTest, f_test_along
 from ...model.solver.algebra import added_directions, independent
-from ...model.solver.triangle import Factor
+from ...model.solver.triangle import Triangle
 from ...model.variables import learn_variables
 
 
 def coordinates(fit: Fit, places: Sequence[int]) -> Array:
-    """Q'x for these columns of the fit's factor."""
-    return fit.factor.reduce([*fit.solution.places, *places])[: fit.rank, fit.rank : -1]
+    """Q'x for these columns of the fit's triangle."""
+    return fit.triangle.reduce([*fit.solution.places, *places])[: fit.rank, fit.rank : -1]
 
 
 def nested_tests(fits: Sequence[Fit]) -> tuple[list[Fit], list[FTest]]:
@@ -31,7 +31,7 @@ def nested_tests(fits: Sequence[Fit]) -> tuple[list[Fit], list[FTest]]:
     ordered = sorted(fits, key=lambda fit: (fit.rank, -fit.nobs))
     ordered[-1].require_residuals()
     models = _on_one_factor(ordered)
-    largest, raw = models[-1], models[-1].factor.raw
+    largest, raw = models[-1], models[-1].triangle.raw
     tests = []
     for small, big in pairwise(models):
         if len(independent(raw[:, big.solution.places + small.solution.places])) > big.rank:
@@ -86,7 +86,7 @@ def compare(fits: Sequence[Fit], in_steps: bool = False) -> pd.DataFrame:
 
 
 def _on_one_factor(fits: Sequence[Fit]) -> list[Fit]:
-    """Every model again, on the last one's rows and standard errors, and all from the same factor."""
+    """Every model again, on the last one's rows and standard errors, and all from the same triangle."""
     largest = fits[-1]
     for fit in fits:
         _check_comparable(fit, largest)
@@ -96,13 +96,13 @@ def _on_one_factor(fits: Sequence[Fit]) -> list[Fit]:
     if not set(union.variables) <= set(formulas[-1].variables):
         variables = learn_variables(union, largest.rows, dict(largest.model.reference))
     designs = [build_design(formula, variables) for formula in formulas]
-    factor: Factor = largest.factor
-    if any(factor.places(design) is None for design in designs):
+    triangle: Triangle = largest.triangle
+    if any(triangle.places(design) is None for design in designs):
         columns = {frozenset(each): each for design in designs[::-1] for each in design.columns if each}
         joint = replace(designs[-1], formula=replace(union, intercept=True), columns=((), *columns.values()))
-        factor = factor.holding(joint)
-    models = [assemble(f.model, largest.inference, d, factor) for f, d in zip(fits, designs, strict=True)]
-    if factor is largest.factor:
+        triangle = triangle.holding(joint)
+    models = [assemble(f.model, largest.inference, d, triangle) for f, d in zip(fits, designs, strict=True)]
+    if triangle is largest.triangle:
         models[-1] = largest  # keeps its robust covariance
     for fit, model in zip(fits, models, strict=True):
         if fit.nobs == model.nobs and not np.isclose(fit.ssr, model.ssr, rtol=1e-6, atol=0):

@@ -17,6 +17,7 @@ from ...model.fit import Fit, assemble
 from ...model.influence import positions
 from ...model.resampling import counts as resampling
 from ...model.spec import Inference
+from ...text import tr
 from ..fit.bootstrap import RESAMPLES, Bootstrap, bca_interval, bootstrap, combined_draws
 from ..nested.anova import last_directions
 from ..selection.add_drop import Scope
@@ -119,7 +120,7 @@ def droppable(fit: Fit, coefficient: str) -> list[int]:
 
 def _place(fit: Fit, coefficient: str) -> int:
     if coefficient not in fit.design.names:
-        raise unknown("coefficient", coefficient, fit.design.names)
+        raise unknown(tr('There is no coefficient "{name}".', name=coefficient), coefficient, fit.design.names)
     if coefficient in fit.aliased:
         raise HatmatrixError(f"{coefficient} is aliased, so it has no estimate to check. Choose another coefficient.")
     return fit.design.names.index(coefficient)
@@ -148,7 +149,7 @@ def _smaller(fit: Fit, coefficient: str, weights: Array) -> dict[str, Fit]:
     """The model without each other term or, of many, without those that move the estimate most."""
     terms, chosen = fit.design.formula.terms, droppable(fit, coefficient)
     if len(chosen) > MOST_DROPPED:
-        row = weights[fit.solution.kept] @ fit.solution.root
+        row = weights[fit.solution.kept] @ fit.solution.r_inverse
         directions = {k: last_directions(fit, terms[k]) for k in chosen}
         moved = {k: abs(row @ along @ (fit.solution.effects @ along)) for k, along in directions.items()}
         chosen = sorted(sorted(chosen, key=moved.__getitem__)[-MOST_DROPPED:])
@@ -172,7 +173,7 @@ def _without(fit: Fit, places: Array) -> Callable[[Array], Array]:
 def _resistant(fit: Fit, params: Array, error: float, weights: Array) -> Array:
     """From a regression of the residuals on Q, back to the model's coefficients. An error of zero is none."""
     kept = weights[fit.solution.kept]
-    direction = kept @ fit.solution.root * np.sqrt(fit.ssr)
+    direction = kept @ fit.solution.r_inverse * np.sqrt(fit.ssr)
     critical = fit.with_inference(fit.inference.classical).critical_t()
     margin = critical * (error or np.nan) * float(np.linalg.norm(direction))
     return _around(kept @ fit.solution.params + direction @ params, margin)

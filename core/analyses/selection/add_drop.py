@@ -9,7 +9,7 @@ import numpy as np
 from ...columns import Array
 from ...model.fit import Fit
 from ...model.hypothesis import f_test_along
-from ...model.solver.algebra import independent, invert, triangle
+from ...model.solver.algebra import independent, invert, qr_triangle
 from ..nested.anova import last_directions
 from ..nested.nested import nested_tests
 
@@ -32,7 +32,7 @@ class Scope:
         self.margins = [{k for k, low in enumerate(self.terms) if low.is_margin_of(t)} for t in self.terms]
         self._robust = robust and fit.inference.robust
         self._spans = list(fit.design.spans.values())
-        self._upper = fit.factor.reduce(fit.places)
+        self._upper = fit.triangle.reduce(fit.places)
         # One small QR gives every move at once, but for terms that are aliased or that recode others.
         refitted = fit.entangled if fit.design.hierarchical else set(self.terms)
         self._refitted = {k for k, term in enumerate(self.terms) if term in refitted}
@@ -72,7 +72,7 @@ class Scope:
         if not self._refitted.isdisjoint(terms):
             inside = [inside[k] for k in independent(self._upper[:, inside])]
         outside, rank = [c for k in add for c in self._spans[k]], len(inside)
-        upper = triangle(self._upper[:, [*inside, *outside, -1]])
+        upper = qr_triangle(self._upper[:, [*inside, *outside, -1]])
         effects, residual = upper[:rank, -1], upper[rank:, -1]
         rss = float(residual @ residual)
         moves = [Move(0, -1, 0, 0.0, rss, rank, np.nan)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...errors import HatmatrixError, unknown
+from ...errors import HatmatrixError, unknown_choice
 from ...formula.terms import parse
 from ...model.fit import Fit
 from .add_drop import Move, Scope, moved
@@ -82,7 +82,7 @@ def step(
     criterion = str(criterion).lower()
     for kind, given, known in (("direction", direction, DIRECTIONS), ("criterion", criterion, CRITERIA)):
         if given not in known:
-            raise unknown(kind, given, known)
+            raise unknown_choice(kind, given, known)
     leave = enter if leave is None else leave
     if criterion == "t" and (min(enter, leave) < 0 or (direction == "both" and leave > enter)):
         raise HatmatrixError(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...errors import unknown
+from ...errors import unknown_column
 from ..grid import Cells, Floats, Mask, Progress, matches, numbered, quoted
 from ..options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
 from . import dates, markers, numerals, qualified
@@ -38,7 +38,7 @@ def typed_columns(
     """The columns' values, and the units found in their cells."""
     forced, scans = dict(options.types), {}
     for name in forced.keys() - columns.keys():
-        raise unknown("column", name, columns)
+        raise unknown_column(name, columns)
     for name, cells in columns.items():
         scans[name] = _scan(cells, forced.get(name), options)
         progress(len(scans) / len(columns) / 2)

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...columns import relabelled
-from ...errors import HatmatrixError, unknown
+from ...errors import HatmatrixError, unknown_column
 from ..cells import markers
 from ..cells.codes import without_codes
 from ..cells.kinds import narrowed, typed_columns
@@ -85,7 +85,7 @@ def stored_columns(
     names = unique_names(dict(enumerate(variable.name for variable in variables)), choices)
     named = [replace(variable, name=names[j]) for j, variable in enumerate(variables)]
     for name in dict(options.types).keys() - names.values():
-        raise unknown("column", name, names.values())
+        raise unknown_column(name, names.values())
     values = {variable.name: _values(variable, options, choices) for variable in named}
     return values, {variable.name: tidy(variable.label) for variable in named if variable.label}
 

@@ -13,6 +13,7 @@ import pandas as pd
 from rdata.parser import CharFlags, RData, RObject, RObjectType
 
 from ...errors import HatmatrixError, unknown
+from ...text import tr
 from ..grid import quoted
 from ..options import ENCODINGS, AmbiguityError, Choice, ReadOptions
 from ..size import check_size
@@ -44,7 +45,7 @@ def _frame(content: bytes, options: ReadOptions, choices: list[Choice]) -> tuple
     if not frames:
         raise HatmatrixError("The file holds no data frame. In R, save as.data.frame() of the data.")
     if options.sheet is not None and options.sheet not in frames:
-        raise unknown("data frame", options.sheet, frames)
+        raise unknown(tr('There is no data frame "{name}".', name=options.sheet), options.sheet, frames)
     name = options.sheet or next(iter(frames))
     if len(frames) > 1:
         sentence = f"The data frame {quoted([name])} is read, of {len(frames)}."

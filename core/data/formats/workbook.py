@@ -23,6 +23,7 @@ from python_calamine import (
 )
 
 from ...errors import HatmatrixError, unknown
+from ...text import tr
 from ..grid import BATCH_CELLS, Cells, Grid, Progress, matches, numbered, quoted
 from ..options import Choice, ReadOptions
 from ..size import check_size
@@ -64,7 +65,7 @@ def _sheet(content: bytes, options: ReadOptions, has_merges: bool) -> tuple[Cala
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     if options.sheet is not None and options.sheet not in names:
-        raise unknown("sheet", options.sheet, names)
+        raise unknown(tr('There is no sheet "{name}".', name=options.sheet), options.sheet, names)
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     candidates = []
     for name in [options.sheet] if options.sheet else visible or names:

@@ -10,7 +10,7 @@ from ...errors import HatmatrixError
 from ..fit import Fit
 
 MOST_RESAMPLES = 100_000
-BLOCK_ROWS = 4096
+CHUNK_ROWS = 4096
 _CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
 
 
@@ -37,13 +37,13 @@ def units(fit: Fit) -> Array:
 
 
 def spans(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
+    return (slice(start, min(start + CHUNK_ROWS, count)) for start in range(0, count, CHUNK_ROWS))
 
 
 def batches(total: int, rows: Array, unit: Array) -> Iterator[int]:
     """Sizes that add up to `total`, each few enough for its counts and Gram matrices to be held at once."""
     count = int(unit.max()) + 1
-    held = max(min(len(rows), BLOCK_ROWS), count // 8 if count < len(rows) else 0)  # a cluster's count is a byte
+    held = max(min(len(rows), CHUNK_ROWS), count // 8 if count < len(rows) else 0)  # a cluster's count is a byte
     most = max(8, _BATCH_CELLS // max(rows.shape[1] ** 2, held))
     return (min(most, total - start) for start in range(0, total, most))
 

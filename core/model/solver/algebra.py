@@ -11,7 +11,7 @@ from ...columns import Array
 ALIASING = 1e-13
 
 
-def triangle(matrix: Array) -> Array:
+def qr_triangle(matrix: Array) -> Array:
     """The square R of a QR factorisation. Its diagonal is not negative, which makes Q unique."""
     height, width = matrix.shape
     upper = np.zeros((width, width))
@@ -34,13 +34,13 @@ def unit_columns(matrix: Array) -> Array:
     return np.asarray(matrix / np.where(norms > 0, norms, 1))
 
 
-def slabs(block: Array) -> Array:
-    """A block's transpose as a stack of up to eight runs of its rows.
+def split_rows(chunk: Array) -> Array:
+    """A chunk's transpose as a stack of up to eight runs of its rows.
 
     BLAS keeps products this small on one thread. With a core busy, waiting for another took ten times as long.
     """
-    count = math.gcd(len(block), 8)
-    return block.T.reshape(block.shape[1], count, len(block) // count).swapaxes(0, 1)
+    count = math.gcd(len(chunk), 8)
+    return chunk.T.reshape(chunk.shape[1], count, len(chunk) // count).swapaxes(0, 1)
 
 
 def inflation(upper: Array) -> float:
@@ -60,7 +60,7 @@ def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
     With unit columns, j depends on those before it when 1 / sum(abs(inverse(R)[:, j])) is below the
     tolerance. No threshold on R's diagonal tells a rounded sum from a high power.
     """
-    upper, width = triangle(unit_columns(matrix)), matrix.shape[1]
+    upper, width = qr_triangle(unit_columns(matrix)), matrix.shape[1]
     # LAPACK settles the leading run of independent columns, and all that depend on those alone.
     run = int(np.argmin(np.append(np.diag(upper) > 0, False)))
     with np.errstate(all="ignore"):

@@ -1,4 +1,4 @@
-"""A pass over the rows: [1, X, y] in blocks."""
+"""A pass over the rows: [1, X, y] in chunks."""
 
 from collections.abc import Iterator
 
@@ -7,18 +7,18 @@ import numpy as np
 from ...columns import Array
 from ..design import Design
 
-BLOCK_ROWS = 2048
+CHUNK_ROWS = 2048
 
 
-def blocks(design: Design, shift: Array | None = None, weighted: bool = True) -> Iterator[Array]:
-    """[1, X, y] less `shift`, a block of rows at a time, each row times the root of its weight.
+def row_chunks(design: Design, shift: Array | None = None, weighted: bool = True) -> Iterator[Array]:
+    """[1, X, y] less `shift`, a chunk of rows at a time, each row times the root of its weight.
 
-    X is without its intercept. The blocks share one buffer, so use each before asking for the next.
+    X is without its intercept. The chunks share one buffer, so use each before asking for the next.
     """
     rows = design.variables.rows
     start = int(not design.formula.intercept)
     buffer, less = np.empty((0, 0)), np.zeros(start + len(design.columns) + 1) if shift is None else shift
-    for chosen in rows.blocks(BLOCK_ROWS):
+    for chosen in rows.chunks(CHUNK_ROWS):
         response = design.variables.values(design.formula.response, chosen)
         if len(buffer) != len(response):
             buffer = np.empty((len(response), len(less)), order="F")

@@ -11,7 +11,7 @@ from ...formula.functions import is_call
 from ...formula.terms import Term
 from ..design import Design
 from ..rows import Selector
-from . import chunks as passes
+from . import chunks
 
 _FEWEST_COLUMNS = 16  # below this, multiplying the zeros is as quick
 
@@ -41,12 +41,12 @@ def sparse_gram(design: Design, terms: list[Term], shift: Array) -> Array:
     rest = replace(design, columns=tuple(design.columns[place - start] for place in dense[start:-1]))
     own, mixed = np.zeros((len(dense), len(dense))), np.zeros((len(dense), len(shift)))
     gram, squares = np.zeros((len(shift), len(shift))), np.zeros(len(shift))
-    for chosen, block in zip(rows.blocks(passes.BLOCK_ROWS), passes.blocks(rest, shift[dense]), strict=True):
-        own += block.T @ block
-        found = [_entries(design, term, chosen, block[:, 0]) for term in terms]
+    for chosen, chunk in zip(rows.chunks(chunks.CHUNK_ROWS), chunks.row_chunks(rest, shift[dense]), strict=True):
+        own += chunk.T @ chunk
+        found = [_entries(design, term, chosen, chunk[:, 0]) for term in terms]
         for span, places, values in found:
             squares[span.start : span.stop] += np.bincount(places, values * values, len(span))
-            mixed[:, span.start : span.stop] += [np.bincount(places, values * each, len(span)) for each in block.T]
+            mixed[:, span.start : span.stop] += [np.bincount(places, values * each, len(span)) for each in chunk.T]
         for a, b in combinations(found, 2):
             np.add.at(gram, (a.span.start + a.places, b.span.start + b.places), a.values * b.values)
     gram[dense] += mixed

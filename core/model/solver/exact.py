@@ -17,21 +17,21 @@ _SLICES, _BITS = 3, 21
 _decimals: Callable[[Array], Any] = np.frompyfunc(Decimal, 1, 1)
 
 
-def exact_gram(blocks: Iterable[Array]) -> Array:
-    """A'A as decimals, from blocks of A of at most 2,048 rows, which are overwritten."""
+def exact_gram(chunks: Iterable[Array]) -> Array:
+    """A'A as decimals, from chunks of A of at most 2,048 rows, which are overwritten."""
     total = error = np.zeros(())
-    for block in blocks:
-        height, width = block.shape
+    for chunk in chunks:
+        height, width = chunk.shape
         slices = np.empty((height, _SLICES * width), order="F")
         # Adding this and taking it off again rounds a column to its leading bits.
-        splitter = np.ldexp(1.5, np.frexp(np.abs(block).max(axis=0))[1] + 52 - _BITS)
+        splitter = np.ldexp(1.5, np.frexp(np.abs(chunk).max(axis=0))[1] + 52 - _BITS)
         for k in range(_SLICES - 1):
             piece = slices[:, k * width : (k + 1) * width]
-            np.add(block, splitter, out=piece)
+            np.add(chunk, splitter, out=piece)
             piece -= splitter
-            block -= piece
+            chunk -= piece
             splitter = np.ldexp(splitter, -_BITS)
-        slices[:, -width:] = block
+        slices[:, -width:] = chunk
         products = blas.dsyrk(1.0, slices, trans=True)
         summed = total + products
         carried = summed - total

@@ -7,10 +7,9 @@ from scipy.linalg import blas, lapack
 
 from ...columns import Array
 from ..design import Design
-from . import chunks as passes
-from . import exact
+from . import chunks, exact
 from .algebra import inflation, invert
-from .chunks import blocks
+from .chunks import row_chunks
 from .dummies import sparse_gram, sparse_terms
 
 # Going through A'A multiplies rounding errors by the inflation. These leave 13 digits, and 11 for wide models,
@@ -21,9 +20,9 @@ _MOST_INFLATION, _MOST_WHEN_WIDE = 500, 50_000
 def reduced(design: Design) -> tuple[Array, Array]:
     """R, with R'R = A'A for A = [1, X, y] - shift; and the shift."""
     with np.errstate(all="ignore"):
-        shift = next(blocks(design, weighted=False)).mean(axis=0)
+        shift = next(row_chunks(design, weighted=False)).mean(axis=0)
         shift[0] = 0.0
-        upper = _by_cholesky(design, shift) if len(design.variables.rows) > passes.BLOCK_ROWS else None
+        upper = _by_cholesky(design, shift) if len(design.variables.rows) > chunks.CHUNK_ROWS else None
     return _by_reflections(design, shift) if upper is None else upper, shift
 
 
@@ -35,15 +34,17 @@ def _by_cholesky(design: Design, shift: Array) -> Array | None:
     if upper is not None and inflation(upper) > most:
         # The RSS came out as a small difference of large sums, so take it from the residuals.
         weights = np.append(-invert(upper[:-1, :-1]) @ upper[:-1, -1], 1.0)
-        upper[-1, -1] = math.hypot(*(blas.dnrm2(blas.dgemv(1.0, block, weights)) for block in blocks(design, shift)))
+        upper[-1, -1] = math.hypot(
+            *(blas.dnrm2(blas.dgemv(1.0, chunk, weights)) for chunk in row_chunks(design, shift))
+        )
     return upper
 
 
 def _dense_gram(design: Design, shift: Array, most: float) -> Array | None:
-    """Under half the time of QR. The first block says whether to go on."""
+    """Under half the time of QR. The first chunk says whether to go on."""
     gram = np.zeros((len(shift), len(shift)), order="F")
-    for count, block in enumerate(blocks(design, shift)):
-        gram = blas.dsyrk(1.0, block, 1.0, gram, trans=True, overwrite_c=True)
+    for count, chunk in enumerate(row_chunks(design, shift)):
+        gram = blas.dsyrk(1.0, chunk, 1.0, gram, trans=True, overwrite_c=True)
         if not count and _cholesky(gram, 4 * most) is None:
             return None
     return gram
@@ -61,6 +62,6 @@ def _by_reflections(design: Design, shift: Array) -> Array:
     size = len(shift)
     upper = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 64 else 16)  # the fastest measured
-    for block in blocks(design, shift):
-        upper = lapack.dtpqrt(0, panel, upper, block, overwrite_a=True, overwrite_b=True)[0]
+    for chunk in row_chunks(design, shift):
+        upper = lapack.dtpqrt(0, panel, upper, chunk, overwrite_a=True, overwrite_b=True)[0]
     return upper

@@ -13,7 +13,7 @@ from ...columns import Array, kind
 from ...formula.functions import is_call
 from ...formula.syntax import Expression
 from ..design import Design
-from .algebra import independent, invert, triangle
+from .algebra import independent, invert, qr_triangle
 
 R_TOLERANCE = 1e-7
 _SAMPLE = 500
@@ -57,7 +57,7 @@ def rounding_errors(design: Design, raw: Array) -> Array:
     mended: list[int] = []
     while True:  # again, for a column that was an exact copy of a mended one
         kept, before = independent(matrix), len(mended)
-        for at in np.flatnonzero(np.diag(triangle(matrix[:, kept])) < R_TOLERANCE * norms[kept]):
+        for at in np.flatnonzero(np.diag(qr_triangle(matrix[:, kept])) < R_TOLERANCE * norms[kept]):
             if kept[at] not in mended and mend(kept[at], [k for k in kept[:at] if k not in mended]):
                 mended.append(kept[at])
         if len(mended) == before:
@@ -66,7 +66,7 @@ def rounding_errors(design: Design, raw: Array) -> Array:
 
 def _regression(matrix: Array, others: list[int], place: int) -> tuple[Array, float, Array]:
     """A column's weights on the others, its distance from them, and what each of them alone accounts for."""
-    upper = triangle(matrix[:, [*others, place]])
+    upper = qr_triangle(matrix[:, [*others, place]])
     weights = solve_triangular(upper[:-1, :-1], upper[:-1, -1])
     return weights, float(upper[-1, -1]), np.abs(weights) / np.linalg.norm(invert(upper[:-1, :-1]), axis=1)
 

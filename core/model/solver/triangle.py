@@ -10,15 +10,15 @@ from ...columns import Array
 from ...lazy import cached_property
 from ..design import Design
 from ..variables import undefined_error
-from .algebra import independent, triangle
-from .chunks import blocks
+from .algebra import independent, qr_triangle
+from .chunks import row_chunks
 from .exact import exact_gram
 from .reduction import reduced
 from .rounding import rounding_errors
 
 
 @dataclass(frozen=True, eq=False)
-class Factor:
+class Triangle:
     """R, with R'R = A'A for A = [1, X, y] - shift. The shift keeps the digits of columns far from zero."""
 
     design: Design
@@ -28,7 +28,7 @@ class Factor:
 
     @cached_property
     def raw(self) -> Array:
-        """The factor of [1, X, y] itself, which differs in the first row alone."""
+        """The triangle of [1, X, y] itself, which differs in the first row alone."""
         raw = self.shifted.copy(order="F")
         raw[0] += raw[0, 0] * self.shift
         return raw
@@ -47,7 +47,7 @@ class Factor:
     @cached_property
     def gram(self) -> Array:
         """[1, X, y]'[1, X, y] to about 28 digits. It costs a second pass."""
-        return exact_gram(blocks(self.design))
+        return exact_gram(row_chunks(self.design))
 
     def places(self, design: Design) -> list[int] | None:
         """Where the columns of another design on the same rows stand here, if they all do."""
@@ -60,8 +60,8 @@ class Factor:
             found.append((place or 0) + start if column else 0)
         return found
 
-    def holding(self, design: Design) -> "Factor":
-        """A factor with the columns of another design on the same rows. A pass over them is the last resort."""
+    def holding(self, design: Design) -> "Triangle":
+        """A triangle with the columns of another design on the same rows. A pass over them is the last resort."""
         if self.places(design) is not None:
             return self
         own = replace(self.design, columns=((), *filter(None, self.design.columns)))
@@ -71,7 +71,7 @@ class Factor:
         change = block_diag(np.array([own.express(()), *sums]).T, 1.0)
         shift = self.shift @ change + change[0]
         shift[0] = change[0, 1:] = 0.0
-        recoded = Factor(design, triangle(self.shifted @ change), shift, self.rounding @ np.abs(change))
+        recoded = Triangle(design, qr_triangle(self.shifted @ change), shift, self.rounding @ np.abs(change))
         # A small difference of large columns has lost the digits that aliasing is judged by.
         return recoded if (self.norms @ np.abs(change) <= 100 * recoded.norms).all() else factorize(design)
 
@@ -83,15 +83,15 @@ class Factor:
 
     def reduce(self, places: Sequence[int], shifted: bool = False) -> Array:
         """The triangle of these columns and the response."""
-        return triangle((self.shifted if shifted else self.raw)[:, [*places, -1]])
+        return qr_triangle((self.shifted if shifted else self.raw)[:, [*places, -1]])
 
 
-def factorize(design: Design) -> Factor:
+def factorize(design: Design) -> Triangle:
     shifted, shift = reduced(design)
-    factor = Factor(design, shifted, shift, np.zeros_like(shift))
+    triangle = Triangle(design, shifted, shift, np.zeros_like(shift))
     with np.errstate(all="ignore"):
-        largest = np.abs(factor.raw).max(axis=0)
+        largest = np.abs(triangle.raw).max(axis=0)
     if not ((largest < 1e150) & ((largest > 1e-150) | (largest == 0))).all():
         raise undefined_error(design.formula, design.variables)
-    errors = rounding_errors(design, factor.raw)
-    return Factor(design, shifted - errors, shift, np.linalg.norm(errors, axis=0)) if errors.any() else factor
+    errors = rounding_errors(design, triangle.raw)
+    return Triangle(design, shifted - errors, shift, np.linalg.norm(errors, axis=0)) if errors.any() else triangle

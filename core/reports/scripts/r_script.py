@@ -34,7 +34,7 @@ def r_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
     rounded = [
         term
         for term, span in fit.design.spans.items()
-        if tolerance and kept.isdisjoint(span) and fit.factor.rounding[[fit.places[k] for k in span]].any()
+        if tolerance and kept.isdisjoint(span) and fit.triangle.rounding[[fit.places[k] for k in span]].any()
     ]
     context["rounded"] = [formula.labels[term] for term in rounded]
     formula = formula.with_terms(term for term in formula.terms if term not in rounded)

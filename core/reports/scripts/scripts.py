@@ -58,7 +58,7 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
         "cluster": None if data.cluster is None else field(data.cluster),
         "functions": {name for each in measured for name in _functions(each)},
         "lags": fit.inference.lags_for(fit.nobs),
-        "leverage_one": len(fit.covariance.blind) > 0,
+        "leverage_one": len(fit.covariance.leverage_one) > 0,
         "blank": np.flatnonzero(tidy["std_error"].isna()).tolist() if fit.inference.robust else [],
         "comment": _comment,
     }
@@ -91,7 +91,7 @@ def _functions(node: Expression) -> set[str]:
 
 def triangle(fit: Fit) -> Array:
     """Stands in for the estimable columns: it has their lengths and angles."""
-    return fit.factor.raw[:, fit.solution.places]
+    return fit.triangle.raw[:, fit.solution.places]
 
 
 def number(value: float) -> str:

@@ -23,7 +23,7 @@ def test_on_the_same_resamples_the_intervals_are_those_of_boot_ci(monkeypatch):
 
 @pytest.mark.parametrize("resamples", [3, 12])
 def test_each_draw_is_lm_on_whole_clusters_with_their_weights(resamples, monkeypatch):
-    monkeypatch.setattr(resampling, "BLOCK_ROWS", 16)
+    monkeypatch.setattr(resampling, "CHUNK_ROWS", 16)
     data = random_table(1).assign(team=np.arange(70) // 4, time=lambda d: 1.7e9 + d.b)
     fit = hm.lm("y ~ a * g + time", data, "weight", [3], "cluster", cluster="team")
     draws = bootstrap(fit, resamples, seed=4).draws
@@ -33,7 +33,7 @@ def test_each_draw_is_lm_on_whole_clusters_with_their_weights(resamples, monkeyp
 
 
 def test_counts_drawn_in_blocks_are_multinomial(monkeypatch):
-    monkeypatch.setattr(resampling, "BLOCK_ROWS", 4)
+    monkeypatch.setattr(resampling, "CHUNK_ROWS", 4)
     counts = np.hstack(list(resampling.draw(np.random.default_rng(0), 50_000, np.arange(10))))
     assert (counts.sum(axis=1) == 10).all()
     close(counts.mean(axis=0), 1, atol=0.02)

@@ -52,7 +52,7 @@ def test_robust_errors_reach_the_mean_but_not_a_new_observation():
 
 
 def test_each_blank_row_has_its_reason(monkeypatch):
-    monkeypatch.setattr(prediction, "BLOCK_ROWS", 2)
+    monkeypatch.setattr(prediction, "CHUNK_ROWS", 2)
     fit = hm.lm("y ~ log(x) + blood + twin", mixed().assign(x=lambda d: d["Body mass"], twin=lambda d: np.log(d["x"])))
     new = pd.DataFrame({"x": [1, None, 0, 1, 1], "blood": ["A+", "A+", "A+", "B", "A+"], "twin": [0, 0, 0, 0, 5]})
     table = fit.predict(new.set_axis([7] * 5))

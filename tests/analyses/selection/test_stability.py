@@ -32,7 +32,7 @@ def test_the_batched_search_is_step_on_each_resample(direction, criterion):
 
 def test_cross_validation_repeats_step_inside_each_fold(monkeypatch):
     data, fold = random_table(3), np.arange(70) % 4
-    monkeypatch.setattr(resampling, "BLOCK_ROWS", 16)
+    monkeypatch.setattr(resampling, "CHUNK_ROWS", 16)
     monkeypatch.setattr(module, "_folds", lambda *_: [fold != np.arange(4)[:, None]])
     fit = hm.lm(FORMULAS[1], data, "weight")
     chosen, squares = hm.step(fit).fit.formula, np.zeros(4)

@@ -121,7 +121,7 @@ def coefficients(fit: Fit) -> Iterator[Block]:
         yield Note(
             f"A blank standard error depends on a row with leverage one, whose variance {fit.inference.cov_type} "
             "cannot estimate. Exclude that row, or use HC1."
-            if len(fit.covariance.blind)
+            if len(fit.covariance.leverage_one)
             else "A blank standard error would be zero, because the residuals that measure it cancel. "
             "Use more clusters, or other standard errors."
         )
@@ -137,7 +137,7 @@ def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
 
 def _scales(fit: Fit, names: pd.Index) -> Array:
     """The SDs of each column's numeric variables, multiplied, over the response's. Dummies stay 0 and 1."""
-    raw, design = fit.factor.raw, fit.design
+    raw, design = fit.triangle.raw, fit.design
     sd = np.linalg.norm(raw[1:], axis=0) * np.sqrt(fit.nobs / (fit.nobs - 1)) / abs(raw[0, 0])
     scales = []
     for place in map(design.names.index, names):

@@ -10,7 +10,7 @@ from ....display import wording
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.remembered import remembered
-from ....model.solver.chunks import BLOCK_ROWS
+from ....model.solver.chunks import CHUNK_ROWS
 from ....text import numbers
 from ...effects import effects
 from ..forecast import median_weight, ranges
@@ -47,7 +47,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
         low, high = ranges(fit)[name]
         digits = 1 - int(np.floor(np.log10(high - low or 1)))
         whole = all(  # a count, a year, or 0 and 1
-            not (fit.rows.numbers(name)[chosen] % 1).any() for chosen in fit.rows.blocks(BLOCK_ROWS)
+            not (fit.rows.numbers(name)[chosen] % 1).any() for chosen in fit.rows.chunks(CHUNK_ROWS)
         )
         step, decimals = (10.0 ** -min(digits, 0), min(digits + 1, 0)) if whole else (10.0**-digits, digits + 1)
         if isinstance(default, float) and high > low:
