@@ -9,12 +9,12 @@ import numpy as np
 from benchmarks.tables import table
 from benchmarks.visitor import Client
 from core.data.examples import describe, example
-from pages.shell.navigation import MENU
+from pages.shell.navigation import LESSONS, TITLES
 
 # Examples with numeric predictors, whose coefficients NumPy can check. Most of a class uses the first.
 EXAMPLES = ["body"] * 5 + ["cheddar", "cheddar", "sleep", "cement", "wire_bond"]
-RESULTS = [page for section, pages in MENU.items() if section != "Learn" for page in pages]
-PAGES = ["fit"] * 8 + RESULTS * 2 + list(MENU["Learn"])
+RESULTS = [page for page in TITLES if page not in LESSONS]
+PAGES = ["fit"] * 8 + RESULTS * 2 + LESSONS
 
 
 class WrongNumber(Exception):

@@ -19,7 +19,7 @@ ONE_CHART = """import altair as alt, pandas as pd, streamlit as st
 st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2], "y": [1, 2]})).mark_point().encode(x="x", y="y"))"""
 DATA, PARTS = ("cheddar", "body", "large"), ("cold", "server", "browser")
 RETURNS = 3
-_SECTIONS = {page: section for section, pages in MENU.items() for page in pages}
+_SECTIONS = {page: str(section) for section, pages in MENU.items() for page in pages}
 
 
 def main():
@@ -87,12 +87,12 @@ def in_browser(browser, server, data, pages):
         if data == "large":
             visitor.type("formula", "y ~ .")
         for page in pages:
-            place = _SECTIONS[page], TITLES[page]
+            place = _SECTIONS[page], str(TITLES[page])
             arrival, tabs = clock.go(visitor, *place), clock.tabs(visitor)
             if len(tabs) < 2:
-                away = "Explore", TITLES["prepare"]
+                away = "Explore", str(TITLES["prepare"])
                 returns = [(clock.go(visitor, *away), clock.go(visitor, *place))[1] for _ in range(RETURNS)]
-                yield TITLES[page], (arrival, median(returns))
+                yield str(TITLES[page]), (arrival, median(returns))
                 continue
             firsts = [arrival, *(clock.tab(visitor, label) for label in tabs[1:])]
             rounds = [[clock.tab(visitor, label) for label in tabs] for _ in range(RETURNS)]

@@ -1,9 +1,11 @@
 """Files on their way in. Each is read in a thread of its own, so that a click neither loses nor restarts it."""
 
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from threading import Lock
+from typing import Any
 
 import streamlit as st
 
@@ -15,6 +17,7 @@ from core.project.opening import Waiting, read_file, read_successor
 from core.project.project import Project
 from core.project.stored import project_file
 from core.project.workspace import Analysis, Workspace
+from core.text import language, tr
 
 from . import state
 
@@ -45,23 +48,27 @@ def inbox() -> Inbox:
 
 def give(name: str, content: bytes, replaces: Analysis | None = None) -> None:
     """A data or project file from the user: a new one, one that an analysis needs, or one in place of its own."""
-    workspace, arrival, pool = state.workspace(), _Arrival(replaces), ThreadPoolExecutor(1)
+    workspace, arrival = state.workspace(), _Arrival(replaces)
     waiting, options = inbox().arrivals, ReadOptions(language=st.context.locale)
     if project_file.is_named(name):
-        arrival.read = pool.submit(project_file.load, content, limits.UPLOAD_BYTES)
+        arrival.read = _in_background(project_file.load, content, limits.UPLOAD_BYTES)
     elif replaces:
         earlier = replace(replaces.project.source.reading, language=options.language)
-        arrival.read = pool.submit(read_successor, name, content, earlier, arrival.advance)
+        arrival.read = _in_background(read_successor, name, content, earlier, arrival.advance)
     else:
         name, options = workspace.resumed(name, content, options)
-        arrival.read = pool.submit(read_file, name, content, options, arrival.advance)
+        arrival.read = _in_background(read_file, name, content, options, arrival.advance)
     waiting.append(arrival)
 
 
 def read_again(name: str, content: bytes, options: ReadOptions, replaces: Analysis | None = None) -> None:
     arrival = _Arrival(replaces)
-    arrival.read = ThreadPoolExecutor(1).submit(read_file, name, content, options, arrival.advance)
+    arrival.read = _in_background(read_file, name, content, options, arrival.advance)
     inbox().arrivals.append(arrival)
+
+
+def _in_background(read: Callable[..., Any], *arguments: object) -> Future[Any]:
+    return ThreadPoolExecutor(1).submit(language.in_this_language(read), *arguments)
 
 
 def finish() -> None:
@@ -70,7 +77,7 @@ def finish() -> None:
     with box.lock:
         while box.arrivals:
             while not wait([box.arrivals[0].read], _MOMENT).done:
-                bar.progress(box.arrivals[0].share, "Reading the file…")
+                bar.progress(box.arrivals[0].share, tr("Reading the file…"))
             try:
                 st.session_state.preview = _open(workspace, box.arrivals.popleft())
             except HatmatrixError as error:

@@ -12,7 +12,7 @@ from typing import Any
 import streamlit as st
 
 from core.options import Bounded, Id, Number, OneOf, Option, Several
-from core.text import numbers
+from core.text import Message, language, numbers
 
 from . import events, state
 
@@ -35,7 +35,7 @@ def bound(key: str, value: Any, change: Callable[[Any], object], any_data: bool 
 def pick(
     key: str,
     label: str,
-    options: Mapping[Any, str],
+    options: Mapping[Any, str | Message],
     value: Any,
     change: Callable[[Any], object],
     any_data: bool = False,
@@ -44,13 +44,14 @@ def pick(
     """A drop-down of ids and their wordings. `change` gets an id that is still on offer, however it was worded."""
     # The browser knows an option by its wording alone.
     ids = st.session_state.setdefault("wordings", {}).setdefault(key, {})
-    ids.update({wording: each for each, wording in options.items()})
+    worded = {each: str(wording) for each, wording in options.items()}
+    ids.update({wording: each for each, wording in worded.items()})
 
     def picked(wording: str) -> None:
         if wording in ids and ids[wording] in options:
             change(ids[wording])
 
-    st.selectbox(literal(label), list(options.values()), **bound(key, options.get(value), picked, any_data), **more)
+    st.selectbox(literal(label), list(worded.values()), **bound(key, worded.get(value), picked, any_data), **more)
 
 
 def _setting(key: str, value: Any) -> dict[str, Any]:
@@ -127,3 +128,8 @@ def tabs(option: OneOf[str]) -> Iterator[str]:
 def action(label: str, change: Callable[..., object], *arguments: Any, key: str, **more: Any) -> None:
     """A button that changes the workspace. It does what its label said when it was clicked, once, or nothing."""
     st.button(literal(label), key, on_click=events.on_click(key, label, partial(change, *arguments)), **more)
+
+
+def download(label: str, make: Callable[[], bytes | str], name: str, mime: str, **more: Any) -> None:
+    """A button for a file that is made on the click, outside any run, and still in the visitor's language."""
+    st.download_button(literal(label), language.in_this_language(make), name, mime, **{"on_click": "ignore", **more})

@@ -18,6 +18,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
 from streamlit.runtime.state.common import user_key_from_element_id
 
+from core.text import language
+
 from . import state
 
 _SCRIPT = (Path(__file__).parent / "events.js").read_text("utf-8")
@@ -29,6 +31,7 @@ class _Widget:
     change: Callable[..., object]
     data: object  # the data set that it is about, if any
     value: Any  # a button's is its label
+    language: str = field(default_factory=language.current)
     told: float = 0  # when it was last sent to the browser; 0 once the browser has confirmed that
     earlier: list[Any] = field(default_factory=list)  # what the browser may show until then
     void: bool = False  # until then it means something else there, and its events do not count
@@ -74,8 +77,8 @@ def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) 
     widget = screen.inputs.setdefault(key, _Widget(change, data, value))
     if widget.value != value:
         widget.earlier.append(widget.value)
-    widget.void |= widget.data != data
-    widget.change, widget.data, widget.value = change, data, value
+    widget.void |= (widget.data, widget.language) != (data, language.current())  # choices are known by their wording
+    widget.change, widget.data, widget.value, widget.language = change, data, value, language.current()
     screen.drawn.append(key)
     # Another page makes another widget under the same key.
     has_it = key in screen.heard and screen.heard[key] == value and not st.session_state.page_is_new

@@ -14,8 +14,9 @@ from core.display.markup import STYLE
 from core.errors import HatmatrixError
 from core.model.fit import Fit
 from core.project.workspace import Workspace
+from core.text import language
 
-from . import arrivals, controls, draw, events, housekeeping, navigation, presenter, selection, state
+from . import arrivals, controls, draw, events, housekeeping, languages, navigation, presenter, selection, state
 from .elements import keeper
 from .sidebar import sidebar
 
@@ -28,10 +29,16 @@ _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 def run() -> None:
     housekeeping.start()
+    with language.speaking(languages.wanted()):
+        events.handle()
+    with language.speaking(languages.wanted()):  # one of the events may have changed it
+        _draw()
+
+
+def _draw() -> None:
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
-    events.handle()
     arrived = keeper.arrive()
     st.html(f"<style>{_STYLE}{presenter.STYLE * presenter.is_on()}</style>")
     unseen = st.container(key="unseen")

@@ -7,35 +7,43 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from core.text import language, later
+
 FOLDER = Path(__file__).parents[1]
+_MODEL = later("Model")
 MENU = {
-    "Explore": {"summary": "Data summary", "scatter": "Scatter and 3D", "prepare": "Read and prepare"},
-    "Model": {"fit": "Model fit", "diagnostics": "Diagnostics", "predict": "Predict"},
-    "Compare": {
-        "nested": "Nested tests",
-        "collinearity": "Collinearity",
-        "stepwise": "Stepwise AIC",
-        "robustness": "Robustness",
+    later("Explore"): {
+        "summary": later("Data summary"),
+        "scatter": later("Scatter and 3D"),
+        "prepare": later("Read and prepare"),
     },
-    "Learn": {
-        "learn_covariance": "Covariance",
-        "learn_least_squares": "Least squares",
-        "learn_sampling": "Another sample",
-        "learn_influence": "Outlier, leverage, influence",
-        "learn_wobble": "The wobbling plane",
-        "learn_shadows": "What a scatter plot hides",
-        "learn_matrices": "The matrices",
-        "learn_dummies": "Dummies",
-        "learn_noise": "Stepwise on noise",
+    _MODEL: {"fit": later("Model fit"), "diagnostics": later("Diagnostics"), "predict": later("Predict")},
+    later("Compare"): {
+        "nested": later("Nested tests"),
+        "collinearity": later("Collinearity"),
+        "stepwise": later("Stepwise AIC"),
+        "robustness": later("Robustness"),
     },
-    "Share": {"report": "Report", "share": "Link and project"},
+    later("Learn"): {
+        "learn_covariance": later("Covariance"),
+        "learn_least_squares": later("Least squares"),
+        "learn_sampling": later("Another sample"),
+        "learn_influence": later("Outlier, leverage, influence"),
+        "learn_wobble": later("The wobbling plane"),
+        "learn_shadows": later("What a scatter plot hides"),
+        "learn_matrices": later("The matrices"),
+        "learn_dummies": later("Dummies"),
+        "learn_noise": later("Stepwise on noise"),
+    },
+    later("Share"): {"report": later("Report"), "share": later("Link and project")},
 }
 TITLES = {stem: title for pages in MENU.values() for stem, title in pages.items()}
+LESSONS = [stem for stem in TITLES if stem.startswith("learn_")]
 
 
 def current_page() -> Page:
     # Copies, because Streamlit marks on a page that it is the one to run.
-    sections = {section: list(map(copy, pages)) for section, pages in _sections().items()}
+    sections = {section: list(map(copy, pages)) for section, pages in _sections(language.current()).items()}
     return st.navigation(sections, position="top", expanded=True)
 
 
@@ -54,12 +62,12 @@ def note_shown(page: Page) -> None:
 
 
 @cache
-def _sections() -> dict[str, list[Page]]:
+def _sections(in_language: str) -> dict[str, list[Page]]:
     sections = {
-        section: [st.Page(FOLDER / f"{stem}.py", title=title) for stem, title in pages.items()]
+        str(section): [st.Page(FOLDER / f"{stem}.py", title=str(title)) for stem, title in pages.items()]
         for section, pages in MENU.items()
     }
     # A default page has no URL of its own, so the opening page is listed twice.
-    opening = st.Page(FOLDER / "fit.py", title="Model fit", url_path="start", default=True, visibility="hidden")
-    sections["Model"].append(opening)
+    opening = st.Page(FOLDER / "fit.py", title=str(TITLES["fit"]), url_path="start", default=True, visibility="hidden")
+    sections[str(_MODEL)].append(opening)
     return sections

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import core as hm
-from pages.shell.navigation import MENU
+from pages.shell.navigation import LESSONS, TITLES
 
 BODY = hm.example("body")[["height", "weight"]].set_axis(["x", "y"], axis="columns")
 
@@ -114,7 +114,7 @@ def test_in_a_narrow_window_the_drawer_closes_and_a_term_explains_itself(visit, 
 def test_every_lesson_fits_a_projector(visitor):
     visitor.open("learn_noise").click("Present")
     expect(visitor.sidebar).to_be_hidden()
-    for title in MENU["Learn"].values():
+    for title in (str(TITLES[page]) for page in LESSONS):
         visitor.go("Learn", title).page.get_by_text("Reveal the conclusion").click()
         point = visitor.page.locator(".hm-lead")
         expect(point).to_be_in_viewport(ratio=1)

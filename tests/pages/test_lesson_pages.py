@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from pages.shell.navigation import MENU
+from pages.shell.navigation import LESSONS, TITLES
 from tests.pages.app import App
 
 
@@ -10,10 +10,10 @@ def boards(app):
     return [each for each in app.test.main.get("bidi_component") if each.key == "board"]
 
 
-@pytest.mark.parametrize("page", MENU["Learn"])
+@pytest.mark.parametrize("page", LESSONS)
 def test_a_lesson_has_a_picture_a_reset_and_a_way_back(page):
     app = App(page)
-    assert MENU["Learn"][page] in app.text
+    assert str(TITLES[page]) in app.text
     assert len(boards(app)) + len(app.charts) == 1
     assert app.test.main.get("page_link")[0].proto.label.startswith("Your model")
     app.click("lesson.reset")

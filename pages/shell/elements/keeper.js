@@ -88,7 +88,7 @@ function startOver() {
 
 // Streamlit's own parameters, such as embed=true, or else ours.
 function parameters(streamlits) {
-  const pairs = [...new URLSearchParams(location.search)]
+  const pairs = [...new URLSearchParams(location.search)].filter(([name]) => name !== "lang")
   return String(new URLSearchParams(pairs.filter(([name]) => /^embed(_options)?$/i.test(name) === streamlits)))
 }
 
@@ -130,6 +130,15 @@ function recall(digests) {
   return { browser: browserName(), digests, projects }
 }
 
+// The choice stays out of the address, which people copy for others. One that came in a link holds for this tab alone.
+function keepLanguage({ language, chosen }, setTriggerValue) {
+  document.documentElement.lang = language
+  const earlier = inTab.read("language") ?? inBrowser.read("language")
+  if (!chosen) return earlier && setTriggerValue("language", earlier)
+  if (chosen !== earlier && !new URLSearchParams(location.search).has("lang")) inBrowser.write("language", chosen)
+  inTab.write("language", chosen)
+}
+
 export default function ({ data, setTriggerValue }) {
   if (tab.ended) return
   if (data.forgotten || isForgotten()) return forget()
@@ -138,6 +147,7 @@ export default function ({ data, setTriggerValue }) {
     inTab.clear()
     return inBrowser.clear()
   }
+  keepLanguage(data, setTriggerValue)
   tab.wake = () => setTriggerValue("woke", true)
   if (tab.session !== data.session) {
     const state = inTab.read("state")

@@ -16,8 +16,9 @@ from core.project.project import Project
 from core.project.stored import link, project_file
 from core.project.stored.tab import Keeper
 from core.project.workspace import Workspace
+from core.text import language
 
-from .. import controls, draw, events, state
+from .. import controls, draw, events, languages, state
 
 _SCRIPT = (Path(__file__).parent / "keeper.js").read_text("utf-8")
 _TOLD = "page", "session", "expecting", "answered", "forgetting", "forgotten"
@@ -67,11 +68,17 @@ def mount(page: str) -> None:
     flags = {name: getattr(tab, name) for name in _TOLD}
     st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
         key="keeper",
-        data={**flags, **tab.keeper.to_keep(tab.workspace)},
+        data={
+            **flags,
+            "language": language.current(),
+            "chosen": languages.chosen(),
+            **tab.keeper.to_keep(tab.workspace),
+        },
         on_kept_change=_hear,
         on_stored_change=_hear,
         on_recalled_change=_hear,
         on_forgot_change=_hear,
+        on_language_change=_hear,
         on_woke_change=lambda: None,
     )
 
@@ -85,6 +92,8 @@ def _heard(tab: _Tab, said: dict[str, Any]) -> None:
     if said.get("kept") and not tab.answered:
         tab.answered = True
         state.attempt(_restore, tab, said["kept"])
+    if said.get("language") and not languages.chosen():
+        languages.choose(str(said["language"]))
     if said.get("stored"):
         tab.keeper.stored.add(said["stored"])
     if recalled := said.get("recalled"):
@@ -117,13 +126,12 @@ def offer_to_continue() -> None:
 
 def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
     workspace = state.workspace()
-    st.download_button(
+    controls.download(
         label,
         lambda: project_file.save(workspace.dataset, workspace.project),
         PurePath(workspace.project.source.name).stem + project_file.SUFFIX,
         "application/zip",
         key=key,
-        on_click="ignore",
         icon=":material/download:",
         disabled=workspace.wanted is not None,
         **more,

@@ -10,7 +10,7 @@ from core.formula import editing
 from core.formula.terms import Formula
 from core.project.workspace import Workspace
 
-from .. import controls, events, state
+from .. import controls, events, languages, state
 from . import more, source
 
 
@@ -24,6 +24,7 @@ def show(workspace: Workspace) -> None:
                 with section:
                     more.show(workspace)
             source.history(workspace)
+        languages.menu()
         events.receipt("sidebar")
 
 
