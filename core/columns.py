@@ -27,7 +27,7 @@ def kind(column: pd.Series) -> Kind:
 
 
 def is_measured(column: pd.Series) -> bool:
-    """Whether `numbers` can read it. True and false count as 1 and 0."""
+    """Whether `as_numbers` can read it. True and false count as 1 and 0."""
     return kind(column) != "category" or types.infer_dtype(column, skipna=True) == "boolean"
 
 

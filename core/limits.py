@@ -3,6 +3,7 @@
 import os
 
 from .errors import HatmatrixError
+from .text import tr
 
 
 def _upload_mb(text: str) -> int:
@@ -10,7 +11,9 @@ def _upload_mb(text: str) -> int:
     try:
         return int(min(max(float(text), 1), 200))
     except ValueError:
-        raise HatmatrixError(f'HATMATRIX_UPLOAD_MB is "{text}". Set it to a number of megabytes, such as 10.') from None
+        raise HatmatrixError(
+            tr('HATMATRIX_UPLOAD_MB is "{text}". Set it to a number of megabytes, such as 10.', text=text)
+        ) from None
 
 
 # A small host sets HATMATRIX_UPLOAD_MB, and the limits on tables shrink in proportion.
@@ -22,3 +25,7 @@ TABLE_COLUMNS = 10_000
 MODEL_COLUMNS = 1_000
 FORMULA_CHARACTERS = 20_000
 FORMULA_DEPTH = 50
+
+
+def too_many_columns() -> HatmatrixError:
+    return HatmatrixError(tr("The model would have over {most} columns. Use fewer terms.", most=MODEL_COLUMNS))

@@ -126,7 +126,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Board:
-    """A lesson's picture, which moves in the browser. Make one with `learn_board.board`; one to a page."""
+    """A lesson's picture, which moves in the browser. Make one with `lessons.views.board.board`; one to a page."""
 
     content: str  # JSON
     description: str

@@ -5,19 +5,26 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..text import numbers
+from ..text import later, numbers, tr
 from .blocks import Code, Defined, Equation, Finding, Heading, Metrics, Note, Static, Table, Text, Unavailable
 
 STYLE = (Path(__file__).parent / "blocks.css").read_text("utf-8")
 # A verdict is also a sign, for those who cannot tell its colour.
 SIGNS = {"good": "✓", "caution": "!", "bad": "✕"}
+# Translators: what a screen reader says for the signs ✓, ! and ✕.
+_SPOKEN = {"good": later("good"), "caution": later("caution"), "bad": later("bad")}
 
 
 def markup(block: Static) -> str:
     match block:
         case Finding(text, verdict, lead):
-            sign = f'<b role="img" aria-label="{verdict}">{SIGNS[verdict]}</b>' if verdict in SIGNS else ""
-            return f'<p class="hm-finding hm-{verdict}{" hm-lead" * lead}">{sign}<span>{escape(text)}</span></p>'
+            sign = (
+                f'<b role="img" aria-label="{escape(str(_SPOKEN[verdict]))}">{SIGNS[verdict]}</b>'
+                if verdict in SIGNS
+                else ""
+            )
+            classes = f"hm-{verdict} hm-lead" if lead else f"hm-{verdict}"
+            return f'<p class="hm-finding {classes}">{sign}<span>{escape(text)}</span></p>'
         case Heading(text):
             return f'<h3 class="hm-heading">{escape(text)}</h3>'
         case Text(text):
@@ -55,7 +62,8 @@ def _term(label: str | Defined) -> str:
 def _equation(block: Equation) -> str:
     pieces: list[str] = []
     for value, name in block.terms:
-        sign = ("− " if value < 0 else "+ ") if pieces else "−" * bool(value < 0)
+        minus, plus = ("− ", "+ ") if pieces else ("−", "")
+        sign = minus if value < 0 else plus
         variable = f" <i>{escape(name)}</i>" if name else ""
         pieces.append(f"<span>{sign}{numbers.number(abs(value))}{variable}</span>")
     return f'<p class="hm-equation"><i class="hm-hat">{escape(block.response)}</i> = {" ".join(pieces)}</p>'
@@ -66,7 +74,7 @@ def _table(block: Table) -> str:
     heads = [f'<th scope="col">{escape(str(frame.index.name or ""))}</th>']
     body = [[f'<th scope="row">{escape(str(label))}</th>' for label in frame.index]]
     for name, column in frame.items():
-        align = ' class="hm-number"' * (column.dtype.kind in "fiu")
+        align = ' class="hm-number"' if column.dtype.kind in "fiu" else ""
         heads.append(f'<th scope="col"{align}>{_term(block.heading(name))}</th>')
         texts = cells(column, block.formats.get(name))
         if align and name not in block.formats:
@@ -98,4 +106,4 @@ def _on_the_point(texts: list[str]) -> list[str]:
 def _histogram(counts: tuple[float, ...]) -> str:
     top = max(counts, default=0) or 1
     bars = (f'<i style="height:{max(100 * count / top, 4 * (count > 0)):.0f}%"></i>' for count in counts)
-    return f'<span class="hm-histogram" role="img" aria-label="histogram">{"".join(bars)}</span>'
+    return f'<span class="hm-histogram" role="img" aria-label="{escape(tr("Histogram"))}">{"".join(bars)}</span>'

@@ -7,6 +7,7 @@ import pandas as pd
 from ..columns import is_measured, kind
 from ..errors import HatmatrixError
 from ..model.fit import Fit
+from ..text import tr
 from .wording import ENOUGH_CLUSTERS
 
 
@@ -48,10 +49,12 @@ def parse_rows(text: str, table: pd.DataFrame) -> tuple[int, ...]:
     rows: dict[int, None] = {}
     for item in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-–:]\s*", "-", text))):
         if not re.fullmatch(r"[0-9]{1,12}(-[0-9]{1,12})?", item):
-            raise HatmatrixError(f'"{item}" is not a row number. List rows or ranges, as in 4, 17-20.')
+            raise HatmatrixError(tr('"{text}" is not a row number. List rows or ranges, as in 4, 17-20.', text=item))
         ends = [int(end) for end in item.split("-")]
         inside = table.index[(table.index >= min(ends)) & (table.index <= max(ends))]
         if inside.empty:
-            raise HatmatrixError(f"The data has no row {item}. Its rows run up to {table.index.max():,}.")
+            raise HatmatrixError(
+                tr("The data has no row {row}. Its rows run up to {last}.", row=item, last=str(table.index.max()))
+            )
         rows.update(dict.fromkeys(inside.tolist()))
     return tuple(rows)

@@ -5,9 +5,11 @@ import re
 import pandas as pd
 
 from ..formula.syntax import Expression
+from ..model.design import INTERCEPT
 from ..model.fit import Fit
 from ..model.hypothesis import FTest
 from ..model.rows import account
+from ..text import tr, trc, trn
 from ..text.numbers import exact_percent, number, p_phrase, percent
 
 ENOUGH_CLUSTERS = 30
@@ -21,7 +23,9 @@ def level(fit: Fit) -> str:
 
 def interval(fit: Fit) -> dict[str, str]:
     """The headings of an estimate and its interval."""
-    return {"estimate": "Estimate", "lower": f"{level(fit)} from", "upper": "to"}
+    # Translators: "95% from" and "to" head the two ends of an interval.
+    lower = tr("{level} from", level=level(fit))
+    return {"estimate": tr("Estimate"), "lower": lower, "upper": trc("interval", "to")}
 
 
 def alpha(fit: Fit) -> float:
@@ -31,6 +35,30 @@ def alpha(fit: Fit) -> float:
 
 def size(fit: Fit) -> str:
     return exact_percent(alpha(fit))
+
+
+def explained(fit: Fit) -> str:
+    """R², as a sentence."""
+    share, name = percent(fit.rsquared), fit.design.formula.response.label
+    if fit.model.weights is None:
+        return tr("The model explains {share} of the variation in {name}.", share=share, name=name)
+    return tr("The model explains {share} of the weighted variation in {name}.", share=share, name=name)
+
+
+def aliased(fit: Fit, name: str) -> str:
+    """Why this aliased column has no coefficient, as a sentence."""
+    others = [each for each in fit.aliased[name] if each != INTERCEPT]
+    if not fit.aliased[name]:
+        return tr("{name} has no coefficient, because it is zero in every row.", name=name)
+    if not others:
+        return tr("{name} has no coefficient, because it is the same in every row.", name=name)
+    return tr("{name} has no coefficient, because it can be computed from {others}.", name=name, others=others)
+
+
+def errors(fit: Fit) -> str:
+    """The kind of standard errors, as a sentence."""
+    # Translators: the kind is a label, such as "HC3 standard errors".
+    return tr("Tests and intervals use: {kind}.", kind=fit.covariance.description)
 
 
 def weighted(fit: Fit) -> str:
@@ -52,7 +80,13 @@ def shape(rows: int, columns: int) -> str:
 
 
 def f_phrase(test: FTest) -> str:
-    return f"F = {number(test.fvalue)} on {test.df_num:,} and {test.df_denom:,} df, {p_phrase(test.pvalue)}"
+    return tr(
+        "F = {f} on {df1} and {df2} df, {p}",
+        f=number(test.fvalue),
+        df1=test.df_num,
+        df2=test.df_denom,
+        p=p_phrase(test.pvalue),
+    )
 
 
 def writable(text: str) -> str:
@@ -77,19 +111,28 @@ def titled(table: pd.DataFrame, variable: str | Expression) -> str:
 
 def formula(fit: Fit) -> str:
     """The formula with names as they are, without backticks."""
-    terms = ["0"] * (not fit.design.formula.intercept) + fit.terms
+    terms = fit.terms if fit.design.formula.intercept else ["0", *fit.terms]
     return f"{fit.design.formula.response.label} ~ {' + '.join(terms) or '1'}"
 
 
 def conditions(fit: Fit, filtered: int = 0) -> list[str]:
     """The rows, and whatever else is not the default: what every result on a page depends on."""
-    parts = [account(fit.rows) + (f"; {filtered:,} more filtered out" if filtered else "")]
+    parts = [account(fit.rows)]
+    if filtered:
+        # Translators: this counts rows, after "333 of 344 rows;".
+        parts[0] += "; " + trn("{n} more filtered out", "{n} more filtered out", filtered)
     if fit.model.weights is not None:
-        parts.append(f"weighted by {fit.model.weights}")
+        parts.append(tr("weighted by {name}", name=fit.model.weights))
     if fit.inference.robust:
-        parts.append(fit.covariance.description)
+        parts.append(str(fit.covariance.description))
     if clusters := few_clusters(fit):
-        parts.append(f"only {clusters} clusters, too few to trust the p-values")
+        parts.append(
+            trn(
+                "only {n} cluster, too few to trust the p-values",
+                "only {n} clusters, too few to trust the p-values",
+                clusters,
+            )
+        )
     return parts
 
 

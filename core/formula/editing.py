@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from ..errors import HatmatrixError
+from ..text import tr
 from . import syntax
 from .functions import is_call
 from .syntax import Expression
@@ -66,7 +67,9 @@ def with_degree(formula: Formula, column: str, highest: int) -> Formula:
     """The column and each of its powers up to `highest`."""
     own = base(formula, column)
     if is_call(own, "factor", "poly"):
-        raise HatmatrixError(f"{own.label} makes several columns, so it has no powers. Change its form first.")
+        raise HatmatrixError(
+            tr("{name} makes several columns, so it has no powers. Change its form first.", name=own.label)
+        )
 
     def too_high(term: Term) -> bool:
         return any(inner == own and power > highest for inner, power in map(_split_power, term.variables))

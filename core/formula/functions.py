@@ -55,7 +55,7 @@ def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -
     if node.kind == "call":
         _check_call(node)
     if node.kind in ("dot", "keyword") or ":" in node.operators:
-        raise HatmatrixError(f'"{node.label}" is not arithmetic. Inside a function, use + - * / and ^.')
+        raise HatmatrixError(tr('"{name}" is not arithmetic. Inside a function, use + - * / and ^.', name=node.label))
     value, *rest = (_value(part, column, learned) for part in node.parts)
     match node.kind:
         case "signed" if node.head == "-":
@@ -69,8 +69,8 @@ def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -
             return _PLAIN[node.head](value)
         case "call":
             if node not in learned:
-                spread = np.std(value, ddof=1) if np.ptp(value) > 0 else np.nan  # std(0.1, 0.1, ...) is not 0
-                learned[node] = np.mean(value), spread if node.head == "scale" else 1.0
+                sd = np.std(value, ddof=1) if np.ptp(value) > 0 else np.nan  # std(0.1, 0.1, ...) is not 0
+                learned[node] = np.mean(value), sd if node.head == "scale" else 1.0
             return (value - learned[node][0]) / learned[node][1]
     return value
 
@@ -79,9 +79,9 @@ def _check_call(node: Expression) -> None:
     if node.head not in FUNCTIONS:
         raise unknown(tr('There is no function "{name}".', name=node.head), node.head, FUNCTIONS)
     if len(node.parts) != 1 and node.head != "poly":
-        raise HatmatrixError(f"{node.head}() takes one argument, as in {node.head}(x).")
+        raise HatmatrixError(tr("{name}() takes one argument, as in {name}(x).", name=node.head))
     if node.head in ("poly", "factor"):
-        raise HatmatrixError(f"{node.label} makes several columns, so it cannot be part of arithmetic.")
+        raise HatmatrixError(tr("{name} makes several columns, so it cannot be part of arithmetic.", name=node.label))
 
 
 def _poly(node: Expression, values: Sequence[Array], learned: Learned) -> list[Array]:
@@ -90,7 +90,13 @@ def _poly(node: Expression, values: Sequence[Array], learned: Learned) -> list[A
         bases = [[x**power for power in range(1, shape.degree + 1)] for x in values]
     else:
         if node not in learned and any(np.isfinite(x).all() and len(np.unique(x)) <= shape.degree for x in values):
-            raise HatmatrixError(f"{node.label} needs more than {shape.degree} distinct values. Lower the degree.")
+            raise HatmatrixError(
+                tr(
+                    "{name} needs more than {degree} distinct values. Lower the degree.",
+                    name=node.label,
+                    degree=shape.degree,
+                )
+            )
         recurrences = learned.get(node, [None] * len(values))
         found = [orthonormal(x, shape.degree, each) for x, each in zip(values, recurrences, strict=True)]
         bases, learned[node] = [basis for basis, _ in found], [each for _, each in found]

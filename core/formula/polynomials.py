@@ -9,6 +9,7 @@ from .. import limits
 from ..columns import Array
 from ..errors import HatmatrixError
 from ..lazy import cached_property
+from ..text import tr
 from .syntax import Expression
 
 _MOST_DEGREES = 25
@@ -48,10 +49,13 @@ def polynomial(node: Expression) -> Polynomial:
         or raw not in ("TRUE", "T", "FALSE", "F")
     ):
         raise HatmatrixError(
-            f"poly() takes variables and a degree up to {_MOST_DEGREES}, as in poly(x, 2) or poly(a, b, degree = 2)."
+            tr(
+                "poly() takes variables and a degree up to {most}, as in poly(x, 2) or poly(a, b, degree = 2).",
+                most=_MOST_DEGREES,
+            )
         )
     if comb(len(variables) + int(degree), len(variables)) > limits.MODEL_COLUMNS:
-        raise HatmatrixError(f"The model would have over {limits.MODEL_COLUMNS:,} columns. Use fewer terms.")
+        raise limits.too_many_columns()
     return Polynomial(tuple(variables), int(degree), raw.startswith("T"))
 
 

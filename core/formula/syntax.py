@@ -10,6 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from .. import limits
 from ..errors import HatmatrixError
 from ..lazy import cached_property
+from ..text import tr
 
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
@@ -39,7 +40,7 @@ _GRAMMAR = rf"""
     NAME: /{_NAME}/
     QUOTED: /{_QUOTED}/s
     %ignore /\s+/
-"""
+"""  # not translated
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,9 @@ def _node(
 ) -> Expression:
     depth = 1 + max(part.depth for part in parts)
     if depth > limits.FORMULA_DEPTH:
-        raise HatmatrixError(f"The formula is nested over {limits.FORMULA_DEPTH} levels deep. Simplify it.")
+        raise HatmatrixError(
+            tr("The formula is nested over {most} levels deep. Simplify it.", most=limits.FORMULA_DEPTH)
+        )
     code = template.format(*(part.code for part in parts))
     label = template.format(*(part.label for part in parts))
     return Expression(code, label, kind, head, parts, operators, depth)
@@ -162,7 +165,7 @@ def _parser() -> Lark:
 def parse_formula(text: str) -> tuple[Expression | None, Expression | None]:
     """The two sides of `y ~ a + b`."""
     if "~" not in text:
-        raise HatmatrixError("A formula needs a ~ between the response and the predictors, as in y ~ a + b.")
+        raise HatmatrixError(tr("A formula needs a ~ between the response and the predictors, as in y ~ a + b."))
     return _parse(text, "formula")  # type: ignore[return-value]
 
 
@@ -171,8 +174,11 @@ def parse_equations(text: str) -> tuple[tuple[Expression, ...], ...]:
     for word in _WORD.finditer(text):
         if word[0][0].isdigit() and (rest := _AFTER_COMMA.match(text, word.end())):
             raise HatmatrixError(
-                f'The comma in "{word[0]}{rest[0]}" is ambiguous. Write numbers as 0.05 or 1000, '
-                "and put a space after a comma between restrictions."
+                tr(
+                    'The comma in "{text}" is ambiguous. Write numbers as 0.05 or 1000, '
+                    "and put a space after a comma between restrictions.",
+                    text=word[0] + rest[0],
+                )
             )
     return _parse(text, "equations")  # type: ignore[return-value]
 
@@ -184,8 +190,10 @@ def parse_expression(text: str) -> Expression:
 def _parse(text: str, start: str) -> object:
     if len(text) > limits.FORMULA_CHARACTERS:
         raise HatmatrixError(
-            f"The formula is longer than {limits.FORMULA_CHARACTERS:,} characters. "
-            'A dot stands for all other columns, as in "y ~ .".'
+            tr(
+                'The formula is longer than {most} characters. A dot stands for all other columns, as in "y ~ .".',
+                most=limits.FORMULA_CHARACTERS,
+            )
         )
     try:
         return _parser().parse(text, start=start)
@@ -195,10 +203,14 @@ def _parse(text: str, start: str) -> object:
 
 def _explain(text: str, error: UnexpectedInput) -> str:
     if getattr(getattr(error, "token", None), "type", "") == "$END":
-        missing = "a closing bracket" if text.count("(") > text.count(")") else "a name or a number"
-        return f'The text ends too soon, after "{text.strip()[-20:]}". Add {missing}.'
+        end = text.strip()[-20:]
+        if text.count("(") > text.count(")"):
+            return tr('The text ends too soon, after "{text}". Add a closing bracket.', text=end)
+        return tr('The text ends too soon, after "{text}". Add a name or a number.', text=end)
     at = error.pos_in_stream or 0
-    return (
-        f'"{text[at : at + 20]}" is not expected at character {at + 1}. Join terms with +, and put '
-        "backticks around a name that has spaces or signs in it, as in `price per kg`."
+    return tr(
+        '"{text}" is not expected at character {place}. Join terms with +, and put '
+        "backticks around a name that has spaces or signs in it, as in `price per kg`.",
+        text=text[at : at + 20],
+        place=str(at + 1),
     )

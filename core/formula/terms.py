@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from .. import limits
 from ..errors import HatmatrixError, unknown, unknown_column
 from ..lazy import cached_property
-from ..text import tr
+from ..text import later, tr
 from . import syntax
 from .syntax import Expression
 
-_TOO_MANY = f"The formula expands to over {limits.MODEL_COLUMNS:,} terms. Use fewer predictors or interactions."
+_TOO_MANY = later(
+    "The formula expands to over {most} terms. Use fewer predictors or interactions.", most=limits.MODEL_COLUMNS
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Formula:
 
     @property
     def right_side(self) -> str:
-        return " + ".join(["0"] * (not self.intercept) + [term.code for term in self.terms]) or "1"
+        terms = [term.code for term in self.terms]
+        return " + ".join(terms if self.intercept else ["0", *terms]) or "1"
 
     @cached_property
     def variables(self) -> tuple[Expression, ...]:
@@ -89,9 +92,9 @@ def parse(text: str, columns: Sequence[str], previous: Formula | None = None) ->
     if previous:
         left = previous.response if left is None else syntax.with_dot(left, previous.response)
     if left is None or not left.columns:
-        raise HatmatrixError("The formula has no response. Name a column before the ~, as in y ~ a + b.")
+        raise HatmatrixError(tr("The formula has no response. Name a column before the ~, as in y ~ a + b."))
     if right is None:
-        raise HatmatrixError("Nothing follows the ~. Name the predictors, or write 1 for the mean alone.")
+        raise HatmatrixError(tr("Nothing follows the ~. Name the predictors, or write 1 for the mean alone."))
     known = set(columns)
     for column in left.columns + right.columns:
         if column not in known:
@@ -103,15 +106,17 @@ def parse(text: str, columns: Sequence[str], previous: Formula | None = None) ->
         algebra = _Algebra([Term.of(syntax.name(name)) for name in others])
     terms = sorted(algebra.expand(right), key=lambda term: len(term.key))
     if len(terms) > limits.MODEL_COLUMNS:
-        raise HatmatrixError(_TOO_MANY)
+        raise HatmatrixError(str(_TOO_MANY))
     order = algebra.order
     if previous:  # R writes an updated formula out and reads it afresh
         order = {each: k for k, each in enumerate(Formula(left, tuple(terms)).variables)}
     terms = [Term.of(*sorted(term.variables, key=order.__getitem__)) for term in terms]
     if Term.of(left) in terms:
-        raise HatmatrixError(f"{left.label} is the response, so it cannot be a predictor too. Remove one.")
+        raise HatmatrixError(
+            tr("{name} is the response, so it cannot be a predictor too. Remove one.", name=left.label)
+        )
     if not terms and not algebra.intercept:
-        raise HatmatrixError("The model has nothing to estimate. Add a predictor or keep the intercept.")
+        raise HatmatrixError(tr("The model has nothing to estimate. Add a predictor or keep the intercept."))
     return Formula(left, tuple(terms), algebra.intercept)
 
 
@@ -139,8 +144,11 @@ class _Algebra:
             case "number":
                 if float(node.head) not in (0, 1):
                     raise HatmatrixError(
-                        f"The number {node.head} is not a term. Put arithmetic inside I(), as in I(2 * x), "
-                        f"and backticks around a column's name, as in `{node.head}`."
+                        tr(
+                            "The number {number} is not a term. Put arithmetic inside I(), as in I(2 * x), "
+                            "and backticks around a column's name, as in `{number}`.",
+                            number=node.head,
+                        )
                     )
                 self.intercept = (float(node.head) == 1) == adding
                 return []
@@ -158,7 +166,7 @@ class _Algebra:
     def _term(self, *variables: Expression) -> Term:
         self.made += 1
         if self.made > 100 * limits.MODEL_COLUMNS:
-            raise HatmatrixError(_TOO_MANY)
+            raise HatmatrixError(str(_TOO_MANY))
         for variable in variables:
             self.order.setdefault(variable, len(self.order))
         return Term.of(*variables)
@@ -168,7 +176,9 @@ class _Algebra:
         for operator, part in zip(node.operators, node.parts[1:], strict=True):
             right = self.expand(part, adding != (operator == "-"))
             if operator in "*:/" and not (terms and right):
-                raise HatmatrixError(f'"{node.label}" crosses a term with nothing. Put arithmetic inside I().')
+                raise HatmatrixError(
+                    tr('"{name}" crosses a term with nothing. Put arithmetic inside I().', name=node.label)
+                )
             if operator == "-":
                 for term in right:
                     terms.pop(term, None)
@@ -187,7 +197,7 @@ class _Algebra:
         if base.columns and _to_cross(base) < 2:  # x^2 and (x - 1)^2 can only mean squares
             return [self._term(syntax.call("I", node))]
         if exponent.kind != "number" or not float(exponent.head).is_integer() or float(exponent.head) < 1:
-            raise HatmatrixError(f'"{node.label}" needs a whole power. Put arithmetic inside I().')
+            raise HatmatrixError(tr('"{name}" needs a whole power. Put arithmetic inside I().', name=node.label))
         first = self.expand(base, adding)
         terms = dict.fromkeys(first)
         for _ in range(min(int(float(exponent.head)), len(first)) - 1):
@@ -199,5 +209,5 @@ class _Algebra:
         for a in left:
             products.update((self._term(*a.variables, *b.variables), None) for b in right)
             if len(products) > limits.MODEL_COLUMNS:
-                raise HatmatrixError(_TOO_MANY)
+                raise HatmatrixError(str(_TOO_MANY))
         return products

@@ -1,13 +1,15 @@
 """Columns that depend on earlier ones: what they depend on, and what can still be estimated."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from ..columns import Array
 from ..formula.terms import Term
+from .remembered import remembered
 from .solver.algebra import ALIASING, invert, qr_triangle
+from .solver.chunks import row_chunks
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -19,20 +21,46 @@ def _aliased(fit: "Fit") -> list[int]:
     return sorted(set(range(len(fit.places))) - set(fit.solution.kept))
 
 
+class _Dependencies(NamedTuple):
+    """X[:, aliased] = X[:, kept] W, but for rounding."""
+
+    weights: Array  # W, (kept, aliased)
+    error: Array  # the length of the rounding that each aliased column may hold
+    r_inverse: Array  # of the kept columns
+
+
+@remembered
+def _dependencies(fit: "Fit") -> _Dependencies:
+    order, rank = [fit.places[place] for place in fit.solution.kept + _aliased(fit)], fit.rank
+    upper = qr_triangle(fit.triangle.raw[:, order])
+    weights = solve_triangular(upper[:rank, :rank], upper[:rank, rank:])
+    slack = ALIASING * fit.triangle.norms[order] + _ROUGHEST_ROW * fit.triangle.rounding[order]
+    return _Dependencies(weights, slack[rank:] + slack[:rank] @ np.abs(weights), invert(upper[:rank, :rank]))
+
+
+def _misses(fit: "Fit", combinations: Array) -> Array:
+    """|L[:, kept] W - L[:, aliased]|: a row for each row of L, and a column for each dependency."""
+    implied = combinations[:, fit.solution.kept] @ _dependencies(fit).weights
+    return np.asarray(np.abs(implied - combinations[:, _aliased(fit)]))
+
+
 def _departures(fit: "Fit", combinations: Array) -> Array:
-    """How far each row L is from each dependency X[:, aliased] = X[:, kept] W. Up to 1 may be rounding."""
-    kept, aliased, rank = fit.solution.kept, _aliased(fit), fit.rank
-    if not aliased:
+    """The misses, in units of what the rounding of W explains."""
+    if not _aliased(fit):
         return np.empty((len(combinations), 0))
-    order = [fit.places[place] for place in kept + aliased]
-    upper, norms = qr_triangle(fit.triangle.raw[:, order]), fit.triangle.norms[order]
-    weights, known = solve_triangular(upper[:rank, :rank], upper[:rank, rank:]), combinations[:, kept]
     # An error e in an aliased column moves W by inverse(R) Q'e, and so L W by up to |L inverse(R)| |e|.
-    slack = ALIASING * norms + _ROUGHEST_ROW * fit.triangle.rounding[order]
-    error = slack[rank:] + slack[:rank] @ np.abs(weights)
-    reach = np.linalg.norm(known @ invert(upper[:rank, :rank]), axis=1)
+    found = _dependencies(fit)
+    lengths = np.linalg.norm(combinations[:, fit.solution.kept] @ found.r_inverse, axis=1)
     with np.errstate(all="ignore"):
-        return np.asarray(np.abs(known @ weights - combinations[:, aliased]) / np.outer(reach, error))
+        return np.asarray(_misses(fit, combinations) / np.outer(lengths, found.error))
+
+
+@remembered
+def _worst_fitted_miss(fit: "Fit") -> Array:
+    """For each dependency, over the fitted rows. It costs a pass over them."""
+    start = int(not fit.design.formula.intercept)
+    chunks = row_chunks(fit.design, weighted=False)
+    return np.asarray(np.max([_misses(fit, chunk[:, start:-1]).max(axis=0) for chunk in chunks], axis=0))
 
 
 def dependencies(fit: "Fit") -> dict[str, list[str]]:
@@ -52,6 +80,12 @@ def entangled(fit: "Fit") -> set[Term]:
     return {term for term, span in fit.design.spans.items() if any(names[place] in involved for place in span)}
 
 
-def estimable(fit: "Fit", combinations: Array) -> Array:
-    """A row is estimable when it obeys the same dependencies as the rows of X."""
-    return np.asarray(~(_departures(fit, combinations) > 1).any(axis=1))
+def estimable(fit: "Fit", combinations: Array, are_data: bool = False) -> Array:
+    """A row is estimable when it obeys the same dependencies as the rows of X.
+
+    Rows of data, unlike contrasts, have rounding of their own, so they may miss by about as much as a fitted row does.
+    """
+    broken = _departures(fit, combinations) > 1
+    if are_data and broken.any():
+        broken &= _misses(fit, combinations) > 2 * _worst_fitted_miss(fit)
+    return np.asarray(~broken.any(axis=1))

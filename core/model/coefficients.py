@@ -43,10 +43,10 @@ def table(fit: "Fit", level: float | None) -> pd.DataFrame:
 
 
 def covariance_table(fit: "Fit") -> pd.DataFrame:
-    root = np.full((len(fit.places), fit.rank), np.nan)
-    root[fit.solution.kept] = fit.solution.r_inverse @ fit.covariance.square_root
-    root[fit.bse.isna().to_numpy()] = np.nan
-    return pd.DataFrame(root @ root.T, _index(fit).copy(), _index(fit).copy())
+    half = np.full((len(fit.places), fit.rank), np.nan)
+    half[fit.solution.kept] = fit.solution.r_inverse @ fit.covariance.square_root
+    half[fit.bse.isna().to_numpy()] = np.nan
+    return pd.DataFrame(half @ half.T, _index(fit).copy(), _index(fit).copy())
 
 
 @remembered

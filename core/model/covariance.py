@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..columns import Array
+from ..text import Message, later, later_n
 from .rows import Rows
 from .sandwich import LEVERAGE_POWERS, sandwich
 from .solver.solution import Solution
@@ -19,18 +20,18 @@ _NEGLIGIBLE = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    square_root: Array  # Var(Q'y) = square_root square_root'
+    square_root: Array  # S, with Var(Q'y) = S S'
     df: int  # of the t and F distributions
-    description: str
+    description: Message  # a label, to stand alone or after a colon
     leverage_one: Array  # rows of Q with leverage one, about whose variance HC2 and HC3 know nothing
     leverage: Array | None = None  # of every row, if it was needed
-    spherical: bool = False  # whether the square_root is a multiple of the identity
-    noise: float = 0.0  # the spread of an effect that is mere rounding
+    spherical: bool = False  # whether S is a multiple of the identity
+    noise: float = 0.0  # the standard error of an effect that is mere rounding
 
     def standard_errors(self, coordinates: Array) -> Array:
         """For each row c, that of c'Q'y. It is NaN where residuals that cancel by design make it zero."""
-        spread = coordinates * self.square_root[:1, :1] if self.spherical else coordinates @ self.square_root
-        errors: Array = np.sqrt(np.einsum("ij,ij->i", spread, spread))
+        scaled = coordinates * self.square_root[:1, :1] if self.spherical else coordinates @ self.square_root
+        errors: Array = np.sqrt(np.einsum("ij,ij->i", scaled, scaled))
         if self.noise:
             errors[errors < self.noise * np.linalg.norm(coordinates, axis=1)] = np.nan
         return np.where(self._unknown(coordinates), np.nan, errors) if len(self.leverage_one) else errors
@@ -47,23 +48,28 @@ class Covariance:
         return float(np.sum((left.T @ departure / singular) ** 2))
 
     def _unknown(self, coordinates: Array) -> Array:
-        reach = np.linalg.norm(coordinates @ self.leverage_one.T, axis=1)
-        return np.asarray(reach > _NEGLIGIBLE * np.linalg.norm(coordinates, axis=1))
+        """Whether each row c makes c'Q'y depend on a fitted row with leverage one."""
+        overlap = np.linalg.norm(coordinates @ self.leverage_one.T, axis=1)
+        return np.asarray(overlap > _NEGLIGIBLE * np.linalg.norm(coordinates, axis=1))
 
 
 def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covariance:
     n, rank, kind = len(rows), len(solution.kept), inference.cov_type
-    description = f"{kind} standard errors"
+    if kind == "classical":
+        description = later("classical standard errors")
+    else:
+        # Translators: the kind is a code, such as HC3.
+        description = later("{kind} standard errors", kind=kind)
     if kind == "classical" or not solution.rss:
         sigma = np.sqrt(solution.rss / (n - rank) if n > rank else np.nan)
         return Covariance(np.eye(rank) * sigma, n - rank, description, np.empty((0, rank)), spherical=True)
     residuals, leverage = rows.weighted(solution.residuals), np.zeros(n) if kind in LEVERAGE_POWERS else None
     variance, df, leverage_one = sandwich(solution.orthonormal(), rank, residuals, n - rank, rows, inference, leverage)
     if kind == "cluster":
-        description = f"standard errors clustered by {inference.cluster} ({df + 1:,})"
+        description = later("standard errors clustered by {name} ({clusters})", name=inference.cluster, clusters=df + 1)
     elif kind == "HAC":
         lags = inference.lags_for(n)
-        description = f"Newey-West standard errors, {lags} lag{'s' * (lags != 1)}"
+        description = later_n("Newey-West standard errors, {n} lag", "Newey-West standard errors, {n} lags", lags)
     values, vectors = np.linalg.eigh(variance)
     values[values < 1e-15 * values.max(initial=0)] = 0.0
     noise = _NEGLIGIBLE * float(np.sqrt(values.max(initial=solution.rss / (n - rank))))

@@ -21,7 +21,7 @@ from .variables import Variables, too_many_levels
 Part = tuple[Expression, int | None]
 # A product of parts. The empty product is the intercept.
 Column = tuple[Part, ...]
-INTERCEPT = "(Intercept)"
+INTERCEPT = "(Intercept)"  # not translated
 _times = partial(np.multiply, dtype=float)
 
 
@@ -72,7 +72,8 @@ class Design:
 
     def places(self, terms: Sequence[Term]) -> list[int]:
         """The columns of these terms, after the intercept's."""
-        return [0] * self.formula.intercept + [place for term in terms for place in self.spans[term]]
+        places = [place for term in terms for place in self.spans[term]]
+        return [0, *places] if self.formula.intercept else places
 
     @cached_property
     def hierarchical(self) -> bool:
@@ -109,7 +110,7 @@ class Design:
             np.subtract(values, less[place], out[:, place])
 
     def matrix(self) -> Array:
-        """The whole model matrix, without weights. Prefer blocks where there are many rows."""
+        """The whole model matrix, without weights. Prefer chunks where there are many rows."""
         out = np.empty((len(self.variables.rows), len(self.columns)), order="F")
         self.fill(out, self.variables.rows.used)
         return out
@@ -133,7 +134,7 @@ class Design:
 
 
 def build_design(formula: Formula, variables: Variables) -> Design:
-    columns: list[Column] = [()] * formula.intercept
+    columns: list[Column] = [()] if formula.intercept else []
     spans = {}
     for term, parts in zip(formula.terms, _coded(formula, variables), strict=True):
         width = prod(map(len, parts))
@@ -165,5 +166,5 @@ def _too_wide(formula: Formula, variables: Variables) -> HatmatrixError:
     sizes = {each: len(variables.factors[each].levels) for each in formula.variables if each in variables.factors}
     widest = max(sizes, key=sizes.__getitem__, default=None)
     if widest is None or sizes[widest] < 20:
-        return HatmatrixError(f"The model would have over {limits.MODEL_COLUMNS:,} columns. Use fewer terms.")
+        return limits.too_many_columns()
     return too_many_levels(widest, sizes[widest])

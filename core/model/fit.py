@@ -12,6 +12,7 @@ from ..columns import Array
 from ..errors import HatmatrixError
 from ..formula.terms import Term
 from ..lazy import cached_property
+from ..text import tr
 from . import aliasing, coefficients, hypothesis, influence, prediction, summary
 from .covariance import Covariance, covariance
 from .design import Design, build_design
@@ -106,8 +107,8 @@ class Fit:
 
     @property
     def llf(self) -> float:
-        spread = np.log(2 * np.pi * self.ssr / self.nobs) if self.ssr else -np.inf
-        return float(self.rows.log_weight - self.nobs * (spread + 1)) / 2
+        log_variance = np.log(2 * np.pi * self.ssr / self.nobs) if self.ssr else -np.inf
+        return float(self.rows.log_weight - self.nobs * (log_variance + 1)) / 2
 
     @property
     def aic(self) -> float:
@@ -231,18 +232,23 @@ class Fit:
         """Whether the data determine L b, for each row of L, although some coefficients are aliased."""
         return aliasing.estimable(self, combinations)
 
-    def estimate(self, combinations: Array) -> tuple[Array, Array]:
-        """L b and its standard error, for rows L over the design's columns; NaN where not estimable."""
+    def estimate(self, combinations: Array, are_data: bool = False) -> tuple[Array, Array]:
+        """L b and its standard error, for rows L over the design's columns; NaN where not estimable.
+
+        Say if the rows `are_data`, as for predictions, and so may be rounded as the fitted ones are.
+        """
         kept = combinations[:, self.solution.kept] if self.rank < len(self.places) else combinations  # spares a copy
-        blank = np.where(self.estimable(combinations), 0, np.nan)
+        blank = np.where(aliasing.estimable(self, combinations, are_data), 0, np.nan)
         errors = self.covariance.standard_errors(self.solution.coordinates(kept))
         return self.solution.values(kept) + blank, errors + blank
 
     def require_residuals(self) -> None:
         if not self.ssr:
             raise HatmatrixError(
-                "The model fits every row exactly, so there is no error to test against. Remove a predictor "
-                "that the response is computed from, or use more rows than coefficients."
+                tr(
+                    "The model fits every row exactly, so there is no error to test against. "
+                    "Remove a predictor that the response is computed from, or use more rows than coefficients."
+                )
             )
 
     def __repr__(self) -> str:

@@ -51,8 +51,10 @@ def f_test_restrictions(fit: "Fit", text: str) -> FTest:
     equations = restrictions(text, fit.design.names)
     if not fit.estimable(equations[:, :-1]).all():
         raise HatmatrixError(
-            "The data cannot test that, because it involves a coefficient that is aliased with others. "
-            "Remove the aliased term from the model first."
+            tr(
+                "The data cannot test that, because it involves a coefficient that is aliased with others. "
+                "Remove the aliased term from the model first."
+            )
         )
     # Each coefficient on its own scale, so that its units cannot make two equations look alike.
     sides, constants = unit_columns(equations[:, :-1]).T, equations[:, -1]
@@ -60,9 +62,9 @@ def f_test_restrictions(fit: "Fit", text: str) -> FTest:
     implied = np.linalg.lstsq(sides[:, distinct], sides)[0]
     implied[np.abs(implied) < 1e-12] = 0.0
     if (np.abs(constants[distinct] @ implied - constants) > 1e-9 * np.abs(constants[distinct]) @ np.abs(implied)).any():
-        raise HatmatrixError("The restrictions contradict each other, so they cannot all hold. Remove one.")
+        raise HatmatrixError(tr("The restrictions contradict each other, so they cannot all hold. Remove one."))
     if not distinct:
-        raise HatmatrixError("That restricts no coefficient. Write an equation such as a = b, or a = 0.")
+        raise HatmatrixError(tr("That restricts no coefficient. Write an equation such as a = b, or a = 0."))
     combinations, targets = equations[distinct][:, fit.solution.kept], -equations[distinct, -1]
     directions, upper = np.linalg.qr(combinations.dot(fit.solution.r_inverse).T)
     with np.errstate(all="ignore"):
@@ -72,7 +74,7 @@ def f_test_restrictions(fit: "Fit", text: str) -> FTest:
 def restrictions(text: str, names: list[str]) -> Array:
     """A row [L, -c] for each equation L b = c, with 1 as its largest weight. A lone expression is set to zero."""
     if not text.strip():
-        raise HatmatrixError("Write a restriction such as a = b, or several with commas between them.")
+        raise HatmatrixError(tr("Write a restriction such as a = b, or several with commas between them."))
     rows = []
     with np.errstate(all="ignore"):
         for sides in parse_equations(with_backticks(text, names)):
@@ -81,7 +83,7 @@ def restrictions(text: str, names: list[str]) -> Array:
         sizes = np.abs(np.array(rows)[:, :-1]).max(axis=1, keepdims=True)
         equations = np.array(rows) / np.where(sizes > 0, sizes, 1)
     if not (np.abs(equations) < 1e150).all():
-        raise HatmatrixError("A restriction divides by zero or overflows. Check its numbers.")
+        raise HatmatrixError(tr("A restriction divides by zero or overflows. Check its numbers."))
     return np.asarray(equations)
 
 
@@ -105,5 +107,7 @@ def _linear(node: Expression, names: list[str]) -> Array:
         elif operator == "*" and not value[:-1].any():
             value = value[-1] * other
         else:
-            raise HatmatrixError(f'"{node.label}" is not linear. Add coefficients, or multiply them by numbers.')
+            raise HatmatrixError(
+                tr('"{name}" is not linear. Add coefficients, or multiply them by numbers.', name=node.label)
+            )
     return -value if node.kind == "signed" and node.head == "-" else value

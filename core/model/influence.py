@@ -68,10 +68,10 @@ def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
     It is as large as the model matrix, so `places` can pick some of the fitted rows by position.
     """
     chosen = slice(None) if places is None else places
-    measures, root = _measures(fit).iloc[chosen], fit.solution.r_inverse
+    measures, r_inverse = _measures(fit).iloc[chosen], fit.solution.r_inverse
     scale = (measures["studentized"] / np.sqrt(1 - measures["leverage"])).to_numpy()
-    directions = root.T / np.linalg.norm(root, axis=1)
-    # Q times the directions, in one product a block.
+    directions = r_inverse.T / np.linalg.norm(r_inverse, axis=1)
+    # Q times the directions, in one product a chunk.
     turned = replace(fit.solution, shifted_r_inverse=fit.solution.shifted_r_inverse @ directions)
     pieces = turned.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places) @ directions)]
     values = np.empty((len(scale), fit.rank), order="F")

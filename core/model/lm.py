@@ -9,6 +9,7 @@ import pandas as pd
 from ..columns import level_name
 from ..errors import HatmatrixError
 from ..formula.terms import Formula, parse
+from ..text import sentences, tr, trn
 from .design import build_design
 from .fit import Fit, assemble
 from .rows import account, select_rows, snapshot, way_to_more
@@ -31,11 +32,16 @@ def lm(
 
     `weights` and `cluster` are column names, `exclude` holds index labels, and `reference` maps a factor's
     column to its reference level. `cov_type` is "classical", "HC0" to "HC3", "cluster" or "HAC".
+
+    >>> data = pd.DataFrame({"x": [1, 2, 3, 4], "y": [3, 4, 8, 9]})
+    >>> lm("y ~ x", data).params.round(3).to_dict()
+    {'(Intercept)': 0.5, 'x': 2.2}
     """
     if not isinstance(formula, str):
-        raise HatmatrixError('The formula comes first, as text: lm("y ~ a + b", data).')
+        raise HatmatrixError(tr('The formula comes first, as text: lm("y ~ a + b", data).'))
     if not isinstance(reference, Mapping | None):
-        raise HatmatrixError('Give each reference level with its column, as in reference={"species": "Gentoo"}.')
+        example = 'reference={"species": "Gentoo"}'
+        raise HatmatrixError(tr("Give each reference level with its column, as in {example}.", example=example))
     if isinstance(exclude, str) or not isinstance(exclude, Iterable):
         exclude = [] if exclude is None else [exclude]
     weights, cluster = _column_name(weights), _column_name(cluster)
@@ -45,7 +51,7 @@ def lm(
 
 def _column_name(given: object) -> str | None:
     if not isinstance(given, str | int | None):
-        raise HatmatrixError("Weights and clusters are given by a column's name. Add them to the table.")
+        raise HatmatrixError(tr("Weights and clusters are given by a column's name. Add them to the table."))
     return None if given is None else str(given)
 
 
@@ -83,17 +89,27 @@ def _checked(fit: Fit) -> Fit:
     formula, count = fit.design.formula, len(fit.design.columns)
     if fit.nobs < count and len(fit.triangle.estimable(fit.places)) >= fit.nobs:
         raise HatmatrixError(
-            f"The model has {count:,} coefficients, and too few rows to estimate them: "
-            f"{account(fit.rows)}. {way_to_more(fit.rows)}"
+            sentences(
+                trn(
+                    "The model has {n} coefficient, and too few rows to estimate it: {rows}.",
+                    "The model has {n} coefficients, and too few rows to estimate them: {rows}.",
+                    count,
+                    rows=account(fit.rows),
+                ),
+                way_to_more(fit.rows),
+            )
         )
     response = fit.triangle.raw[:, -1]
     if np.linalg.norm(response[1:]) <= 1e-15 * abs(response[0]):
         raise HatmatrixError(
-            f"The response {formula.response.label} has the same value in every row used, so there is "
-            "nothing to explain. Choose another response."
+            tr(
+                "The response {name} has the same value in every row used, so there is nothing to explain. "
+                "Choose another response.",
+                name=formula.response.label,
+            )
         )
     if not fit.rank:
-        raise HatmatrixError("Every predictor is zero, so nothing can be estimated. Keep the intercept.")
+        raise HatmatrixError(tr("Every predictor is zero, so nothing can be estimated. Keep the intercept."))
     if fit.inference.cov_type in ("cluster", "HAC"):
         _ = fit.covariance  # these can be refused, and that should happen here
     return fit

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..columns import Array, kind, level_codes
 from ..errors import HatmatrixError, unknown, unknown_column
-from ..text import listing, tr
+from ..text import later, listing, tr
 from .rows import Rows, snapshot
 from .solver.chunks import CHUNK_ROWS
 
@@ -16,11 +16,10 @@ if TYPE_CHECKING:
     from .fit import Fit
 
 _INTERVALS = ("confidence", "prediction")
-NOT_ROBUST = (
-    "The interval for a new observation cannot honour robust errors, which say nothing of a new row's own "
-    "variance. It is the classical one, and assumes constant variance."
+NOT_ROBUST = later(
+    "The interval for a new observation assumes constant variance: robust errors say nothing of a new row's own."
 )
-UNIT_WEIGHT = "The interval for a new observation is for one of weight 1."
+UNIT_WEIGHT = later("The interval for a new observation is for one of weight 1.")
 
 
 def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
@@ -48,13 +47,13 @@ def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
     new, names = snapshot(new), fit.design.formula.predictors
     absent = [name for name in names if name not in new.columns]
     if absent:
-        raise HatmatrixError(f"The new rows lack {listing(absent)}. Add a column for each predictor.")
+        raise HatmatrixError(tr("The new rows lack {names}. Add a column for each predictor.", names=listing(absent)))
     # Taking a column from a table is slow, and one of numbers under its own name needs no look.
     plain = {name for name, dtype in new.dtypes.items() if dtype.kind != "O"} if new.columns.is_unique else ()
     for name in (name for name in names if name not in plain):
         column = new[name]
         if column.ndim > 1:
-            raise HatmatrixError(f'Several columns of the new rows are named "{name}". Keep one.')
+            raise HatmatrixError(tr('Several columns of the new rows are named "{name}". Keep one.', name=name))
         if column.dtype.kind == "O" and column.isna().all():  # gaps alone have no type
             new[name] = np.nan
     return new
@@ -67,9 +66,14 @@ def check_dates(fit: "Fit", new: pd.DataFrame) -> None:
         fitted = "number" if name in fit.rows.numeric else kind(table[name])
         if {fitted, kind(new[name])} == {"date", "number"} and new[name].notna().any():
             raise HatmatrixError(
-                f"{name} holds dates in the model, but numbers in the new rows. Write dates as 2024-12-31."
+                tr(
+                    "{name} holds dates in the model, but numbers in the new rows. Write dates as 2024-12-31.",
+                    name=name,
+                )
                 if fitted == "date"
-                else f"{name} holds numbers in the model, but dates in the new rows. Write them as numbers."
+                else tr(
+                    "{name} holds numbers in the model, but dates in the new rows. Write them as numbers.", name=name
+                )
             )
 
 
@@ -86,14 +90,17 @@ def predict(
     if new is None:
         new, weights = fit.rows.table.iloc[fit.rows.used], weights or fit.model.weights
     new, notes = snapshot(new), []
-    spread: Array | float = 0.0
+    new_error: Array | float = 0.0
     if interval == "prediction":
-        notes = [NOT_ROBUST] * fit.inference.robust + [UNIT_WEIGHT] * bool(fit.model.weights and not weights)
+        if fit.inference.robust:
+            notes.append(str(NOT_ROBUST))
+        if fit.model.weights and not weights:
+            notes.append(str(UNIT_WEIGHT))
         fit = fit.with_inference(fit.inference.classical)
-        spread = fit.sigma / np.sqrt(1.0 if weights is None else _weights(new, weights))
+        new_error = fit.sigma / np.sqrt(1.0 if weights is None else _weights(new, weights))
     with np.errstate(all="ignore"):
-        estimate, error = np.hstack([fit.estimate(matrix) for matrix in matrices(fit, new)])
-        margin = fit.critical_t(level) * np.hypot(error, spread)
+        estimate, error = np.hstack([fit.estimate(matrix, are_data=True) for matrix in matrices(fit, new)])
+        margin = fit.critical_t(level) * np.hypot(error, new_error)
         table = pd.DataFrame({"fit": estimate, "lwr": estimate - margin, "upr": estimate + margin}, new.index)
     if np.isnan(margin).any():
         reasons = np.full(len(new), None)
@@ -114,28 +121,36 @@ def _weights(new: pd.DataFrame, name: str) -> Array:
 
 def _why_no_interval(fit: "Fit", interval: str, weights: str | None) -> str:
     if not fit.df_resid:
-        return "no interval, as the model has as many coefficients as rows"
+        return tr("There is no interval, as the model has as many coefficients as rows.")
     if interval == "prediction":
-        return f"no interval for a new observation, as the weight {weights} is not a positive number"
+        return tr(
+            "There is no interval for a new observation, as the weight {name} is not a positive number.", name=weights
+        )
     if not len(fit.covariance.leverage_one):
-        return "no interval for the mean, as the residuals that would measure its error cancel"
-    return f"no interval for the mean, as {fit.inference.cov_type} cannot judge a fitted row with leverage one"
+        return tr("There is no interval for the mean, as the residuals that would measure its error cancel.")
+    return tr(
+        "There is no interval for the mean, as {kind} cannot judge a fitted row with leverage one.",
+        kind=fit.inference.cov_type,
+    )
 
 
 def _why_blank(fit: "Fit", new: pd.DataFrame) -> Array:
     """For rows that have no estimate, the first cause of each."""
     new, formula = _predictors(fit, new), fit.design.formula
     variables = fit.design.variables.on(new, formula)
-    reasons = np.full(len(new), "the fitted rows do not determine the model at these values", dtype=object)
+    reasons = np.full(len(new), tr("The fitted rows do not determine the model at these values."), dtype=object)
     for variable in reversed(formula.variables):
         if variable in variables.factors:
             unseen = variables.factors[variable].codes < 0
             codes, found = level_codes(new[variable.columns[0]][unseen])
-            texts = [f'no fitted row has the level "{level}" of {variable.columns[0]}' for level in found]
+            texts = [
+                tr('No fitted row has the level "{level}" of {name}.', level=level, name=variable.columns[0])
+                for level in found
+            ]
             reasons[unseen] = np.array([*texts, ""], dtype=object)[codes]
         else:
             undefined = ~np.isfinite(np.atleast_2d(variables.values(variable))).all(axis=0)
-            reasons[undefined] = f"{variable.label} is undefined or infinite"
+            reasons[undefined] = tr("{name} is undefined or infinite.", name=variable.label)
     for name in reversed(formula.predictors):
-        reasons[new[name].isna().to_numpy()] = f"{name} has a gap"
+        reasons[new[name].isna().to_numpy()] = tr("{name} has a gap.", name=name)
     return reasons

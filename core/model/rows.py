@@ -9,7 +9,7 @@ import pandas as pd
 from ..columns import Array, as_numbers, is_measured, kind, level_codes
 from ..errors import HatmatrixError, unknown_column
 from ..lazy import cached_property
-from ..text import listing
+from ..text import listing, sentences, tr, trn
 
 Selector = slice | Array
 _NONE = np.empty(0, dtype=int)
@@ -64,8 +64,12 @@ class Rows:
             column = self.table[name]
             if not is_measured(column):
                 raise HatmatrixError(
-                    f'{name} holds text, such as "{listing(column.dropna().iloc[:1])}", where numbers are '
-                    "needed. Choose a numeric column, or use this one as a predictor on its own."
+                    tr(
+                        '{name} holds text, such as "{text}", where numbers are needed. '
+                        "Choose a numeric column, or use this one as a predictor on its own.",
+                        name=name,
+                        text=listing(column.dropna().iloc[:1]),
+                    )
                 )
             self._numbers[name] = as_numbers(column)
         return self._numbers[name]
@@ -90,19 +94,26 @@ class Rows:
             span = slice(start, start + size)
             yield span if isinstance(self.used, slice) else self.used[span]
 
-    def name(self, chosen: Array) -> str:
-        """'row 3' or 'rows 3 and 7', for a mask over the rows in use."""
-        return name_rows(self.index[chosen])
+    def point_to(self, chosen: Array) -> str:
+        """'See rows 3 and 7.', for a mask over the rows in use."""
+        return _point_to(self.index[chosen])
 
 
-def name_rows(labels: pd.Index) -> str:
-    return ("row " if len(labels) == 1 else "rows ") + listing(labels, total=len(labels))
+def name_rows(labels: pd.Index, most: int = 5) -> str:
+    """'Row 3' or 'Rows 3 and 7', to head a line."""
+    rows = listing(labels, most, len(labels))
+    return tr("Row {row}", row=rows) if len(labels) == 1 else tr("Rows {rows}", rows=rows)
+
+
+def _point_to(labels: pd.Index) -> str:
+    rows = listing(labels, total=len(labels))
+    return tr("See row {row}.", row=rows) if len(labels) == 1 else tr("See rows {rows}.", rows=rows)
 
 
 def snapshot(data: pd.DataFrame) -> pd.DataFrame:
     """The table with text for names. It shares memory, and later edits to `data` do not reach it."""
     if not isinstance(data, pd.DataFrame):
-        raise HatmatrixError("The data must be a pandas DataFrame. Read a file with read_table(path).")
+        raise HatmatrixError(tr("The data must be a pandas DataFrame. Read a file with read_table(path)."))
     if data.columns.inferred_type == "string":
         return data.copy(deep=False)
     return data.set_axis([str(name) for name in data.columns], axis="columns")
@@ -129,36 +140,44 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
         bad = (rows.weights < 0) | np.isinf(rows.weights)
         if bad.any():
             raise HatmatrixError(
-                f"The weight {weights} is negative or infinite in {rows.name(bad)}. "
-                "Choose another column, or exclude those rows."
+                sentences(
+                    tr("The weight {name} is negative or infinite.", name=weights),
+                    rows.point_to(bad),
+                    tr("Choose another column, or exclude those rows."),
+                )
             )
         weightless = np.arange(len(table))[rows.used][rows.weights == 0]
         rows = replace(rows, weightless=weightless)
     if len(rows) < 2:
-        raise HatmatrixError(f"Too few rows to fit a model: {account(rows)}. {way_to_more(rows)}")
+        raise HatmatrixError(
+            sentences(tr("Too few rows to fit a model: {rows}.", rows=account(rows)), way_to_more(rows))
+        )
     return rows
 
 
 def account(rows: Rows) -> str:
     """'333 of 344 rows; 11 have gaps'."""
-    total = f"{len(rows.table):,} row{'s' * (len(rows.table) != 1)}"
-    parts = [total if len(rows) == len(rows.table) else f"{len(rows):,} of {total}"]
-    for positions, one, many in (
-        (rows.gaps, "has a gap", "have gaps"),
-        (rows.weightless, "has zero weight", "have zero weight"),
-        (rows.excluded, "excluded", "excluded"),
-    ):
-        if len(positions):
-            parts.append(f"{len(positions):,} {one if len(positions) == 1 else many}")
+    total = len(rows.table)
+    if len(rows) == total:
+        return trn("{n} row", "{n} rows", total)
+    parts = [trn("{used} of {n} row", "{used} of {n} rows", total, used=len(rows))]
+    if len(rows.gaps):
+        # Translators: this and the next two count rows, after "333 of 344 rows;".
+        parts.append(trn("{n} has a gap", "{n} have gaps", len(rows.gaps)))
+    if len(rows.weightless):
+        parts.append(trn("{n} has zero weight", "{n} have zero weight", len(rows.weightless)))
+    if len(rows.excluded):
+        parts.append(trn("{n} excluded", "{n} excluded", len(rows.excluded)))
     return "; ".join(parts)
 
 
 def way_to_more(rows: Rows) -> str:
+    """What to do about too few rows."""
     if len(rows.excluded):
-        return "Exclude fewer rows, or use fewer terms."
+        return tr("Exclude fewer rows, or use fewer terms.")
     if len(rows.gaps):
-        return f"Leave out a column that has gaps: {listing(rows.gap_columns)}."
-    return "Use more rows or fewer terms."
+        return tr("Leave out a column that has gaps: {names}.", names=rows.gap_columns)
+    return tr("Use more rows or fewer terms.")
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
@@ -166,7 +185,7 @@ def _column(table: pd.DataFrame, name: str) -> pd.Series:
         raise unknown_column(name, table.columns)
     column = table[name]
     if column.ndim > 1:
-        raise HatmatrixError(f'Several columns are named "{name}". Give each its own name.')
+        raise HatmatrixError(tr('Several columns are named "{name}". Give each its own name.', name=name))
     return column
 
 
@@ -175,6 +194,8 @@ def _positions(table: pd.DataFrame, labels: Sequence[Hashable]) -> Array:
         return _NONE
     positions, absent = table.index.get_indexer_non_unique(pd.Index(list(labels)))
     if len(absent):
-        named = name_rows(pd.Index([labels[place] for place in absent]))
-        raise HatmatrixError(f"The data has no {named} to exclude. Use labels from the table's index.")
+        rows = [labels[place] for place in absent]
+        raise HatmatrixError(
+            tr("The data has no such row to exclude: {rows}. Use labels from the table's index.", rows=rows)
+        )
     return np.unique(positions)

@@ -31,11 +31,11 @@ class Inference:
                 tr('There is no kind of standard error "{name}".', name=self.cov_type), self.cov_type, COV_TYPES
             )
         if (self.cov_type == "cluster") != (self.cluster is not None):
-            raise HatmatrixError('Clustered errors need both cov_type="cluster" and a cluster column.')
+            raise HatmatrixError(tr('Clustered errors need both cov_type="cluster" and a cluster column.'))
         if self.lags is not None and (
             self.cov_type != "HAC" or not isinstance(self.lags, Real) or self.lags < 0 or self.lags % 1
         ):
-            raise HatmatrixError('Lags are a whole number from 0 up, and go with cov_type="HAC".')
+            raise HatmatrixError(tr('Lags are a whole number from 0 up, and go with cov_type="HAC".'))
         check_level(self.level)
 
     @property
@@ -53,7 +53,9 @@ class Inference:
 
 def check_level(level: float) -> float:
     if not 0 < level < 1:
-        raise HatmatrixError(f"A confidence level lies between 0 and 1, as 0.95 does; {level} does not.")
+        raise HatmatrixError(
+            tr("A confidence level lies between 0 and 1, as 0.95 does; {level} does not.", level=str(level))
+        )
     return level
 
 

@@ -10,6 +10,7 @@ from ..columns import as_numbers, is_identifier, is_measured, kind
 from ..errors import HatmatrixError
 from ..formula import syntax
 from ..formula.terms import Formula, Term
+from ..text import tr
 from .lm import lm
 
 _MOST_PREDICTORS, _MOST_LEVELS, _SAMPLE = 10, 10, 5000
@@ -43,8 +44,10 @@ def suggest(table: pd.DataFrame) -> str:
     responses = responses or [name for name in usable if kind(sample[name]) == "number"]
     if not responses:
         raise HatmatrixError(
-            "No column holds numbers that vary, so there is nothing to predict. Check that the file is a "
-            "table with the names in one row, and at least two rows of numbers below."
+            tr(
+                "No column holds numbers that vary, so there is nothing to predict. "
+                "Check that the file is a table with the names in one row, and at least two rows of numbers below."
+            )
         )
     ends = responses[0], responses[-1]
     ranks = {name: (*_rank(name, sample[name], distinct[name]), name not in ends) for name in responses}

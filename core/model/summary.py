@@ -1,10 +1,10 @@
-"""A fit as text, laid out like R's summary()."""
+"""A fit as text, laid out like R's summary(), and like it in English whatever the reader's language."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..text import listing
+from ..text import language, listing
 from .design import INTERCEPT
 from .rows import account
 
@@ -21,6 +21,7 @@ class Summary(str):
         return str(self)
 
 
+@language.speaking(language.ENGLISH)
 def summarize(fit: "Fit") -> Summary:
     weights = fit.rows.weights
     quartiles = [f"{value:.4g}" for value in np.quantile(fit.weighted_residuals, [0, 0.25, 0.5, 0.75, 1])]

@@ -15,7 +15,7 @@ from ..formula.functions import Learned, evaluate, is_call, learns
 from ..formula.polynomials import polynomial
 from ..formula.syntax import Expression
 from ..formula.terms import Formula
-from ..text import tr
+from ..text import sentences, tr
 from .rows import Rows, Selector
 
 _SAMPLE = 5000
@@ -82,8 +82,11 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
     response = formula.response
     if is_call(response, "factor", "poly") or not all(is_measured(rows.table[c]) for c in response.columns):
         raise HatmatrixError(
-            f"The response {response.label} is not a column of numbers, and linear regression predicts "
-            "a number. Choose a numeric response."
+            tr(
+                "The response {name} is not a column of numbers, and linear regression predicts a number. "
+                "Choose a numeric response.",
+                name=response.label,
+            )
         )
     for name in reference:
         if name not in rows.table.columns:
@@ -91,7 +94,7 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
     variables = Variables(rows, {}, {})
     for variable in (response, *formula.variables):
         if not variable.columns:
-            raise HatmatrixError(f"{variable.label} uses no column, so it cannot be a term. Remove it.")
+            raise HatmatrixError(tr("{name} uses no column, so it cannot be a term. Remove it.", name=variable.label))
         if learns(variable):
             inner = variable.parts[0] if is_call(variable, "factor") else variable
             variables.values(inner)
@@ -108,7 +111,7 @@ def _is_factor(variable: Expression, rows: Rows) -> bool:
 
 def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
     if len(variable.parts) > 1 or any(is_call(part, "poly") for part in variable.parts):
-        raise HatmatrixError("factor() takes one column, as in factor(x).")
+        raise HatmatrixError(tr("factor() takes one column, as in factor(x)."))
     inner = variable.parts[0] if variable.parts else variable
     if inner.kind == "name":
         return rows.table[inner.head]
@@ -123,12 +126,22 @@ def _levels(variable: Expression, variables: Variables, reference: object) -> Le
     codes, found = level_codes(source)
     undefined = codes[rows.used] < 0
     if undefined.any():
-        raise HatmatrixError(f"{variable.label} is undefined in {rows.name(undefined)}. Exclude those rows.")
+        raise HatmatrixError(
+            sentences(
+                tr("{name} is undefined or infinite.", name=variable.label),
+                rows.point_to(undefined),
+                tr("Exclude those rows."),
+            )
+        )
     levels = list(dict.fromkeys(found[code] for code in np.flatnonzero(np.bincount(codes[rows.used]))))
     if len(levels) < 2:
         raise HatmatrixError(
-            f'{variable.label} has only one level, "{levels[0]}", in the rows used, so there is nothing '
-            "to compare. Leave it out of the model."
+            tr(
+                '{name} has only one level, "{level}", in the rows used, so there is nothing to compare. '
+                "Leave it out of the model.",
+                name=variable.label,
+                level=levels[0],
+            )
         )
     first = levels[0] if reference is None else level_name(reference)
     if first not in found:
@@ -140,8 +153,13 @@ def _levels(variable: Expression, variables: Variables, reference: object) -> Le
 
 def too_many_levels(variable: Expression, count: int) -> HatmatrixError:
     return HatmatrixError(
-        f"The model would have over {limits.MODEL_COLUMNS:,} columns: {variable.label} has {count:,} levels, and "
-        "each takes a column. If it identifies the rows, leave it out; otherwise merge its levels."
+        tr(
+            "The model would have over {most} columns, one for each level of {name} ({levels}). "
+            "If it identifies the rows, leave it out; otherwise merge its levels.",
+            most=limits.MODEL_COLUMNS,
+            name=variable.label,
+            levels=count,
+        )
     )
 
 
@@ -160,16 +178,24 @@ def undefined_error(formula: Formula, variables: Variables) -> HatmatrixError:
             if not bad.any():
                 continue
             if node.kind == "name":
-                cause, advice = "infinite", "Correct the data"
+                cause = tr("{name} is infinite.", name=node.label)
+                advice = tr("Correct the data, or exclude those rows.")
             elif is_call(node, "log", "log2", "log10"):
-                cause = f"undefined, as {node.parts[0].label} is zero or negative,"
-                advice = f"Drop the log, add a constant as in {node.head}({node.parts[0].code} + 1)"
+                inner = node.parts[0]
+                cause = tr("{name} is undefined, as {inner} is zero or negative.", name=node.label, inner=inner.label)
+                advice = tr(
+                    "Drop the log, add a constant as in {example}, or exclude those rows.",
+                    example=f"{node.head}({inner.code} + 1)",
+                )
             elif is_call(node, "scale"):
-                return HatmatrixError(f"{node.parts[0].label} is constant, so it has no scale. Leave it out.")
+                return HatmatrixError(
+                    tr("{name} is constant, so it has no scale. Leave it out.", name=node.parts[0].label)
+                )
             else:
-                cause, advice = "undefined or infinite", "Change the transform"
-            return HatmatrixError(f"{node.label} is {cause} in {rows.name(bad)}. {advice}, or exclude them.")
-    return HatmatrixError("Some values are too large or too small to square. Rescale them, as in I(x / 1e100).")
+                cause = tr("{name} is undefined or infinite.", name=node.label)
+                advice = tr("Change the transform, or exclude those rows.")
+            return HatmatrixError(sentences(cause, rows.point_to(bad), advice))
+    return HatmatrixError(tr("Some values are too large or too small to square. Rescale them, as in I(x / 1e100)."))
 
 
 def _inside_out(node: Expression) -> list[Expression]:

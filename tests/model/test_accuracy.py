@@ -55,7 +55,7 @@ def test_a_badly_conditioned_fit_has_13_digits(dtype, weights, intercept, monkey
 @pytest.mark.parametrize("noise", [1, 1e-3])
 @pytest.mark.parametrize("common", [0, 4, 30])
 @pytest.mark.parametrize("late", [False, True])
-def test_many_blocks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
+def test_many_chunks_need_no_second_pass_for_their_digits(noise, common, late, monkeypatch):
     """Either side of the condition up to which the Gram matrix serves, even if the first block hides it."""
     monkeypatch.setattr("core.model.solver.chunks.CHUNK_ROWS", 32)
     monkeypatch.setattr("core.model.solver.solution._WELL_CONDITIONED", np.inf)
@@ -89,12 +89,12 @@ def test_many_dummies_are_summed_without_their_zeros(formula, weights, monkeypat
     close(fit.bse, np.sqrt(np.diag(np.linalg.inv(matrix.T @ matrix)) * rss / fit.df_resid), 1e-11)
 
 
-def test_many_blocks_still_show_a_perfect_fit_an_alias_and_an_infinity():
+def test_many_chunks_still_show_a_perfect_fit_an_alias_and_an_infinity():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(5000, 3)), columns=["y", "a", "b"])
     assert hm.lm("I(a - 3 * b) ~ a + b", data).ssr == 0
     assert list(hm.lm("y ~ a + b + I(a + b)", data).aliased) == ["I(a + b)"]
     data.loc[4000, "a"] = np.inf
-    with pytest.raises(hm.HatmatrixError, match="a is infinite in row 4000"):
+    with pytest.raises(hm.HatmatrixError, match=r"a is infinite\. See row 4000"):
         hm.lm("y ~ a + b", data)
 
 

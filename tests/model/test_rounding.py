@@ -58,6 +58,24 @@ def test_a_rounded_sum_is_aliased_within_any_formula(formula, aliased):
     assert list(hm.lm(formula, pay(STORED["4 bytes"]), weights="wage").aliased) == aliased
 
 
+@pytest.mark.parametrize("intercept", [0, 1])
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("stored", [np.float32, lambda values: values.round(9)], ids=["4 bytes", "9 decimals"])
+def test_every_fitted_row_of_a_rounded_sum_is_predicted(stored, weights, intercept):
+    aliased = 0
+    for seed in range(15):
+        rng, n = np.random.default_rng(seed), [8, 200, 3000][seed % 3]
+        parts = rng.lognormal(0, 2, (n, 3)) * 10.0 ** rng.integers(-1, 4, 3)
+        data = pd.DataFrame(stored(np.column_stack([parts, parts.sum(axis=1)])), columns=[*"abc", "total"])
+        data = data.assign(y=rng.normal(size=n), w=rng.lognormal(0, 3, n))
+        fit = hm.lm(f"y ~ {intercept} + a + b + c + total", data, weights=weights)
+        if fit.aliased:
+            aliased += 1
+            np.testing.assert_allclose(fit.predict()["fit"], fit.fittedvalues, atol=1e-9)
+            assert fit.predict(data.assign(total=data["total"] + data["total"].mean() / 100))["fit"].isna().all()
+    assert aliased >= 10
+
+
 def test_rounded_shares_depend_on_the_intercept():
     rng = np.random.default_rng(0)
     data = pd.DataFrame(rng.dirichlet([2, 3, 4], 40).round(9), columns=[*"abc"]).assign(y=rng.normal(size=40))

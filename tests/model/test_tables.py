@@ -193,16 +193,16 @@ def changed(column, value, rows=(4, 7)):
         ("y ~ x", DATA[:0], {}, "Too few rows"),
         ("y ~ x", DATA.assign(x=np.nan), {}, "column that has gaps: x"),
         ("y ~ x", DATA, {"exclude": DATA.index}, "Exclude fewer"),
-        ("y ~ x", DATA, {"exclude": [0]}, "no row 0"),
+        ("y ~ x", DATA, {"exclude": [0]}, "no such row to exclude: 0"),
         ("y ~ x", DATA, {"exclude": DATA["flag"]}, "labels"),
         ("y ~ x", DATA.reset_index(), {"exclude": [True, False]}, "labels"),
-        ("y ~ x", changed("x", np.inf), {}, "x is infinite in rows 4 and 7"),
-        ("y ~ x", changed("y", -np.inf), {}, "y is infinite in rows 4 and 7"),
-        ("y ~ poly(x, 2)", changed("x", np.inf), {}, "x is infinite in rows 4 and 7"),
-        ("y ~ log(u)", changed("u", 0), {}, r"zero or negative, in rows 4 and 7.*log\(u \+ 1\)"),
-        ("y ~ center(sqrt(u))", changed("u", -1), {}, "sqrt.u. is undefined or infinite in rows 4 and 7"),
+        ("y ~ x", changed("x", np.inf), {}, "x is infinite. See rows 4 and 7"),
+        ("y ~ x", changed("y", -np.inf), {}, "y is infinite. See rows 4 and 7"),
+        ("y ~ poly(x, 2)", changed("x", np.inf), {}, "x is infinite. See rows 4 and 7"),
+        ("y ~ log(u)", changed("u", 0), {}, r"zero or negative. See rows 4 and 7.*log\(u \+ 1\)"),
+        ("y ~ center(sqrt(u))", changed("u", -1), {}, "sqrt.u. is undefined or infinite. See rows 4 and 7"),
         ("y ~ x", changed("x", 1e200), {}, "too large"),
-        ("y ~ x", changed("w", -1), {"weights": "w"}, "negative or infinite in rows 4 and 7"),
+        ("y ~ x", changed("w", -1), {"weights": "w"}, "negative or infinite. See rows 4 and 7"),
         ("y ~ x", DATA.assign(w=0), {"weights": "w"}, "72 have zero weight"),
         ("y ~ x", DATA, {"weights": "g"}, "holds text"),
         ("y ~ x", DATA, {"weights": DATA["w"]}, "column's name"),
@@ -218,7 +218,7 @@ def changed(column, value, rows=(4, 7)):
         ("y ~ x", DATA, {"cov_type": "HAC", "lags": -1}, "whole number"),
         ("y ~ x", DATA, {"cov_type": "HAC", "lags": "3"}, "whole number"),
         ("y ~ x", DATA, {"cov_type": "HAC", "lags": 72}, "Choose fewer"),
-        ("y ~ id", pd.DataFrame({"y": range(10_000), "id": map(str, range(10_000))}), {}, "id has 10,000 levels"),
+        ("y ~ id", pd.DataFrame({"y": range(10_000), "id": map(str, range(10_000))}), {}, "each level of id .10,000."),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -235,4 +235,4 @@ def test_a_number_does_not_pass_for_a_date_nor_a_date_for_a_number():
     with refused("x holds numbers in the model"):
         fit.predict(data.assign(x=data["day"]))
     close(fit.predict(data.assign(day=data["day"].dt.date))["fit"], data["y"], atol=1e-9)
-    assert list(fit.predict(data.assign(day=np.nan))["reason"].unique()) == ["day has a gap"]
+    assert list(fit.predict(data.assign(day=np.nan))["reason"].unique()) == ["day has a gap."]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...columns import Array
 from ...errors import HatmatrixError
+from ...text import tr
 from ..fit import Fit
 
 MOST_RESAMPLES = 100_000
@@ -16,9 +17,9 @@ _CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
 
 def generator(resamples: int, seed: int) -> np.random.Generator:
     if not isinstance(resamples, Integral) or not 2 <= resamples <= MOST_RESAMPLES:
-        raise HatmatrixError(f"The number of resamples is a whole number from 2 to {MOST_RESAMPLES:,}.")
+        raise HatmatrixError(tr("The number of resamples is a whole number from 2 to {most}.", most=MOST_RESAMPLES))
     if not isinstance(seed, Integral) or seed < 0:
-        raise HatmatrixError("The seed is a whole number from 0 up.")
+        raise HatmatrixError(tr("The seed is a whole number from 0 up."))
     return np.random.default_rng(seed)
 
 
@@ -49,7 +50,7 @@ def batches(total: int, rows: Array, unit: Array) -> Iterator[int]:
 
 
 def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Iterator[Array]:
-    """How often each row is in each resample, a block of rows at a time. Units are drawn with replacement."""
+    """How often each row is in each resample, a chunk of rows at a time. Units are drawn with replacement."""
     count = int(unit.max()) + 1
     if count == len(unit):
         return _counts(rng, resamples, count)
@@ -58,7 +59,7 @@ def draw(rng: np.random.Generator, resamples: int, unit: Array) -> Iterator[Arra
 
 
 def _counts(rng: np.random.Generator, resamples: int, count: int) -> Iterator[Array]:
-    """A binomial number of the draws that are left fall in each block, and evenly within it."""
+    """A binomial number of the draws that are left fall in each chunk, and evenly within it."""
     left = np.full(resamples, count)
     for span in spans(count):
         size = span.stop - span.start
@@ -74,14 +75,14 @@ def _counts(rng: np.random.Generator, resamples: int, count: int) -> Iterator[Ar
 
 
 def grams(rows: Array, counts: Iterable[Array]) -> tuple[Array, Array]:
-    """rows' diag(c) rows and sum(c) for each resample's counts c, which come a block of rows at a time."""
+    """rows' diag(c) rows and sum(c) for each resample's counts c, which come a chunk of rows at a time."""
     total, sizes = np.zeros(()), np.zeros((), dtype=int)
-    for span, block in zip(spans(len(rows)), counts, strict=True):
-        total, sizes = total + _block_grams(rows[span], block), sizes + block.sum(axis=1, dtype=np.int32)
+    for span, chunk in zip(spans(len(rows)), counts, strict=True):
+        total, sizes = total + _chunk_grams(rows[span], chunk), sizes + chunk.sum(axis=1, dtype=np.int32)
     return total, sizes
 
 
-def _block_grams(rows: Array, counts: Array) -> Array:
+def _chunk_grams(rows: Array, counts: Array) -> Array:
     width = rows.shape[1]
     if width > 2 * len(counts):  # too few resamples to repay the products
         roots = (rows[c > 0] * np.sqrt(c[c > 0], dtype=float)[:, None] for c in counts)
@@ -90,8 +91,8 @@ def _block_grams(rows: Array, counts: Array) -> Array:
     sums = np.zeros((len(counts), len(first)))
     step = max(64, _PRODUCT_CELLS // max(sums.shape))
     for start in range(0, len(rows), step):
-        block = rows[start : start + step].T.copy()
-        sums += counts[:, start : start + step].astype(float) @ (block[first] * block[second]).T
+        columns = rows[start : start + step].T.copy()
+        sums += counts[:, start : start + step].astype(float) @ (columns[first] * columns[second]).T
     pair = np.empty((width, width), dtype=int)
     pair[first, second] = pair[second, first] = np.arange(len(first))
     return sums.take(pair, axis=1)
