@@ -1,120 +1,94 @@
-"""The user's changes to a table: rows filtered, columns renamed, levels merged and ordered."""
+"""The user's changes to a table, as a list of steps that apply in order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from ..columns import level_codes, relabelled
-from ..errors import HatmatrixError, unknown, unknown_column
-from ..text import tr
-
-Bound = float | str | None
-
-
-@dataclass(frozen=True)
-class RowFilter:
-    """Keeps the rows whose value is one of `levels`, or from `low` to `high`, both included.
-
-    A date bound is ISO text; as `high`, a day without a time takes in that whole day.
-    """
-
-    column: str
-    levels: tuple[str, ...] | None = None
-    low: Bound = None
-    high: Bound = None
-    keep_missing: bool = False
-    leave_out: bool = False  # keeps every level but `levels`
+from ..errors import HatmatrixError
+from ..text import Message
+from .steps import AnyStep, Draft, Rename, StepError
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """Merges apply first, then orders, filters and renames.
+    steps: tuple[AnyStep, ...] = ()
 
-    Columns go by their names in the file throughout, so that a rename breaks no other step.
-    """
+    @property
+    def names(self) -> dict[str, str]:
+        """The last name of each column that is renamed, by its name in the file."""
+        return {step.column: step.name for step in self.steps if isinstance(step, Rename)}
 
-    filters: tuple[RowFilter, ...] = ()
-    renames: tuple[tuple[str, str], ...] = ()  # (column, new name)
-    merges: tuple[tuple[str, str, tuple[str, ...]], ...] = ()  # (column, new level, the levels it takes in)
-    orders: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (column, the levels that come first)
+    def before(self, place: int | None) -> "Preparation":
+        return Preparation(self.steps[:place])
+
+    def in_words(self) -> Iterator[str]:
+        """Each step, with the name that its column has by then."""
+        for place, step in enumerate(self.steps):
+            yield str(step.changed(column=self.before(place).names.get(step.column, step.column)))
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """What the steps made of a table. A step that does not apply is broken: it is skipped, and the others go on."""
+
+    draft: Draft
+    applied: Preparation
+    broken: Mapping[int, Message]  # the reasons, by place in the list
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows that the filters keep, with their labels."""
+        return self.unfiltered if self.draft.kept is None else self.unfiltered[self.draft.kept]
+
+    @cached_property
+    def unfiltered(self) -> pd.DataFrame:
+        names = self.applied.names
+        if not names:
+            return self.draft.table
+        table = self.draft.table.rename(columns=names)
+        for key in {"labels", "units"} & table.attrs.keys():
+            table.attrs[key] = {names.get(name, name): text for name, text in table.attrs[key].items()}
+        return table
+
+
+def apply_steps(table: pd.DataFrame, preparation: Preparation) -> Prepared:
+    draft = Draft(table, {name: name for name in table.columns})
+    applied, broken = [], {}
+    for place, step in enumerate(preparation.steps):
+        try:
+            draft = step.apply(draft)
+            applied.append(step)
+        except StepError as error:
+            broken[place] = error.reason
+    return Prepared(draft, Preparation(tuple(applied)), broken)
 
 
 def prepare(table: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
-    """A prepared table whose rows keep their labels. `table` is left as it is."""
-    if preparation == Preparation():
-        return table
-    table = table.copy(deep=False)
-    for name, level, members in preparation.merges:
-        table[name] = _merged(_factor(table, name, members), level, members)
-    for name, first in preparation.orders:
-        factor = _factor(table, name, first)
-        table[name] = factor.cat.reorder_categories(list(dict.fromkeys([*first, *factor.cat.categories])))
-    if preparation.filters:
-        table = table[np.logical_and.reduce([_kept(table, rule) for rule in preparation.filters])]
-        if table.empty:
-            raise HatmatrixError("The filters leave no rows. Widen or remove one.")
-    return _renamed(table, dict(preparation.renames))
+    """A prepared table whose rows keep their labels. `table` is left as it is, and a broken step is an error."""
+    prepared = apply_steps(table, preparation)
+    for reason in prepared.broken.values():
+        raise HatmatrixError(str(reason))
+    return prepared.table
 
 
-def _column(table: pd.DataFrame, name: str) -> pd.Series:
-    if name not in table:
-        raise unknown_column(name, table.columns)
-    return table[name]
-
-
-def _factor(table: pd.DataFrame, name: str, levels: Iterable[str]) -> pd.Series:
-    """The column as a factor with text levels, checked to hold `levels`."""
-    factor = pd.Series(relabelled(*level_codes(_column(table, name))), table.index, name=name)
-    for level in levels:
-        if level not in factor.cat.categories:
-            raise unknown(
-                tr('"{name}" has no level "{level}".', name=name, level=str(level)), level, factor.cat.categories
-            )
-    return factor
-
-
-def _merged(factor: pd.Series, level: str, members: tuple[str, ...]) -> pd.Categorical:
-    if not level.strip():
-        raise HatmatrixError(f'The merged level of "{factor.name}" needs a name.')
-    return relabelled(factor.cat.codes, [level if old in members else old for old in factor.cat.categories])
-
-
-def _kept(table: pd.DataFrame, rule: RowFilter) -> Any:
-    column = _column(table, rule.column)
-    kept = column.notna()
-    if rule.levels is not None:
-        kept &= _factor(table, rule.column, rule.levels).isin(rule.levels) != rule.leave_out
-    if rule.low is not None:
-        kept &= column >= _bound(column, rule.low, upper=False)
-    if rule.high is not None:
-        kept &= column <= _bound(column, rule.high, upper=True)
-    return (kept | (column.isna() & rule.keep_missing)).to_numpy()
-
-
-def _bound(column: pd.Series, bound: float | str, upper: bool) -> Any:
-    try:
-        if column.dtype.kind in "iuf":
-            return float(bound)
-        if column.dtype.kind == "M" and isinstance(bound, str):
-            period = pd.Period(bound)
-            return period.end_time if upper else period.start_time
-    except ValueError:
-        pass
-    raise HatmatrixError(f'"{column.name}" cannot be compared with {bound}. Change or remove that filter.')
-
-
-def _renamed(table: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
-    for old, new in names.items():
-        _column(table, old)
-        if not new.strip():
-            raise HatmatrixError(f'The new name of "{old}" is empty.')
-    table = table.rename(columns=names)
-    if not table.columns.is_unique:
-        repeated = table.columns[table.columns.duplicated()][0]
-        raise HatmatrixError(f'Two columns would be named "{repeated}". Choose another name.')
-    for key in {"labels", "units"} & table.attrs.keys():
-        table.attrs[key] = {names.get(name, name): text for name, text in table.attrs[key].items()}
-    return table
+def one_by_one(names: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Renames that hold at once, as (column, old name, new name) in an order in which no two columns share a name."""
+    now = {column: column for column, name in names.items() if column != name}
+    if len({names[column] for column in now}) < len(now):  # no order helps two that want one name
+        yield from ((column, column, names[column]) for column in now)
+        return
+    while now:
+        taken = set(now.values())
+        column = next((each for each in now if names[each] not in taken), None)
+        if column is not None:
+            yield column, now.pop(column), names[column]
+            continue
+        # They swap names, so one stands aside.
+        column = next(each for each in now if now[each] in {names[other] for other in now})
+        spare = f"{column} (2)"
+        while spare in taken or spare in names.values():
+            spare += "'"
+        yield column, now[column], spare
+        now[column] = spare

@@ -1,65 +1,68 @@
 """Takes a project to another reading of its file, or to a corrected file, with all that still applies."""
 
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
 from ..columns import level_name
-from ..data.prepare import Preparation, prepare
-from ..errors import HatmatrixError
+from ..data.prepare import Preparation
 from ..model.spec import Inference, Model
-from ..text import listing
+from ..text import Message, later, listing
 from .dataset import Dataset
-from .preparing import models_renamed, shown_name
+from .preparing import models_renamed
 from .project import Project
 
-_LOST = {
-    "merges": 'A merge of levels of "{}" no longer applies.',
-    "orders": 'The order of the levels of "{}" no longer applies.',
-    "filters": 'The filter on "{}" no longer applies.',
-    "renames": 'The new name of "{}" no longer applies.',
-}
 
-
-def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Project, list[str]]:
-    """The project for the `new` data, and a sentence for each part of it that had to go."""
+def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Project, list[Message]]:
+    """The project for the `new` data, and a sentence for each part of its models that had to go. Every step stays."""
     source, table = project.source, new.reading.table
     if source.digest == new.source.digest and (old is None or old.source == new.source):
         return project, []
     same_lines = old is not None and _same_lines(old, new)
+    names = old.prepared(source.preparation).draft.names if old else source.preparation.names
     if old and same_lines and old.reading.table.shape == table.shape:
-        project = _respelled(project, old.reading.table, table)
-    notes: list[str] = []
-    preparation = _steps(project.source.preparation, table, notes)
-    for column, name in project.source.preparation.renames:
-        if column in table and (column, name) not in preparation.renames:
-            project = models_renamed(project, name, column)
-    prepared = prepare(table, replace(preparation, filters=()))
+        project = _respelled(project, names, old.reading.table, table)
+        names = dict(zip(table.columns, names.values(), strict=True))
+    preparation, notes = project.source.preparation, list[Message]()
+    after = new.prepared(preparation)
+    # A rename may have broken, and its name may now be another column's.
+    project = models_renamed(project, {names[each]: name for each, name in after.draft.names.items() if each in names})
+    prepared = after.unfiltered
     excluded = {*project.model.exclude, *(row for each in project.saved for row in each.model.exclude)}
     if same_lines:
         rows = {row: row for row in excluded if row in table.index}
     else:
         rows = _same_rows(excluded, old.reading.table, table) if old and excluded else {}
     if lost := sorted(excluded - rows.keys(), key=lambda row: (len(str(row)), str(row))):
-        notes.append(f"These rows are no longer excluded, as they were not found unchanged: {listing(lost, 12)}.")
+        notes.append(later("These rows are no longer excluded, as they were not found unchanged: {rows}.", rows=_Rows(tuple(lost))))
 
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
         reference = tuple(pair for pair in model.reference if pair[1] in _levels(prepared, pair[0]))
         for column, level in set(model.reference) - set(reference):
-            notes.append(f'"{level}" is no longer the reference level of "{column}".')
+            notes.append(later('"{level}" is no longer the reference level of "{name}".', level=level, name=column))
         if model.weights is not None and model.weights not in prepared:
-            notes.append(f'The rows are no longer weighted by "{model.weights}", as that column is gone.')
+            notes.append(later('The column "{name}" is gone, so the rows are no longer weighted.', name=model.weights))
             model = replace(model, weights=None)
         if inference.cluster is not None and inference.cluster not in prepared:
-            notes.append(f'The errors are no longer clustered by "{inference.cluster}", as that column is gone.')
+            notes.append(later('The column "{name}" is gone, so the errors are no longer clustered.', name=inference.cluster))
             inference = inference.classical
         exclude = tuple(dict.fromkeys(rows[row] for row in model.exclude if row in rows))
         return replace(model, exclude=exclude, reference=reference), inference
 
     project = replace(project, source=replace(new.source, preparation=preparation)).with_models(follow)
     return project if same_lines else project.without_settings("selected", "totals.kept"), list(dict.fromkeys(notes))
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Listed when they are shown, in the language of that moment."""
+
+    labels: tuple[Hashable, ...]
+
+    def __str__(self) -> str:
+        return listing(self.labels, 12)
 
 
 def _same_lines(old: Dataset, new: Dataset) -> bool:
@@ -92,8 +95,8 @@ def _levels(table: pd.DataFrame, column: str) -> set[str]:
     return set(map(level_name, table[column].dropna().unique())) if column in table else set()
 
 
-def _respelled(project: Project, old: pd.DataFrame, new: pd.DataFrame) -> Project:
-    """Follows the names and levels that another encoding or type spells differently, cell for cell."""
+def _respelled(project: Project, shown: Mapping[str, str], old: pd.DataFrame, new: pd.DataFrame) -> Project:
+    """Follows the steps' columns and all levels that another encoding or type spells differently, cell for cell."""
     names = dict(zip(old.columns, new.columns, strict=True))
 
     def levels(column: str, own: Iterable[str]) -> tuple[str, ...]:
@@ -102,53 +105,15 @@ def _respelled(project: Project, old: pd.DataFrame, new: pd.DataFrame) -> Projec
         spelling = dict(zip(map(level_name, pairs["old"]), map(level_name, pairs["new"]), strict=True))
         return tuple(spelling.get(level, level) for level in own)
 
-    in_file = {shown_name(project, column): column for column in names}
+    in_file = {name: column for column, name in shown.items()}
 
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
         known = (pair for pair in model.reference if pair[0] in in_file)
         reference = tuple((name, levels(in_file[name], [level])[0]) for name, level in known)
         return replace(model, reference=reference), inference
 
-    steps, project = project.source.preparation, project.with_models(follow)
-    for column in names:
-        if names[column] != column and column not in dict(steps.renames):
-            project = models_renamed(project, column, names[column])
-    steps = replace(
-        steps,
-        filters=tuple(
-            replace(rule, column=names[rule.column], levels=rule.levels and levels(rule.column, rule.levels))
-            for rule in steps.filters
-        ),
-        renames=tuple((names[column], name) for column, name in steps.renames),
-        merges=tuple((names[column], level, levels(column, members)) for column, level, members in steps.merges),
-        orders=tuple((names[column], levels(column, first)) for column, first in steps.orders),
+    steps = tuple(
+        step.respelled(partial(levels, step.column)).changed(column=names[step.column]) if step.column in names else step
+        for step in project.steps
     )
-    return replace(project, source=replace(project.source, preparation=steps))
-
-
-def _steps(steps: Preparation, table: pd.DataFrame, notes: list[str]) -> Preparation:
-    """The steps that the table can take, each without the levels that it lacks."""
-    kept = Preparation()
-
-    def present(column: str, levels: Iterable[str]) -> tuple[str, ...]:
-        own = Preparation(merges=tuple(merge for merge in kept.merges if merge[0] == column))
-        found = _levels(prepare(table, own), column)
-        if still := tuple(level for level in levels if level in found):
-            return still
-        raise HatmatrixError(f'"{column}" has none of these levels.')
-
-    narrowed: dict[str, Callable[[Any], Any]] = {
-        "merges": lambda merge: (*merge[:2], present(merge[0], merge[2])),
-        "orders": lambda order: (order[0], present(*order)),
-        "filters": lambda rule: replace(rule, levels=rule.levels and present(rule.column, rule.levels)),
-        "renames": lambda rename: rename,
-    }
-    for kind, narrow in narrowed.items():
-        for step in getattr(steps, kind):
-            try:
-                longer: dict[str, Any] = {kind: (*getattr(kept, kind), narrow(step))}
-                prepare(table, replace(kept, **longer))
-                kept = replace(kept, **longer)
-            except HatmatrixError:
-                notes.append(_LOST[kind].format(step.column if kind == "filters" else step[0]))
-    return kept
+    return replace(project.with_models(follow), source=replace(project.source, preparation=Preparation(steps)))

@@ -14,9 +14,10 @@ import pandas as pd
 from ..data import examples
 from ..data.extract import origin
 from ..data.options import ReadOptions
-from ..data.prepare import Preparation, prepare
+from ..data.prepare import Preparation, Prepared, apply_steps
 from ..data.read import Reading, read
 from ..data.source import Source
+from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.lm import fit_model
 from ..model.spec import Inference, Model
@@ -45,12 +46,18 @@ class Dataset:
     def __init__(self, source: Source, content: bytes, reading: Reading, fits: int) -> None:
         self.source, self.content, self.reading = source, content, reading
         # None of these refers back to `self`, so memory is freed without waiting for the collector.
-        self.table = lru_cache(2)(partial(_prepared, reading.table))
+        self.prepared = lru_cache(4)(partial(apply_steps, reading.table))
+        self.table = lru_cache(2)(partial(_table, self.prepared))
         self._fit = lru_cache(fits)(partial(_fitted, self.table))
         self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
+        self._problem = lru_cache(fits)(partial(_problem, self._inferred))
 
     def fit(self, project: Project) -> Memo[Fit]:
         return self._inferred(project.source.preparation, project.model, project.inference)
+
+    def problem(self, project: Project) -> str | None:
+        """Why there is no fit, if there is none."""
+        return self._problem(language.current(), project.source.preparation, project.model, project.inference)
 
 
 def digest(content: bytes) -> str:
@@ -75,20 +82,20 @@ def file_dataset(
     return Dataset(Source(name, digest(content), options), content, reading, _FITS_OF_A_FILE)
 
 
-def _prepared(table: pd.DataFrame, preparation: Preparation) -> Memo[pd.DataFrame]:
-    return Memo(prepare(table, preparation))
+def _table(prepared: Callable[[Preparation], Prepared], preparation: Preparation) -> Memo[pd.DataFrame]:
+    return Memo(prepared(preparation).table)
 
 
 def _fitted(
     table: Callable[[Preparation], Memo[pd.DataFrame]],
     preparation: Preparation,
     model: Model,
-    rows: Inference,
+    inference: Inference,
 ) -> Fit:
     data = table(preparation).subject
-    if preparation.filters:  # a row that is filtered out is not there to exclude
+    if preparation.steps:  # a row that is filtered out is not there to exclude
         model = replace(model, exclude=tuple(label for label in model.exclude if label in data.index))
-    return fit_model(model, data, rows)
+    return fit_model(model, data, inference)
 
 
 def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, inference: Inference) -> Memo[Fit]:
@@ -97,3 +104,11 @@ def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, i
     result = fit(preparation, model, shared).with_inference(inference)
     _ = result.covariance  # a refusal belongs to the change that caused it, not to a page
     return Memo(result)
+
+
+def _problem(fit: Callable[..., Memo[Fit]], _language: str, *arguments: Hashable) -> str | None:
+    try:
+        fit(*arguments)
+    except HatmatrixError as error:
+        return str(error)
+    return None

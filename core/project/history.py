@@ -1,10 +1,11 @@
-"""The steps that Undo and Redo go through, and what each one changed."""
+"""The changes that Undo and Redo go through, and what each is called."""
 
 from dataclasses import dataclass, field, replace
 
+from ..text import tr
 from .project import Project
 
-_MOST_STEPS = 50
+_MOST_CHANGES = 50
 
 
 @dataclass
@@ -16,30 +17,36 @@ class History:
         return len(self.past)
 
     def record(self, before: Project, after: Project) -> None:
-        """The settings of pages make no step."""
+        """The settings of pages are no change to undo."""
         if replace(after, settings=before.settings) != before:
-            self.past[:] = [*self.past, before][-_MOST_STEPS:]
+            self.past[:] = [*self.past, before][-_MOST_CHANGES:]
             self.future.clear()
 
 
 def step(before: Project, after: Project) -> tuple[str, str]:
-    """The labels of Undo and Redo for a step. A cause comes before what it changes in turn."""
-    old, new = before.source.preparation, after.source.preparation
-    changed = {
-        ("Undo replacing the file", "Redo replacing the file"): before.source.digest != after.source.digest,
-        ("Undo the reading", "Redo the reading"): before.source.reading != after.source.reading,
-        ("Undo the new name", "Redo the new name"): old.renames != new.renames,
-        ("Undo the merge", "Redo the merge"): len(old.merges) < len(new.merges),
-        ("Undo the split", "Redo the split"): old.merges != new.merges,
-        ("Undo the order", "Redo the order"): old.orders != new.orders,
-        ("Undo the filter", "Redo the filter"): old.filters != new.filters,
-        ("Undo saving a model", "Redo saving a model"): len(before.saved) < len(after.saved),
-        ("Undo removing a model", "Redo removing a model"): len(before.saved) > len(after.saved),
-        ("Undo the formula", "Redo the formula"): before.model.formula != after.model.formula,
-        ("Undo the excluded rows", "Redo the excluded rows"): before.model.exclude != after.model.exclude,
-        ("Undo the weights", "Redo the weights"): before.model.weights != after.model.weights,
-        ("Undo the reference level", "Redo the reference level"): before.model.reference != after.model.reference,
-        ("Undo the confidence level", "Redo the confidence level"): before.inference.level != after.inference.level,
-        ("Undo the standard errors", "Redo the standard errors"): before.inference != after.inference,
-    }
-    return next((labels for labels, differs in changed.items() if differs), ("Undo", "Redo"))
+    """The labels of Undo and Redo for a change. A cause comes before what it changes in turn."""
+    if before.source.digest != after.source.digest:
+        return tr("Undo replacing the file"), tr("Redo replacing the file")
+    if before.source.reading != after.source.reading:
+        return tr("Undo the reading"), tr("Redo the reading")
+    if len(before.steps) > len(after.steps):
+        return tr("Undo removing a step"), tr("Redo removing a step")
+    for each in after.steps:
+        if each not in before.steps:
+            return str(each.undo_redo[0]), str(each.undo_redo[1])
+    old, new = before.model, after.model
+    changes = (
+        (len(before.saved) < len(after.saved), tr("Undo saving a model"), tr("Redo saving a model")),
+        (len(before.saved) > len(after.saved), tr("Undo removing a model"), tr("Redo removing a model")),
+        (old.formula != new.formula, tr("Undo the formula"), tr("Redo the formula")),
+        (old.exclude != new.exclude, tr("Undo the excluded rows"), tr("Redo the excluded rows")),
+        (old.weights != new.weights, tr("Undo the weights"), tr("Redo the weights")),
+        (old.reference != new.reference, tr("Undo the reference level"), tr("Redo the reference level")),
+        (
+            before.inference.level != after.inference.level,
+            tr("Undo the confidence level"),
+            tr("Redo the confidence level"),
+        ),
+        (before.inference != after.inference, tr("Undo the standard errors"), tr("Redo the standard errors")),
+    )
+    return next(((undo, redo) for differs, undo, redo in changes if differs), (tr("Undo"), tr("Redo")))

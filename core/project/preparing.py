@@ -1,38 +1,60 @@
-"""Steps that prepare the data, as changes to a `Project`, whose model follows them.
+"""Changes to a project's steps. `Workspace.prepare` makes them, and has the models follow the columns' names.
 
-Columns are given by their names in the file, which a rename does not change.
+Columns are given by their names in the file, and steps by their places in the list.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any
+from functools import partial
 
-from ..data.prepare import RowFilter
+from ..data.prepare import Preparation, one_by_one
+from ..data.steps import AnyStep, Levels, Merge, Rename, Reorder, RowFilter, Step
 from ..errors import HatmatrixError
 from ..formula.editing import with_column_renamed
 from ..model.spec import Inference, Model
+from ..text import alternatives, tr
 from .project import Project
 
 
-def shown_name(project: Project, column: str) -> str:
-    return dict(project.source.preparation.renames).get(column, column)
+def place_of(project: Project, kind: type[Step], column: str) -> int | None:
+    """Of the column's last step of this kind, which is the one that its controls edit."""
+    own = [k for k, step in enumerate(project.steps) if isinstance(step, kind) and step.column == column]
+    return own[-1] if own else None
+
+
+def with_step(project: Project, place: int | None, step: AnyStep | None) -> Project:
+    """Puts a step in a place, or at the end if there is none. Without a step, the place is removed."""
+    place = len(project.steps) if place is None else place
+    old = project.steps[place] if place < len(project.steps) else None
+    following = project.steps[place + 1 :]
+    if isinstance(old, Merge):
+        # Whatever names the merged level takes its new name, or its members.
+        spell = partial(_substituted, old.level, (step.level,) if isinstance(step, Merge) else old.members)
+        following = tuple(each.respelled(spell) if each.column == old.column else each for each in following)
+        project = _with_references(project, old.column, {old.level: spell((old.level,))[0]} if old.members else {})
+    if isinstance(step, Merge):
+        project = _with_references(project, step.column, dict.fromkeys(step.members, step.level))
+    steps = (*project.steps[:place], *([] if step is None else [step]), *following)
+    return replace(project, source=replace(project.source, preparation=Preparation(steps)))
+
+
+def without_step(project: Project, step: AnyStep) -> Project:
+    """By the step itself, as an earlier click may have moved it."""
+    places = [place for place, each in enumerate(project.steps) if each == step]
+    return with_step(project, places[-1], None) if places else project
 
 
 def filter_on(project: Project, column: str) -> RowFilter:
     """The column's filter, or one that keeps every row."""
-    own = (rule for rule in project.source.preparation.filters if rule.column == column)
-    return next(own, _open_filter(column))
+    own = [step for step in project.steps if isinstance(step, RowFilter) and step.column == column]
+    return own[-1] if own else _open_filter(column)
 
 
 def with_filter(project: Project, rule: RowFilter) -> Project:
     """In place of the column's present filter. One that keeps every row removes it."""
-    others = tuple(each for each in project.source.preparation.filters if each.column != rule.column)
-    return _prepared(project, filters=others if rule == _open_filter(rule.column) else (*others, rule))
-
-
-def without_filter(project: Project, column: str) -> Project:
-    return with_filter(project, _open_filter(column))
+    place = place_of(project, RowFilter, rule.column)
+    return with_step(project, place, None if rule == _open_filter(rule.column) else rule)
 
 
 def with_levels(project: Project, column: str, leave_out: bool, levels: Sequence[str]) -> Project:
@@ -41,101 +63,104 @@ def with_levels(project: Project, column: str, leave_out: bool, levels: Sequence
     # Gaps are not among the levels kept, nor among those left out.
     gaps = rule.keep_missing if rule.levels and rule.leave_out == leave_out else leave_out
     new = RowFilter(column, tuple(levels), keep_missing=gaps, leave_out=leave_out)
-    return with_filter(project, new) if levels else without_filter(project, column)
+    return with_filter(project, new if levels else _open_filter(column))
 
 
 def with_bound(project: Project, column: str, end: str, bound: float | date | None) -> Project:
     """`end` is "low" or "high". A first bound leaves out the gaps too, as they do not meet it."""
     rule = filter_on(project, column)
-    ends: dict[str, Any] = {end: bound.isoformat() if isinstance(bound, date) else bound}
-    new = replace(rule, keep_missing=rule.keep_missing and rule != _open_filter(column), **ends)
-    return without_filter(project, column) if new.low is None and new.high is None else with_filter(project, new)
+    gaps = rule.keep_missing and rule != _open_filter(column)
+    ends = {end: bound.isoformat() if isinstance(bound, date) else bound}
+    new = rule.changed(levels=None, leave_out=False, keep_missing=gaps, **ends)
+    return with_filter(project, _open_filter(column) if new.low is None and new.high is None else new)
 
 
 def with_gaps(project: Project, column: str, keep: bool) -> Project:
-    return with_filter(project, replace(filter_on(project, column), keep_missing=keep))
+    return with_filter(project, filter_on(project, column).changed(keep_missing=keep))
+
+
+def with_name(project: Project, column: str, name: str) -> Project:
+    """Edits the column's rename, unless another rename counts on its name, or has freed the new one."""
+    name, place = name.strip() or column, place_of(project, Rename, column)
+    others = [step for step in project.steps[place or 0 :] if isinstance(step, Rename) and step.column != column]
+    earlier = project.source.preparation.before(place).names
+    if any(name in (step.name, earlier.get(step.column, step.column)) for step in others):
+        place = None
+    unchanged = name == project.source.preparation.before(place).names.get(column, column)
+    return with_step(project, place, None if unchanged else Rename(column, name))
+
+
+def with_order(project: Project, column: str, first: Sequence[str]) -> Project:
+    """These levels come first, and the very first becomes the reference."""
+    reference = tuple(pair for pair in project.model.reference if pair[0] != _name(project, column))
+    project = replace(project, model=replace(project.model, reference=reference))
+    return with_step(project, place_of(project, Reorder, column), Reorder(column, tuple(first)) if first else None)
+
+
+def with_merge(project: Project, column: str, level: str, members: Sequence[str]) -> Project:
+    """The column's order moves behind it, so that the merged level can be given a place."""
+    merge, place = _merge(column, level, members), place_of(project, Reorder, column)
+    merged = with_step(project, None, merge)
+    if place is None:
+        return merged
+    order = project.steps[place]
+    for member in members:
+        order = order.respelled(partial(_substituted, member, (merge.level,)))
+    return with_step(with_step(merged, place, None), None, order)
+
+
+def with_merge_edited(project: Project, place: int, level: str | None, members: Sequence[str] | None) -> Project:
+    """What is None stays. A name that only lists the members goes on listing them."""
+    old = project.steps[place] if place < len(project.steps) else None
+    if not isinstance(old, Merge):  # an earlier click removed it
+        return project
+    if level is None:
+        level = "" if old.level == alternatives(old.members) else old.level
+    return with_step(project, place, _merge(old.column, level, old.members if members is None else members))
+
+
+def models_renamed(project: Project, names: Mapping[str, str]) -> Project:
+    """`names` has each column's name in the models, and its new one."""
+
+    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
+        formula = model.formula
+        for _, old, new in one_by_one(names):
+            formula = with_column_renamed(formula, old, new)
+        model = replace(
+            model,
+            formula=formula,
+            weights=model.weights and names.get(model.weights, model.weights),
+            reference=tuple((names.get(column, column), level) for column, level in model.reference),
+        )
+        return model, replace(inference, cluster=inference.cluster and names.get(inference.cluster, inference.cluster))
+
+    return project.with_models(follow)
+
+
+def _merge(column: str, level: str, members: Sequence[str]) -> Merge:
+    if len(members) < 2:
+        raise HatmatrixError(tr("Choose at least two levels to merge."))
+    return Merge(column, level.strip() or alternatives(members), tuple(members))
 
 
 def _open_filter(column: str) -> RowFilter:
     return RowFilter(column, keep_missing=True)
 
 
-def with_name(project: Project, column: str, name: str) -> Project:
-    new = name.strip() or column
-    names = dict(project.source.preparation.renames) | {column: new}
-    renamed = _prepared(project, renames=tuple(pair for pair in names.items() if pair[0] != pair[1]))
-    return models_renamed(renamed, shown_name(project, column), new)
+def _name(project: Project, column: str) -> str:
+    return project.source.preparation.names.get(column, column)
 
 
-def models_renamed(project: Project, old: str, new: str) -> Project:
+def _substituted(old: str, new: Levels, levels: Levels) -> Levels:
+    return tuple(dict.fromkeys(each for level in levels for each in (new if level == old else (level,))))
+
+
+def _with_references(project: Project, column: str, levels: Mapping[str, str]) -> Project:
+    """The models' reference level of the column, under its new name."""
+    name = _name(project, column)
+
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
-        model = replace(
-            model,
-            formula=with_column_renamed(model.formula, old, new),
-            weights=new if model.weights == old else model.weights,
-            reference=tuple((new if each == old else each, level) for each, level in model.reference),
-        )
-        return model, replace(inference, cluster=new) if inference.cluster == old else inference
+        reference = tuple((each, levels.get(old, old) if each == name else old) for each, old in model.reference)
+        return replace(model, reference=reference), inference
 
     return project.with_models(follow)
-
-
-def with_order(project: Project, column: str, first: tuple[str, ...]) -> Project:
-    """These levels come first, and the very first becomes the reference."""
-    orders = dict(project.source.preparation.orders) | {column: first}
-    reference = tuple(pair for pair in project.model.reference if pair[0] != shown_name(project, column))
-    changed = _prepared(project, orders=tuple(pair for pair in orders.items() if pair[1]))
-    return replace(changed, model=replace(project.model, reference=reference))
-
-
-def with_merge(project: Project, column: str, level: str, members: tuple[str, ...]) -> Project:
-    if len(members) < 2:
-        raise HatmatrixError("Choose at least two levels to merge.")
-    level, preparation = level.strip() or " or ".join(members), project.source.preparation
-    kept = filter_on(project, column).levels
-    if kept is not None and len({member in kept for member in members}) > 1:
-        raise HatmatrixError("The filter keeps only some of those levels. Change the filter, then merge them.")
-
-    def merged(levels: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(level if each in members else each for each in levels))
-
-    changed = _prepared(
-        project,
-        merges=(*preparation.merges, (column, level, members)),
-        orders=tuple((name, merged(first) if name == column else first) for name, first in preparation.orders),
-    )
-    if kept is not None:
-        changed = with_filter(changed, replace(filter_on(project, column), levels=merged(kept)))
-    shown = shown_name(project, column)
-
-    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
-        reference = tuple((each, merged((old,))[0] if each == shown else old) for each, old in model.reference)
-        return replace(model, reference=reference), inference
-
-    return changed.with_models(follow)
-
-
-def without_merges(project: Project, column: str) -> Project:
-    """The column's levels as in the file. A merged level gives way to its members wherever it is named."""
-    preparation, rule, shown = project.source.preparation, filter_on(project, column), shown_name(project, column)
-
-    def split(levels: tuple[str, ...]) -> tuple[str, ...]:
-        for name, level, members in preparation.merges[::-1]:
-            if name == column:
-                levels = tuple(each for old in levels for each in (members if old == level else (old,)))
-        return tuple(dict.fromkeys(levels))
-
-    def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
-        reference = tuple((each, split((old,))[0] if each == shown else old) for each, old in model.reference)
-        return replace(model, reference=reference), inference
-
-    changed = _prepared(
-        project,
-        merges=tuple(merge for merge in preparation.merges if merge[0] != column),
-        orders=tuple((name, split(first) if name == column else first) for name, first in preparation.orders),
-    )
-    return with_filter(changed, replace(rule, levels=rule.levels and split(rule.levels))).with_models(follow)
-
-
-def _prepared(project: Project, **steps: Any) -> Project:
-    return replace(project, source=replace(project.source, preparation=replace(project.source.preparation, **steps)))

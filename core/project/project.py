@@ -5,26 +5,33 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from ..data.source import Source
+from ..data.steps import AnyStep
 from ..errors import HatmatrixError
 from ..model.spec import Inference, Model, SavedModel
-from ..settings import Setting, Settings
+from ..options import Setting, Settings
+from ..settings import Settings as OldSettings
+from ..text import tr
 
 MOST_SAVED = 8
 
 
 @dataclass(frozen=True)
-class Project(Settings):
+class Project(OldSettings):
     source: Source
     model: Model
     inference: Inference = field(default_factory=Inference)
-    settings: tuple[tuple[str, Setting], ...] = ()  # the pages' controls, such as ("stepwise.criterion", "bic")
+    settings: Settings = ()  # the pages' controls, such as ("stepwise.criterion", "bic")
     saved: tuple[SavedModel, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.saved) > MOST_SAVED:
-            raise HatmatrixError(f"Up to {MOST_SAVED} models can be saved. Remove one first.")
+            raise HatmatrixError(tr("Up to {n} models can be saved. Remove one first.", n=MOST_SAVED))
         if len({each.name for each in self.saved}) < len(self.saved):
-            raise HatmatrixError("Two saved models cannot have the same name. Choose another.")
+            raise HatmatrixError(tr("Two saved models cannot have the same name. Choose another."))
+
+    @property
+    def steps(self) -> tuple[AnyStep, ...]:
+        return self.source.preparation.steps
 
     def setting(self, key: str, default: Setting = None) -> Setting:
         return dict(self.settings).get(key, default)
@@ -49,7 +56,8 @@ class Project(Settings):
     def save_model(self, name: str = "") -> "Project":
         """Add the current model to the saved ones, by default under the first free number."""
         names = {each.name for each in self.saved}
-        name = " ".join(name.split()) or next(f"Model {k}" for k in count(1) if f"Model {k}" not in names)
+        numbered = (tr("Model {number}", number=number) for number in count(1))
+        name = " ".join(name.split()) or next(each for each in numbered if each not in names)
         return replace(self, saved=(*self.saved, SavedModel(name, self.model, self.inference)))
 
     def remove_model(self, name: str) -> "Project":

@@ -1,6 +1,7 @@
 """What one visitor has open: every analysis that they began, and as many of the files as fit."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 from secrets import token_hex
@@ -11,6 +12,7 @@ import pandas as pd
 from .. import limits
 from ..data.examples import catalogue, describe
 from ..data.options import ReadOptions
+from ..data.prepare import Prepared
 from ..data.source import Source
 from ..errors import HatmatrixError
 from ..formula.syntax import with_backticks
@@ -18,10 +20,12 @@ from ..formula.terms import Formula, parse
 from ..model.fit import Fit
 from ..model.spec import Model
 from ..model.suggest import suggest
+from ..text import Message, tr, trn
 from .carrying import carried
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .history import History
 from .opening import Waiting, label, read_file
+from .preparing import models_renamed
 from .project import Project
 
 _TABLES_KEPT = 3  # the others are read again from their files
@@ -52,7 +56,7 @@ class Workspace:
         self.replacing: Analysis | None = None  # the analysis that the waiting file is meant for
         self.asking: Analysis | None = None  # the analysis in front, while its file is not here
         self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
-        self.notes: list[str] = []  # what the last change to the data could not keep
+        self._lost: list[Message] = []  # what the last change to the data could not keep
         self.open(dataset, project)
 
     @property
@@ -68,15 +72,33 @@ class Workspace:
         return self.dataset.table(self.project.source.preparation)
 
     @property
+    def prepared(self) -> Prepared:
+        return self.dataset.prepared(self.project.source.preparation)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the last change to the data could not keep, and whether any step is broken."""
+        notes = [str(each) for each in self._lost]
+        if broken := len(self.prepared.broken):
+            notes.append(
+                trn(
+                    "{n} step no longer applies and is skipped. See Read and prepare.",
+                    "{n} steps no longer apply and are skipped. See Read and prepare.",
+                    broken,
+                )
+            )
+        return notes
+
+    @property
     def fit(self) -> Memo[Fit]:
-        if isinstance(self._fit, str):
-            raise HatmatrixError(self._fit)
+        if self._fit is None:
+            raise HatmatrixError(self.problem)
         return self._fit
 
     @property
     def problem(self) -> str | None:
         """Why the model cannot be fitted to the data as it is now."""
-        return self._fit if isinstance(self._fit, str) else None
+        return self.dataset.problem(self.project) if self._fit is None else None
 
     @property
     def formula(self) -> Formula | None:
@@ -114,7 +136,7 @@ class Workspace:
 
     def open(self, dataset: Dataset, project: Project | None = None) -> None:
         """Switch to a data set: with this project, or the one that it last had here, or a first one."""
-        known, notes = self._find(dataset.source), list[str]()
+        known, notes = self._find(dataset.source), list[Message]()
         if known and not known.project.source.reading.settled:  # its first reading is no step to undo
             known.project = _on(dataset, known.project)
         if project is None:
@@ -122,16 +144,16 @@ class Workspace:
         project = _on(dataset, project)
         fit = _fitted(dataset, project)
         self._hold(self.keep(project), dataset, fit)
-        self.notes = notes
+        self._lost = notes
 
-    def _continued(self, analysis: Analysis, dataset: Dataset) -> tuple[Project, list[str]]:
+    def _continued(self, analysis: Analysis, dataset: Dataset) -> tuple[Project, list[Message]]:
         """Its project on this reading of its file. A mere guess that no longer fits gives way to a new one."""
         before = analysis.project
         if before.source.reading == dataset.source.reading:
             return before, []
         old = self._dataset(analysis, before.source)
         project, notes = carried(before, old, dataset)
-        if old and isinstance(_fitted(dataset, project), str) and replace(before, settings=()) == first_project(old):
+        if old and dataset.problem(project) and replace(before, settings=()) == first_project(old):
             project = replace(project, model=first_project(dataset).model)
         return project, notes
 
@@ -236,7 +258,7 @@ class Workspace:
         analysis.history.record(analysis.project, project)
         analysis.project = project
         self._hold(analysis, dataset, fit)
-        self.notes = notes
+        self._lost = notes
 
     def change(self, project: Project) -> None:
         before = self.project
@@ -248,8 +270,18 @@ class Workspace:
                     parse(project.model.formula, self.table.subject.columns.tolist())
                 self._fit = _fitted(self.dataset, project)
             self.history.record(before, project)
-            self.notes, self.namesake = [], None
+            self._lost, self.namesake = [], None
         self.current.project = project
+
+    def prepare(self, change: Callable[..., Project], *arguments: Any) -> None:
+        """Make one of the changes in preparing.py. Only a removal may break a step that worked."""
+        project, before = change(self.project, *arguments), self.prepared
+        after = self.dataset.prepared(project.source.preparation)
+        for place, reason in after.broken.items():
+            if len(project.steps) >= len(self.project.steps) and place not in before.broken:
+                raise HatmatrixError(str(reason))
+        names = {before.draft.names[column]: name for column, name in after.draft.names.items()}
+        self.change(models_renamed(project, names))
 
     def change_model(self, **fields: Any) -> None:
         self.change(replace(self.project, model=replace(self.project.model, **fields)))
@@ -278,7 +310,7 @@ class Workspace:
         project = replace(origin[-1], settings=self.project.settings)
         dataset = self._dataset(self.current, project.source)
         if dataset is None:
-            raise HatmatrixError(f'The other version of "{project.source.name}" is no longer kept. Upload it again.')
+            raise HatmatrixError(tr('The other version of "{name}" is no longer kept. Upload it again.', name=project.source.name))
         if dataset is not self.dataset:
             project = project.without_settings("selected")
         fit = _fitted(dataset, project)
@@ -306,12 +338,12 @@ class Workspace:
         content = self.contents.get(source.digest)
         return None if content is None else file_dataset(source.name, content, source.reading)
 
-    def _hold(self, analysis: Analysis, dataset: Dataset, fit: Memo[Fit] | str) -> None:
+    def _hold(self, analysis: Analysis, dataset: Dataset, fit: Memo[Fit] | None) -> None:
         self.current, self.dataset, self._fit = analysis, dataset, fit
         analysis.dataset, analysis.used = dataset, next(_clock)
         analysis.project = _on(dataset, analysis.project)
         self.waiting = self.replacing = self.asking = self.namesake = None
-        self.notes = []
+        self._lost = []
         if dataset.source.digest:
             self.contents.pop(dataset.source.digest, None)  # the latest goes last
             self.contents[dataset.source.digest] = dataset.content
@@ -342,13 +374,8 @@ def _on(dataset: Dataset, project: Project) -> Project:
     return replace(project, source=replace(dataset.source, preparation=project.source.preparation))
 
 
-def _fitted(dataset: Dataset, project: Project) -> Memo[Fit] | str:
-    """The fit, or why there is none. Steps that give no table at all are refused."""
-    dataset.table(project.source.preparation)
-    try:
-        return dataset.fit(project)
-    except HatmatrixError as error:
-        return str(error)
+def _fitted(dataset: Dataset, project: Project) -> Memo[Fit] | None:
+    return None if dataset.problem(project) else dataset.fit(project)
 
 
 def _precedes(analysis: Analysis, dataset: Dataset) -> bool:

@@ -1,10 +1,13 @@
 """Filters, renames, and the order and merging of levels."""
 
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.prepare import Preparation, RowFilter, prepare
+from core.data.prepare import Preparation, apply_steps, one_by_one, prepare
+from core.data.steps import Merge, Rename, Reorder, RowFilter
 from core.errors import HatmatrixError
 
 
@@ -43,10 +46,13 @@ def test_filtered_rows_keep_their_labels(table, filters, rows):
 def test_the_steps_work_together_and_leave_the_source_alone(table):
     before = table.copy()
     preparation = Preparation(
-        filters=(RowFilter("g", levels=("ac",), keep_missing=True),),
-        renames=(("y", "g"), ("g", "group")),
-        merges=(("g", "ac", ("a", "c")),),
-        orders=(("g", ("b",)),),
+        (
+            Rename("g", "group"),
+            Rename("y", "g"),
+            Merge("g", "ac", ("a", "c")),
+            Reorder("g", ("b",)),
+            RowFilter("g", levels=("ac",), keep_missing=True),
+        )
     )
     prepared = prepare(table, preparation)
     assert preparation in {preparation}
@@ -58,18 +64,51 @@ def test_the_steps_work_together_and_leave_the_source_alone(table):
 
 
 @pytest.mark.parametrize(
-    ("preparation", "cause"),
+    ("step", "cause"),
     [
-        (Preparation((RowFilter("Y"),)), 'Did you mean "y"'),
-        (Preparation((RowFilter("y", low=9),)), "no rows"),
-        (Preparation((RowFilter("g", low=1),)), "cannot be compared"),
-        (Preparation((RowFilter("at", low="soon"),)), "cannot be compared"),
-        (Preparation(renames=(("y", "g"),)), "Two columns"),
-        (Preparation(renames=(("y", " "),)), "empty"),
-        (Preparation(merges=(("g", "", ("a",)),)), "needs a name"),
-        (Preparation(orders=(("g", ("z",)),)), "no level"),
+        (RowFilter("Y"), 'no column "Y"'),
+        (RowFilter("y", low=9), "no rows"),
+        (RowFilter("g", low=1), "cannot be compared"),
+        (RowFilter("at", low="soon"), "cannot be compared"),
+        (Rename("y", "g"), "Two columns"),
+        (Rename("y", " "), "empty"),
+        (Merge("g", "", ("a",)), "needs a name"),
+        (Reorder("g", ("z",)), 'no level "z"'),
     ],
 )
-def test_a_step_that_cannot_apply_is_explained(table, preparation, cause):
+def test_a_step_that_cannot_apply_is_explained_and_the_others_go_on(table, step, cause):
+    preparation = Preparation((step, RowFilter("y", high=2)))
     with pytest.raises(HatmatrixError, match=cause):
         prepare(table, preparation)
+    prepared = apply_steps(table, preparation)
+    assert list(prepared.broken) == [0]
+    assert cause in str(prepared.broken[0])
+    pd.testing.assert_frame_equal(prepared.table, table.loc[[1, 2]])
+
+
+def test_steps_apply_in_their_order(table):
+    steps = RowFilter("g", ("a", "b")), Merge("g", "ac", ("a", "c"))
+    assert prepare(table, Preparation(steps))["g"].tolist() == ["ac", "b"]
+    assert list(apply_steps(table, Preparation(steps[::-1])).broken) == [1]
+
+
+def test_a_level_that_another_filter_left_out_breaks_nothing():
+    table = pd.DataFrame({"x": [1, 2, 9], "id": ["a", "b", "Total"]})
+    assert len(prepare(table, Preparation((RowFilter("x", high=5), RowFilter("id", ("Total",), leave_out=True))))) == 2
+
+
+def test_each_step_is_said_with_the_name_that_its_column_has_by_then():
+    steps = Rename("g", "kind"), RowFilter("g", ("a", "b"), leave_out=True), RowFilter("year", low=2009.0, high=2010.5)
+    assert list(Preparation(steps).in_words()) == [
+        "The column g was renamed kind.",
+        "In kind, the rows with a and b were left out. Rows with a gap in kind were left out.",
+        "Rows were kept where year is from 2009 to 2010.5.",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_renames_can_be_made_one_by_one(seed):
+    columns = [*"abcd", "a (2)"]
+    names = dict(zip(columns, random.Random(seed).sample([*columns, "z"], 5), strict=True))
+    steps = tuple(Rename(column, name) for column, _, name in one_by_one(names))
+    assert list(prepare(pd.DataFrame(columns=columns), Preparation(steps))) == list(names.values())

@@ -3,6 +3,7 @@
 Release 0.1.0 wrote the fixtures. Never regenerate them: they stand for what users have stored.
 """
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -41,6 +42,18 @@ def test_format_1_opens_with_the_same_columns_and_rows(name, columns, fitted):
         table, fit = workspace.dataset.reading.table, workspace.fit.subject
         assert (list(table), len(table), list(fit.resid.index)) == (columns, 7, fitted)
         assert list(fit.params) == pytest.approx([1, 2])  # the fitted rows lie on that line
+
+
+def test_format_1_may_swap_names_and_loses_only_the_menu_of_the_share_page():
+    stored = {
+        "version": 1,
+        "source": {"name": "cheddar", "preparation": {"renames": [["taste", "H2S"], ["H2S", "taste"]]}},
+        "model": {"formula": "H2S ~ taste"},
+        "settings": [["share.page", "diagnostics"], ["fit.tab", "Effects"]],
+    }
+    workspace = Workspace(example_dataset("cheddar"), project_json.decode(json.dumps(stored).encode(), "link"))
+    assert workspace.table.subject["H2S"].tolist() == workspace.dataset.reading.table["taste"].tolist()
+    assert (workspace.notes, workspace.project.settings) == ([], (("fit.tab", "effects"),))
 
 
 def test_a_project_stores_how_its_file_was_read():

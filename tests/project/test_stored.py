@@ -14,7 +14,8 @@ import pytest
 
 from core import limits
 from core.data.options import ReadOptions
-from core.data.prepare import Preparation, RowFilter
+from core.data.prepare import Preparation
+from core.data.steps import Merge, Rename, Reorder, RowFilter
 from core.data.source import Source
 from core.errors import HatmatrixError
 from core.lessons.views.data import YOURS
@@ -53,10 +54,10 @@ def any_project(rng, source):
         )
 
     preparation = Preparation(
-        some(lambda: RowFilter(text(), rng.choice([None, some(text)]), rng.choice([None, rng.random()]), "2020-01-02")),
-        some(lambda: (text(), text())),
-        some(lambda: (text(), text(), some(text))),
-        some(lambda: (text(), some(text))),
+        some(lambda: RowFilter(text(), rng.choice([None, some(text)]), rng.choice([None, rng.random()]), "2020-01-02"))
+        + some(lambda: Rename(text(), text()))
+        + some(lambda: Merge(text(), text(), some(text)))
+        + some(lambda: Reorder(text(), some(text)))
     )
     project = Project(replace(source, preparation=preparation), model(), inference())
     for key in some(text):

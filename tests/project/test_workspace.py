@@ -7,7 +7,7 @@ import pytest
 from core import limits
 from core.data.examples import catalogue
 from core.data.options import ReadOptions
-from core.data.prepare import RowFilter
+from core.data.steps import Merge, Rename, Reorder, RowFilter
 from core.errors import HatmatrixError
 from core.project import preparing
 from core.project.dataset import example_dataset
@@ -87,17 +87,17 @@ def test_the_model_follows_a_rename(workspace):
     workspace.change_inference(cov_type="cluster", cluster="town")
     before = workspace.fit.subject.params
     for column, name in ("town", "the town"), ("w", "weight"), ("town", "city"):
-        workspace.change(preparing.with_name(workspace.project, column, name))
+        workspace.prepare(preparing.with_name, column, name)
     assert list(workspace.fit.subject.params.items())[2] == ("city[A]", pytest.approx(before["town[A]"]))
 
 
 def test_a_filter_outlives_a_merge_and_hides_an_excluded_row(workspace):
     workspace.change_model(formula="y ~ x", exclude=(1, 5))
-    workspace.change(preparing.with_filter(workspace.project, RowFilter("town", ("A", "B"))))
-    workspace.change(preparing.with_merge(workspace.project, "town", "", ("A", "B")))
+    workspace.prepare(preparing.with_filter, RowFilter("town", ("A", "B")))
+    workspace.prepare(preparing.with_merge, "town", "", ("A", "B"))
     assert list(workspace.fit.subject.rows.index) == [2, 3, 4, 7, 8]
     assert set(workspace.table.subject["town"]) == {"A or B"}
-    workspace.change(preparing.without_merges(workspace.project, "town"))
+    workspace.prepare(preparing.without_step, workspace.project.steps[1])
     assert list(workspace.fit.subject.rows.index) == [2, 3, 4, 7, 8]
 
 
@@ -109,9 +109,9 @@ def test_the_first_level_in_an_order_is_the_reference(workspace):
 
 def prepared(workspace):
     """A rename, a merge, a filter, an exclusion, a saved model and a setting."""
-    workspace.change(preparing.with_name(workspace.project, "x", "size"))
-    workspace.change(preparing.with_merge(workspace.project, "town", "AB", ("A", "B")))
-    workspace.change(preparing.with_bound(workspace.project, "x", "high", 8))
+    workspace.prepare(preparing.with_name, "x", "size")
+    workspace.prepare(preparing.with_merge, "town", "AB", ("A", "B"))
+    workspace.prepare(preparing.with_bound, "x", "high", 8)
     workspace.change_model(exclude=(2, 4))
     workspace.change(workspace.project.save_model().with_setting("fit.tab", "effects"))
     return workspace.project
@@ -141,7 +141,8 @@ def test_a_model_whose_column_is_gone_stays_with_the_reason(workspace):
     workspace.accept(read_file("new.csv", SALES.replace(b"town,", b"city,"), ReadOptions()), workspace.current)
     assert workspace.project.model.formula == "y ~ size + town"
     assert '"town"' in workspace.problem
-    assert workspace.notes == ['A merge of levels of "town" no longer applies.']
+    assert workspace.notes == ["1 step no longer applies and is skipped. See Read and prepare."]
+    assert str(workspace.prepared.broken[1]) == 'The data has no column "town".'
     workspace.type_formula("y ~ size + city")
     assert workspace.fit.subject.nobs == 6
 
@@ -150,18 +151,49 @@ def test_the_analysis_follows_names_into_another_encoding(workspace):
     content = SALES.decode().replace("town", "mìsto").replace("A", "È").encode("cp1252")
     workspace.offer("czech.csv", content, ReadOptions(encoding="cp1252"))
     workspace.change_model(formula="y ~ mìsto", reference=(("mìsto", "È"),), exclude=(1,))
-    workspace.change(preparing.with_levels(workspace.project, "mìsto", False, ["È", "B"]))
+    workspace.prepare(preparing.with_levels, "mìsto", False, ["È", "B"])
     workspace.offer("czech.csv", content, ReadOptions(encoding="cp1250"))
     assert workspace.fit.subject.params.to_dict() == pytest.approx({"(Intercept)": 4, "město[B]": 1})
     assert not workspace.notes
 
 
-def test_another_type_drops_only_the_step_that_needs_the_old_one(workspace):
+def test_another_type_breaks_only_the_step_that_needs_the_old_one(workspace):
     before = prepared(workspace)
     workspace.offer("sales.csv", SALES, before.source.reading.changed("types", "text", "x"))
-    assert workspace.project.source.preparation == replace(before.source.preparation, filters=())
+    assert workspace.project.source.preparation == before.source.preparation
     assert (workspace.project.model, workspace.project.saved) == (before.model, before.saved)
-    assert workspace.notes == ['The filter on "x" no longer applies.']
+    assert (list(workspace.prepared.broken), len(workspace.table.subject)) == ([2], 9)
+    workspace.offer("sales.csv", SALES, before.source.reading)
+    assert (workspace.notes, len(workspace.table.subject)) == ([], 8)
+
+
+def test_the_model_keeps_its_column_when_a_new_file_takes_the_name(workspace):
+    workspace.prepare(preparing.with_name, "x", "size")
+    slope = workspace.fit.subject.params["size"]
+    workspace.accept(read_file("new.csv", SALES.replace(b",w", b",size"), ReadOptions()), workspace.current)
+    assert (list(workspace.prepared.broken), workspace.fit.subject.params["x"]) == ([0], pytest.approx(slope))
+    workspace.prepare(preparing.with_name, "x", "length")
+    assert (workspace.project.steps, workspace.project.model.formula) == ((Rename("x", "length"),), "y ~ length + town")
+
+
+def test_two_columns_swap_names_and_the_model_follows(workspace):
+    for column, name in ("x", "spare"), ("w", "x"), ("x", "w"):
+        workspace.prepare(preparing.with_name, column, name)
+    assert workspace.project.model.formula == "y ~ w + town"
+    assert workspace.table.subject["w"].tolist() == workspace.dataset.reading.table["x"].tolist()
+    with pytest.raises(HatmatrixError, match="Two columns"):
+        workspace.prepare(preparing.with_name, "y", "w")
+
+
+def test_later_steps_follow_a_merge_that_is_edited_or_removed(workspace):
+    workspace.prepare(preparing.with_order, "town", ["C", "B"])
+    workspace.prepare(preparing.with_merge, "town", "AB", ["A", "B"])
+    workspace.prepare(preparing.with_levels, "town", False, ["AB"])
+    workspace.prepare(preparing.with_merge_edited, 0, "North", None)
+    merge = Merge("town", "North", ("A", "B"))
+    assert workspace.project.steps == (merge, Reorder("town", ("C", "North")), RowFilter("town", ("North",)))
+    workspace.prepare(preparing.without_step, merge)
+    assert workspace.project.steps == (Reorder("town", ("C", "A", "B")), RowFilter("town", ("A", "B")))
 
 
 def test_every_analysis_stays_and_one_without_its_file_asks_for_it(workspace, monkeypatch):
@@ -192,7 +224,7 @@ def test_undo_and_redo_retrace_any_changes(workspace, seed):
     ]
     for _ in range(15):
         with suppress(HatmatrixError):
-            workspace.change(rng.choice(changes)(workspace.project))
+            workspace.prepare(rng.choice(changes))
         if workspace.project != trail[-1]:
             trail.append(workspace.project)
     for move, expected in (workspace.undo, trail[-2::-1]), (workspace.redo, trail[1:]):

@@ -1,34 +1,31 @@
-"""What was done to a table after it was read."""
+"""The steps that prepare the data, as their page shows and offers them."""
 
 import pandas as pd
 
-from ...columns import level_codes
-from ...data.prepare import Preparation, RowFilter, prepare
+from ...data.prepare import Preparation, Prepared, apply_steps
+from ...display.blocks import Block, Finding, Text
 from ...errors import HatmatrixError
-from ...text import listing
+from ...text import numbers, sentences, tr
 
 _MOST_LEVELS = 1000
 
 
 def levels(table: pd.DataFrame, preparation: Preparation, column: str) -> list[str]:
-    """A column's levels once merged and ordered, whatever the filters keep."""
-    own = Preparation(
-        merges=tuple(each for each in preparation.merges if each[0] == column),
-        orders=tuple(each for each in preparation.orders if each[0] == column),
-    )
-    names = level_codes(prepare(table[[column]], own)[column])[1]
-    if len(names) > _MOST_LEVELS:
-        raise HatmatrixError(f"{column} has {len(names):,} levels, too many to pick from. Choose another column.")
-    return names
+    """A column's levels after these steps, whatever the filters keep."""
+    own = Preparation(tuple(step for step in preparation.steps if step.column == column))
+    factor = apply_steps(table[[column]], own).draft.factor(column)
+    if len(factor.cat.categories) > _MOST_LEVELS:
+        raise HatmatrixError(tr("{name} has too many levels to pick from. Choose another column.", name=factor.name))
+    return list(factor.cat.categories)
 
 
-def condition(rule: RowFilter, name: str) -> str:
-    low, high = (each if isinstance(each, str | None) else f"{each:.12g}" for each in (rule.low, rule.high))
-    parts = []
-    if rule.levels is not None:
-        parts.append("not " * rule.leave_out + "one of " * (len(rule.levels) > 1) + listing(rule.levels, 12))
-    parts += [f"at least {low}"] * (low is not None) + [f"at most {high}"] * (high is not None)
-    if not parts:
-        return f"{name} has a value"
-    gaps = ", and has a value" * (not rule.keep_missing) if rule.leave_out else ", or has a gap" * rule.keep_missing
-    return f"{name} is {' and '.join(parts)}{gaps}"
+def steps(preparation: Preparation, prepared: Prepared) -> list[Block]:
+    """A block for each step."""
+    blocks: list[Block] = []
+    for place, words in enumerate(preparation.in_words()):
+        line = f"{numbers.whole(place + 1)}. {words}"
+        if reason := prepared.broken.get(place):
+            blocks.append(Finding(sentences(line, tr("This step is broken, and is skipped."), reason), "bad"))
+        else:
+            blocks.append(Text(line))
+    return blocks

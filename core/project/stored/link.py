@@ -11,6 +11,7 @@ from ...data.source import Source
 from ...errors import HatmatrixError
 from ...lessons.views.data import YOURS
 from ...model.spec import Model
+from ...text import tr
 from ..project import Project
 from . import project_json
 
@@ -36,9 +37,9 @@ def inflate(text: str, most: int) -> bytes:
     inflater = zlib.decompressobj()
     content = inflater.decompress(base64.urlsafe_b64decode(text + "=" * (-len(text) % 4)), most)
     if inflater.unconsumed_tail:
-        raise HatmatrixError("This link is too large to open. Ask its sender for a project file.")
+        raise HatmatrixError(tr("This link is too large to open. Ask its sender for a project file."))
     if not inflater.eof:
-        raise ValueError("cut short")
+        raise ValueError
     return content
 
 
@@ -48,13 +49,13 @@ def query(project: Project) -> str:
         return urlencode({"example": project.source.name})
     text = token(project)
     if len(text) > MOST_CHARACTERS:
-        raise HatmatrixError("This analysis is too large for a link. Share the project file.")
+        raise HatmatrixError(tr("This analysis is too large for a link. Share the project file."))
     return f"p={text}"
 
 
 def for_others(project: Project) -> Project:
     """Without the settings that are the sender's own."""
-    return project.without_settings("presenter", "share.page")
+    return project.without_settings("presenter")
 
 
 def lesson_alone(project: Project, page: str) -> Project | None:

@@ -1,9 +1,10 @@
-"""What earlier releases stored, brought to today's format. Each step changes the plain JSON of one version in place."""
+"""What earlier releases stored, brought to today's format. Each migration changes the plain JSON of one version in place."""
 
 import re
 from typing import Any
 
 from ...columns import level_name
+from ...data.prepare import one_by_one
 
 Stored = dict[str, Any]
 _LONG_FLOAT = re.compile(r"-?(?=[\d.]{12,22}(e|$))(0|[1-9]\d*)\.\d*[1-9](e-\d+)?")
@@ -55,29 +56,39 @@ _TABS = {
 
 
 def migrate(stored: Stored) -> Stored:
-    for step in _STEPS[stored["version"] - 1 :]:
-        step(stored)
+    for migration in _MIGRATIONS[stored["version"] - 1 :]:
+        migration(stored)
     return stored
 
 
 def _from_1(stored: Stored) -> None:
-    for setting in stored.get("settings", ()):
+    # It only filled a menu on the Share page. The page that a link opens is the link's path.
+    stored["settings"] = [setting for setting in stored.get("settings", ()) if setting[0] != "share.page"]
+    for setting in stored["settings"]:
         if setting[0].endswith(".tab"):
             setting[1] = _TABS.get(str(setting[1]))
     source = stored["source"]
     if source.get("digest"):
         # It does not say how its file was read, and a link has no file to find that out from.
         source.setdefault("reading", {})["rules"] = 1
-    steps = source.get("preparation", {})
-    for rule in steps.get("filters", ()):
-        rule["levels"] = _respelled(rule.get("levels"))
-    for _, first in steps.get("orders", ()):
-        first[:] = dict.fromkeys(_respelled(first))
-    for _, _, members in steps.get("merges", ()):
-        members[:] = _respelled(members)
+    source["preparation"] = {"steps": _ordered(source.get("preparation", {}))}
     for holder in (stored, *stored.get("saved", ())):
         for pair in holder["model"].get("reference", ()):
             pair[1:] = _respelled(pair[1:])
+
+
+def _ordered(lists: Stored) -> list[Stored]:
+    """Version 1 kept a list of each kind of step. It applied them in this order, and all renames at once."""
+    steps: list[Stored] = []
+    for column, level, members in lists.get("merges", ()):
+        steps.append({"kind": "merge", "column": column, "level": level, "members": _respelled(members)})
+    for column, first in lists.get("orders", ()):
+        steps.append({"kind": "reorder", "column": column, "first": list(dict.fromkeys(_respelled(first)))})
+    for rule in lists.get("filters", ()):
+        steps.append({**rule, "kind": "filter", "levels": _respelled(rule.get("levels"))})
+    for column, _, name in one_by_one(dict(lists.get("renames", ()))):
+        steps.append({"kind": "rename", "column": column, "name": name})
+    return steps
 
 
 def _respelled(levels: Any) -> Any:
@@ -85,4 +96,4 @@ def _respelled(levels: Any) -> Any:
     return levels and [level_name(float(each)) if _LONG_FLOAT.fullmatch(each) else each for each in levels]
 
 
-_STEPS = (_from_1,)
+_MIGRATIONS = (_from_1,)

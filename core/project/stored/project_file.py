@@ -8,12 +8,12 @@ from io import BytesIO
 from ...data.examples import catalogue
 from ...data.extract import extract
 from ...errors import HatmatrixError
+from ...text import tr
 from ..dataset import Dataset, digest, example_dataset, file_dataset
 from ..project import Project
 from . import project_json
 
 SUFFIX = ".hatmatrix"
-_WHAT = "project file"
 
 
 def is_named(name: str) -> bool:
@@ -41,16 +41,16 @@ def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:
     """Nothing in it is ever used as a path: the members are read in memory, by fixed names."""
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
-            project = project_json.decode(_member(archive, "project.json", project_json.MOST_BYTES), _WHAT)
+            project = project_json.decode(_member(archive, "project.json", project_json.MOST_BYTES), "file")
             data = _member(archive, "data", most_bytes)
             source = project.source
             name = source.name if source.digest else _member(archive, "name", 1000).decode()
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError):
-        raise project_json.damaged(_WHAT) from None
+        raise project_json.damaged("file") from None
     if source.digest is None and source.name in catalogue() and example_dataset(source.name).content == data:
         return example_dataset(source.name), project
     if source.digest not in (None, digest(data)):
-        raise project_json.damaged(_WHAT, "its data is not the data that it was made with")
+        raise project_json.damaged("file", tr("Its data is not the data that it was made with."))
     # An example that this server lacks, or has in another form, opens as the user's own file.
     dataset = file_dataset(name, data, source.reading)
     return dataset, replace(project, source=replace(dataset.source, preparation=source.preparation))
@@ -59,11 +59,14 @@ def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
     member = archive.getinfo(name)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("only deflate can be unpacked a piece at a time")
+        raise ValueError  # only deflate can be unpacked a piece at a time
     if member.file_size > most:
         raise HatmatrixError(
-            f"This project file is too large: it unpacks to over {most / 2**20:,.0f} MB. "
-            "Open it on your own computer, with the hatmatrix command."
+            tr(
+                "This project file is too large: it unpacks to over {size} MB. "
+                "Open it on your own computer, with the hatmatrix command.",
+                size=round(most / 2**20),
+            )
         )
     with archive.open(member) as stream:
         return stream.read(member.file_size + 1)
