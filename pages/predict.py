@@ -80,7 +80,7 @@ def a_file() -> None:
     # Kept with the analysis, since an example's fit and its memo are shared by all visitors.
     if analysis.predicted[0] != (analysis.new_rows, fit):
         with st.spinner("Predicting…", show_time=True):
-            preparation, choices = workspace.project.source.preparation, workspace.dataset.reading.choices
+            preparation, choices = workspace.prepared.applied, workspace.dataset.reading.choices
             new = read_new_rows(fit, content, given, preparation, choices, st.context.locale)
             analysis.predicted = (analysis.new_rows, fit), *predict_file.predictions(fit, new)
     _, table, blocks = analysis.predicted

@@ -16,7 +16,14 @@ heading(model_line=not waiting)
 if waiting:
     problem = tr("One question first.") if waiting.question else waiting.problem
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw([Finding(sentences(tr("{name} is not open yet.", name=waiting.label), problem), "info" if waiting.question else "bad")])
+        draw(
+            [
+                Finding(
+                    sentences(tr("{name} is not open yet.", name=waiting.label), problem),
+                    "info" if waiting.question else "bad",
+                )
+            ]
+        )
         controls.action(tr("Give up on this file"), workspace.give_up, key="prepare.discard")
     reader.choices(waiting.name, waiting.content, waiting.options, waiting.reading, waiting.question, waiting.sheet)
     if waiting.reading:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
 
 from ..errors import HatmatrixError
+from ..lazy import cached_property
 from ..text import Message
 from .steps import AnyStep, Draft, Rename, StepError
 

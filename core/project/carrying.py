@@ -36,7 +36,11 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
     else:
         rows = _same_rows(excluded, old.reading.table, table) if old and excluded else {}
     if lost := sorted(excluded - rows.keys(), key=lambda row: (len(str(row)), str(row))):
-        notes.append(later("These rows are no longer excluded, as they were not found unchanged: {rows}.", rows=_Rows(tuple(lost))))
+        notes.append(
+            later(
+                "These rows are no longer excluded, as they were not found unchanged: {rows}.", rows=_Rows(tuple(lost))
+            )
+        )
 
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
         reference = tuple(pair for pair in model.reference if pair[1] in _levels(prepared, pair[0]))
@@ -46,7 +50,9 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
             notes.append(later('The column "{name}" is gone, so the rows are no longer weighted.', name=model.weights))
             model = replace(model, weights=None)
         if inference.cluster is not None and inference.cluster not in prepared:
-            notes.append(later('The column "{name}" is gone, so the errors are no longer clustered.', name=inference.cluster))
+            notes.append(
+                later('The column "{name}" is gone, so the errors are no longer clustered.', name=inference.cluster)
+            )
             inference = inference.classical
         exclude = tuple(dict.fromkeys(rows[row] for row in model.exclude if row in rows))
         return replace(model, exclude=exclude, reference=reference), inference
@@ -113,7 +119,9 @@ def _respelled(project: Project, shown: Mapping[str, str], old: pd.DataFrame, ne
         return replace(model, reference=reference), inference
 
     steps = tuple(
-        step.respelled(partial(levels, step.column)).changed(column=names[step.column]) if step.column in names else step
+        step.respelled(partial(levels, step.column)).changed(column=names[step.column])
+        if step.column in names
+        else step
         for step in project.steps
     )
     return replace(project.with_models(follow), source=replace(project.source, preparation=Preparation(steps)))

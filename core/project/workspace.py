@@ -310,7 +310,9 @@ class Workspace:
         project = replace(origin[-1], settings=self.project.settings)
         dataset = self._dataset(self.current, project.source)
         if dataset is None:
-            raise HatmatrixError(tr('The other version of "{name}" is no longer kept. Upload it again.', name=project.source.name))
+            raise HatmatrixError(
+                tr('The other version of "{name}" is no longer kept. Upload it again.', name=project.source.name)
+            )
         if dataset is not self.dataset:
             project = project.without_settings("selected")
         fit = _fitted(dataset, project)

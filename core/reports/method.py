@@ -8,15 +8,13 @@ from pathlib import Path
 
 from ..analyses.brief import Brief, Origin
 from ..analyses.diagnostics.assumptions import ALPHA
-from ..analyses.sheet.preparation import condition
 from ..data.examples import describe
-from ..data.prepare import Preparation
 from ..display import rows, wording
 from ..display.blocks import Block, Code, Note, Text
 from ..display.selectable import factor_levels
 from ..model.fit import Fit
 from ..model.rows import account
-from ..text import listing
+from ..text import listing, trn
 
 
 @cache
@@ -58,17 +56,9 @@ def provenance(fit: Fit, origin: Origin | None) -> Iterator[str]:
         example = describe(origin.source.name)
         yield f'The data is the {"simulated " * example.simulated}example "{example.title}", with {size}.'
         yield from [example.credit if example.simulated else f"Source: {example.credit}"] * bool(example.credit)
-    yield from _preparation(origin.source.preparation, len(table))
-
-
-def _preparation(steps: Preparation, kept: int) -> Iterator[str]:
-    for column, level, members in steps.merges:
-        yield f'In {column}, {listing(members, 12)} were merged into "{level}".'
-    if steps.filters:
-        rules = "; and ".join(condition(rule, rule.column) for rule in steps.filters)
-        yield f"It was filtered to the {wording.count(kept, 'row')} where {rules}."
-    for old, new in steps.renames:
-        yield f"{old} was renamed {new}."
+    yield from origin.source.preparation.in_words()
+    if len(table) < origin.rows:
+        yield trn("The filters leave {n} row.", "The filters leave {n} rows.", len(table))
 
 
 def _inference(fit: Fit) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The sections that a report can hold, in their order."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..analyses.brief import Brief, Origin, Section
 from ..analyses.collinearity import section as collinearity
@@ -115,4 +116,5 @@ def brief_of(dataset: Dataset, project: Project) -> Brief:
     reading = dataset.reading
     choices = tuple(each.sentence for each in reading.choices if not each.routine)
     settings = tuple(pair for pair in project.settings if not (pair[0].startswith("report.") or pair[0] == "selected"))
-    return Brief(Origin(project.source, len(reading.table), choices), settings, project.saved)
+    source = replace(project.source, preparation=dataset.prepared(project.source.preparation).applied)
+    return Brief(Origin(source, len(reading.table), choices), settings, project.saved)

@@ -150,7 +150,9 @@ def _merges(workspace: Workspace, column: str) -> None:
         st.form("merge", clear_on_submit=True, border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        st.multiselect(tr("Levels to merge"), levels, placeholder=tr("Pick levels"), key="merge.levels", select_all=False)
+        st.multiselect(
+            tr("Levels to merge"), levels, placeholder=tr("Pick levels"), key="merge.levels", select_all=False
+        )
         st.text_input(tr("Into one called"), key="merge.name")
         st.form_submit_button(tr("Merge"), on_click=merge, key="merge.go")
 

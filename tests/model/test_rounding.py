@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import core as hm
-from core.data.prepare import Preparation, RowFilter, prepare
+from core.data.prepare import Preparation, prepare
+from core.data.steps import Merge, Reorder, RowFilter
 from core.project.stored.project_json import decode
 from tests.reference.models import close
 
@@ -120,5 +121,5 @@ def test_a_stored_project_finds_its_levels_under_their_short_names():
     project, short = decode(json.dumps(stored).encode(), "link"), ("0.2", "0.3", "4.0", "a")
     assert project.model.reference == (("d", "0.2"),)
     assert project.source.preparation == Preparation(
-        (RowFilter("d", short),), (), (("d", "m", short),), (("d", short),)
+        (Merge("d", "m", short), Reorder("d", short), RowFilter("d", short))
     )

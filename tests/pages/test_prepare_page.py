@@ -59,14 +59,14 @@ def test_filters_are_counted_under_the_title_and_can_be_removed():
     assert "68 more filtered out" in app.text
     app.pick("prepare.filter", "year").pick("filter.low", 2009.0)
     assert set(app.workspace.table.subject["year"]) == {2009}
-    assert "filtered" not in app.click("filter.remove.species").click("filter.remove.year").text
+    assert "filtered" not in app.click("remove.RowFilter.species.0").click("remove.RowFilter.year.0").text
 
 
 def test_levels_are_left_out_by_name_and_the_gaps_stay():
     app = App("prepare", "penguins")
     app.workspace.change_model(formula="body_mass_g ~ species")
     app.pick("prepare.filter", "sex").pick("filter.without", ["male"])
-    assert "Kept where sex is not male." in app.text
+    assert "In sex, the rows with male were left out." in app.text
     assert len(app.workspace.table.subject) == 344 - 168
     assert len(app.pick("filter.levels", ["male"]).workspace.table.subject) == 168
     assert len(app.pick("filter.levels", []).workspace.table.subject) == 344
@@ -107,8 +107,22 @@ def test_weights_and_clusters_whose_column_is_gone_are_named():
     app.workspace.change_model(weights="x")
     app.workspace.change_inference(cov_type="cluster", cluster="town")
     app.upload("f.csv", CLEAN.replace("town,y,x", "city,y,w")).click("namesake.replace").open_more()
-    for expected in ('no longer weighted by "x"', 'no longer clustered by "town"', "y ~ 1 6 rows"):
+    for expected in (
+        '"x" is gone, so the rows are no longer weighted',
+        '"town" is gone, so the errors are no longer clustered',
+        "y ~ 1 6 rows",
+    ):
         assert expected in app.text
+
+
+def test_a_broken_step_is_shown_with_its_reason_and_can_be_mended():
+    app = App().upload("f.csv", CLEAN).go("prepare").set("prepare.tab", "filter").pick("filter.levels", ["A", "B"])
+    app.upload("f.csv", CLEAN.replace("B,", "Z,")).click("namesake.replace")
+    assert "1 step no longer applies" in app.go("fit").text
+    assert 'is skipped. "town" has no level "B".' in app.go("prepare").set("prepare.tab", "levels").text
+    app.click("edit.RowFilter.town.0").pick("filter.levels", ["A", "Z"])
+    assert "1. In town, the rows with A and Z were kept." in app.text
+    assert "skipped" not in app.text
 
 
 def test_the_file_of_new_rows_outlives_other_tabs_and_pages():

@@ -15,8 +15,8 @@ import pytest
 from core import limits
 from core.data.options import ReadOptions
 from core.data.prepare import Preparation
-from core.data.steps import Merge, Rename, Reorder, RowFilter
 from core.data.source import Source
+from core.data.steps import Merge, Rename, Reorder, RowFilter
 from core.errors import HatmatrixError
 from core.lessons.views.data import YOURS
 from core.model.spec import Inference, Model, SavedModel

@@ -11,7 +11,8 @@ import core as hm
 from core.analyses.brief import Brief
 from core.analyses.paper import part
 from core.data.options import ReadOptions
-from core.data.prepare import Preparation, RowFilter
+from core.data.prepare import Preparation
+from core.data.steps import Merge, Rename, RowFilter
 from core.display.blocks import Figure, Heading, Hint, Note, Table, Text, Unavailable
 from core.model.spec import Inference, Model
 from core.project.dataset import Memo, example_dataset, file_dataset
@@ -90,14 +91,17 @@ def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
     lines = [f"{k % 7},{k * k % 11},{'abc'[k % 3]},{k % 4}" for k in range(1, 41)]
     lines[4] = "5,,c,1"
     dataset = file_dataset("plots.csv", "\n".join(["y,x,g,w", *lines]).encode(), ReadOptions())
-    steps = Preparation((RowFilter("y", low=1.0),), (("x", "size"),), (("g", "ab", ("a", "b")),))
+    steps = Preparation(
+        (RowFilter("y", low=1.0), Rename("x", "size"), Merge("g", "ab", ("a", "b")), Rename("gone", "z"))
+    )
     model = Model("y ~ size + g", "w", (2,), (("g", "c"),))
     project = Project(replace(dataset.source, preparation=steps), model, Inference("HC1", level=0.9))
     text = words(report.section(dataset.fit(project).subject, "method", brief_of(dataset, project)))
     for expected in (
         'the file "plots.csv", with 40 rows and 4 columns',
         'In g, a and b were merged into "ab"',
-        "filtered to the 35 rows where y is at least 1",
+        "Rows were kept where y is at least 1",
+        "The filters leave 35 rows",
         "x was renamed size",
         "24 of 35 rows; 1 has a gap; 9 have zero weight; 1 excluded",
         "A gap in size: row 5.",
@@ -110,6 +114,7 @@ def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
         dataset.source.digest,
     ):
         assert expected in text
+    assert "gone" not in text  # a broken step was not done
 
 
 def test_a_simulated_example_is_called_so():

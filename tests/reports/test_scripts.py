@@ -10,7 +10,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.data.prepare import Preparation, RowFilter, prepare
+from core.data.prepare import Preparation, prepare
+from core.data.steps import Merge, Rename, RowFilter
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
 from core.reports.data_table import data_table
@@ -54,7 +55,7 @@ CASES = {
     "levels that print alike": (Model("y ~ factor(dose)"), Inference()),
     "filtered": (Model("y ~ length + odd"), Inference()),
 }
-STEPS = Preparation((RowFilter("x", low=2.0),), (("x", "length"),), (("odd", "both", ("NA", "-")),))
+STEPS = Preparation((RowFilter("x", low=2.0), Rename("x", "length"), Merge("odd", "both", ("NA", "-"))))
 
 
 @cache

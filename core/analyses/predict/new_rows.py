@@ -14,6 +14,7 @@ from ...columns import kind, level_codes
 from ...data.formats.untyped import TYPE_OF_KIND, read_untyped
 from ...data.options import AmbiguityError, Choice, ReadOptions
 from ...data.prepare import Preparation
+from ...data.steps import Merge
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import check_dates
@@ -51,7 +52,7 @@ def read_new_rows(
     options = ReadOptions(missing=tuple((c.key, c.value is True) for c in earlier if c.option == "missing" and c.key))
     # Spellings are matched to the model's levels below, and two that look alike may both be among those.
     options = replace(options, merge_labels=False, language=language).changed("percent", settled.get("percent"))
-    renamed = {new: old for old, new in preparation.renames}
+    renamed = {new: old for old, new in preparation.names.items()}
 
     def attempt(read: Callable[[ReadOptions], Result], options: ReadOptions) -> Result:
         try:
@@ -70,8 +71,14 @@ def read_new_rows(
     notes += [choice.sentence for choice in reading.choices if choice.lossy]
     matched = pd.DataFrame({own: reading.table[source] for own, source in sources.items()}, file.cells.index)
     for own in filter(factors.__contains__, sources):
-        merges = (merge for merge in preparation.merges if merge[0] == renamed.get(own, own))
-        aliases = {member: level for _, level, members in merges for member in members}
+        merges = (
+            step for step in preparation.steps if isinstance(step, Merge) and step.column == renamed.get(own, own)
+        )
+        aliases: dict[str, str] = {}
+        for merge in merges:  # a merged level may be merged again
+            aliases = dict.fromkeys(merge.members, merge.level) | {
+                old: merge.level if new in merge.members else new for old, new in aliases.items()
+            }
         matched[own], changes = _with_levels(matched[own], levels_of(fit, own), aliases)
         notes += [f"In {own}, {listing(changes)}."] * bool(changes)
     for own in sources.keys() - factors:

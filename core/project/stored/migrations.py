@@ -1,4 +1,4 @@
-"""What earlier releases stored, brought to today's format. Each migration changes the plain JSON of one version in place."""
+"""What earlier releases stored, brought to today's format. Each migration changes one version's JSON in place."""
 
 import re
 from typing import Any

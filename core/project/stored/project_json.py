@@ -31,7 +31,9 @@ def decode(content: bytes, form: Form) -> Project:
     try:
         version = msgspec.json.decode(content, type=_Header).version
         if version > VERSION:
-            raise HatmatrixError(tr("This analysis comes from a newer version of Hatmatrix. Update Hatmatrix to open it."))
+            raise HatmatrixError(
+                tr("This analysis comes from a newer version of Hatmatrix. Update Hatmatrix to open it.")
+            )
         if version < VERSION:
             content = msgspec.json.encode(migrate(msgspec.json.decode(content)))
         return msgspec.json.decode(content, type=Project, dec_hook=_row_label)

@@ -13,6 +13,7 @@ from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.views.predict_file import predictions
 from core.data.options import Choice
 from core.data.prepare import Preparation, prepare
+from core.data.steps import Merge, Rename
 from core.model import prediction
 
 R = json.loads((Path(__file__).parents[2] / "reference/diagnostics.json").read_text())["predictions"]
@@ -135,7 +136,7 @@ def test_levels_that_differ_only_in_case_stay_apart():
 
 
 def test_a_file_may_use_the_names_from_before_preparation():
-    preparation = Preparation(renames=(("blood", "group"),), merges=(("blood", "A", ("A+", "A-")),))
+    preparation = Preparation((Rename("blood", "group"), Merge("blood", "A", ("A+", "A-"))))
     fit = hm.lm("y ~ group", prepare(mixed(), preparation))
     assert read_new_rows(fit, b"id,blood\n1,A-\n", "new.csv", preparation).matched["group"].tolist() == ["A"]
 
