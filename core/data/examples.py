@@ -1,7 +1,7 @@
 """The bundled data sets, as data/catalogue.toml lists them."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -26,15 +26,22 @@ class Example:
 
 
 @cache
-def catalogue() -> dict[str, Example]:
+def _entries() -> dict[str, Example]:
     entries = tomllib.loads((FOLDER / "catalogue.toml").read_text("utf-8"))
     return {name: Example(**{"file": f"{name}.csv"} | entry) for name, entry in entries.items()}
 
 
+def catalogue() -> dict[str, Example]:
+    return {name: describe(name) for name in _entries()}
+
+
 def describe(name: str) -> Example:
-    if name not in catalogue():
-        raise unknown(tr('There is no example "{name}".', name=name), name, catalogue())
-    return catalogue()[name]
+    """Its title, story and credit are in the language of the moment."""
+    if name not in _entries():
+        raise unknown(tr('There is no example "{name}".', name=name), name, _entries())
+    entry = _entries()[name]
+    title, story, credit = (tr(text) if text else "" for text in (entry.title, entry.story, entry.credit))
+    return replace(entry, title=title, story=story, credit=credit)
 
 
 def content(name: str) -> bytes:
@@ -42,7 +49,11 @@ def content(name: str) -> bytes:
 
 
 def example(name: str) -> pd.DataFrame:
-    """A bundled data set, such as "cheddar". Its rows are labelled 1, 2, ..."""
+    """A bundled data set, such as "cheddar". Its rows are labelled 1, 2, ...
+
+    >>> example("cheddar").shape
+    (30, 4)
+    """
     entry = describe(name)
     table = read(content(name), entry.file).table
     table.attrs["units"] = table.attrs.get("units", {}) | entry.units

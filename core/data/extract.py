@@ -12,7 +12,7 @@ from pathlib import PurePath
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from .grid import BATCH_CELLS, Grid
+from .grid import BATCH_CELLS, CellGrid
 from .options import ReadOptions
 from .read import R_FILES, WORKBOOK_MAGIC
 
@@ -34,7 +34,7 @@ def extract(content: bytes, name: str, digest: str, options: ReadOptions) -> byt
     """A file of a format that holds one table is returned as it is."""
     if origin(content):
         return content
-    ending = f"Extract of the file with SHA-256 {digest}".encode()
+    ending = f"Extract of the file with SHA-256 {digest}".encode()  # not translated
     if content.startswith(WORKBOOK_MAGIC):
         from .formats.workbook import read_workbook
 
@@ -48,7 +48,7 @@ def extract(content: bytes, name: str, digest: str, options: ReadOptions) -> byt
     return content
 
 
-def _workbook(grid: Grid, sheet: str, ending: bytes) -> bytes:
+def _workbook(grid: CellGrid, sheet: str, ending: bytes) -> bytes:
     """Written here because XlsxWriter rounds numbers to 16 digits."""
 
     def link(kind: str, target: str) -> str:
@@ -77,7 +77,7 @@ def _workbook(grid: Grid, sheet: str, ending: bytes) -> bytes:
     return buffer.getvalue()
 
 
-def _sheet_xml(grid: Grid) -> Iterator[str]:
+def _sheet_xml(grid: CellGrid) -> Iterator[str]:
     from xlsxwriter.utility import xl_col_to_name
 
     yield f"<worksheet {SHEETS}><sheetData>"

@@ -1,14 +1,12 @@
 """A text file or a sheet as untyped cells, titles and footnotes included."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-
-from ..text import listing
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -78,7 +76,7 @@ class Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     columns: list[Cells]
     fields: NDArray[np.int32] | None = None  # how many each line of a text file has
     separator: str | None = None
@@ -110,15 +108,3 @@ def groups(text: pa.Array, pattern: str) -> dict[str, pa.Array]:
     """Each named group of the pattern; "" in a cell that does not match."""
     found = pc.extract_regex(text, pattern)
     return {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
-
-
-def numbered(noun: str, positions: Positions | list[int]) -> str:
-    """'row 3', or 'rows 3, 8 and 9', for positions that count from 0."""
-    plural = "s" * (len(positions) > 1)
-    return f"{noun}{plural} {listing((position + 1 for position in positions), total=len(positions))}"
-
-
-def quoted(texts: Iterable[object], most: int = 3) -> str:
-    """The texts in quotes, cut short enough for a sentence."""
-    whole = (" ".join(str(text).split()) for text in texts)
-    return listing((f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."' for text in whole), most)

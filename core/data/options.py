@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import HatmatrixError, unknown_choice
-from ..text import alternatives
+from ..text import Message, alternatives, sentences, tr
 
 TYPES = ("number", "text", "date")
 DECIMALS = (".", ",")
@@ -71,13 +71,13 @@ class ReadOptions:
             if value is not None and value not in known:
                 raise unknown_choice(kind, value, known)
         if self.separator is not None and not (len(self.separator.encode()) == 1 and self.separator not in '"\r\n\0'):
-            raise HatmatrixError("The separator must be one plain character, such as a comma or a tab.")
+            raise HatmatrixError(tr("The separator must be one plain character, such as a comma or a tab."))
         if self.first_year is not None and self.first_year not in range(1000, 2900):
-            raise HatmatrixError("first_year must be a year of four digits, such as 1930.")
+            raise HatmatrixError("first_year must be a year of four digits, such as 1930.")  # not translated
         for option, least in ("header_row", 0), ("first_row", 1), ("last_row", 1):
             line = getattr(self, option)
             if line is not None and not (isinstance(line, int) and line >= least):
-                raise HatmatrixError(f"{option} must be a line number, {least} or more.")
+                raise HatmatrixError(f"{option} must be a line number, {least} or more.")  # not translated
 
     def changed(self, option: str, value: Value, key: str | None = None) -> "ReadOptions":
         """These options with one set. `key` is the column for `types`, and the text for `missing`."""
@@ -98,7 +98,7 @@ class ReadOptions:
 class Choice:
     """One decision of the reader. `options.changed(option, another value, key)` overrules it."""
 
-    sentence: str
+    message: Message | None  # None: a control that has nothing to say
     option: str | None = None  # None: there is nothing to choose
     value: Value = None
     alternatives: tuple[Value, ...] = ()  # with `value` among them; empty for a line number
@@ -106,19 +106,26 @@ class Choice:
     lossy: bool = False  # it dropped or changed a value
     routine: bool = False  # a file with only such choices needs no preview
     totals: tuple[tuple[int, str], ...] = ()  # (row, label) of those that it keeps, although they look like totals
+    sequel: Message | None = None  # said after the message
+
+    @property
+    def sentence(self) -> str:
+        """What it says, in the language of the moment."""
+        return sentences(self.message, self.sequel)
 
 
 class AmbiguityError(HatmatrixError):
     """The file can be read in several ways. Setting `option` to one of `values` settles it."""
 
-    def __init__(self, cause: str, advice: str, option: str, values: tuple[Value, ...]) -> None:
+    def __init__(self, cause: Message, advice: Message, option: str, values: tuple[Value, ...]) -> None:
         super().__init__(cause, advice, option, values)
         self.cause, self.option, self.values = cause, option, values
-        self.question = Choice(f"{cause} {advice}", option, None, values)  # for a page, which has a control for it
+        self.question = Choice(cause, option, None, values, sequel=advice)  # for a page, which has a control for it
 
     def __str__(self) -> str:
         return self.naming(self.option)
 
     def naming(self, option: str) -> str:
-        """The message, with the option as the caller would spell it."""
-        return f"{self.question.sentence} Set the option {option} to {alternatives(map(repr, self.values))}."
+        """The question for the library and the command, with the option as each spells it."""
+        values = alternatives(map(repr, self.values))
+        return f"{self.question.sentence} Set the option {option} to {values}."  # not translated

@@ -11,14 +11,15 @@ from typing import Any
 import pandas as pd
 
 from ..errors import HatmatrixError
-from ..text import alternatives
+from ..text import alternatives, later_n, tr
 from .cells.kinds import typed_columns
-from .formats.declared import Variable, read_parquet, stored_columns
+from .formats.declared import Variable, declared_columns, read_parquet
 from .formats.sheet_faults import mended
-from .grid import Grid, Progress, numbered
+from .grid import CellGrid, Progress
 from .layout.cut import EMPTY, Layout, cut
 from .layout.totals import count_sums, flag_totals, summary_rows
 from .options import Choice, ReadOptions, Settled
+from .quoting import numbered
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -54,7 +55,7 @@ def read(
 ) -> Reading:
     """Reads a file of any kind in SUFFIXES. `progress` gets shares that rise to 1, in the caller's thread."""
     if not content or content.isspace():
-        raise HatmatrixError(EMPTY)
+        raise HatmatrixError(str(EMPTY))
     stage = _stages(progress)
     if not options.settled:
         return _read(content, name, options, stage)
@@ -69,13 +70,13 @@ def _read(content: bytes, name: str, options: ReadOptions, stage: Callable[[floa
     choices: list[Choice] = []
     source = open_file(content, name, options, choices, stage(0, 0.7))
     top: list[tuple[str, ...]] = []
-    if isinstance(source, Grid):
+    if isinstance(source, CellGrid):
         top = source.lines(0, TOP_LINES)
         values, layout = _from_grid(source, options, choices, stage(0.7, 1))
         labels, units = layout.labels, layout.units
         span = {"first_row": int(layout.lines[0]) + 1, "last_row": int(layout.lines[-1]) + 1}
     else:
-        (values, labels), units, span = stored_columns(source, options, choices), {}, {}
+        (values, labels), units, span = declared_columns(source, options, choices), {}, {}
     # Copying joins the columns into blocks, which only a wide table needs.
     table = pd.DataFrame(values, copy=len(values) > 100)
     table.index = pd.RangeIndex(1, len(table) + 1)
@@ -110,7 +111,7 @@ def _stages(progress: Progress | None) -> Callable[[float, float], Progress]:
 
 def open_file(
     content: bytes, name: str, options: ReadOptions, choices: list[Choice], progress: Progress
-) -> Grid | list[Variable]:
+) -> CellGrid | list[Variable]:
     """Each format's library is imported on first use. Text is often named .xls, and a workbook .csv."""
     suffix = PurePath(name).suffix.lower()
     with _damage_reported(PurePath(name).name):
@@ -129,7 +130,13 @@ def open_file(
         if suffix == ".parquet":
             return read_parquet(content, options)
     if suffix in (".json", ".pdf", ".xml", ".gz", ".png", ".jpg"):
-        raise HatmatrixError(f"{suffix} files cannot be read. Save the table as {alternatives(SUFFIXES)}.")
+        raise HatmatrixError(
+            tr(
+                "{suffix} files cannot be read. Save the table as {formats}.",
+                suffix=suffix,
+                formats=alternatives(SUFFIXES),
+            )
+        )
     from .formats.delimited import read_delimited
 
     return read_delimited(content, suffix, options, choices, progress)
@@ -145,13 +152,12 @@ def _damage_reported(name: str) -> Iterator[None]:
         if not failed or isinstance(error, HatmatrixError | ImportError):
             raise
         raise HatmatrixError(
-            f'"{name}" is damaged, or is not the kind of file that its name says. '
-            "Save or download it again, or export the table as CSV."
+            tr('"{name}" is damaged, or is not what its name says. Download it again, or save it as CSV.', name=name)
         ) from error
 
 
 def _from_grid(
-    grid: Grid, options: ReadOptions, choices: list[Choice], progress: Progress
+    grid: CellGrid, options: ReadOptions, choices: list[Choice], progress: Progress
 ) -> tuple[dict[str, Any], Layout]:
     layout, notes = cut(grid, options, choices), list[Choice]()
     if grid.places:
@@ -160,7 +166,12 @@ def _from_grid(
     sums = count_sums(values)
     if options.last_row is None and (count := summary_rows(layout, values, sums, options)):
         rows = len(layout.lines) - count
-        sentence = f"Totals or averages of the rows above are left out: {numbered('line', layout.lines[rows:])}."
+        sentence = later_n(
+            "A total or average is left out, on line {lines}.",
+            "Totals or averages are left out, on lines {lines}.",
+            count,
+            lines=numbered(layout.lines[rows:]),
+        )
         choices.append(Choice(sentence, "last_row", int(layout.lines[rows - 1]) + 1, lossy=True))
         columns = {name: cells.between(0, rows) for name, cells in layout.columns.items()}
         # The total's label may have decided a column's type.
@@ -176,7 +187,7 @@ def file_bytes(path: str | PathLike[str]) -> bytes:
     try:
         return Path(path).expanduser().read_bytes()
     except OSError as error:
-        raise HatmatrixError(f'"{path}" cannot be opened: {error.strerror}.') from None
+        raise HatmatrixError(tr('"{path}" cannot be opened: {reason}.', path=path, reason=error.strerror)) from None
 
 
 def read_table(
@@ -206,6 +217,13 @@ def read_table(
 
     What is not given is worked out. A choice that drops or changes a value is a `ReadWarning`, and what
     the file does not settle is a `HatmatrixError` that names the option. docs/files.md describes each.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "plots.csv")
+    ...     _ = path.write_text("dose;growth\\n1;2,5\\n2;4,25\\n")
+    ...     read_table(path)["growth"].tolist()
+    [2.5, 4.25]
     """
     if not isinstance(missing, Mapping):
         missing = dict.fromkeys(map(str, [missing] if isinstance(missing, str) else missing), True)
@@ -225,6 +243,6 @@ def read_table(
     reading = read(file_bytes(path), Path(path).name, options)
     for choice in reading.choices:
         if choice.lossy:
-            advice = f" The option {choice.option} changes this." if choice.option else ""
+            advice = f" The option {choice.option} changes this." if choice.option else ""  # not translated
             warnings.warn(choice.sentence + advice, ReadWarning, stacklevel=2)
     return reading.table

@@ -2,18 +2,26 @@
 
 from .. import limits
 from ..errors import HatmatrixError
+from ..text import tr
 
 
 def check_size(rows: int, columns: int) -> None:
     if columns > limits.TABLE_COLUMNS:
         raise HatmatrixError(
-            f"The table has {columns:,} columns, and the limit is {limits.TABLE_COLUMNS:,}. "
-            "Save a copy with only the columns that you need."
+            tr(
+                "The table has {columns} columns, and the limit is {limit}. Save a copy with fewer.",
+                columns=columns,
+                limit=limits.TABLE_COLUMNS,
+            )
         )
     if rows * columns > limits.TABLE_CELLS:
         raise HatmatrixError(
-            f"The table has at least {rows * columns:,} cells, and the limit is {limits.TABLE_CELLS:,}. "
-            "Save a copy with fewer rows or columns."
+            tr(
+                "The table has at least {cells} cells, and the limit is {limit}. "
+                "Save a copy with fewer rows or columns.",
+                cells=rows * columns,
+                limit=limits.TABLE_CELLS,
+            )
         )
 
 
@@ -22,5 +30,8 @@ def check_unpacked(size: int) -> None:
     most = limits.UNPACKED_BYTES
     if size > most:
         raise HatmatrixError(
-            f"The file unpacks to more than the limit of {most:,} bytes. Save a copy with fewer rows or columns."
+            tr(
+                "The file unpacks to more than the limit of {limit} bytes. Save a copy with fewer rows or columns.",
+                limit=most,
+            )
         )

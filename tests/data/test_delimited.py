@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.formats import long_text as regular
-from core.data.formats import splitting
+from core.data.formats import long_text, splitting
 from core.data.options import AmbiguityError, ReadOptions
 from core.data.read import read
 from core.errors import HatmatrixError
@@ -73,14 +72,14 @@ def test_any_dialect_gives_the_source_table(seed):
     ],
 )
 @pytest.mark.parametrize(("block", "end"), [(1, "\n"), (100, "\r\n"), (10**6, "\r")])
-@pytest.mark.parametrize("below", [0, regular.FOOT - 1, regular.FOOT + 5])
+@pytest.mark.parametrize("below", [0, long_text.FOOT - 1, long_text.FOOT + 5])
 def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, below, monkeypatch):
     monkeypatch.setattr("core.data.formats.long_text.BLOCK_BYTES", block)
     lines = [f"{i / 8},{i},{'ab'[i % 2]}" for i in range(splitting.HEAD + 50)]
     lines.insert(len(lines) - below, line)
     content = end.join(["y,n,g", *lines, "", ""]).encode()
     fast = read(content, "a.csv")
-    monkeypatch.setattr("core.data.formats.delimited.regular_grid", lambda *_: None)
+    monkeypatch.setattr("core.data.formats.delimited.rectangular_grid", lambda *_: None)
     plain = read(content, "a.csv")
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     assert fast.choices == plain.choices

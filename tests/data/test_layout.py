@@ -139,7 +139,7 @@ def test_the_label_of_a_total_does_not_spoil_a_column_of_years():
 def test_other_suspected_totals_are_kept_and_flagged(body, row):
     reading = reading_of(HEADER + body)
     assert len(reading.table) == 5
-    assert f"totals or averages are kept in row {row} (" in said(reading)
+    assert f"total or average is kept in row {row} (" in said(reading)
 
 
 def test_unranked_rows_set_apart_at_the_foot_are_flagged():
@@ -171,7 +171,7 @@ def test_rows_can_be_chosen():
     ],
 )
 def test_rows_that_leave_no_table_are_refused(options):
-    with pytest.raises(HatmatrixError, match="row"):
+    with pytest.raises(HatmatrixError, match="no line|no rows|first row"):
         reading_of(HEADER + BODY, **options)
 
 

@@ -1,6 +1,6 @@
 """A file as it was read, with the reader's choices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -8,71 +8,84 @@ import pandas as pd
 
 from ...columns import kind
 from ...data import options as known
-from ...data.layout.totals import named
+from ...data.formats.untyped import TYPE_OF_KIND as TYPE_OF_KIND
+from ...data.layout.totals import labelled_rows
 from ...data.options import Choice, ReadOptions, Value
 from ...data.read import R_FILES, STATISTICAL, WORKBOOK_MAGIC, Reading
-from ...display import wording
 from ...display.blocks import Block, Finding, Note, Table
-from ...display.glossary import apart
 from ...model.fit import Fit
+from ...text import Message, later, numbers, sentences, tr, trc, trn
 
 _HEAD, _TAIL, _MOST_COLUMNS = 8, 4, 60
-_BY_NAME = "There may be others. Under Filter rows, leave out by name any row that is not an observation."
-TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
+_BY_NAME = later("There may be others. Under Filter rows, leave out any row that is not an observation.")
 LABELS = {
-    "encoding": "Encoding",
-    "separator": "Separator",
-    "decimal": "Decimal mark",
-    "date_order": "Order in dates",
-    "percent": "Percentages",
-    "sheet": "Sheet",
-    "header_row": "Header on line",
-    "first_row": "First line of data",
-    "last_row": "Last line of data",
-    "types": "Type",
-    "missing": "Meaning",
-    "merge_labels": "Similar labels",
-    "declared_missing": "Declared missing values",
-    "swap_dates": "Day and month",
-    "missing_codes": "Codes such as -999",
-    "limits": "Cells such as <0.5",
-    "scales": "Plain numbers",
-    "first_year": "Years of two digits",
+    "encoding": later("Encoding"),
+    "separator": later("Separator"),
+    "decimal": later("Decimal mark"),
+    "date_order": later("Order in dates"),
+    "percent": later("Percentages"),
+    "sheet": later("Sheet"),
+    "header_row": later("Header on line"),
+    "first_row": later("First line of data"),
+    "last_row": later("Last line of data"),
+    "types": later("Type"),
+    "missing": later("Meaning"),
+    "merge_labels": later("Similar labels"),
+    "declared_missing": later("Declared missing values"),
+    "swap_dates": later("Day and month"),
+    "missing_codes": later("Codes such as -999"),
+    "limits": later("Cells such as <0.5"),
+    "scales": later("Plain numbers"),
+    "first_year": later("Years of two digits"),
 }
-_WORDS: dict[str, dict[Value, str]] = {
+_WORDS: dict[str, Mapping[Value, str | Message]] = {
+    # Translators: names of text encodings.
     "encoding": {
         "utf-8": "UTF-8",
         "utf-16": "UTF-16",
-        "cp1252": "Western",
-        "cp1250": "Central European",
-        "cp1251": "Cyrillic",
+        "cp1252": later("Western"),
+        "cp1250": later("Central European"),
+        "cp1251": later("Cyrillic"),
     },
-    "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", known.ONE_COLUMN: "None"},
-    "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
-    "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
-    "percent": {"points": "12.5% is 12.5", "fraction": "12.5% is 0.125"},
-    "types": {"number": "Numbers", "text": "Text", "date": "Dates"},
-    "missing": {True: "A gap", False: "A value"},
-    "merge_labels": {True: "Merge them", False: "Keep them apart"},
-    "missing_codes": {True: "Gaps", False: "Values"},
-    "swap_dates": {True: "Swap them back", False: "Leave them"},
-    "limits": {"half": "Half the limit", "limit": "The limit", "missing": "Gaps"},
-    "scales": {"convert": "As written", "same": "Same scale"},
-    "first_year": {year: f"{year} to {year + 99}" for year in known.FIRST_YEARS},
-    "declared_missing": {True: "Gaps", False: "Values"},
+    "separator": {
+        ",": later("Comma"),
+        ";": later("Semicolon"),
+        "\t": later("Tab"),
+        "|": "|",
+        " ": later("Spaces"),
+        known.ONE_COLUMN: later("No separator"),
+    },
+    "decimal": {".": later("Point: 1,234.5"), ",": later("Comma: 1.234,5")},
+    "date_order": {"dmy": later("Day first"), "mdy": later("Month first"), "ymd": later("Year first")},
+    "percent": {"points": later("12.5% is 12.5"), "fraction": later("12.5% is 0.125")},
+    "types": {"number": later("Numbers"), "text": later("Text"), "date": later("Dates")},
+    "missing": {True: later("A gap"), False: later("A value")},
+    "merge_labels": {True: later("Merge them"), False: later("Keep them apart")},
+    "missing_codes": {True: later("Gaps"), False: later("Values")},
+    "swap_dates": {True: later("Swap them back"), False: later("Leave them")},
+    # Translators: what stands for a cell such as <0.5, where 0.5 is the limit of detection.
+    "limits": {"half": later("Half the limit"), "limit": later("The limit"), "missing": later("Gaps")},
+    # Translators: how to read 0.4 in a column that also holds 55%.
+    "scales": {"convert": later("As written"), "same": later("Same scale")},
+    "first_year": {year: f"{year}–{year + 99}" for year in known.FIRST_YEARS},
+    "declared_missing": {True: later("Gaps"), False: later("Values")},
 }
 
 
 def word(option: str, value: Value) -> str:
-    return _WORDS.get(option, {}).get(value, str(value))
+    return str(_WORDS.get(option, {}).get(value, value))
 
 
 def outcome(reading: Reading, name: str) -> Finding:
     notable = sum(not choice.routine for choice in reading.choices)
-    text = f"{name} is read as {wording.shape(*reading.table.shape)}."
-    advice = f" Check {'the choice' if notable == 1 else f'the {notable} choices'} under Reading." if notable else ""
+    rows, columns = reading.table.shape
+    text = sentences(
+        trn("{name} is read as {n} row.", "{name} is read as {n} rows.", rows, name=name),
+        trn("It has {n} column.", "It has {n} columns.", columns),
+        trn("Check {n} choice under Reading.", "Check {n} choices under Reading.", notable) if notable else None,
+    )
     doubtful = any(choice.lossy or choice.totals for choice in reading.choices)
-    return Finding(text + advice, "caution" if doubtful else "good")
+    return Finding(text, "caution" if doubtful else "good")
 
 
 def notable_choices(reading: Reading | None, question: Choice | None) -> list[Choice]:
@@ -80,7 +93,7 @@ def notable_choices(reading: Reading | None, question: Choice | None) -> list[Ch
     if question:
         return [question]
     notable = [
-        replace(each, sentence=f"{each.sentence} {_BY_NAME}") if each.totals else each
+        replace(each, sequel=_BY_NAME) if each.totals else each
         for each in (reading.choices if reading else ())
         if not each.routine
     ]
@@ -96,10 +109,13 @@ def fitted_totals(reading: Reading, fit: Fit) -> tuple[int, ...]:
 
 def totals_warning(reading: Reading, rows: tuple[int, ...]) -> Finding:
     labels = dict(total for choice in reading.choices for total in choice.totals)
-    what = "looks like a total or average" if len(rows) == 1 else "look like totals or averages"
-    return Finding(
-        f"The fit includes {named([(row, labels[row]) for row in rows])}, which {what} of others.", "caution"
+    text = trn(
+        "The fit includes row {rows}, which looks like a total or average of others.",
+        "The fit includes rows {rows}, which look like totals or averages of others.",
+        len(rows),
+        rows=labelled_rows([(row, labels[row]) for row in rows]),
     )
+    return Finding(text, "caution")
 
 
 def general_choices(name: str, content: bytes, options: ReadOptions, reading: Reading | None) -> list[Choice]:
@@ -115,7 +131,7 @@ def general_choices(name: str, content: bytes, options: ReadOptions, reading: Re
     answered = "date_order", "missing_codes", "limits", "scales", "first_year", "swap_dates"
     offered |= {option: tuple(_WORDS[option]) for option in answered if getattr(options, option) is not None}
     return [
-        Choice("", option, made.get(option, getattr(options, option)), values) for option, values in offered.items()
+        Choice(None, option, made.get(option, getattr(options, option)), values) for option, values in offered.items()
     ]
 
 
@@ -124,25 +140,30 @@ def preview(table: pd.DataFrame) -> Iterator[Block]:
     shown = table.iloc[:, :_MOST_COLUMNS]
     ends = shown if len(shown) <= _HEAD + _TAIL else pd.concat([shown.iloc[:_HEAD], shown.iloc[-_TAIL:]])
     cells = {
-        apart(name): [word("types", TYPE_OF_KIND[kind(shown[name])]), *(_cell(value) for value in column)]
-        for name, column in ends.items()
+        place: [word("types", TYPE_OF_KIND[kind(shown[name])]), *map(_cell, column)]
+        for place, (name, column) in enumerate(ends.items())
     }
-    yield Table(pd.DataFrame(cells, ["", *map(str, ends.index)]).rename_axis("Row"), marked=(0,))
-    parts = [f"The first {_HEAD} and last {_TAIL} rows."] * (len(ends) < len(shown))
-    parts += [f"The first {_MOST_COLUMNS} columns."] * (table.shape[1] > _MOST_COLUMNS)
-    if parts:
-        yield Note(" ".join(parts))
+    frame = pd.DataFrame(cells, ["", *map(str, ends.index)]).rename_axis(tr("Row"))
+    yield Table(frame, marked=(0,), headings=dict(enumerate(map(str, ends))))
+    if note := sentences(
+        tr("The first {first} and last {last} rows.", first=_HEAD, last=_TAIL) if len(ends) < len(shown) else None,
+        tr("The first {first} columns.", first=_MOST_COLUMNS) if table.shape[1] > _MOST_COLUMNS else None,
+    ):
+        yield Note(note)
 
 
 def lines(reading: Reading) -> Table:
     """The top of the file as it stands, to pick a header from."""
     cells = pd.DataFrame([[_cell(cell) for cell in line[:12]] for line in reading.top], dtype=object)
-    cells.index, cells.columns = pd.RangeIndex(1, len(cells) + 1, name="Line"), range(1, cells.shape[1] + 1)
+    cells.index, cells.columns = (
+        pd.RangeIndex(1, len(cells) + 1, name=trc("of a file", "Line")),
+        range(1, cells.shape[1] + 1),
+    )
     return Table(cells)
 
 
 def _cell(value: object) -> str:
-    text = "" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float) else str(value)
+    text = "" if pd.isna(value) else numbers.fixed(value, ".10g") if isinstance(value, float) else str(value)
     text = " ".join(text.removesuffix(" 00:00:00").split())
     # Unbreakable spaces keep a row on one line.
     return (text if len(text) <= 28 else text[:27] + "…").replace(" ", "\u00a0")

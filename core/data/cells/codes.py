@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from ..grid import Floats, quoted, written_number
+from ...text import later
+from ..grid import Floats, written_number
 from ..options import AmbiguityError, Choice, ReadOptions
+from ..quoting import quote, quoted
 
 USUAL = (-99, -999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9)
 # These can as well be a price, or one large count.
@@ -31,15 +33,19 @@ def without_codes(name: str, values: Floats, options: ReadOptions, choices: list
     ]
     if not codes:
         return values
-    column, shown = quoted([name]), quoted(map(written_number, codes))
+    column, shown = quote(name), quoted(map(written_number, codes))
     if options.missing_codes is None and not set(codes) <= set(USUAL):
-        cause = f"In {column}, cells that hold {shown} are unlike the others, and may stand for a missing value."
-        raise AmbiguityError(cause, "Choose their meaning.", "missing_codes", (True, False))
+        cause = later(
+            "In {column}, cells that hold {texts} are unlike the others, and may stand for a missing value.",
+            column=column,
+            texts=shown,
+        )
+        raise AmbiguityError(cause, later("Choose their meaning."), "missing_codes", (True, False))
     are_gaps = options.missing_codes is not False
     sentence = (
-        f"In {column}, cells that hold {shown} count as missing."
+        later("In {column}, cells that hold {texts} count as missing.", column=column, texts=shown)
         if are_gaps
-        else f"In {column}, cells that hold {shown} are kept as numbers."
+        else later("In {column}, cells that hold {texts} are kept as numbers.", column=column, texts=shown)
     )
     choices.append(Choice(sentence, "missing_codes", are_gaps, (True, False), lossy=are_gaps))
     return np.where(np.isin(values, codes), np.nan, values) if are_gaps else values

@@ -2,37 +2,29 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from babel import Locale
 from numpy.typing import NDArray
 
-from ..grid import Floats, groups, matches, quoted
+from ...text import later
+from ..grid import Floats, groups, matches
 from ..options import DATE_ORDERS, FIRST_YEARS, AmbiguityError, Choice, ReadOptions
+from ..quoting import quote
 
-Moments = NDArray[np.datetime64]
+Datetimes = NDArray[np.datetime64]
 NO_DATE = np.datetime64("NaT", "us")
 FIRST_YEAR = 1969  # as in R. Excel begins at 1930, and the years on which they differ are asked about.
 
-# A word is a month if it begins one of these. Languages stay apart: listopad is October in Croatian
-# and November in Polish.
-MONTHS = (
-    "january february march april may june july august september october november december",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    "januar februar märz/mrz april mai juni juli august september oktober november dezember",
-    "styczeń/stycznia luty/lutego marzec/marca kwiecień/kwietnia maja czerwiec/czerwca lipiec/lipca "
-    "sierpień/sierpnia wrzesień/września października listopada grudzień/grudnia",
-    "siječanj/siječnja veljača/veljače ožujak/ožujka travanj/travnja svibanj/svibnja lipanj/lipnja "
-    "srpanj/srpnja kolovoza rujan/rujna listopada studeni/studenoga prosinac/prosinca",
-)
-PART = r"\d{1,4}|[A-Za-zÀ-ž]{3,12}"
+MONTH_LANGUAGES = ("en", "it", "es", "pt", "fr", "de", "pl", "hr")
+OTHER_MONTH_NAMES = {"de": [("mrz", 3)]}  # as Excel shortens März
+DATE_FIELD = r"\d{1,4}|[A-Za-zÀ-ž]{3,12}"
 BETWEEN = r"[-/]|\.? de |[.,] ?| "
 DATE = (
-    rf"^(?P<a>{PART})(?P<between>{BETWEEN})(?P<b>{PART})(?:(?:{BETWEEN})(?P<c>\d{{1,4}}))?(?:\.| ?r\.)?"
+    rf"^(?P<a>{DATE_FIELD})(?P<between>{BETWEEN})(?P<b>{DATE_FIELD})(?:(?:{BETWEEN})(?P<c>\d{{1,4}}))?(?:\.| ?r\.)?"
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[AaPp][Mm])? ?(?:Z|UTC|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )
@@ -42,7 +34,7 @@ DATE = (
 class Dates:
     """A column's text cells under each order that reads the most of them."""
 
-    readings: dict[str, Moments]
+    readings: dict[str, Datetimes]
     is_mixed: bool = False  # some cells can only be day first, and others only month first
     proves_order: bool = False
     short_years: bool = False
@@ -50,7 +42,7 @@ class Dates:
 
     @property
     def count(self) -> int:
-        return max((int(np.sum(~np.isnat(moments))) for moments in self.readings.values()), default=0)
+        return max((int(np.sum(~np.isnat(datetimes))) for datetimes in self.readings.values()), default=0)
 
 
 def scan(text: pa.Array, options: ReadOptions) -> Dates:
@@ -108,14 +100,25 @@ def _full_year(year: Floats, options: ReadOptions) -> Floats:
     return first + (year - first) % 100
 
 
+@cache
+def _month_names(language: str) -> list[tuple[str, int]]:
+    """Each name with its number: as it stands alone, and as it is inflected in a date."""
+    months = Locale(language).months
+    names = [(months[use]["wide"][n].lower(), n) for n in range(1, 13) for use in ("stand-alone", "format")]
+    return names + OTHER_MONTH_NAMES.get(language, [])
+
+
 def _months(*parts: pa.Array) -> list[Floats]:
-    """Month numbers for the words, in the language that knows the most of them."""
+    """Month numbers for the words, in the language that knows the most of them.
+
+    A word is a month if it begins a name. Languages stay apart: listopad is October in Croatian and November in Polish.
+    """
     encoded = [pc.utf8_lower(part).dictionary_encode() for part in parts]
     words = {word for part in encoded for word in part.dictionary.to_pylist() if word.isalpha()}
-    tables = []
-    for language in MONTHS:
-        forms = [(form, n) for n, month in enumerate(language.split(), 1) for form in month.split("/")]
-        tables.append({word: n for word in words for form, n in forms if form.startswith(word)})
+    tables = [
+        {word: n for word in words for name, n in _month_names(language) if name.startswith(word)}
+        for language in MONTH_LANGUAGES
+    ]
     best = max(tables, key=len)
     if any(len(table) == len(best) and table != best for table in tables):
         best = {}
@@ -125,7 +128,7 @@ def _months(*parts: pa.Array) -> list[Floats]:
     ]
 
 
-def _days(year: Floats, month: Floats, day: Floats) -> Moments:
+def _days(year: Floats, month: Floats, day: Floats) -> Datetimes:
     """NaT where the three make no day of the calendar."""
     valid = (year >= 1000) & (year < 3000) & (month >= 1) & (month <= 12) & (day >= 1)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
@@ -133,7 +136,7 @@ def _days(year: Floats, month: Floats, day: Floats) -> Moments:
     return np.where(valid & (days < months + np.timedelta64(1, "M")), days, NO_DATE)
 
 
-def _first_valid(first: Moments, *others: Moments) -> Moments:
+def _first_valid(first: Datetimes, *others: Datetimes) -> Datetimes:
     for other in others:
         first = np.where(np.isnat(first), other, first)
     return first
@@ -148,39 +151,56 @@ def _time_of_day(parts: dict[str, pa.Array]) -> NDArray[np.timedelta64]:
     return np.where(hour <= 24, time, np.timedelta64("NaT", "us"))
 
 
-def moments_of(
+def datetimes_of(
     name: str, text: pa.Array, own: Dates, proved: set[str], options: ReadOptions, choices: list[Choice]
-) -> Moments:
+) -> Datetimes:
     """The order comes from the column itself, the option, or the file's other columns of dates."""
     first, *others = own.readings.values()
     differ = np.logical_or.reduce([first.view(np.int64) != other.view(np.int64) for other in others])
-    order = next(iter(own.readings))
+    order, column = next(iter(own.readings)), quote(name)
+    example = quote(text[int(np.argmax(differ if differ.any() else ~np.isnat(first)))])
     if differ.any():
-        example = text[int(np.argmax(differ))]
         order = options.date_order or (next(iter(proved)) if len(proved) == 1 and not own.is_mixed else "")
         if order not in own.readings:
-            mixed = "some dates have the day first and others the month"
-            trouble = mixed if own.is_mixed else f'"{example}" could have the day or the month first'
-            cause = f"In {quoted([name])}, {trouble}."
-            raise AmbiguityError(cause, "Choose the order.", "date_order", tuple(own.readings))
-        sentence = f'In {quoted([name])}, "{example}" is read in the order {order}.'
-        choices.append(Choice(sentence, "date_order", order, DATE_ORDERS if own.short_years else tuple(own.readings)))
+            cause = (
+                later("In {column}, some dates have the day first and others the month.", column=column)
+                if own.is_mixed
+                else later(
+                    "In {column}, {example} could have the day or the month first.", column=column, example=example
+                )
+            )
+            raise AmbiguityError(cause, later("Choose the order."), "date_order", tuple(own.readings))
     if own.short_years:
         late = own.readings[order] >= np.datetime64("2030")
         if options.first_year is None and options.rules > 1 and late.any():
-            cause = f'In {quoted([name])}, "{text[int(late.argmax())]}" could be in this century or the last.'
-            raise AmbiguityError(cause, "Choose the years that two digits mean.", "first_year", FIRST_YEARS)
+            cause = later(
+                "In {column}, {example} could be in this century or the last.",
+                column=column,
+                example=quote(text[int(late.argmax())]),
+            )
+            raise AmbiguityError(cause, later("Choose the years that two digits mean."), "first_year", FIRST_YEARS)
         year = options.first_year or FIRST_YEAR
-        sentence = f"In {quoted([name])}, years of two digits are read as {year} to {year + 99}."
+        sentence = later(
+            "In {column}, years of two digits are read as {first} to {last}.",
+            column=column,
+            first=str(year),
+            last=str(year + 99),
+        )
         choices.append(Choice(sentence, "first_year", year, tuple(sorted({*FIRST_YEARS, year}))))
-        sentence = f"The dates in {quoted([name])} are read in the order {order}."
-        choices.append(Choice(sentence, "date_order", order, DATE_ORDERS, lossy=options.date_order is None))
+    if differ.any() or own.short_years:
+        sentence = {
+            "dmy": later("In {column}, {example} is read with the day first.", column=column, example=example),
+            "mdy": later("In {column}, {example} is read with the month first.", column=column, example=example),
+            "ymd": later("In {column}, {example} is read with the year first.", column=column, example=example),
+        }[order]
+        orders = DATE_ORDERS if own.short_years else tuple(own.readings)
+        choices.append(Choice(sentence, "date_order", order, orders, lossy=own.short_years and not options.date_order))
     if own.zoned:
-        choices.append(Choice(f"The times in {quoted([name])} are converted to UTC.", lossy=True))
+        choices.append(Choice(later("The times in {column} are converted to UTC.", column=column), lossy=True))
     return own.readings[order]
 
 
-def from_numbers(numbers: Floats) -> Moments:
+def from_numbers(numbers: Floats) -> Datetimes:
     """20240131 by its digits, and a smaller number as a spreadsheet's count of days."""
     numbers = np.where(np.isfinite(numbers), numbers, np.nan)
     serial = np.where((numbers > 60) & (numbers < 400_000), np.round(numbers * 86_400), np.nan)

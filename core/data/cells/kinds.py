@@ -8,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import unknown_column
-from ..grid import Cells, Floats, Mask, Progress, matches, numbered, quoted
+from ...text import later, later_n
+from ..grid import Cells, Floats, Mask, Progress, matches
 from ..options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
+from ..quoting import numbered, quote, quoted
 from . import dates, markers, numerals, qualified
 from .codes import without_codes
 from .labels import FEW_LEVELS, text_column
@@ -69,7 +71,7 @@ def typed_columns(
     marks |= {"," for name in ticks if scans[name].kind == "number"}
     if len(shown := used_marks or marks) == 1:
         mark = next(iter(shown))
-        sentence = f"The decimal mark is a {numerals.MARK_NAMES[mark]}."
+        sentence = later("The decimal mark is a point.") if mark == "." else later("The decimal mark is a comma.")
         usual = not used_marks or separator != ";" or mark == ","
         choices.append(Choice(sentence, "decimal", mark, DECIMALS, routine=usual))
     return values, {name: unit for name, unit in units.items() if unit}
@@ -86,8 +88,10 @@ def _are_ticks(
     )
     if has_points != (separator == ","):
         example = scan.cells.text.filter(~scan.numbers.point)[0]
-        cause = f'"{example}" in {quoted([name])} could be a decimal or a list of answers.'
-        raise AmbiguityError(cause, "Choose the decimal mark.", "decimal", DECIMALS)
+        cause = later(
+            "{example} in {column} could be a decimal or a list of answers.", example=quote(example), column=quote(name)
+        )
+        raise AmbiguityError(cause, later("Choose the decimal mark."), "decimal", DECIMALS)
     return has_points
 
 
@@ -129,7 +133,9 @@ def _text(name: str, scan: Scan, forced: bool, options: ReadOptions, choices: li
     cells = markers.without_text_gaps(name, scan.cells.as_text(), options, choices)
     numeric = int(scan.cells.stored().sum() + scan.numbers.valid.sum())
     if not forced and 3 * max(numeric, scan.dates.count) >= len(cells.at) > 0:
-        sentence = f"{quoted([name])} is read as text, since too many of its cells are not numbers or dates."
+        sentence = later(
+            "{column} is read as text, since too many of its cells are not numbers or dates.", column=quote(name)
+        )
         choices.append(Choice(sentence, "types", "text", TYPES, name))
     return text_column(name, cells, options, choices)
 
@@ -137,7 +143,7 @@ def _text(name: str, scan: Scan, forced: bool, options: ReadOptions, choices: li
 def _dates(name: str, scan: Scan, orders: set[str], options: ReadOptions, choices: list[Choice]) -> Any:
     cells, values = scan.cells, np.full(len(scan.cells), dates.NO_DATE)
     if scan.dates.readings:
-        values[cells.at] = dates.moments_of(name, cells.text, scan.dates, orders, options, choices)
+        values[cells.at] = dates.datetimes_of(name, cells.text, scan.dates, orders, options, choices)
     if (name, "date") in options.types:
         numbers = cells.numbers.copy()
         numbers[cells.at] = numerals.values_of(name, scan.numbers, ".", [])
@@ -166,14 +172,20 @@ def _numbers(name: str, scan: Scan, mark: str, options: ReadOptions, choices: li
     values = without_codes(name, values, options, choices)
     if unit == "%":
         percent = options.percent or "points"
-        sentence = f"In {quoted([name])}, 12.5% is read as {12.5 if percent == 'points' else 0.125}."
+        sentence = later(
+            "In {column}, 12.5% is read as {number}.", column=quote(name), number=12.5 if percent == "points" else 0.125
+        )
         choices.append(Choice(sentence, "percent", percent, PERCENTS))
         if percent == "fraction":
             values[cells.at if options.rules == 1 else slice(None)] /= 100
             unit = ""
     elif scan.numbers.dressed:
-        what = f'in "{unit}"' if unit else "with unusual signs, digits or flags"
-        choices.append(Choice(f"{quoted([name])} is read as numbers {what}.", "types", "number", TYPES, name))
+        sentence = (
+            later("{column} is read as numbers in {unit}.", column=quote(name), unit=quote(unit))
+            if unit
+            else later("{column} is read as numbers with unusual signs, digits or flags.", column=quote(name))
+        )
+        choices.append(Choice(sentence, "types", "number", TYPES, name))
     _note_doubts(name, cells, values, options, choices)
     return narrowed(values), unit
 
@@ -188,25 +200,35 @@ def _note_strays(name: str, kind: str, cells: Cells, strays: Mask, choices: list
     rows = np.flatnonzero(strays)
     if len(rows):
         examples = quoted(dict.fromkeys(cells.rows(strays).between(0, 100).strings()))
-        cell, rest = (
-            ("cells", f"are not {kind}s, and count") if len(rows) > 1 else ("cell", f"is not a {kind}, and counts")
-        )
-        where = f"{numbered('row', rows)} ({examples})"
-        sentence = f"{len(rows):,} {cell} in {quoted([name])} {rest} as missing: {where}."
+        places = {"column": quote(name), "rows": numbered(rows), "texts": examples}
+        if kind == "number":
+            sentence = later_n(
+                "{n} cell in {column} is not a number, and counts as missing: row {rows} ({texts}).",
+                "{n} cells in {column} are not numbers, and count as missing: rows {rows} ({texts}).",
+                len(rows),
+                **places,
+            )
+        else:
+            sentence = later_n(
+                "{n} cell in {column} is not a date, and counts as missing: row {rows} ({texts}).",
+                "{n} cells in {column} are not dates, and count as missing: rows {rows} ({texts}).",
+                len(rows),
+                **places,
+            )
         choices.append(Choice(sentence, "types", kind, TYPES, name, lossy=True))
 
 
 def _note_doubts(name: str, cells: Cells, values: Floats, options: ReadOptions, choices: list[Choice]) -> None:
     """Numbers that may be something else: codes or dates."""
-    low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quoted([name])
+    low, high, column = np.fmin.reduce(values), np.fmax.reduce(values), quote(name)
     if (name, "number") in options.types:
         return
     if high > EXACT_INTEGERS and matches(cells.text, r"\d{16,}").all() and len(cells.text):
-        sentence = f"{column} is rounded to about 16 digits. If it holds codes, read it as text."
+        sentence = later("{column} is rounded to about 16 digits. If it holds codes, read it as text.", column=column)
         choices.append(Choice(sentence, "types", "number", TYPES, name, lossy=True))
     elif matches(cells.text, r"0\d{2,}").any():
-        choices.append(
-            Choice(f"{column} is read as numbers, without its leading zeros.", "types", "number", TYPES, name)
-        )
+        sentence = later("{column} is read as numbers, without its leading zeros.", column=column)
+        choices.append(Choice(sentence, "types", "number", TYPES, name))
     elif low > 10_000 and re.search(r"(?i)(\b|_)(dat[ae]|datum|fecha|day)(\b|_)", name):
-        choices.append(Choice(f"{column} is read as numbers, but may hold dates.", "types", "number", TYPES, name))
+        sentence = later("{column} is read as numbers, but may hold dates.", column=column)
+        choices.append(Choice(sentence, "types", "number", TYPES, name))

@@ -10,9 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...text import listing
-from ..grid import Cells, matches, quoted
+from ...text import later
+from ..grid import Cells, matches
 from ..options import Choice, ReadOptions
+from ..quoting import Listed, quote
 
 MOSTLY_DISTINCT = 0.9
 FEW_LEVELS = 10
@@ -60,8 +61,11 @@ def _final_spellings(name: str, counts: Counter[str], options: ReadOptions, choi
     genotypes = all(re.fullmatch(r"(?:([a-z])\1)+", key) for key in by_key)
     codes = len(by_key) == 1 and len(groups[0][0]) < 4
     merge = not (genotypes or codes) if options.merge_labels is None else options.merge_labels
-    found = listing((" / ".join(f'"{label}"' for label in group[:3]) for group in groups), 3)
-    outcome = "merged" if merge else "kept apart"
-    sentence = f"In {quoted([name])}, spellings that differ slightly are {outcome}: {found}."
+    found = Listed.of(" / ".join(map(quote, group[:3])) for group in groups)
+    sentence = (
+        later("In {column}, similar spellings are merged: {texts}.", column=quote(name), texts=found)
+        if merge
+        else later("In {column}, similar spellings are kept apart: {texts}.", column=quote(name), texts=found)
+    )
     choices.append(Choice(sentence, "merge_labels", merge, (True, False), lossy=merge))
     return {label: group[0] for group in by_key.values() for label in group} if merge else unchanged

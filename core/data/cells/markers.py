@@ -3,8 +3,10 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..grid import Cells, Mask, matches, quoted
+from ...text import later
+from ..grid import Cells, Mask, matches
 from ..options import Choice, ReadOptions
+from ..quoting import quote, quoted
 from .numerals import FLAG
 
 # Spreadsheet errors, in any language: #N/A, #DIV/0!, #¡VALOR!, #NAME?, #N/D, Err:502.
@@ -34,7 +36,10 @@ def note_number_gaps(markers: dict[str, pa.Array], choices: list[Choice]) -> Non
     }
     if texts := dict.fromkeys(marker for found in unusual.values() for marker in found):
         columns = quoted(name for name, found in unusual.items() if found)
-        choices.append(Choice(f"Cells that hold {quoted(texts, 6)} count as missing, in {columns}."))
+        sentence = later(
+            "In {column}, cells that hold {texts} count as missing.", column=columns, texts=quoted(texts, 6)
+        )
+        choices.append(Choice(sentence))
 
 
 def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: list[Choice]) -> Cells:
@@ -43,14 +48,16 @@ def without_text_gaps(name: str, cells: Cells, options: ReadOptions, choices: li
     markers, others = distinct.filter(is_gap).to_pylist(), distinct.filter(~is_gap)
     if "NA" in markers and ("NA", True) not in options.missing and len(others) and matches(others, "[A-Z]{2}").all():
         markers.remove("NA")
-        sentence = f'In {quoted([name])}, "NA" is a code like the others, not a missing value.'
+        sentence = later("In {column}, {text} is a level, not a missing value.", column=quote(name), text=quote("NA"))
         choices.append(Choice(sentence, "missing", False, (True, False), "NA"))
     for marker in markers:
-        sentence = f'In {quoted([name])}, "{marker}" stands for a missing value.'
+        sentence = later(
+            "In {column}, cells that hold {texts} count as missing.", column=quote(name), texts=quote(marker)
+        )
         usual = marker == "NA" and (marker, True) not in options.missing  # an answer stays in view, to be taken back
         choices.append(Choice(sentence, "missing", True, (True, False), marker, routine=usual))
     for word in others.filter(matches(others, "(?i:none|null|missing|na|n/a)")).to_pylist():
-        sentence = f'In {quoted([name])}, "{word}" is a level, not a missing value.'
+        sentence = later("In {column}, {text} is a level, not a missing value.", column=quote(name), text=quote(word))
         choices.append(Choice(sentence, "missing", False, (True, False), word, routine=True))
     if not markers:
         return cells

@@ -10,8 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...lazy import cached_property
-from ..grid import Cells, Floats, Mask, groups, matches, quoted
+from ...text import later
+from ..grid import Cells, Floats, Mask, groups, matches
 from ..options import DECIMALS, AmbiguityError, Choice, ReadOptions
+from ..quoting import quote
 
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|EUR|USD|GBP|CHF|PLN|HRK|CZK|HUF|zł|kn|Kč|kr|Ft"
 # Any word counts as a unit after a space. Without one only these do, since "3a" or "2nd" is a label.
@@ -32,7 +34,6 @@ CANDIDATE = rf"\W*(?:{CURRENCY})?\W*[\d０-９][^-/:]*(?:[eE]-\d+.*|-|/\D+)?"
 # 1,234 or 1.234: a thousand and more, or one and a bit.
 AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 TICKS = r"(?:[1-9]|1\d)(?:,(?:[1-9]|1\d))*"
-MARK_NAMES = {".": "point", ",": "comma"}
 
 
 def _plain(mark: str) -> str:
@@ -130,7 +131,7 @@ def most_ticks(text: pa.Array) -> int:
     if not (matches(text[:20], TICKS).all() and matches(text, TICKS).all()):
         return 0
     answers = [[int(tick) for tick in cell.split(",")] for cell in text.unique().to_pylist()]
-    return max(map(len, answers), default=0) * all(a < b for ticks in answers for a, b in pairwise(ticks))
+    return max(map(len, answers), default=0) if all(a < b for ticks in answers for a, b in pairwise(ticks)) else 0
 
 
 def decimal_mark(name: str, own: Numerals, proved: set[str], separator: str | None, options: ReadOptions) -> str:
@@ -145,8 +146,12 @@ def decimal_mark(name: str, own: Numerals, proved: set[str], separator: str | No
     is_pointed = not matches(unsure, ".*,.*").any()
     if not proved and separator in (",", " ") and is_pointed and not _looks_grouped(own, {"."}):
         return "."
-    cause = f'"{unsure[0]}" in {quoted([name])} could be a decimal or a number in the thousands.'
-    raise AmbiguityError(cause, "Choose the decimal mark.", "decimal", DECIMALS)
+    cause = later(
+        "{example} in {column} could be a decimal or a number in the thousands.",
+        example=quote(unsure[0]),
+        column=quote(name),
+    )
+    raise AmbiguityError(cause, later("Choose the decimal mark."), "decimal", DECIMALS)
 
 
 def _looks_grouped(own: Numerals, marks: set[str]) -> bool:
@@ -166,12 +171,19 @@ def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Flo
         if (grouped := ~matches(digits, _plain(each))).any():
             example = digits.filter(grouped)[0].as_py()
             digits = pc.replace_substring_regex(digits, rf"[^-+\deE{each}]", "")
-            sentence = f'{quoted([name])} has thousands marks: "{example}" is {digits.filter(grouped)[0]}.'
+            number = digits.filter(grouped)[0].as_py()
+            sentence = later(
+                "{column} has thousands marks: {example} is {number}.",
+                column=quote(name),
+                example=quote(example),
+                number=number,
+            )
             settable = ("decimal", mark, DECIMALS) if own.ambiguous.any() and not own.settled else ()
             choices.append(Choice(sentence, *settable))
         values[rows] = (digits if each == "." else pc.replace_substring(digits, ",", ".")).cast(pa.float64())
     if len(own.marks) > 1:
-        choices.append(Choice(f"{quoted([name])} mixes decimal points and commas; both are read as decimals."))
+        sentence = later("{column} mixes decimal points and commas; both are read as decimals.", column=quote(name))
+        choices.append(Choice(sentence))
     return values
 
 

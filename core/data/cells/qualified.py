@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from ..grid import Cells, Floats, groups, matches, quoted
+from ...text import later
+from ..grid import Cells, Floats, groups, matches
 from ..options import LIMITS, SCALES, AmbiguityError, Choice, ReadOptions
+from ..quoting import quote
 from . import numerals
 
 LIMIT = r"^(?P<side>[<>≤≥])=? ?(?P<number>.*\d.*)$"
@@ -30,14 +32,18 @@ def read_limits(
     limits = numerals.values_of(name, numerals.scan(parts["number"], 0), mark, [])
     if not (found := ~np.isnan(limits)).any():
         return
-    column, example = quoted([name]), quoted([text.filter(found)[0]])
+    column, example = quote(name), quote(text.filter(found)[0])
     if options.limits is None:
-        cause = f"In {column}, {example} is a limit, not a measurement."
-        raise AmbiguityError(cause, "Choose what stands for such cells.", "limits", LIMITS)
+        cause = later("In {column}, {example} is a limit, not a measurement.", column=column, example=example)
+        raise AmbiguityError(cause, later("Choose what stands for such cells."), "limits", LIMITS)
     sentence = {
-        "half": f"In {column}, a cell such as {example} is read as half its limit if below it, and else as the limit.",
-        "limit": f"In {column}, a cell such as {example} is read as its limit.",
-        "missing": f"In {column}, a cell such as {example} counts as missing.",
+        "half": later(
+            "In {column}, a cell such as {example} is read as half its limit if below it, and else as the limit.",
+            column=column,
+            example=example,
+        ),
+        "limit": later("In {column}, a cell such as {example} is read as its limit.", column=column, example=example),
+        "missing": later("In {column}, a cell such as {example} counts as missing.", column=column, example=example),
     }[options.limits]
     choices.append(Choice(sentence, "limits", options.limits, LIMITS, lossy=True))
     if options.limits == "half":
@@ -63,21 +69,38 @@ def to_one_scale(
         return None
     same, several = options.scales == "same", factors.min() < factors.max()
     target = factors[0] if not several and (same or factors[0] < 1) else 1
-    column, example = quoted([name]), quoted([cells.text.filter(scaled)[0]])
+    column, example = quote(name), quote(cells.text.filter(scaled)[0])
     if bare.any():
         row = int(bare.argmax())
-        other = quoted(cells.between(row, row + 1).strings())
+        other = quote(cells.between(row, row + 1).strings()[0])
         if options.scales is None:
-            cause = f"In {column}, {example} and {other} may be on different scales."
-            raise AmbiguityError(cause, "Choose how to read the plain numbers.", "scales", SCALES)
+            cause = later(
+                "In {column}, {example} and {other} may be on different scales.",
+                column=column,
+                example=example,
+                other=other,
+            )
+            raise AmbiguityError(cause, later("Choose how to read the plain numbers."), "scales", SCALES)
         sentence = (
-            f"In {column}, {other} is taken to be on the scale of {example}."
+            later(
+                "In {column}, {other} is taken to be on the scale of {example}.",
+                column=column,
+                other=other,
+                example=example,
+            )
             if same
-            else f"In {column}, {other} is taken as written, and brought to one scale with {example}."
+            else later(
+                "In {column}, {other} is taken as written, and brought to one scale with {example}.",
+                column=column,
+                other=other,
+                example=example,
+            )
         )
         choices.append(Choice(sentence, "scales", options.scales, SCALES, lossy=True))
         values[bare] *= (factors[0] if same else 1) / target
     else:
-        choices.append(Choice(f"In {column}, cells such as {example} are multiplied out."))
+        choices.append(
+            Choice(later("In {column}, cells such as {example} are multiplied out.", column=column, example=example))
+        )
     values[rows] = numbers[scaled] * (factors / target)
     return "" if target == 1 else str(parts["scale"].filter(scaled)[0])

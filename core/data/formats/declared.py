@@ -13,13 +13,15 @@ import pyarrow as pa
 
 from ...columns import relabelled
 from ...errors import HatmatrixError, unknown_column
+from ...text import Message, later, later_n, tr
 from ..cells import markers
 from ..cells.codes import without_codes
 from ..cells.kinds import narrowed, typed_columns
 from ..cells.labels import tidy
-from ..grid import Cells, matches, numbered, quoted, written_number
+from ..grid import Cells, Mask, matches, written_number
 from ..layout.names import unique_names
 from ..options import TYPES, Choice, ReadOptions
+from ..quoting import numbered, quote, quoted
 from ..size import check_size, check_unpacked
 from .unanswered import unanswered
 
@@ -37,7 +39,7 @@ class Variable:
     clock: Callable[[pd.Series], pd.Series] | None = None  # turns the numbers into dates, or into days
 
 
-def moments(seconds: pd.Series, origin: str = "1970") -> pd.Series:
+def datetimes(seconds: pd.Series, origin: str = "1970") -> pd.Series:
     """Dates from counts of seconds. One too far to hold stays far."""
     whole, part = np.divmod(np.clip(seconds.to_numpy(float), -1e12, 1e12), 1)
     return pd.Series(np.datetime64(origin, "us") + whole.astype("m8[s]") + (part * 1e6).round().astype("m8[us]"))
@@ -52,7 +54,9 @@ def read_parquet(content: bytes, options: ReadOptions) -> list[Variable]:
     check_unpacked(sum(group.total_byte_size for group in groups))
     schema = metadata.schema.to_arrow_schema()
     if nested := [column.name for column in schema if pa.types.is_nested(column.type)]:
-        raise HatmatrixError(f"The cells of {quoted(nested)} hold lists or records. Save a copy without them.")
+        raise HatmatrixError(
+            tr("The cells of {columns} hold lists or records. Save a copy without them.", columns=quoted(nested))
+        )
     # A text is stored once however often it repeats, and so it stays.
     table = pq.ParquetFile(BytesIO(content), read_dictionary=schema.names).read()
     described = (schema.pandas_metadata or {}) if options.rules > 1 else {}
@@ -75,12 +79,12 @@ def read_parquet(content: bytes, options: ReadOptions) -> list[Variable]:
     return variables + [Variable(name, pd.Series(index)) for name, index in indexes if len(index) == len(table)]
 
 
-def stored_columns(
+def declared_columns(
     variables: list[Variable], options: ReadOptions, choices: list[Choice]
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """The columns' values, and their labels."""
     if not variables or not len(variables[0].values):
-        raise HatmatrixError("The table in the file has no rows of data.")
+        raise HatmatrixError(tr("The table in the file has no rows of data."))
     check_size(len(variables[0].values), len(variables))
     names = unique_names(dict(enumerate(variable.name for variable in variables)), choices)
     named = [replace(variable, name=names[j]) for j, variable in enumerate(variables)]
@@ -139,13 +143,21 @@ def _dates(name: str, values: pd.Series, options: ReadOptions, choices: list[Cho
         if options.rules > 1 and local.dt.normalize().equals(local):  # calendar days, whatever the zone
             values = local
         else:
-            choices.append(Choice(f"The times in {quoted([name])} are converted to UTC.", routine=True))
+            choices.append(
+                Choice(later("The times in {column} are converted to UTC.", column=quote(name)), routine=True)
+            )
     dates = values.to_numpy("M8[us]")
     far = (dates < FIRST_DAY) | (dates >= END_OF_DAYS)
     if not far.any():
         return dates
-    rows = numbered("row", np.flatnonzero(far))
-    sentence = f"In {quoted([name])}, dates outside the years 1 to 9999 count as missing: {rows}."
+    rows = np.flatnonzero(far)
+    sentence = later_n(
+        "In {column}, a date outside the years 1 to 9999 counts as missing: row {rows}.",
+        "In {column}, dates outside the years 1 to 9999 count as missing: rows {rows}.",
+        len(rows),
+        column=quote(name),
+        rows=numbered(rows),
+    )
     choices.append(Choice(sentence, lossy=True))
     return np.where(far, np.datetime64("NaT", "us"), dates)
 
@@ -160,12 +172,9 @@ def _without_unanswered(
     gaps = [] if is_factor else unanswered(codes, labels)
     if not gaps:
         return values
-    honoured = options.declared_missing is not False
     pairs = quoted(f"{_code(code)} = {tidy(labels[code])}" for code in gaps)
-    outcome = "Those cells count as missing." if honoured else "Those values are kept."
-    sentence = f"In {quoted([variable.name])}, some codes stand for no answer: {pairs}. {outcome}"
-    choices.append(Choice(sentence, "declared_missing", honoured, (True, False), lossy=honoured))
-    return values.mask(values.isin(gaps)) if honoured else values
+    sentence = later("In {column}, some codes stand for no answer: {texts}.", column=quote(variable.name), texts=pairs)
+    return _masked(values, values.isin(gaps).to_numpy(), sentence, options, choices)
 
 
 def _without_declared(variable: Variable, options: ReadOptions, choices: list[Choice]) -> pd.Series:
@@ -175,12 +184,17 @@ def _without_declared(variable: Variable, options: ReadOptions, choices: list[Ch
         declared |= (values == low if low == high else values.between(low, high)).to_numpy()
     if not declared.any():
         return values
-    honoured = options.declared_missing is not False
     codes = quoted(_code(code) for code in values[declared].unique())
-    outcome = "those cells count as missing" if honoured else "those values are kept"
-    sentence = f"The file declares {codes} as missing in {quoted([variable.name])}: {outcome}."
-    choices.append(Choice(sentence, "declared_missing", honoured, (True, False), lossy=honoured))
-    return values.mask(declared) if honoured else values
+    sentence = later("The file declares {texts} as missing in {column}.", texts=codes, column=quote(variable.name))
+    return _masked(values, declared, sentence, options, choices)
+
+
+def _masked(values: pd.Series, gaps: Mask, reason: Message, options: ReadOptions, choices: list[Choice]) -> pd.Series:
+    """With the gaps that the file marks, unless the user keeps those values."""
+    honoured = options.declared_missing is not False
+    outcome = later("Those cells count as missing.") if honoured else later("Those values are kept.")
+    choices.append(Choice(reason, "declared_missing", honoured, (True, False), lossy=honoured, sequel=outcome))
+    return values.mask(gaps) if honoured else values
 
 
 def _code(code: Any) -> str:
@@ -198,7 +212,11 @@ def _labelled(variable: Variable, values: pd.Series, forced: bool, choices: list
         return values
     if not all(labels) and not forced and values.dtype.kind in "iuf":
         pairs = quoted(f"{_code(code)} = {label}" for code, label in zip(codes, labels, strict=True) if label)
-        sentence = f"{quoted([name])} is read as numbers, since only some of its values have labels: {pairs}."
+        sentence = later(
+            "{column} is read as numbers, since only some of its values have labels: {texts}.",
+            column=quote(name),
+            texts=pairs,
+        )
         choices.append(Choice(sentence, "types", "number", TYPES, name))
         return values
     repeated = pd.Index(labels).duplicated(keep=False)
@@ -206,7 +224,8 @@ def _labelled(variable: Variable, values: pd.Series, forced: bool, choices: list
         f"{label} ({_code(code)})" if label and again else label or _code(code)
         for code, label, again in zip(codes, labels, repeated, strict=True)
     ]
-    choices.append(Choice(f"{quoted([name])} is read by its value labels.", "types", "text", TYPES, name, routine=True))
+    sentence = later("{column} is read by its value labels.", column=quote(name))
+    choices.append(Choice(sentence, "types", "text", TYPES, name, routine=True))
     return pd.Series(pd.Categorical.from_codes(pd.Index(codes).get_indexer(values), levels))
 
 

@@ -7,10 +7,12 @@ import chardet
 import clevercsv
 
 from ...errors import HatmatrixError
-from ..grid import Grid, Progress, quoted
+from ...text import later, tr
+from ..grid import CellGrid, Progress
 from ..options import ENCODINGS, ONE_COLUMN, SEPARATORS, AmbiguityError, Choice, ReadOptions
+from ..quoting import quote
 from ..size import check_size
-from .long_text import regular_grid
+from .long_text import rectangular_grid
 from .splitting import HEAD, Line, Splitter, ragged_grid
 
 SAMPLE = 4096  # clevercsv is slow on more
@@ -18,21 +20,27 @@ SAMPLE_LINES, LONGEST_SAMPLE = 6, 2**17
 UNICODE = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-8", "utf-16")
 # The languages for which Windows saves in each. A few accented letters cannot tell one from another.
 CODE_PAGES = {
-    "cp1252": "ca da de en es eu fi fr ga gl id is it nb nl nn no pt sv",
-    "cp1250": "bs cs hr hu pl ro sk sl sq",
-    "cp1251": "be bg mk ru uk",
+    "cp1252": "ca da de en es eu fi fr ga gl id is it nb nl nn no pt sv",  # not translated
+    "cp1250": "bs cs hr hu pl ro sk sl sq",  # not translated
+    "cp1251": "be bg mk ru uk",  # not translated
 }
-SEVERAL = "The columns could be separated in several ways.", "Choose one.", "separator", SEPARATORS
-SEPARATOR_NAMES = dict(zip(SEPARATORS, ("commas", "semicolons", "tabs", "bars", "spaces"), strict=True))
+SEVERAL = later("The columns could be separated in several ways."), later("Choose one."), "separator", SEPARATORS
+SEPARATED = {
+    ",": later("Columns are separated by commas."),
+    ";": later("Columns are separated by semicolons."),
+    "\t": later("Columns are separated by tabs."),
+    " ": later("Columns are separated by spaces."),
+    ONE_COLUMN: later("The file has one column."),
+}
 
 
 def read_delimited(
     content: bytes, suffix: str, options: ReadOptions, choices: list[Choice], progress: Progress
-) -> Grid:
+) -> CellGrid:
     data = _as_utf8(content, options, choices)
     sample = _sample(data, options).decode(errors="ignore").replace("\0", "")
     if re.match(r"\s*<(!doctype|html|table|\?xml|meta)", sample, re.IGNORECASE):
-        raise HatmatrixError("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV.")
+        raise HatmatrixError(tr("The file is a web page. Open it in a spreadsheet, and save it as xlsx or CSV."))
     given = options.separator or ("\t" if suffix in (".tsv", ".tab") and options.rules > 1 else None)
     dialect = clevercsv.Detector().detect(sample, given or SEPARATORS)
     if dialect is None and given is None:
@@ -41,20 +49,19 @@ def read_delimited(
     escape = "\\" if dialect and dialect.escapechar == "\\" else None
     splitter = Splitter(data, separator, escape)
     head = list(islice(splitter, HEAD))
-    named = SEPARATOR_NAMES.get(separator, f'"{separator}"')
     known = tuple(dict.fromkeys([*SEPARATORS, ONE_COLUMN, separator]))
     # A few lines like "170,5;65,2" under "height, cm;weight, kg" split evenly at commas too.
     unsplit = [re.search(r"\S *[;\t] *\S", ",".join(line)) for line in head if line]
     if not given and options.rules > 1 and unsplit and all(unsplit):
         raise AmbiguityError(*SEVERAL)
-    sentence = "The file has one column." if separator == ONE_COLUMN else f"Columns are separated by {named}."
+    sentence = SEPARATED.get(separator) or later('Columns are separated by "{separator}".', separator=separator)
     choices.append(Choice(sentence, "separator", separator, known, routine=True))
     if _lacks_first_name(head, sample, separator):
         head[0].insert(0, "")
-        sentence = "The header is one name short, as R writes it, so the first column is read as row names."
+        sentence = later("The header is one name short, as R writes it, so the first column is read as row names.")
         choices.append(Choice(sentence, routine=sample.startswith('"')))
     check_size(splitter.most_lines, max(map(len, head), default=0))
-    if len(head) == HEAD and not escape and (grid := regular_grid(head, splitter, options, progress)):
+    if len(head) == HEAD and not escape and (grid := rectangular_grid(head, splitter, options, progress)):
         return grid
     return ragged_grid(head, splitter, progress)
 
@@ -76,20 +83,20 @@ def _as_utf8(content: bytes, options: ReadOptions, choices: list[Choice]) -> byt
         options.encoding
         or chardet.detect(content, max_bytes=examined, include_encodings=offered, compat_names=False)["encoding"]
     )
-    question = "Save it as CSV in UTF-8, or choose its encoding.", "encoding", ENCODINGS
+    question = later("Save it as CSV in UTF-8, or choose its encoding."), "encoding", ENCODINGS
     if encoding is None:
-        raise AmbiguityError("The file does not look like text.", *question)
+        raise AmbiguityError(later("The file does not look like text."), *question)
     try:
         data = content if encoding == "ascii" and is_ascii else content.decode(encoding).encode()
     except (UnicodeError, LookupError):
-        raise AmbiguityError(f"The file is not {encoding} text.", *question) from None
+        raise AmbiguityError(later("The file is not {encoding} text.", encoding=encoding), *question) from None
     shown = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
     guessed = options.encoding is None and encoding.startswith("cp") and not is_ascii
-    sentence = f"The text is read as {shown}."
-    if guessed and (word := _telling_word(data, encoding)):
-        sentence += f" Check that accented letters look right, as in {quoted([word])}."
+    sentence = later("The text is read as {encoding}.", encoding=shown)
+    word = _telling_word(data, encoding) if guessed else ""
+    check = later("Check that accented letters look right, as in {example}.", example=quote(word)) if word else None
     known = tuple(dict.fromkeys([*ENCODINGS, shown]))
-    choices.append(Choice(sentence, "encoding", shown, known, lossy=guessed, routine=not guessed))
+    choices.append(Choice(sentence, "encoding", shown, known, lossy=guessed, routine=not guessed, sequel=check))
     return data.removeprefix(b"\xef\xbb\xbf")
 
 

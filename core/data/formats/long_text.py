@@ -12,7 +12,7 @@ from pyarrow import csv
 
 from ...errors import HatmatrixError
 from ..cells.numerals import plain_columns
-from ..grid import Cells, Grid, Progress
+from ..grid import CellGrid, Cells, Progress
 from ..options import ReadOptions
 from .splitting import HEAD, Line, Splitter
 
@@ -20,11 +20,12 @@ BLOCK_BYTES = 2**21
 FOOT = 30  # lines that are split as text, as the head is, since totals and notes are among them
 
 
-def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progress: Progress) -> Grid | None:
+def rectangular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progress: Progress) -> CellGrid | None:
     """The same grid as `ragged_grid`, many times faster. None if the lines below the head need the splitter."""
     separator, width = rest.separator, max(map(len, head))
     # pyarrow does not skip the spaces that begin a field.
-    padded = (b"  ", b"\n ") if separator == " " else (f'{separator} "'.encode(), b'\n "') * rest.has_quotes
+    before_quotes = (f'{separator} "'.encode(), b'\n "') if rest.has_quotes else ()
+    padded = (b"  ", b"\n ") if separator == " " else before_quotes
     if len(head[-1]) != width or any(rest.data.find(text, rest.offset - 1) >= 0 for text in padded):
         return None
     stop, foot = _foot(rest)
@@ -37,7 +38,7 @@ def regular_grid(head: list[Line], rest: Splitter, options: ReadOptions, progres
             columns = _columns(tops, ends, rest, stop, types, decimal, progress)
             fields = np.full(len(columns[0]), width, np.int32)
             fields[:HEAD], fields[len(fields) - len(foot) :] = list(map(len, head)), list(map(len, foot))
-            return Grid(columns, fields, separator)
+            return CellGrid(columns, fields, separator)
     return None
 
 

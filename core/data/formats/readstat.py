@@ -11,7 +11,7 @@ import pyreadstat
 from ... import limits
 from ..options import ReadOptions
 from ..size import check_size
-from .declared import SECONDS_A_DAY, Variable, moments
+from .declared import SECONDS_A_DAY, Variable, datetimes
 
 READERS = {".zsav": "sav", ".xpt": "xport"}  # the others go by their suffix
 
@@ -52,7 +52,7 @@ def read_statistical(content: bytes, suffix: str, options: ReadOptions) -> list[
     reader = getattr(pyreadstat, f"read_{kind}")
     settings: dict[str, Any] = {"encoding": options.encoding} if options.encoding and kind != "por" else {}
     if kind == "sav":
-        settings["user_missing"] = True  # left to `stored`, which tells the user
+        settings["user_missing"] = True  # left to `declared`, which tells the user
     _, meta = reader(BytesIO(content), metadataonly=True, **settings)
     check_size(meta.number_rows or 0, meta.number_columns)
     if not meta.number_rows:  # some files do not say
@@ -85,9 +85,9 @@ def _times(counts: pd.Series, unit: str, origin: str | None) -> pd.Series:
     if origin is None:
         return counts * SECONDS[unit] / SECONDS_A_DAY
     if unit in SECONDS:
-        return moments(counts * SECONDS[unit], origin)
+        return datetimes(counts * SECONDS[unit], origin)
     # Stata's year has 52 weeks, of which the last is longer.
     months, days = (counts // 52 * 12, counts % 52 * 7) if unit == "W" else (counts * MONTHS[unit], counts * 0)
     start = np.datetime64(origin, "M")
     firsts = (start + months.clip(-1e6, 1e6).to_numpy().astype("m8[M]")).astype("M8[D]")
-    return moments(((firsts - start) / np.timedelta64(1, "D") + days) * SECONDS_A_DAY, origin)
+    return datetimes(((firsts - start) / np.timedelta64(1, "D") + days) * SECONDS_A_DAY, origin)

@@ -13,11 +13,11 @@ import pandas as pd
 from rdata.parser import CharFlags, RData, RObject, RObjectType
 
 from ...errors import HatmatrixError, unknown
-from ...text import tr
-from ..grid import quoted
+from ...text import later, tr
 from ..options import ENCODINGS, AmbiguityError, Choice, ReadOptions
+from ..quoting import quote, quoted
 from ..size import check_size
-from .declared import SECONDS_A_DAY, Variable, moments
+from .declared import SECONDS_A_DAY, Variable, datetimes
 from .robjects import NUMERIC, pairs, parse, written
 
 ATTRIBUTES = {"class", "names", "row.names", "levels", "label", "labels", "na_values", "na_range", "units", "tzone"}
@@ -30,8 +30,8 @@ def read_r(content: bytes, options: ReadOptions, choices: list[Choice]) -> list[
     try:
         return _variables(frame, encoding, options, choices)
     except (UnicodeError, LookupError):
-        cause = f"The text in the file is not {encoding}."
-        raise AmbiguityError(cause, "Choose its encoding.", "encoding", ENCODINGS) from None
+        cause = later("The file is not {encoding} text.", encoding=encoding)
+        raise AmbiguityError(cause, later("Choose its encoding."), "encoding", ENCODINGS) from None
 
 
 def frame_alone(content: bytes, options: ReadOptions) -> bytes:
@@ -43,12 +43,12 @@ def _frame(content: bytes, options: ReadOptions, choices: list[Choice]) -> tuple
     parsed, objects = parse(content, options.rules)
     frames = {name: each for name, each in objects.items() if "data.frame" in _attribute(each, "class", "latin-1")}
     if not frames:
-        raise HatmatrixError("The file holds no data frame. In R, save as.data.frame() of the data.")
+        raise HatmatrixError(tr("The file holds no data frame. In R, save as.data.frame() of the data."))
     if options.sheet is not None and options.sheet not in frames:
         raise unknown(tr('There is no data frame "{name}".', name=options.sheet), options.sheet, frames)
     name = options.sheet or next(iter(frames))
     if len(frames) > 1:
-        sentence = f"The data frame {quoted([name])} is read, of {len(frames)}."
+        sentence = later("The data frame {name} is read, of {total}.", name=quote(name), total=len(frames))
         choices.append(Choice(sentence, "sheet", name, tuple(frames)))
     return parsed, name, frames[name]
 
@@ -90,7 +90,8 @@ def _variables(frame: RObject, encoding: str, options: ReadOptions, choices: lis
         else:
             skipped.append(name)
     if skipped:
-        choices.append(Choice(f"Columns that hold lists or matrices are left out: {quoted(skipped)}.", lossy=True))
+        sentence = later("Columns that hold lists or matrices are left out: {columns}.", columns=quoted(skipped))
+        choices.append(Choice(sentence, lossy=True))
     return variables
 
 
@@ -102,8 +103,10 @@ def _variable(name: str, vector: RObject, values: pd.Series, encoding: str) -> V
     if "factor" in classes:
         levels = [level or "" for level in _attribute(vector, "levels", encoding)]
         values = pd.Series(pd.Categorical.from_codes(values.fillna(0).astype(int) - 1, levels))
-    elif "Date" in classes or "POSIXct" in classes:
-        values = moments(values * (SECONDS_A_DAY if "Date" in classes else 1))
+    elif "Date" in classes:  # not translated
+        values = datetimes(values * SECONDS_A_DAY)
+    elif "POSIXct" in classes:
+        values = datetimes(values)
     elif vector.info.type == RObjectType.LGL:
         values = values.map({0: "FALSE", 1: "TRUE"})
     # The haven package keeps what SPSS and Stata declared.
@@ -129,6 +132,8 @@ def _timed(variable: Variable, vector: RObject, encoding: str, choices: list[Cho
     are_midnights = 0 < len(offsets) <= 2 and np.ptp(offsets) in (0, 1) and not (offsets % 0.25).any()
     if not (are_midnights and offsets.any() and days.nunique() == values.nunique()):
         return variable
-    sentence = f"{quoted([variable.name])} has one time of day and names no time zone. It is read as calendar days."
+    sentence = later(
+        "{column} has one time of day and names no time zone. It is read as calendar days.", column=quote(variable.name)
+    )
     choices.append(Choice(sentence, lossy=True))
     return replace(variable, values=days)

@@ -15,6 +15,7 @@ from rdata.parser._parser import BYTECODE_SPECIAL_SET
 from rdata.parser._xdr import ParserXDR
 
 from ...errors import HatmatrixError
+from ...text import tr
 from ..size import check_size, check_unpacked
 
 PACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
@@ -71,8 +72,10 @@ def parse(content: bytes, rules: int) -> tuple[RData, dict[str, RObject]]:
         if isinstance(error, HatmatrixError):
             raise
         raise HatmatrixError(
-            "The file holds an R object that cannot be read here, or is damaged. "
-            "In R, save the data frame alone with saveRDS(), or with write.csv()."
+            tr(
+                "The file is damaged, or holds an R object that cannot be read. "
+                "In R, save the data frame alone with saveRDS() or write.csv()."
+            )
         ) from error
     return parsed, pairs(parsed.object) if is_workspace else {"": parsed.object}
 

@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...text import later
 from ..cells import dates
-from ..grid import Cells, groups, matches, quoted
+from ..grid import Cells, groups, matches
 from ..options import AmbiguityError, Choice, ReadOptions
+from ..quoting import quote, quoted
 
 UNCALCULATED = "#UNCALCULATED!"  # has the form of a spreadsheet's errors, so it can count as a gap
 STORED_DATE = r"(\d{4})-(\d\d)-(\d\d)(T.*)?"
@@ -17,12 +19,17 @@ TYPED_DATE = r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]\d\d(?:\d\d)?(?: .*)?"
 
 class UncalculatedError(AmbiguityError):
     def __init__(self, names: list[str]) -> None:
-        cause = f"The formulas in {quoted(names)} were never calculated, so the file does not hold their results."
-        super().__init__(cause, "Open it in Excel and save it, or count those cells as gaps.", "missing", (True,))
+        cause = later(
+            "The formulas in {columns} were never calculated, so the file does not hold their results.",
+            columns=quoted(names),
+        )
+        super().__init__(
+            cause, later("Open it in Excel and save it, or count those cells as gaps."), "missing", (True,)
+        )
         self.question = replace(self.question, key=UNCALCULATED)
 
     def naming(self, option: str) -> str:
-        return f"{self.question.sentence} For gaps, set the option {option} to {UNCALCULATED!r}."
+        return f"{self.question.sentence} For gaps, set the option {option} to {UNCALCULATED!r}."  # not translated
 
 
 def mended(columns: dict[str, Cells], options: ReadOptions, choices: list[Choice]) -> dict[str, Cells]:
@@ -44,19 +51,25 @@ def _unswapped(name: str, cells: Cells, options: ReadOptions, choices: list[Choi
     if (days > 12).any() or not ((a > 12).all() or (b > 12).all()) or swapped.equals(text):
         return cells
     swap = options.swap_dates if options.rules > 1 else bool(options.swap_dates)
-    column, example = quoted([name]), text.filter(typed)[0]
+    cause = later(
+        "In {column}, the spreadsheet left dates such as {example} as text.",
+        column=quote(name),
+        example=quote(text.filter(typed)[0]),
+    )
     if swap is None and not (swap := _in_order(swapped, options) and not _in_order(text, options)):
-        cause = f'In {column}, the spreadsheet left dates such as "{example}" as text.'
-        advice = "It may have swapped day and month in the others. Choose whether to swap them back."
+        advice = later("It may have swapped day and month in the others. Choose whether to swap them back.")
         raise AmbiguityError(cause, advice, "swap_dates", (True, False))
-    outcome = "Day and month are swapped back in the others." if swap else "The others are read as it stored them."
-    sentence = f'In {column}, the spreadsheet left dates such as "{example}" as text. {outcome}'
-    choices.append(Choice(sentence, "swap_dates", swap, (True, False), lossy=swap))
+    outcome = (
+        later("Day and month are swapped back in the others.")
+        if swap
+        else later("The others are read as it stored them.")
+    )
+    choices.append(Choice(cause, "swap_dates", swap, (True, False), lossy=swap, sequel=outcome))
     return replace(cells, text=swapped) if swap else cells
 
 
 def _in_order(text: pa.Array, options: ReadOptions) -> bool:
     """Whether the dates run one way, and are too many to do so by chance."""
     readings = dates.scan(text, options).readings.values()
-    steps = [np.diff(moments[~np.isnat(moments)].view(np.int64)) for moments in readings]
+    steps = [np.diff(datetimes[~np.isnat(datetimes)].view(np.int64)) for datetimes in readings]
     return any(len(each) >= 5 and ((each >= 0).all() or (each <= 0).all()) for each in steps)

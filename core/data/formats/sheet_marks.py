@@ -44,7 +44,7 @@ def _of_xlsx(archive: ZipFile, sheet: str) -> Marks:
     entry = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == sheet)
     link = next(value for key, value in entry.attrib.items() if key.endswith("}id"))
     links = ElementTree.fromstring(archive.read(member("workbook.xml.rels")))
-    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)  # not translated
     # A program that cannot calculate stores 0 for every formula, and asks Excel to calculate on opening.
     zeros_are_stand_ins = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
     marks, zeros = Marks(), []

@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from ...errors import HatmatrixError
 from ...lazy import cached_property
-from ..grid import BATCH_CELLS, Cells, Grid, Progress
+from ...text import tr
+from ..grid import BATCH_CELLS, CellGrid, Cells, Progress
 from ..size import check_size
 
 HEAD = 300  # lines that are always split as text, since titles and the header are among them
@@ -56,13 +57,15 @@ class Splitter:
                 next(csv.reader(self.source, strict=True, **self.format))
         except csv.Error:
             raise HatmatrixError(
-                f"Line {self.count} has a quote that is never closed, or a cell too long to read. "
-                "Correct it in the file."
+                tr(
+                    "Line {line} has a quote that is never closed, or a cell too long to read. Correct it in the file.",
+                    line=str(self.count),
+                )
             ) from None
         return line
 
 
-def ragged_grid(head: list[Line], rest: Splitter, progress: Progress) -> Grid:
+def ragged_grid(head: list[Line], rest: Splitter, progress: Progress) -> CellGrid:
     """Takes lines of any length, and pads the short ones."""
     chunks: list[list[pa.Array]] = []
     fields: list[int] = []
@@ -78,7 +81,7 @@ def ragged_grid(head: list[Line], rest: Splitter, progress: Progress) -> Grid:
         progress(rest.offset / len(rest.data))
         batch = list(islice(rest, max(HEAD, BATCH_CELLS // max(width, 1))))
     columns = [Cells.of(pa.concat_arrays(chunks.pop(0))) for _ in range(len(chunks))]
-    return Grid(columns, np.array(fields, np.int32), rest.separator)
+    return CellGrid(columns, np.array(fields, np.int32), rest.separator)
 
 
 def _count(data: bytes, byte: bytes) -> int:

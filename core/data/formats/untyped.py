@@ -9,12 +9,12 @@ import pandas as pd
 from ...columns import kind
 from ...errors import HatmatrixError
 from ..cells.kinds import typed_columns
-from ..grid import Cells, Grid
+from ..grid import CellGrid, Cells
 from ..layout.cut import EMPTY, cut
 from ..layout.names import unique_names
 from ..options import Choice, ReadOptions
 from ..read import Reading, open_file
-from .declared import Variable, stored_columns
+from .declared import Variable, declared_columns
 
 TYPE_OF_KIND = {"number": "number", "date": "date", "category": "text"}
 
@@ -28,12 +28,12 @@ class Untyped:
 
 def read_untyped(content: bytes, name: str, options: ReadOptions) -> Untyped:
     if not content or content.isspace():
-        raise HatmatrixError(EMPTY)
+        raise HatmatrixError(str(EMPTY))
     choices: list[Choice] = []
     # Asking for a column as text keeps a long file's numbers from being parsed as it is split.
     grid = open_file(content, name, replace(options, types=(("", "text"),)), choices, lambda _: None)
-    if not isinstance(grid, Grid):
-        return _stored(grid, choices)
+    if not isinstance(grid, CellGrid):
+        return _declared(grid, choices)
     layout = cut(grid, options, choices)
     start = next(int(choice.value or 0) for choice in choices if choice.option == "header_row")
     rows = pd.RangeIndex(1, layout.lines[-1] + 2 - start)
@@ -55,16 +55,16 @@ def read_untyped(content: bytes, name: str, options: ReadOptions) -> Untyped:
     return Untyped(pd.DataFrame({each: _text(body[j]) for j, each in names.items()}, rows), list(layout.columns), typed)
 
 
-def _stored(variables: list[Variable], choices: list[Choice]) -> Untyped:
+def _declared(variables: list[Variable], choices: list[Choice]) -> Untyped:
     names = unique_names(dict(enumerate(each.name for each in variables)), []).values()
     named = {name: replace(each, name=name) for name, each in zip(names, variables, strict=True)}
     cells = pd.DataFrame({name: each.values.array for name, each in named.items()})
     if cells.empty:
-        raise HatmatrixError(EMPTY)
+        raise HatmatrixError(str(EMPTY))
     cells.index += 1
 
     def table(options: ReadOptions, wanted: dict[str, str], made: list[Choice]) -> pd.DataFrame:
-        values = stored_columns([named[name] for name in wanted], options, made)[0] if wanted else {}
+        values = declared_columns([named[name] for name in wanted], options, made)[0] if wanted else {}
         return pd.DataFrame(values).set_axis(cells.index) if values else cells[[]]
 
     def typed(options: ReadOptions) -> Reading:

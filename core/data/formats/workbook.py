@@ -23,9 +23,10 @@ from python_calamine import (
 )
 
 from ...errors import HatmatrixError, unknown
-from ...text import tr
-from ..grid import BATCH_CELLS, Cells, Grid, Progress, matches, numbered, quoted
+from ...text import later, later_n, tr
+from ..grid import BATCH_CELLS, CellGrid, Cells, Progress, matches
 from ..options import Choice, ReadOptions
+from ..quoting import numbered, quote, quoted
 from ..size import check_size
 from .sheet_faults import UNCALCULATED
 from .sheet_marks import Marks, sheet_marks
@@ -35,17 +36,17 @@ DAY = timedelta(days=1)
 DAY_ZERO = datetime(1899, 12, 31)
 
 
-def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> Grid:
+def read_workbook(content: bytes, options: ReadOptions, choices: list[Choice], progress: Progress) -> CellGrid:
     is_zipped = content.startswith(b"PK")
     has_merges = check_archive(content) if is_zipped else True
     try:
         sheet, names = _sheet(content, options, has_merges)
     except CalamineError:
         sheet, names = _sheet(_repacked(content), options, has_merges)
-    sentence = f"The sheet {quoted([sheet.name])} is read" + f", of {len(names)}" * (len(names) > 1)
-    choices.append(Choice(f"{sentence}.", "sheet", sheet.name, names, routine=len(names) == 1))
+    sentence = later("The sheet {name} is read, of {total}.", name=quote(sheet.name), total=len(names))
+    choices.append(Choice(sentence, "sheet", sheet.name, names, routine=len(names) == 1))
     if sheet.start is None:
-        raise HatmatrixError(f"The sheet {quoted([sheet.name])} is empty. Choose another sheet or file.")
+        raise HatmatrixError(tr("The sheet {name} is empty. Choose another sheet or file.", name=quote(sheet.name)))
     marks = sheet_marks(content, sheet.name) if is_zipped and options.rules > 1 else Marks()
     columns = _columns(sheet, marks, options, progress)
     for j in marks.percentages.keys() & columns.keys():
@@ -61,7 +62,7 @@ def _sheet(content: bytes, options: ReadOptions, has_merges: bool) -> tuple[Cala
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
     except PasswordError:
-        raise HatmatrixError("The workbook has a password. Save a copy without one.") from None
+        raise HatmatrixError(tr("The workbook has a password. Save a copy without one.")) from None
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     if options.sheet is not None and options.sheet not in names:
@@ -169,11 +170,11 @@ def _as_shown(cells: Cells, rows: list[int]) -> Cells:
     return Cells.of(_spread(parts, len(cells)), np.where(shown, np.nan, cells.numbers))
 
 
-def _grid(columns: dict[int, Cells], left: int) -> Grid:
+def _grid(columns: dict[int, Cells], left: int) -> CellGrid:
     """A run of empty columns becomes one."""
     empty = Cells.of(pa.nulls(len(next(iter(columns.values()), ""))))
     places = sorted({left, *columns, *(j + 1 for j in list(columns)[:-1])})
-    return Grid([columns.get(j, empty) for j in places], places=[j - left for j in places])
+    return CellGrid([columns.get(j, empty) for j in places], places=[j - left for j in places])
 
 
 def _note_hidden(columns: dict[int, Cells], marks: Marks, choices: list[Choice]) -> None:
@@ -183,11 +184,17 @@ def _note_hidden(columns: dict[int, Cells], marks: Marks, choices: list[Choice])
         for span in marks.hidden_rows:
             hidden[span.start : span.stop] = True
         if len(lines := np.flatnonzero(hidden & filled)):
-            sentence = f"Rows that the sheet hides or filters out are read too: {numbered('line', lines)}."
+            sentence = later_n(
+                "A row that the sheet hides or filters out is read too: line {lines}.",
+                "Rows that the sheet hides or filters out are read too: lines {lines}.",
+                len(lines),
+                lines=numbered(lines),
+            )
             choices.append(Choice(sentence, lossy=True))
     if places := [j for j in columns if any(j in span for span in marks.hidden_columns)]:
         tops = (next(filter(None, columns[j].strings()), "") for j in places[:20])
-        choices.append(Choice(f"Columns that the sheet hides are read too: {quoted(tops)}.", lossy=True))
+        sentence = later("Columns that the sheet hides are read too: {columns}.", columns=quoted(tops))
+        choices.append(Choice(sentence, lossy=True))
 
 
 def _unmerge(columns: dict[int, Cells], ranges: Sequence[Any], choices: list[Choice]) -> None:
@@ -203,4 +210,4 @@ def _unmerge(columns: dict[int, Cells], ranges: Sequence[Any], choices: list[Cho
         text = _spread([(cells.at, cells.text)], len(cells))
         columns[j] = Cells.of(text.take(source), cells.numbers[source])
     if sources:
-        choices.append(Choice("A cell that is merged down a column gives its value to each of its rows."))
+        choices.append(Choice(later("A cell that is merged down a column gives its value to each of its rows.")))

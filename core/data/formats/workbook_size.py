@@ -11,6 +11,7 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from ...errors import HatmatrixError
+from ...text import tr
 from ..size import check_size, check_unpacked
 
 CHUNK = 2**22
@@ -25,7 +26,9 @@ def check_archive(content: bytes) -> bool:
         check_unpacked(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
         if "content.xml" not in names and not any(name.lower().endswith("workbook.xml") for name in names):
-            raise HatmatrixError("The file is an archive, but no xlsx or ods workbook. Unpack it, or save it as one.")
+            raise HatmatrixError(
+                tr("The file is an archive, but no xlsx or ods workbook. Unpack it, or save it as one.")
+            )
         for name in names:
             if name.lower().endswith(".xml"):
                 with archive.open(name) as part:
@@ -36,8 +39,12 @@ def check_archive(content: bytes) -> bool:
 def _check_span(rows: int, columns: int, cells: int) -> None:
     if rows * columns > max(SPARSE_CELLS, 100 * cells):
         raise HatmatrixError(
-            f"A sheet reaches to row {rows:,} and column {columns:,}, but is nearly empty. "
-            "Delete the stray cells far from the table, or copy the table to a new workbook."
+            tr(
+                "A sheet reaches to row {row} and column {column}, but is nearly empty. "
+                "Delete the stray cells, or copy the table to a new workbook.",
+                row=rows,
+                column=columns,
+            )
         )
     check_size(rows, columns)
 

@@ -8,15 +8,17 @@ import pyarrow.compute as pc
 
 from ...columns import counts_rows
 from ...errors import HatmatrixError
+from ...text import later, later_n, tr
 from ..cells.labels import tidy
-from ..grid import Cells, Grid, Mask, Positions, matches, numbered, quoted
+from ..grid import CellGrid, Cells, Mask, Positions, matches
 from ..options import Choice, ReadOptions
+from ..quoting import numbered, quote, quoted
 from .header import Line, Profile, filled, find_header, first_wide, is_subheading, survey_rows
 from .lengths import check_lengths
 from .names import joined_header, unique_names
 
 WINDOW = 150  # lines searched for the header, and for footnotes
-EMPTY = "The file is empty. Check that it was saved or downloaded in full."
+EMPTY = later("The file is empty. Check that it was saved or downloaded in full.")
 CREDIT = re.compile(
     r"(?i)(?:sources?|not[ae]s?|font[ei]|fuentes?|quellen?|źródło|uwag[ai]|izvor|napomen[ae]|zdroj)\s*:"
 )
@@ -31,30 +33,38 @@ class Layout:
     lines: Positions  # where in the grid each row was
 
 
-def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
+def cut(grid: CellGrid, options: ReadOptions, choices: list[Choice]) -> Layout:
     is_filled = np.zeros(len(grid), bool)
     for cells in grid.columns:
         is_filled |= cells.filled()
         if is_filled.all():
             break
     if not is_filled.any():
-        raise HatmatrixError(EMPTY)
+        raise HatmatrixError(str(EMPTY))
     end = len(grid) - int(is_filled[::-1].argmax())
-    for what, line in ("header", options.header_row), ("first", options.first_row):
+    for line in options.header_row, options.first_row:
         if line and line > end:
-            raise HatmatrixError(f"The {what} row cannot be on line {line}: the file ends on line {end}.")
+            raise HatmatrixError(
+                tr("There is no line {line}: the file ends on line {end}.", line=str(line), end=str(end))
+            )
     header, start, profile = _top(grid, int(is_filled.argmax()), options, choices)
     stop = min(options.last_row or _end(grid, start, end, profile, choices), end)
     keep = is_filled[start:stop]
     if not keep.all():
         blank = np.flatnonzero(~keep) + start
-        choices.append(Choice(f"Empty lines are skipped: {numbered('line', blank)}."))
+        sentence = later_n(
+            "An empty line is skipped: line {lines}.",
+            "Empty lines are skipped: lines {lines}.",
+            len(blank),
+            lines=numbered(blank),
+        )
+        choices.append(Choice(sentence))
     names, units, labels = _names(grid, header, start, profile)
     body = [cells.between(start, stop) for cells in grid.columns]
     if header is not None and keep.any():
         keep &= ~_repeats(body, grid.lines(header, header + 1)[0], start, choices)
     if not keep.any():
-        raise HatmatrixError("The table has no rows of data under its header. Check the file and the rows chosen.")
+        raise HatmatrixError(tr("The table has no rows of data under its header. Check the file and the rows chosen."))
     lines = np.flatnonzero(keep) + start
     check_lengths(grid, header, lines, options, choices)
     body = body if keep.all() else [cells.rows(keep) for cells in body]
@@ -65,7 +75,7 @@ def cut(grid: Grid, options: ReadOptions, choices: list[Choice]) -> Layout:
     return Layout(columns, own_units, own_labels, lines)
 
 
-def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> tuple[int | None, int, Profile]:
+def _top(grid: CellGrid, top: int, options: ReadOptions, choices: list[Choice]) -> tuple[int | None, int, Profile]:
     """The header's line, if any, and the first line of data."""
     origin = options.header_row - 1 if options.header_row else top
     lines = grid.lines(origin, max(origin + 1, min(origin + WINDOW, options.last_row or len(grid))))
@@ -73,15 +83,18 @@ def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> t
     found = find_header(lines, profile) if options.header_row is None else 0 if options.header_row else None
     if found is None:
         header, start = None, origin + (first_wide(lines, profile) if options.header_row is None else 0)
-        sentence = f"There is no header: the data begins on line {options.first_row or start + 1}."
+        sentence = later(
+            "There is no header: the data begins on line {line}.", line=str(options.first_row or start + 1)
+        )
         choices.append(Choice(sentence, "header_row", 0, lossy=options.header_row is None))
     else:
         header, start = origin + found, origin + found + 1
-        sentence = f"The header is on line {start}." + " The lines above it are left out." * (header > top)
+        sentence = later("The header is on line {line}.", line=str(start))
+        above = later("The lines above it are left out.") if header > top else None
         # A title holds no data, but a line as wide as the table might.
         wide = any(2 * filled(line) > max(profile.width, 2) for line in lines[:found])
         lossy = wide and options.header_row is None
-        choices.append(Choice(sentence, "header_row", start, lossy=lossy, routine=header <= top))
+        choices.append(Choice(sentence, "header_row", start, lossy=lossy, routine=not above, sequel=above))
         if options.rules > 1 and options.first_row is None:
             start += survey_rows(lines[found + 1 : found + 3], profile)
         for line in lines[start - origin : found + 5] if options.first_row is None else ():
@@ -89,14 +102,21 @@ def _top(grid: Grid, top: int, options: ReadOptions, choices: list[Choice]) -> t
                 break
             start += 1
         if skipped := [i for i in range(header + 1, start) if any(lines[i - origin])]:
-            sentence = f"Units, questions or more headings, not data, are on {numbered('line', skipped)}."
+            sentence = later_n(
+                "Units, questions or more headings, not data, are on line {lines}.",
+                "Units, questions or more headings, not data, are on lines {lines}.",
+                len(skipped),
+                lines=numbered(skipped),
+            )
             choices.append(Choice(sentence, "first_row", start + 1, lossy=True))
     if options.first_row and header is not None and options.first_row <= header + 1:
-        raise HatmatrixError(f"The first row must be below the header, which is on line {header + 1}.")
+        raise HatmatrixError(
+            tr("The first row must be below the header, which is on line {line}.", line=str(header + 1))
+        )
     return header, options.first_row - 1 if options.first_row else start, profile
 
 
-def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choice]) -> int:
+def _end(grid: CellGrid, start: int, stop: int, profile: Profile, choices: list[Choice]) -> int:
     """Where the footnotes begin. A last row with a name and no values is no footnote."""
     origin = max(start, stop - WINDOW)
     lines, end = grid.lines(origin, stop), stop
@@ -120,12 +140,16 @@ def _end(grid: Grid, start: int, stop: int, profile: Profile, choices: list[Choi
     first = next(filter(None, lines[end - origin]))
     while not any(lines[end - origin - 1]) and end > origin + 1:
         end -= 1
-    sentence = f"The table ends on line {end}. The notes below it, from {quoted([first])} on, are left out."
+    sentence = later(
+        "The table ends on line {line}. The notes below it, from {text} on, are left out.",
+        line=str(end),
+        text=quote(first),
+    )
     choices.append(Choice(sentence, "last_row", end, lossy=True))
     return end
 
 
-def _names(grid: Grid, header: int | None, start: int, profile: Profile) -> tuple[list[str], list[str], list[str]]:
+def _names(grid: CellGrid, header: int | None, start: int, profile: Profile) -> tuple[list[str], list[str], list[str]]:
     """Each column's name, unit and label."""
     blank: Line = ("",) * len(grid.columns)
     if header is None:
@@ -149,7 +173,13 @@ def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice])
             here[cells.at] = pc.equal(cells.text, name)
             same &= here
     if same.any():
-        sentence = f"The header is repeated, and left out, on {numbered('line', np.flatnonzero(same) + start)}."
+        lines = np.flatnonzero(same) + start
+        sentence = later_n(
+            "The header is repeated, and left out, on line {lines}.",
+            "The header is repeated, and left out, on lines {lines}.",
+            len(lines),
+            lines=numbered(lines),
+        )
         choices.append(Choice(sentence, lossy=True))
     return same
 
@@ -157,9 +187,9 @@ def _repeats(body: list[Cells], header: Line, start: int, choices: list[Choice])
 def _kept_columns(body: list[Cells], names: list[str], header: int | None, choices: list[Choice]) -> list[int]:
     kept = [j for j, cells in enumerate(body) if len(cells.at) or cells.filled().any()]
     if empty := [names[j] for j in sorted(set(range(len(body))) - set(kept)) if names[j]]:
-        choices.append(Choice(f"Columns with no values are left out: {quoted(empty)}."))
+        choices.append(Choice(later("Columns with no values are left out: {columns}.", columns=quoted(empty))))
     if header is not None and len(kept) > 1 and not names[kept[0]] and _is_row_number(body[kept[0]]):
-        choices.append(Choice("The first column only numbers the rows, and is left out.", routine=True))
+        choices.append(Choice(later("The first column only numbers the rows, and is left out."), routine=True))
         del kept[0]
     return kept
 

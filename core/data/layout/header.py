@@ -24,7 +24,7 @@ SURE_RUN = 3  # this many rows of data under a header end the search
 LOST_RUN = 12  # and this many with none above mean that there is none
 
 
-class Kind(Enum):
+class CellKind(Enum):
     EMPTY = auto()
     GAP = auto()
     NUMBER = auto()
@@ -32,21 +32,21 @@ class Kind(Enum):
     WORD = auto()
 
 
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> CellKind:
     if not cell:
-        return Kind.EMPTY
+        return CellKind.EMPTY
     if len(cell) > 50:
-        return Kind.WORD
+        return CellKind.WORD
     if NUMBER.fullmatch(cell):
-        return Kind.NUMBER
-    return Kind.DATE if DATE.fullmatch(cell) else Kind.GAP if GAP.fullmatch(cell) else Kind.WORD
+        return CellKind.NUMBER
+    return CellKind.DATE if DATE.fullmatch(cell) else CellKind.GAP if GAP.fullmatch(cell) else CellKind.WORD
 
 
 @dataclass(frozen=True)
 class Profile:
     """What the columns hold, judged from the first lines."""
 
-    figures: dict[int, Kind]  # the columns of numbers or dates
+    figures: dict[int, CellKind]  # the columns of numbers or dates
     years: set[int]  # those of them that hold years
     width: int  # the columns in use
 
@@ -59,8 +59,10 @@ class Profile:
             width += any(column)
             kinds = [kind_of(cell) for cell in column]
             counts = Counter(kinds)
-            kind = Kind.NUMBER if counts[Kind.NUMBER] >= counts[Kind.DATE] else Kind.DATE
-            if counts[kind] and counts[kind] >= max(kinds[kinds.index(kind) :].count(Kind.WORD), counts[Kind.WORD] / 4):
+            kind = CellKind.NUMBER if counts[CellKind.NUMBER] >= counts[CellKind.DATE] else CellKind.DATE
+            if counts[kind] and counts[kind] >= max(
+                kinds[kinds.index(kind) :].count(CellKind.WORD), counts[CellKind.WORD] / 4
+            ):
                 figures[j] = kind
                 if sum(bool(YEAR.fullmatch(cell)) for cell in column) > max(1, counts[kind] / 2):
                     years.add(j)
@@ -75,8 +77,8 @@ class Profile:
         numbers = self.numbers(line)
         across = len(numbers) >= least_years and all(YEAR.fullmatch(line[j]) for j in numbers)
         across = across and 2 * len(self.years.intersection(numbers)) < len(numbers)
-        others = [j for j in self.figures if line[j] and kind_of(line[j]) not in (Kind.GAP, self.figures[j])]
-        return others + numbers * across
+        others = [j for j in self.figures if line[j] and kind_of(line[j]) not in (CellKind.GAP, self.figures[j])]
+        return others + numbers if across else others
 
     def is_data(self, line: Line) -> bool:
         return len(self.numbers(line)) > len(self.names(line)) // 2 and not self.is_naming(line)

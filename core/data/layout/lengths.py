@@ -3,12 +3,14 @@
 import numpy as np
 
 from ...errors import HatmatrixError
-from ..grid import Grid, Positions, numbered
+from ...text import later, later_n, trn
+from ..grid import CellGrid, Positions
 from ..options import ONE_COLUMN, SEPARATORS, AmbiguityError, Choice, ReadOptions
+from ..quoting import numbered
 
 
 def check_lengths(
-    grid: Grid, header: int | None, lines: Positions, options: ReadOptions, choices: list[Choice]
+    grid: CellGrid, header: int | None, lines: Positions, options: ReadOptions, choices: list[Choice]
 ) -> None:
     """`lines` are those of the data. A sheet has no fields to count."""
     if grid.fields is None:
@@ -23,22 +25,33 @@ def check_lengths(
         long = np.logical_or.reduce([cells.filled()[lines] for cells in grid.columns[width:]])
         if long.any():
             raise HatmatrixError(
-                f"The header on line {header + 1} has {width} fields, but there are more on "
-                f"{numbered('line', lines[long])}. Put quotes around values that hold the separator, "
-                "or choose another separator, header row or last row."
+                trn(
+                    "The header on line {line} has {fields} fields, but there are more on line {lines}. "
+                    "Quote values that hold the separator, or choose another separator, header or last line.",
+                    "The header on line {line} has {fields} fields, but there are more on lines {lines}. "
+                    "Quote values that hold the separator, or choose another separator, header or last line.",
+                    long.sum(),
+                    line=str(header + 1),
+                    fields=width,
+                    lines=numbered(lines[long]),
+                )
             )
     named = max((j + 1 for j, name in enumerate(grid.lines(header, header + 1)[0]) if name), default=0)
     short = fields < named
     if short.any() and grid.separator == " " and options.separator is None:
         raise _one_column()
     if short.any():
-        sentence = f"The last fields are lacking, and count as missing, on {numbered('line', lines[short])}."
+        sentence = later_n(
+            "The last fields are lacking, and count as missing, on line {lines}.",
+            "The last fields are lacking, and count as missing, on lines {lines}.",
+            int(short.sum()),
+            lines=numbered(lines[short]),
+        )
         choices.append(Choice(sentence, lossy=True))
 
 
 def _one_column() -> AmbiguityError:
     """The detector splits a single column at its decimal commas, or between its words."""
-    cause = "The lines do not split into equal numbers of columns."
-    return AmbiguityError(
-        cause, "Choose the separator, or none for one column.", "separator", (*SEPARATORS, ONE_COLUMN)
-    )
+    cause = later("The lines do not split into equal numbers of columns.")
+    advice = later("Choose the separator, or none for one column.")
+    return AmbiguityError(cause, advice, "separator", (*SEPARATORS, ONE_COLUMN))

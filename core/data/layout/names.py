@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from ...text import later
 from ..cells.labels import tidy
-from ..grid import quoted
 from ..options import Choice
+from ..quoting import quoted
 
 
 def joined_header(header: tuple[str, ...], above: tuple[str, ...], below: tuple[str, ...]) -> list[str]:
@@ -15,7 +16,7 @@ def joined_header(header: tuple[str, ...], above: tuple[str, ...], below: tuple[
     counts = Counter(header)
     grouped = len(set(groups) - {""}) > 1
     return [
-        f"{group} {name}" if name and counts[name] > 1 and grouped else name or under or over * grouped
+        f"{group} {name}" if name and counts[name] > 1 and grouped else name or under or (over if grouped else "")
         for name, group, over, under in zip(header, groups, above, below, strict=True)
     ]
 
@@ -36,7 +37,8 @@ def unique_names(names: dict[int, str], choices: list[Choice]) -> dict[int, str]
         taken.add(new)
         final[j] = new
     if empty:
-        choices.append(Choice(f"Columns without a name are called {quoted(empty)}.", routine=empty == ["column_1"]))
+        sentence = later("Columns without a name are called {columns}.", columns=quoted(empty))
+        choices.append(Choice(sentence, routine=empty == ["column_1"]))
     if repeated:
-        choices.append(Choice(f"Repeated column names are numbered: {quoted(repeated)}."))
+        choices.append(Choice(later("Repeated column names are numbered: {columns}.", columns=quoted(repeated))))
     return final

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...text import listing
-from ..grid import Cells, Floats, Mask, matches, quoted
+from ...text import later_n
+from ..grid import Cells, Floats, Mask, matches
 from ..options import Choice, ReadOptions
+from ..quoting import Listed, quote
 from .cut import Layout
 
 TOTAL = r"(?:sub|grand )?tota(?:l|ls|le|li|les|al)|sum|suma|summe|somma|razem|ogółem|ukupno|celkem|(?:ins)?gesamt"
@@ -17,7 +18,7 @@ AVERAGE = r"mean|average|promedio|średnia|prosjek|mittelwert|durchschnitt"
 LABEL = rf"(?i:(?:.{{0,30}}[ (])?(?:{TOTAL})(?:[ :,.)*].{{0,30}})?|(?:{AVERAGE}):?)"
 SHORT = r"(?i:tot[.:]?|tot\. .{1,30})"
 # These are ordinary levels too, as in alta, media, bassa: only a row's numbers can show that it is a summary.
-MEAN = r"(?i:(?:m[eé]dia|medie|valore medio|moyenne|avg)[.:]?)"
+MEAN = r"(?i:(?:m[eé]dia|medie|valore medio|moyenne|avg)[.:]?)"  # not translated
 STATISTIC = (
     r"(?i:(?:median[ae]?|min|max|(?:min|max|mass)im(?:um|o)|n|count"
     r"|s\.?d|st(?:d|andard)?\.? ?dev(?:iation)?|dev\.? ?st(?:d|andard)?)[.:]?)"
@@ -119,13 +120,18 @@ def flag_totals(layout: Layout, values: dict[str, Any], counted: Sums, choices: 
             labels |= _texts(cells, is_label)
     if labels:
         totals = tuple((row + 1, label) for row, label in sorted(labels.items()))
-        choices.append(Choice(f"Possible totals or averages are kept in {named(totals)}.", totals=totals))
+        sentence = later_n(
+            "A possible total or average is kept in row {rows}.",
+            "Possible totals or averages are kept in rows {rows}.",
+            len(totals),
+            rows=labelled_rows(totals),
+        )
+        choices.append(Choice(sentence, totals=totals))
 
 
-def named(totals: Sequence[tuple[int, str]]) -> str:
-    """'rows 3 ("North") and 8 ("South")'."""
-    rows = (f"{row} ({quoted([label])})" if label else row for row, label in totals)
-    return f"row{'s' * (len(totals) > 1)} {listing(rows, 3, len(totals))}"
+def labelled_rows(totals: Sequence[tuple[int, str]]) -> Listed:
+    """'3 ("North") and 8 ("South")'."""
+    return Listed(tuple(f"{row} ({quote(label)})" if label else str(row) for row, label in totals[:3]), len(totals))
 
 
 def _texts(cells: Cells, chosen: Mask) -> dict[int, str]:
