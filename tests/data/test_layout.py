@@ -171,7 +171,7 @@ def test_rows_can_be_chosen():
     ],
 )
 def test_rows_that_leave_no_table_are_refused(options):
-    with pytest.raises(HatmatrixError, match="no line|no rows|first row"):
+    with pytest.raises(HatmatrixError, match=r"no line|no rows|first row"):
         reading_of(HEADER + BODY, **options)
 
 
