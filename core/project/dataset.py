@@ -46,7 +46,7 @@ class Dataset:
     def __init__(self, source: Source, content: bytes, reading: Reading, fits: int) -> None:
         self.source, self.content, self.reading = source, content, reading
         # None of these refers back to `self`, so memory is freed without waiting for the collector.
-        self.prepared = lru_cache(4)(partial(apply_steps, reading.table))
+        self.prepared = lru_cache(3)(partial(apply_steps, reading.table))
         self.table = lru_cache(2)(partial(_table, self.prepared))
         self._fit = lru_cache(fits)(partial(_fitted, self.table))
         self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
