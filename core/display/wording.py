@@ -52,6 +52,9 @@ def aliased(fit: Fit, name: str) -> str:
         return tr("{name} has no coefficient, because it is zero in every row.", name=name)
     if not others:
         return tr("{name} has no coefficient, because it is the same in every row.", name=name)
+    if INTERCEPT in fit.aliased[name]:
+        # Translators: the last item of a list of columns, as in "x, z and a constant".
+        others.append(tr("a constant"))
     return tr("{name} has no coefficient, because it can be computed from {others}.", name=name, others=others)
 
 

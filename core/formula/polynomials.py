@@ -60,7 +60,10 @@ def polynomial(node: Expression) -> Polynomial:
 
 
 def orthonormal(x: Array, degree: int, known: Recurrence | None) -> tuple[list[Array], Recurrence]:
-    """p[k+1] = (x - a[k]) p[k] - (n[k] / n[k-1]) p[k-1], with n = |p|^2. Unless `known`, a and n come from x."""
+    """p[k+1] = (x - a[k]) p[k] - (n[k] / n[k-1]) p[k-1], with n = |p|^2. Unless `known`, a and n come from x.
+
+    This is Forsythe's (1957) three-term recurrence, which R's predict.poly uses too.
+    """
     mean, centres, norms = known or (float(np.mean(x)), [], [float(len(x))])
     x = x - mean
     basis = [np.zeros_like(x), np.ones_like(x)]

@@ -25,7 +25,15 @@ from .spec import Inference, Model, check_level
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """Names follow statsmodels, and values follow R."""
+    """Names follow statsmodels, and values follow R.
+
+    >>> from .lm import lm
+    >>> fit = lm("y ~ x", pd.DataFrame({"x": [1, 2, 3, 4], "y": [3, 4, 8, 9]}))
+    >>> round(fit.rsquared, 3)
+    0.931
+    >>> fit.predict(pd.DataFrame({"x": [5]}))["fit"].round(1).tolist()
+    [11.5]
+    """
 
     model: Model
     inference: Inference
@@ -228,17 +236,17 @@ class Fit:
         level = self.inference.level if level is None else check_level(level)
         return -float(special.stdtrit(self.covariance.df, (1 - level) / 2))
 
-    def estimable(self, combinations: Array) -> Array:
-        """Whether the data determine L b, for each row of L, although some coefficients are aliased."""
-        return aliasing.estimable(self, combinations)
-
-    def estimate(self, combinations: Array, are_data: bool = False) -> tuple[Array, Array]:
-        """L b and its standard error, for rows L over the design's columns; NaN where not estimable.
+    def estimable(self, combinations: Array, are_data: bool = False) -> Array:
+        """Whether the data determine L b, for each row of L, although some coefficients are aliased.
 
         Say if the rows `are_data`, as for predictions, and so may be rounded as the fitted ones are.
         """
+        return aliasing.estimable(self, combinations, are_data)
+
+    def estimate(self, combinations: Array, are_data: bool = False) -> tuple[Array, Array]:
+        """L b and its standard error, for rows L over the design's columns; NaN where not `estimable`."""
         kept = combinations[:, self.solution.kept] if self.rank < len(self.places) else combinations  # spares a copy
-        blank = np.where(aliasing.estimable(self, combinations, are_data), 0, np.nan)
+        blank = np.where(self.estimable(combinations, are_data), 0, np.nan)
         errors = self.covariance.standard_errors(self.solution.coordinates(kept))
         return self.solution.values(kept) + blank, errors + blank
 

@@ -32,7 +32,10 @@ class FTest:
 
 
 def f_test_along(fit: "Fit", directions: Array, departure: Array | None = None) -> FTest:
-    """Tests that the effects Q'y have mean zero along orthonormal `directions`."""
+    """Tests that the effects Q'y have mean zero along orthonormal `directions` N (rank, df).
+
+    For the `departure` d, by default N'Q'y, Wald's statistic is d' inverse(Var(d)) d, and F is that over df.
+    """
     if departure is None:
         departure = directions.T @ fit.solution.effects
     count, sum_sq = directions.shape[1], float(departure @ departure)

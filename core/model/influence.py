@@ -65,7 +65,13 @@ def orthonormal_rows(fit: "Fit", places: Array) -> Array:
 def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
     """How far each estimable coefficient falls when a row is left out, in standard errors, as in R.
 
-    It is as large as the model matrix, so `places` can pick some of the fitted rows by position.
+    That is inverse(X'X) x e / (1 - h), over s sqrt(diag(inverse(X'X))) with s estimated without the row (Belsley,
+    Kuh and Welsch 1980). It is as large as the model matrix, so `places` can pick some fitted rows by position.
+
+    >>> from .lm import lm
+    >>> fit = lm("y ~ x", pd.DataFrame({"x": [1, 2, 3, 4, 5], "y": [3, 4, 8, 9, 20]}))
+    >>> dfbetas(fit).iloc[-1].round(2).to_dict()
+    {'(Intercept)': -3.42, 'x': 5.67}
     """
     chosen = slice(None) if places is None else places
     measures, r_inverse = _measures(fit).iloc[chosen], fit.solution.r_inverse

@@ -98,7 +98,7 @@ def moved_response(model: Fit, held: Mapping[str, Any], places: Array) -> Array:
         block = rows.iloc[places[start : start + size]]
         matrix = new_matrix(model, pd.concat([block, pd.DataFrame(held, block.index)], axis="columns"))
         fitted = model.solution.values(matrix[:, model.solution.kept])
-        pieces.append(np.where(model.estimable(matrix), fitted, np.nan))
+        pieces.append(np.where(model.estimable(matrix, are_data=True), fitted, np.nan))
     moved = np.concatenate(pieces) + model.residuals[places]
     if np.isnan(moved).all():
         raise HatmatrixError(

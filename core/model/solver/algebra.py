@@ -12,11 +12,14 @@ ALIASING = 1e-13
 
 
 def qr_triangle(matrix: Array) -> Array:
-    """The square R of a QR factorisation. Its diagonal is not negative, which makes Q unique."""
+    """R (k, k) in matrix = QR, for a matrix (m, k), by Householder reflections (LAPACK's dgeqrf).
+
+    Its diagonal is not negative, which makes Q unique. If m < k, the last rows are zero.
+    """
     height, width = matrix.shape
     upper = np.zeros((width, width))
-    is_one = not np.tril(matrix, -1).any()  # as a factor's leading columns are
-    upper[:height] = matrix[:width] if is_one else np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
+    is_upper = not np.tril(matrix, -1).any()  # as a triangle's leading columns are
+    upper[:height] = matrix[:width] if is_upper else np.triu(lapack.dgeqrf(matrix, lwork=max(1, 32 * width))[0][:width])
     upper[np.diag(upper) < 0] *= -1
     return upper
 
@@ -30,12 +33,13 @@ def invert(upper: Array) -> Array:
 
 
 def unit_columns(matrix: Array) -> Array:
+    """Each column over its length; a zero one stays zero."""
     norms = np.linalg.norm(matrix, axis=0)
     return np.asarray(matrix / np.where(norms > 0, norms, 1))
 
 
 def split_rows(chunk: Array) -> Array:
-    """A chunk's transpose as a stack of up to eight runs of its rows.
+    """A chunk (m, k) as a view (runs, k, m / runs): the transposes of up to eight runs of its rows.
 
     BLAS keeps products this small on one thread. With a core busy, waiting for another took ten times as long.
     """
@@ -46,6 +50,7 @@ def split_rows(chunk: Array) -> Array:
 def inflation(upper: Array) -> float:
     """One plus the excess over one of each column's VIF, from their triangle; infinite if one is aliased.
 
+    For unit columns, the VIFs are the diagonal of inverse(R'R), so their sum is that of the squares of inverse(R).
     It bounds the norm of inverse(A'A) for unit columns, as the squared condition number does, without an SVD.
     """
     with np.errstate(all="ignore"):
@@ -69,6 +74,7 @@ def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
     kept = list(range(run))
     if run == width:
         return kept
+    # The others go through Gram-Schmidt one at a time, and each that is kept adds a column to inverse(R).
     basis, inverse = np.eye(width), np.zeros((width, width))
     inverse[:run, :run] = leading[:run, :run]
     sizes = 1 + np.abs(inverse[:run, :run] @ upper[:run, run:]).sum(axis=0)
@@ -85,7 +91,7 @@ def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
 
 
 def added_directions(base: Array, added: Array) -> Array:
-    """An orthonormal basis of what the `added` columns span beyond the `base` ones."""
+    """An orthonormal basis (m, added rank) of what the `added` columns (m, j) span beyond the `base` ones (m, k)."""
     both = np.hstack([base, added])
     kept = independent(both)
     return np.asarray(np.linalg.qr(both[:, kept])[0][:, sum(place < base.shape[1] for place in kept) :])

@@ -25,6 +25,7 @@ class _Entries(NamedTuple):
 
 
 def sparse_terms(design: Design) -> list[Term]:
+    """The terms wide enough to be summed by level. A polynomial's columns are not dummies."""
     return [
         term
         for term, span in design.spans.items()
@@ -33,7 +34,11 @@ def sparse_terms(design: Design) -> list[Term]:
 
 
 def sparse_gram(design: Design, terms: list[Term], shift: Array) -> Array:
-    """A'A for A = [1, X, y] - shift, in a time that does not grow with the levels of these terms."""
+    """A'A for A = [1, X, y] - shift, in a time that does not grow with the levels of these terms.
+
+    With D the dense columns, and S and T the columns of two sparse terms: S'S is diagonal, S'D holds the sums of D
+    by level, and S'T is the cross table of the two. The result is (p + 2, p + 2).
+    """
     rows, start = design.variables.rows, int(not design.formula.intercept)
     is_sparse = np.zeros(len(shift), dtype=bool)
     is_sparse[[start + place for term in terms for place in design.spans[term]]] = True

@@ -18,7 +18,11 @@ _decimals: Callable[[Array], Any] = np.frompyfunc(Decimal, 1, 1)
 
 
 def exact_gram(chunks: Iterable[Array]) -> Array:
-    """A'A as decimals, from chunks of A of at most 2,048 rows, which are overwritten."""
+    """A'A (k, k) as decimals, from chunks of A (at most 2,048, k), which are overwritten.
+
+    Each chunk is split as A = A1 + A2 + A3, in slices so short that BLAS finds the products Ai'Aj without rounding
+    (Ozaki, Ogita, Oishi and Rump 2012, Numerical Algorithms 59). Chunks are added by Knuth's two-sum.
+    """
     total = error = np.zeros(())
     for chunk in chunks:
         height, width = chunk.shape
@@ -46,10 +50,14 @@ def exact_gram(chunks: Iterable[Array]) -> Array:
 
 
 def exact_solve(gram: Array) -> tuple[Array, Array, float]:
-    """The coefficients, the inverse of R and the RSS, from the Gram matrix of [X y]."""
+    """b (k,), inverse(R) (k, k) and the RSS, from the Gram matrix G (k + 1, k + 1) of [X, y].
+
+    With G = L D L', the last row of inverse(L) is [-b, 1] and the last pivot is the RSS. Over the columns of X,
+    R = sqrt(D) L'. See Golub and Van Loan, Matrix Computations, section 4.1.
+    """
     size = len(gram) - 1
     with localcontext(prec=_DIGITS):
-        # Eliminating on [G I] leaves inverse(L) on the right, where G = L D L'.
+        # Eliminating on [G I] leaves inverse(L) on the right.
         work = np.hstack([gram, _decimals(np.eye(size + 1))])
         for k in range(size):
             live = slice(k + 1, size + k + 2)

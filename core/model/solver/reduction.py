@@ -18,7 +18,7 @@ _MOST_INFLATION, _MOST_WHEN_WIDE = 500, 50_000
 
 
 def reduced(design: Design) -> tuple[Array, Array]:
-    """R, with R'R = A'A for A = [1, X, y] - shift; and the shift."""
+    """R (p + 2, p + 2), with R'R = A'A for A = [1, X, y] - shift; and the shift (p + 2,), the first chunk's means."""
     with np.errstate(all="ignore"):
         shift = next(row_chunks(design, weighted=False)).mean(axis=0)
         shift[0] = 0.0
@@ -27,6 +27,10 @@ def reduced(design: Design) -> tuple[Array, Array]:
 
 
 def _by_cholesky(design: Design, shift: Array) -> Array | None:
+    """R = cholesky(A'A), or None where that loses digits: its error grows as the square of the condition number.
+
+    See Higham, Accuracy and Stability of Numerical Algorithms, section 20.4.
+    """
     most = _MOST_WHEN_WIDE if len(design.columns) > exact.MOST_COLUMNS else _MOST_INFLATION
     terms = sparse_terms(design)
     gram = sparse_gram(design, terms, shift) if terms else _dense_gram(design, shift, most)
@@ -41,7 +45,7 @@ def _by_cholesky(design: Design, shift: Array) -> Array | None:
 
 
 def _dense_gram(design: Design, shift: Array, most: float) -> Array | None:
-    """Under half the time of QR. The first chunk says whether to go on."""
+    """A'A, in under half the time of QR. None if the first chunk is already too ill conditioned."""
     gram = np.zeros((len(shift), len(shift)), order="F")
     for count, chunk in enumerate(row_chunks(design, shift)):
         gram = blas.dsyrk(1.0, chunk, 1.0, gram, trans=True, overwrite_c=True)
@@ -59,6 +63,10 @@ def _cholesky(gram: Array, most: float) -> Array | None:
 
 
 def _by_reflections(design: Design, shift: Array) -> Array:
+    """R becomes the triangle of R stacked on each chunk in turn (LAPACK's dtpqrt).
+
+    This is the sequential tall-skinny QR of Demmel, Grigori, Hoemmen and Langou (2012).
+    """
     size = len(shift)
     upper = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 64 else 16)  # the fastest measured

@@ -24,7 +24,11 @@ _TYPICAL_ERROR = 0.4
 
 
 def rounding_errors(design: Design, raw: Array) -> Array:
-    """For the factor `raw` of [1, X, y], what to take from each column to make its dependency exact; mostly zero."""
+    """What to take from each column of `raw`, the triangle of [1, X, y], to make its dependency exact; mostly zero.
+
+    For a column x = Z w + e, with Z the earlier ones, that is e: if |e| is under both 1e-7 |x| and the rounding
+    of x plus |w| times that of Z.
+    """
     errors, norms = np.zeros_like(raw), np.linalg.norm(raw, axis=0)
     start = int(not design.formula.intercept)
     if (np.abs(np.diag(raw)) >= R_TOLERANCE * norms)[:-1].all():

@@ -20,14 +20,14 @@ _ROUNDING = 2e-15
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """With X = QR over the columns that are not aliased: b = inverse(R) Q'y."""
+    """With X = QR over the k columns that are not aliased: b = inverse(R) Q'y, and X'X = R'R."""
 
     triangle: Triangle
     kept: list[int]  # places in the model's design
     places: list[int]  # the same columns' places in the triangle
-    params: Array
-    r_inverse: Array  # the inverse of R
-    effects: Array  # Q'y
+    params: Array  # b, (k,)
+    r_inverse: Array  # (k, k)
+    effects: Array  # Q'y, (k,)
     rss: float
     # The same for the shifted columns, in which sums over a row do not cancel.
     shift: Array
@@ -35,11 +35,11 @@ class Solution:
     shifted_r_inverse: Array
 
     def coordinates(self, combinations: Array) -> Array:
-        """L inverse(R), for rows L over the kept columns. For rows of X, these are rows of Q."""
+        """L inverse(R), for L (m, k) over the kept columns. For rows of X, these are rows of Q."""
         return np.asarray((self.shifted_r_inverse.T @ self._shifted(combinations).T).T)  # by columns, as L is
 
     def values(self, combinations: Array) -> Array:
-        """L b, for rows L over the kept columns."""
+        """L b (m,), for L (m, k) over the kept columns."""
         level = combinations[:, :1].sum(axis=1) * self.shift[-1]
         return np.asarray(self._shifted(combinations) @ self.shifted_params + level)
 
@@ -58,7 +58,7 @@ class Solution:
         return residuals
 
     def orthonormal(self) -> Iterator[tuple[slice, Array]]:
-        """Q, a chunk of the fitted rows at a time, for the model with its weights multiplied in."""
+        """Q = X inverse(R), with the weights multiplied in: each chunk's span among the fitted rows, and its rows."""
         r_inverse = np.zeros((len(self.shift), len(self.places)), order="F")
         r_inverse[self.places] = self.shifted_r_inverse
         for span, chunk in self._chunks(weighted=True):
@@ -75,6 +75,11 @@ class Solution:
 
 
 def solve(triangle: Triangle, places: Sequence[int]) -> Solution:
+    """The response on these columns, without the rows unless they are ill conditioned.
+
+    With an intercept, the shifted columns are solved. Their slopes are the same, and the intercept gains
+    shift[y] - shift[X] b. See Golub and Van Loan, Matrix Computations, section 5.3.
+    """
     kept = triangle.estimable(places)
     used, rank = [places[k] for k in kept], len(kept)
     centred = used[:1] == [0]

@@ -22,8 +22,8 @@ class Triangle:
     """R, with R'R = A'A for A = [1, X, y] - shift. The shift keeps the digits of columns far from zero."""
 
     design: Design
-    shifted: Array
-    shift: Array
+    shifted: Array  # R, (p + 2, p + 2)
+    shift: Array  # (p + 2,); zero for the column of ones
     rounding: Array  # the length of what was taken from each column to make a rounded dependency exact
 
     @cached_property
@@ -68,6 +68,7 @@ class Triangle:
         sums = [own.express(column) for column in filter(None, design.columns)]
         if any(each is None for each in sums):
             return factorize(design)
+        # The other design's [1, X, y] is this one's times `change`, so its triangle is that of R times `change`.
         change = block_diag(np.array([own.express(()), *sums]).T, 1.0)
         shift = self.shift @ change + change[0]
         shift[0] = change[0, 1:] = 0.0
@@ -82,11 +83,12 @@ class Triangle:
         return independent(self.raw[:, places])
 
     def reduce(self, places: Sequence[int], shifted: bool = False) -> Array:
-        """The triangle of these columns and the response."""
+        """The triangle (k + 1, k + 1) of these k columns and the response: [[R, Q'y], [0, sqrt(RSS)]]."""
         return qr_triangle((self.shifted if shifted else self.raw)[:, [*places, -1]])
 
 
 def factorize(design: Design) -> Triangle:
+    """The one pass over the rows. Values that are undefined, or whose squares overflow, are refused here."""
     shifted, shift = reduced(design)
     triangle = Triangle(design, shifted, shift, np.zeros_like(shift))
     with np.errstate(all="ignore"):
