@@ -1,28 +1,29 @@
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from pages.shell import lesson, presenter, selection, state
-from pages.shell import old_controls as controls
+from pages.shell import controls, lesson, presenter, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
+from pages.shell.internals import DeltaGenerator
 
+from core.analyses.diagnostics.assumptions import ASSUMPTIONS
+from core.analyses.diagnostics.assumptions.record import Remedy
+from core.analyses.diagnostics.options import Options
 from core.analyses.diagnostics.views import diagnostics, evidence, verdicts
 from core.analyses.diagnostics.views import residual_plots as plots
-from core.analyses.diagnostics.views.remedies import Remedy, offered
 from core.analyses.scatter.views.row_plot import drawn
 from core.display.rows import named
-from core.errors import HatmatrixError
+from core.text import tr
 
 fit = enter()
 workspace = state.workspace()
-ordered = workspace.project.flag("diagnostics.ordered")
-TABS = ["Verdicts", "Residuals", "Predictors", "Normality", "Influence", "Tests"]
+options = Options(state.settings(), fit)
+ordered = options.ordered.value
 PLOTS = {
-    "Residuals": (plots.against_fitted, plots.observed, plots.scale_location, plots.against_order),
-    "Normality": (plots.qq, plots.histogram, plots.pp),
-    "Influence": (plots.cooks, plots.against_leverage),
+    "residuals": (plots.against_fitted, plots.observed, plots.scale_location, plots.against_order),
+    "normality": (plots.qq, plots.histogram, plots.pp),
+    "influence": (plots.cooks, plots.against_leverage),
 }
 
 
@@ -36,7 +37,7 @@ def grid(count: int) -> list[DeltaGenerator]:
 
 def excluded() -> None:
     if labels := fit.model.exclude:
-        label = f"Put {named(fit, labels) if len(labels) == 1 else 'the rows'} back"
+        label = tr("Put {row} back", row=named(fit, labels)) if len(labels) == 1 else tr("Put the rows back")
         controls.action(label, lambda: workspace.change_model(exclude=()), key="diagnostics.restore")
         show(diagnostics.with_and_without)
 
@@ -48,45 +49,42 @@ with st.container():
         excluded()
 fit.require_residuals()
 
-with controls.tabs("diagnostics.tab", TABS) as tab:
-    judged = tab == "Verdicts" and not presenter.holds_back()
+with controls.tabs(options.tab) as tab:
+    judged = tab == "verdicts" and not presenter.holds_back()
     # The undo and the comparison take the place of the button that excluded the rows.
     with st.container():
         if judged:
             show(verdicts.overview, ordered)
         excluded()
-        if tab == "Verdicts":
+        if tab == "verdicts":
             with st.container(horizontal=True, vertical_alignment="center"):
-                for k, remedy in enumerate(workspace.fit(offered, ordered) if judged else ()):
+                for k, remedy in enumerate(workspace.fit(verdicts.offered, ordered) if judged else ()):
                     controls.action(remedy.label, apply, remedy, key=f"diagnostics.remedy{k}")
-                controls.toggle("diagnostics.ordered", "The rows are in order, as in time")
-    if tab != "Tests" and len(drawn(fit)) < fit.nobs:
+                controls.toggle(options.ordered)
+    if tab != "tests" and len(drawn(fit)) < fit.nobs:
         show(plots.thinning)
-    if tab == "Verdicts":
-        order = workspace.fit(verdicts.ranked, ordered) if judged else verdicts.ASSUMPTIONS
+    if tab == "verdicts":
+        order = workspace.fit(verdicts.ranked, ordered) if judged else ASSUMPTIONS
         for cell, name in zip(grid(len(order)), order, strict=True):
             with cell:
                 show(evidence.assumption, name, ordered)
-    elif tab == "Predictors":
-        if not fit.df_model:
-            raise HatmatrixError("The model has no predictors that vary. Add some.")
-        column = controls.select("diagnostics.predictor", "Predictor", fit.design.formula.predictors, width=320)
+    elif tab == "predictors":
+        column = controls.select(options.predictor, width=320)
         left, right, below = grid(3)
         with left:
             show(plots.against_predictor, column)
         with right:
             show(plots.component_residual, column)
-        if names := plots.coefficients_of(fit, column):
+        if added := options.added:
             with below:
-                name = controls.select("diagnostics.added", "Added-variable plot of", names) if names[1:] else names[0]
-                show(plots.added_variable, name)
-    elif tab == "Tests":
+                show(plots.added_variable, controls.select(added) if len(added.choices) > 1 else added.value)
+    elif tab == "tests":
         show(diagnostics.tests)
     else:
         for cell, plot in zip(grid(len(PLOTS[tab])), PLOTS[tab], strict=True):
             with cell:
                 show(plot)
-    if tab == "Influence":
+    if tab == "influence":
         if selection.rows():
             show(diagnostics.with_and_without, selection.rows())
         lesson.link("learn_influence")

@@ -1,11 +1,10 @@
 """A page's view, made fit for paper."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from ..display.blocks import Block, Columns, Figure, Finding, Hint, Note, Table, Unavailable
+from ..display.blocks import Block, Columns, Figure, Hint, Note, Table, Unavailable
 from ..errors import HatmatrixError
 
 _SORTED_ROWS = 10
@@ -30,9 +29,6 @@ def part(blocks: Iterable[Block], *titles: str) -> list[Block]:
             block = replace(block, frame=frame, title=block.title or next(untitled, ""), sortable=False)
         elif isinstance(block, Hint):
             continue
-        elif isinstance(block, Note | Finding):
-            # In a write-up, a bare "Good:" under a plot would read as a verdict on it.
-            block = replace(block, text=re.sub(r"(?:^|(?<=\. ))Good: ", "In a sound model: ", block.text))
         found.append(block)
     return found
 
@@ -54,7 +50,8 @@ def in_pairs(views: Iterable[Iterable[Block]]) -> Iterator[Block]:
     stacks, rest = [], []
     for blocks in map(part, views):
         head = list(takewhile(lambda block: isinstance(block, Figure | Note), blocks))
-        stacks += [head] * bool(head)
+        if head:
+            stacks.append(head)
         rest += blocks[len(head) :]
     for start in range(0, len(stacks), 2):
         pair = stacks[start : start + 2]

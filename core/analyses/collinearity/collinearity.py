@@ -18,7 +18,7 @@ Scaling = Literal["centred", "uncentred", "belsley"]
 
 def require_predictors(fit: Fit) -> None:
     if not fit.df_model:
-        raise HatmatrixError("The model has no predictors that vary, so none can overlap. Add some.")
+        raise HatmatrixError(tr("The model has no predictors that vary. Add some."))
 
 
 def _unit_triangle(fit: Fit, scaling: Scaling = "centred") -> tuple[Array, list[str]]:
@@ -28,13 +28,18 @@ def _unit_triangle(fit: Fit, scaling: Scaling = "centred") -> tuple[Array, list[
     places, names = fit.solution.places, [fit.design.names[place] for place in fit.solution.kept]
     if scaling == "centred":
         return unit_columns(fit.triangle.reduce(places)[skip:-1, skip:-1]), names[skip:]
-    skip *= scaling == "uncentred"
+    if scaling == "belsley":
+        skip = 0
     return unit_columns(qr_triangle(fit.triangle.raw[:, places[skip:]])), names[skip:]
 
 
 def vif(fit: Fit) -> pd.DataFrame:
     """A row a term: `vif` (Fox and Monette's generalised one for several columns), `df`, `tolerance`
     and `se_factor` = vif^(1 / 2df). A term that takes part in an exact dependency has an infinite VIF.
+
+    >>> import hatmatrix as hm
+    >>> hm.vif(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")))["vif"].round(2).tolist()
+    [1.83, 1.99, 1.94]
     """
     upper, names = _unit_triangle(fit)
     inverse, position = invert(upper), {name: k for k, name in enumerate(names)}
@@ -96,7 +101,7 @@ def confidence_ellipse(fit: Fit, first: str, second: str, points: int = 120) -> 
     pair = [first, second]
     covariance = fit.cov_params().loc[pair, pair].to_numpy()
     if first == second or not np.isfinite(covariance).all() or not np.diag(covariance).all():
-        raise HatmatrixError("An ellipse needs two different coefficients that have standard errors.")
+        raise HatmatrixError(tr("An ellipse needs two different coefficients that have standard errors."))
     radius = np.sqrt(2 * special.fdtri(2, fit.covariance.df, fit.inference.level))
     errors = np.sqrt(np.diag(covariance))
     half = np.arccos(np.clip(covariance[0, 1] / errors.prod(), -1, 1)) / 2

@@ -9,8 +9,7 @@ from scipy import special
 from ...columns import Array
 from ...model.fit import Fit
 from ...model.remembered import remembered
-from . import curvature, serial
-from . import variance as spread
+from . import curvature, serial, variance
 
 MOST_FOR_SHAPIRO = 5000
 
@@ -53,17 +52,26 @@ def outliers(fit: Fit, alpha: float) -> Array:
 
 
 def check_model(fit: Fit) -> pd.DataFrame:
-    """A row a test: `statistic`, `df` and `p_value`. They are NaN where the model leaves nothing to test."""
+    """A row a test: `statistic`, `df` and `p_value`. They are NaN where the model leaves nothing to test.
+
+    >>> import hatmatrix as hm
+    >>> tests = hm.check_model(hm.lm("taste ~ H2S + Lactic", hm.example("cheddar")))
+    >>> tests.index[:3].tolist()
+    ['curvature[H2S]', 'curvature[Lactic]', 'tukey']
+    """
     fit.require_residuals()
     *bends, tukey = curvature.bends(fit)
     rows: dict[str, tuple[float, float, float]] = {}
     for bend in bends:
-        if bend.variable:
-            rows[f"curvature[{bend.variable.label}]"] = bend.t, bend.test.df_denom, bend.test.pvalue
+        rows[bend.id] = bend.t, bend.test.df_denom, bend.test.pvalue
     rows["tukey"] = tukey.t, np.nan, 2 * special.ndtr(-abs(tukey.t))  # car refers it to the normal
     reset = curvature.reset(fit)
     rows["reset"] = reset.fvalue, reset.df_num, reset.pvalue
-    for name, test in ("ncv", spread.score_test), ("breusch_pagan", spread.breusch_pagan), ("white", spread.white):
+    for name, test in (
+        ("ncv", variance.score_test),
+        ("breusch_pagan", variance.breusch_pagan),
+        ("white", variance.white),
+    ):
         result = test(fit)
         rows[name] = result.statistic, result.df, result.pvalue
     for name, df, (statistic, p) in (

@@ -27,6 +27,11 @@ class Bend:
     t: float
     test: FTest
 
+    @property
+    def id(self) -> str:
+        """Its row of `check_model`."""
+        return f"curvature[{self.variable.label}]" if self.variable else "tukey"
+
 
 @remembered
 def bends(fit: Fit) -> list[Bend]:

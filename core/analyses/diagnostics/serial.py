@@ -27,7 +27,7 @@ def durbin_watson(fit: Fit) -> tuple[float, float]:
     if fit.nobs < _EXACT_BELOW:
         steps = np.diff(null_space(orthonormal_rows(fit, np.arange(fit.nobs)).T), axis=0)
         return d, _chance_negative(np.linalg.eigvalsh(steps.T @ steps) - d)
-    mean, variance = _moments(fit)
+    mean, variance = _mean_and_variance(fit)
     return d, float(special.ndtr((d - mean) / np.sqrt(variance))) if variance > 0 else np.nan
 
 
@@ -38,7 +38,7 @@ def _chance_negative(weights: Array) -> float:
     return float(np.clip(0.5 - step * heights.sum() / np.pi, 0, 1))
 
 
-def _moments(fit: Fit) -> tuple[float, float]:
+def _mean_and_variance(fit: Fit) -> tuple[float, float]:
     """Of d = e'Ae / e'e. Q'AQ comes from the differences of Q's rows, and AQ from their differences."""
     n, df = fit.nobs, fit.df_resid
     inner, bent = np.zeros((fit.rank, fit.rank)), 0.0

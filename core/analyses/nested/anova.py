@@ -13,7 +13,7 @@ from ...model.design import Part
 from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
 from ...model.solver.algebra import added_directions
-from ...text import listing
+from ...text import listing, sentences, tr
 from .nested import compare, coordinates
 
 
@@ -22,18 +22,23 @@ def anova(fit: Fit, *others: Fit, type: int = 2) -> pd.DataFrame:
 
     Type 1 tests each term after those before it, type 2 after all that do not contain it, and type 3
     after all others, with factors coded to sum to zero.
+
+    >>> import hatmatrix as hm
+    >>> hm.anova(hm.lm("taste ~ H2S + Lactic", hm.example("cheddar")))["df"].to_dict()
+    {'H2S': 1, 'Lactic': 1, 'Residuals': 27}
     """
     if not all(isinstance(each, Fit) for each in (fit, *others)):
-        raise HatmatrixError("anova() takes fits from lm(). Give the type by name, as in anova(fit, type=3).")
+        raise HatmatrixError(tr("anova() takes fits from lm(). Give the type by name, as in anova(fit, type=3)."))
     if others:
         return compare([fit, *others])
     if type not in (1, 2, 3):
-        raise HatmatrixError(f"There is no type {type!r} of ANOVA. Choose 1, 2 or 3.")
+        raise HatmatrixError(tr("There is no type {type} of ANOVA. Choose 1, 2 or 3.", type=repr(type)))
     fit.require_residuals()
     tests = {1: _sequential, 2: _marginal, 3: _sum_coded}[type](fit)
     rows = [(t.df_num, t.sum_sq, t.sum_sq / (t.df_num or np.nan), t.fvalue, t.pvalue) for t in tests]
     rows.append((fit.df_resid, fit.ssr, fit.sigma**2, np.nan, np.nan))
-    return pd.DataFrame(rows, [*fit.terms, "Residuals"], ["df", "sum_sq", "mean_sq", "F", "p_value"])
+    columns = ["df", "sum_sq", "mean_sq", "F", "p_value"]
+    return pd.DataFrame(rows, [*fit.terms, "Residuals"], columns)  # not translated
 
 
 def last_directions(fit: Fit, term: Term) -> Array:
@@ -81,7 +86,7 @@ def _marginal(fit: Fit) -> Iterator[FTest]:
 def _sum_coded(fit: Fit) -> Iterator[FTest]:
     design, factors = fit.design, fit.design.variables.factors
     if fit.aliased:
-        raise HatmatrixError(f"Type III tests are undefined, because {_why_aliased(fit)}. Use Type II.")
+        raise HatmatrixError(sentences(_why_aliased(fit), tr("So Type III tests are undefined. Use Type II.")))
 
     def expand(part: Part) -> dict[Part | None, float]:
         # A dummy is its deviation from 1/s, plus 1/s. Those deviations span the sum-coded columns.
@@ -93,7 +98,9 @@ def _sum_coded(fit: Fit) -> Iterator[FTest]:
     change = design.recode(expand) if design.hierarchical or not crossed else None
     if change is None:
         raise HatmatrixError(
-            "Type III tests need the intercept and every term that an interaction contains. Add them, or use Type II."
+            tr(
+                "Type III tests need the intercept and every term that an interaction contains. Add them, or use Type II."
+            )
         )
     root = change @ fit.solution.r_inverse
     for span in design.spans.values():
@@ -111,5 +118,5 @@ def _why_aliased(fit: Fit) -> str:
         counts[tuple(variables.values(each) for each in crossed)] = True
         for cell in np.argwhere(~counts)[:1]:
             named = (f"{each.label} = {names[k]}" for each, names, k in zip(crossed, levels, cell, strict=True))
-            return f"no row has {listing(named)}"
-    return f"{listing(fit.aliased)} cannot be estimated"
+            return tr("No row has {levels}.", levels=listing(named))
+    return tr("The model cannot estimate {names}.", names=list(fit.aliased))

@@ -16,6 +16,9 @@ from ...model.hypothesis import FTest, f_test_along
 from ...model.solver.algebra import added_directions, independent
 from ...model.solver.triangle import Triangle
 from ...model.variables import learn_variables
+from ...text import later, tr
+
+_OTHER_DATA = later("The models were fitted to different rows or data. Fit them to the same rows, then compare them.")
 
 
 def coordinates(fit: Fit, places: Sequence[int]) -> Array:
@@ -30,14 +33,18 @@ def nested_tests(fits: Sequence[Fit]) -> tuple[list[Fit], list[FTest]]:
     """
     ordered = sorted(fits, key=lambda fit: (fit.rank, -fit.nobs))
     ordered[-1].require_residuals()
-    models = _on_one_factor(ordered)
+    models = _on_one_triangle(ordered)
     largest, raw = models[-1], models[-1].triangle.raw
     tests = []
     for small, big in pairwise(models):
         if len(independent(raw[:, big.solution.places + small.solution.places])) > big.rank:
             raise HatmatrixError(
-                f'The models are not nested: "{small.formula}" can fit patterns that "{big.formula}" cannot, '
-                "so no F test compares them. Compare their AIC, or test each against a model that holds both."
+                tr(
+                    'The models are not nested: "{small}" can fit patterns that "{big}" cannot, '
+                    "so no F test compares them. Compare their AIC, or test each against a model that holds both.",
+                    small=small.formula,
+                    big=big.formula,
+                )
             )
         added = added_directions(*(coordinates(largest, each.solution.places) for each in (small, big)))
         tests.append(f_test_along(largest, added[:, : big.rank - small.rank]))
@@ -85,7 +92,7 @@ def compare(fits: Sequence[Fit], in_steps: bool = False) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.RangeIndex(1, len(models) + 1, name="model"))
 
 
-def _on_one_factor(fits: Sequence[Fit]) -> list[Fit]:
+def _on_one_triangle(fits: Sequence[Fit]) -> list[Fit]:
     """Every model again, on the last one's rows and standard errors, and all from the same triangle."""
     largest = fits[-1]
     for fit in fits:
@@ -106,22 +113,19 @@ def _on_one_factor(fits: Sequence[Fit]) -> list[Fit]:
         models[-1] = largest  # keeps its robust covariance
     for fit, model in zip(fits, models, strict=True):
         if fit.nobs == model.nobs and not np.isclose(fit.ssr, model.ssr, rtol=1e-6, atol=0):
-            raise HatmatrixError(_OTHER_DATA)
+            raise HatmatrixError(str(_OTHER_DATA))
     return models
 
 
 def _check_comparable(fit: Fit, largest: Fit) -> None:
     if fit.design.formula.response != largest.design.formula.response:
-        raise HatmatrixError("The models have different responses, so no test compares them. Use the same one.")
+        raise HatmatrixError(tr("The models have different responses, so no test compares them. Use the same one."))
     if fit.model.weights != largest.model.weights:
-        raise HatmatrixError("The models have different weights, so no test compares them. Use the same ones.")
+        raise HatmatrixError(tr("The models have different weights, so no test compares them. Use the same ones."))
     if not set(fit.design.formula.columns) <= set(largest.rows.table.columns):
-        raise HatmatrixError(_OTHER_DATA)
+        raise HatmatrixError(str(_OTHER_DATA))
     if fit.nobs != largest.nobs:  # otherwise the RSS will tell, without a look at the rows
         name = fit.design.formula.response.columns[0]
         own, wanted = (pd.Series(as_numbers(each.rows.column(name)), each.rows.index, float) for each in (fit, largest))
         if not (wanted.index.isin(own.index).all() and wanted.isin(own).all()):
-            raise HatmatrixError(_OTHER_DATA)
-
-
-_OTHER_DATA = "The models were fitted to different rows or data. Fit them to the same rows, then compare them."
+            raise HatmatrixError(str(_OTHER_DATA))

@@ -1,15 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import core as hm
+from core.analyses.diagnostics.assumptions import ASSUMPTIONS
+from core.analyses.diagnostics.assumptions.record import Judgement, Remedy
+from core.analyses.diagnostics.options import Options
 from core.analyses.diagnostics.views import diagnostics, evidence, residual_plots, verdicts
-from core.analyses.diagnostics.views.remedies import offered, remedies
+from core.analyses.diagnostics.views.verdicts import offered, remedies
 from core.analyses.fit.views import resampled
 from core.analyses.predict.views import cases, predict
 from core.analyses.scatter.views.row_plot import drawn
 from core.display.blocks import Figure, Finding, Note, Table, Text
 from core.model.lm import fit_model
+from core.text import later
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -31,12 +37,12 @@ def every_view(fit):
     calls += [(predict.answer,), (predict.intervals,)]
     for column in fit.design.formula.predictors[:1]:
         calls += [(plots.against_predictor, column), (plots.component_residual, column), (predict.chart, (), column)]
-        calls += [(plots.added_variable, name) for name in plots.coefficients_of(fit, column)[:1]]
+        calls.append((plots.added_variable, Options((), fit).added.value))
     named = {call[0].__name__: call for call in calls}
-    return named | {name: (evidence.assumption, name, True) for name in verdicts.ASSUMPTIONS}
+    return named | {name: (evidence.assumption, name, True) for name in ASSUMPTIONS}
 
 
-NEED_RESIDUALS = {*verdicts.ASSUMPTIONS} - {"collinearity"}
+NEED_RESIDUALS = {*ASSUMPTIONS} - {"collinearity"}
 NEED_RESIDUALS |= {"lead", "tests", "rows", "observed", "histogram", "pp", "against_leverage", "against_predictor"}
 EXACT = dict.fromkeys(NEED_RESIDUALS, "fits every row exactly")
 TWO_MORE = "two more rows than coefficients"
@@ -141,8 +147,7 @@ def test_one_typing_error_comes_first_by_name_and_each_remedy_once():
 def test_the_headline_says_what_passed():
     fit = hm.lm("y ~ x + near", table(200).eval("near = x + z / 10"))
     assert next(verdicts.lead(fit)).text == (
-        "The model needs a look at collinearity. "
-        "It passes the checks of linearity, constant variance, normality and outliers."
+        "This check needs a look: collinearity. Passed: linearity, constant variance, normality and outliers."
     )
 
 
@@ -159,7 +164,7 @@ def test_a_transform_is_named_in_words(power, words):
 def test_a_verdict_quotes_the_p_value_of_the_table_of_tests():
     fit = hm.lm("y ~ x + z", table())
     text = next(block.text for block in evidence.assumption(fit, "normality") if isinstance(block, Text))
-    assert text.endswith(f"(Shapiro-Wilk, p = {hm.check_model(fit).at['shapiro', 'p_value']:.3f}).")
+    assert text.endswith(f"Shapiro-Wilk: p = {hm.check_model(fit).at['shapiro', 'p_value']:.3f}.")
 
 
 @pytest.mark.parametrize("value", [0.0, 1.0, -3e17])
@@ -188,8 +193,24 @@ def test_independence_waits_for_the_word_that_rows_are_in_order():
     assert "independence" not in verdicts.doubts(hm.lm("y ~ x + z", departures()["independence"][0]))
 
 
+def test_a_new_check_is_one_record(monkeypatch):
+    fit = hm.lm("y ~ x + z", table())
+    remedy = Remedy("Mend it", fit.model, fit.inference)
+    record = replace(
+        ASSUMPTIONS["normality"],
+        title=later("Novelty"),
+        judge=lambda fit: Judgement("shapiro", 0.001, 1.0, True),
+        verdict=lambda fit, judgement: Finding(f"{judgement.p_value:.3f}.", "bad"),
+        remedies=lambda fit, judgement: [remedy],
+    )
+    monkeypatch.setitem(ASSUMPTIONS, "novelty", record)
+    assert next(iter(verdicts.ranked(fit).values())).text == "Novelty: 0.005."  # Holm: the least of five
+    assert offered(fit) == [remedy]
+    assert any(isinstance(block, Figure) for block in evidence.assumption(fit, "novelty"))
+
+
 def test_a_row_with_leverage_one_is_named():
-    assert "row 5 has leverage one" in next(verdicts.lead(hm.lm("y ~ x + z + lone", table()))).text
+    assert "Row 5 has leverage one" in next(verdicts.lead(hm.lm("y ~ x + z + lone", table()))).text
 
 
 def test_thinned_plots_share_their_rows_and_keep_the_outlier():

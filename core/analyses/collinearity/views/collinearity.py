@@ -7,43 +7,57 @@ import numpy as np
 import pandas as pd
 
 from ....display import charts, glossary, wording
-from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
-from ....display.glossary import apart
+from ....display.blocks import Block, Columns, Defined, Figure, Finding, Note, Table, Verdict
 from ....display.heat_map import heat_map
 from ....errors import HatmatrixError
 from ....model.fit import Fit
-from ....model.summary import why_aliased
-from ....text import listing, numbers
+from ....text import Message, later, numbers, sentences, tr, trn
 from ...nested.anova import anova
 from .. import collinearity
 from ..options import MATRICES
 
 MODERATE, HIGH = 5.0, 10.0
 _MOST_DRAWN = 40
+GRADES: dict[Verdict, Message] = {
+    "good": later("The predictors overlap little."),
+    "caution": later("The predictors overlap moderately."),
+    "bad": later("The predictors overlap strongly."),
+}
 
 
-def verdict(fit: Fit, lead: bool = True) -> Finding:
+def verdict(fit: Fit) -> Finding:
     """From the VIFs. A factor is judged by its generalised VIF to the power 1 / df, which is comparable."""
+    if fit.aliased or len(fit.terms) == 1:
+        return Finding(worst_overlap(fit), "bad" if fit.aliased else "good", lead=True)
+    worst = collinearity.vif(fit)["se_factor"].max() ** 2
+    grade: Verdict = "good" if worst < MODERATE else "caution" if worst < HIGH else "bad"
+    return Finding(sentences(GRADES[grade], worst_overlap(fit)), grade, lead=True)
+
+
+def worst_overlap(fit: Fit) -> str:
     if fit.aliased:
-        name, others = next(iter(fit.aliased.items()))
-        return Finding(f"The overlap is exact: {name} has no coefficient, because {why_aliased(others)}.", "bad", lead)
+        return sentences(tr("The overlap is exact."), wording.aliased(fit, next(iter(fit.aliased))))
     table = collinearity.vif(fit)
     if len(table) == 1:
-        return Finding("With one term, there is nothing for it to overlap with.", "good", lead)
+        return tr("With one term, there is nothing for it to overlap with.")
     name = table["se_factor"].idxmax()
     worst = table.loc[name]
-    times, size = (numbers.number(worst[key], 3) for key in ("se_factor", "vif"))
-    effect = f"the standard error of {name} is {times} times what it would be with no overlap (VIF {size})"
+    times, vif = (numbers.number(worst[key], 3) for key in ("se_factor", "vif"))
     if worst["df"] > 1:
-        effect = (
-            f"the standard errors of {name} are about {times} times what they would be with no overlap "
-            f"(generalised VIF {size} on {worst['df']:.0f} df)"
+        return tr(
+            "At worst, the standard errors of {name} are about {times} times what they would be with no overlap "
+            "(generalised VIF {vif} on {df} df).",
+            name=name,
+            times=times,
+            vif=vif,
+            df=int(worst["df"]),
         )
-    if worst["se_factor"] ** 2 < MODERATE:
-        return Finding(f"The predictors overlap little: at worst, {effect}.", "good", lead)
-    if worst["se_factor"] ** 2 < HIGH:
-        return Finding(f"The predictors overlap moderately: {effect}.", "caution", lead)
-    return Finding(f"The predictors overlap strongly: {effect}.", "bad", lead)
+    return tr(
+        "At worst, the standard error of {name} is {times} times what it would be with no overlap (VIF {vif}).",
+        name=name,
+        times=times,
+        vif=vif,
+    )
 
 
 def lead(fit: Fit) -> Iterator[Block]:
@@ -57,8 +71,11 @@ def lead(fit: Fit) -> Iterator[Block]:
         and not (anova(fit)["p_value"] < alpha).any()
     ):
         yield Finding(
-            f"F is significant ({numbers.p_phrase(fit.f_pvalue)}) while no t is: together the terms matter, "
-            "but the data cannot tell which of them does."
+            tr(
+                "F is significant ({p}) while no t is: together the terms matter, "
+                "but the data cannot tell which of them does.",
+                p=numbers.p_phrase(fit.f_pvalue),
+            )
         )
 
 
@@ -68,18 +85,24 @@ def inflation(fit: Fit) -> Iterator[Block]:
     formats = {"tolerance": ".3f", "se_factor": ",.2f"} | ({"vif": ",.2f"} if table["vif"].max() < 1e9 else {})
     yield Columns([[Table(shown, formats=formats, headings=glossary.terms(*shown))], [bars(table)]])
     yield Note(
-        f"A VIF of 1 is no overlap; above {MODERATE:g} is often called moderate, and above {HIGH:g} high. Overlap "
-        "widens intervals but biases nothing, and is no reason in itself to drop a variable."
+        tr(
+            "A VIF of 1 is no overlap; above {moderate} is often called moderate, and above {high} high. Overlap "
+            "widens intervals but biases nothing, and is no reason in itself to drop a variable.",
+            moderate=MODERATE,
+            high=HIGH,
+        )
     )
     if (table["df"] > 1).any():
-        yield Note("A term of several columns has one generalised VIF, which the chart takes to the power 1 / df.")
+        yield Note(tr("A term of several columns has one generalised VIF, which the chart takes to the power 1 / df."))
     formula = fit.design.formula
     if sum(len(term.columns) for term in formula.terms) > len(formula.predictors):
-        yield Note("Powers and interactions overlap with their own variables by design. Centring can lower the VIFs.")
+        yield Note(
+            tr("Powers and interactions overlap with their own variables by design. Centring can lower the VIFs.")
+        )
     if fit.inference.robust:
-        yield Note("A VIF describes the classical standard errors. Robust ones may be inflated more or less.")
+        yield Note(tr("A VIF describes the classical standard errors. Robust ones may be inflated more or less."))
     if not formula.intercept:
-        yield Note("Without an intercept, all of this page is uncentred, so it also grows with distance from zero.")
+        yield Note(tr("Without an intercept, all of this page is uncentred, so it also grows with distance from zero."))
 
 
 def bars(table: pd.DataFrame) -> Figure:
@@ -90,18 +113,20 @@ def bars(table: pd.DataFrame) -> Figure:
     steep = top > 50
     scale = {"domain": [1, top], "nice": False} | ({"type": "log"} if steep else {"zero": False})
     ticks = [1, MODERATE, HIGH, *([50, 1e2, 1e3, 1e4, 1e6, 1e9, 1e12] if steep else [20, 30, 40])]
-    x = charts.x("VIF" + ", on a log scale" * steep, scale=scale, axis={"values": ticks, "format": ",.5~g"})
+    x = charts.x(
+        tr("VIF, on a log scale") if steep else tr("VIF"), scale=scale, axis={"values": ticks, "format": ",.5~g"}
+    )
     columns = charts.layer("terms").mark_bar(size=16)
     columns = columns.encode(
         x,
         charts.down(values.index),
         x2=alt.X2Datum(1),
         color=alt.ColorValue(charts.DATA, condition={"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}),
-        tooltip=[charts.tip("term", "Term", None), charts.tip("label", "VIF", None)],
+        tooltip=[charts.tip("term", tr("Term"), None), charts.tip("label", tr("VIF"), None)],
     )
     guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
     data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
-    return charts.figure(columns + guides, "Variance inflation factors", 75 + 31 * len(frame), **data)
+    return charts.figure(columns + guides, tr("Variance inflation factors"), 75 + 31 * len(frame), **data)
 
 
 def matrix(fit: Fit, which: str) -> Iterator[Block]:
@@ -110,59 +135,81 @@ def matrix(fit: Fit, which: str) -> Iterator[Block]:
     labels = [numbers.fixed(v, ",.2f") if abs(v) < 1000 else numbers.number(v, 3) for v in shown.to_numpy().ravel()]
     yield heat_map(shown, str(MATRICES[which]), labels, None if which == "inverse" else 1.0)
     notes = {
-        "correlation": "Pairs do not tell all: a predictor can follow from several others and be close to none.",
-        "inverse": "The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others.",
-        "partial": "Each pair's correlation once all the other predictors are taken out of both.",
+        "correlation": tr("Pairs do not tell all: a predictor can follow from several others and be close to none."),
+        "inverse": tr("The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others."),
+        "partial": tr("Each pair's correlation once all the other predictors are taken out of both."),
     }
-    yield Note(
-        notes[which] + f" The first {_MOST_DRAWN} of {len(frame):,} columns are shown." * (len(frame) > len(shown))
-    )
+    cut = tr("Columns shown: the first {shown} of {total}.", shown=len(shown), total=len(frame))
+    yield Note(sentences(notes[which], cut if len(frame) > len(shown) else None))
 
 
 def eigenvalues(fit: Fit, scaling: collinearity.Scaling) -> Iterator[Block]:
     sizes, shares = collinearity.conditioning(fit, scaling)
-    shares = shares.rename(columns=apart)
-    frame = sizes.rename(columns={"eigenvalue": "Eigenvalue", "condition_index": "Condition index"})
-    formats = dict.fromkeys(shares, ".2f") | {"Condition index": ",.1f"}
+    names = {f"share{k}": name for k, name in enumerate(shares)}
+    shares = shares.set_axis(list(names), axis="columns")
+    formats = dict.fromkeys(names, ".2f") | {"condition_index": ",.1f"}
     marked = tuple(np.flatnonzero(sizes["condition_index"] > 30).tolist())
-    frame = pd.concat([frame, shares.iloc[:, :_MOST_DRAWN]], axis="columns").rename_axis("Dimension")
-    yield Table(frame, "Dimensions, and their share of each coefficient's variance", formats, marked)
+    frame = pd.concat([sizes, shares.iloc[:, :_MOST_DRAWN]], axis="columns").rename_axis(tr("Dimension"))
+    yield Table(
+        frame,
+        tr("Dimensions, and their share of each coefficient's variance"),
+        formats,
+        marked,
+        headings={**glossary.terms(*sizes), **names},
+    )
     if scaling == "centred":
         total, vifs = (1 / sizes["eigenvalue"]).sum(), np.trace(collinearity.correlations(fit)[1])
         yield Finding(
-            f"The columns' VIFs sum to {numbers.number(vifs)}, and so do the reciprocals of the eigenvalues: "
-            f"{numbers.number(total)}. With no overlap, both would be {len(sizes)}."
+            tr(
+                "The columns' VIFs sum to {vifs}, and so do the reciprocals of the eigenvalues: {total}. "
+                "With no overlap, both would be {columns}.",
+                vifs=numbers.number(vifs),
+                total=numbers.number(total),
+                columns=len(sizes),
+            )
         )
     else:
         yield Note(
-            "Uncentred, an index of 10 to 30 is called moderate, and above 30 high. A predictor far from zero "
-            "raises it even on its own, so the verdict above comes from the VIFs."
+            tr(
+                "Uncentred, an index of 10 to 30 is called moderate, and above 30 high. A predictor far from zero "
+                "raises it even on its own, so the verdict above comes from the VIFs."
+            )
         )
-    yield Note("A dimension with a high index and large shares of two or more variances shows which columns are tied.")
+    yield Note(
+        tr("A dimension with a high index and large shares of two or more variances shows which columns are tied.")
+    )
 
 
 def alone(fit: Fit) -> Iterator[Block]:
     table = collinearity.alone_and_together(fit)
     if table.empty:
-        raise HatmatrixError("Only a term outside any interaction means the same alone and in the model. Add one.")
+        raise HatmatrixError(tr("Only a term outside any interaction means the same alone and in the model. Add one."))
     flipped = table.index[table["flips"]]
     if len(flipped):
         unsure = (table.loc[flipped, "together_p"] >= wording.alpha(fit)).all()
-        if len(flipped) == 1:
-            text = f"The sign of {flipped[0]} flips between a model of its own and this one."
-            doubt = " Here it cannot be told from zero."
-        else:
-            text = f"The signs of {listing(flipped)} flip between models of their own and this one."
-            doubt = " Here none of them can be told from zero."
-        yield Finding(text + doubt if unsure else text, "caution")
+        text = trn(
+            "The sign of {names} flips between a model of its own and this one.",
+            "The signs of {names} flip between models of their own and this one.",
+            len(flipped),
+            names=list(flipped),
+        )
+        doubt = trn("Here it cannot be told from zero.", "Here none of them can be told from zero.", len(flipped))
+        yield Finding(sentences(text, doubt if unsure else None), "caution")
     else:
-        yield Finding("No coefficient changes sign between a model of its own and this one.")
-    headings = {"alone": "Alone", "alone_p": "p, alone", "together": "In the model", "together_p": "p, in the model"}
-    frame = table[list(headings)].rename(columns=headings)
-    formats = numbers.alike(frame[["Alone", "In the model"]], fit.bse) | {"p, alone": "p", "p, in the model": "p"}
+        yield Finding(tr("No coefficient changes sign between a model of its own and this one."))
+    headings: dict[str, str | Defined] = {
+        "alone": tr("Alone"),
+        "alone_p": glossary.term("p_value", tr("p, alone")),
+        "together": tr("In the model"),
+        "together_p": glossary.term("p_value", tr("p, in the model")),
+    }
+    frame = table[list(headings)]
+    formats = numbers.alike(frame[["alone", "together"]], fit.bse) | {"alone_p": "p", "together_p": "p"}
     marked = tuple(np.flatnonzero(table["flips"]).tolist())
-    yield Table(frame, formats=formats, marked=marked)
+    yield Table(frame, formats=formats, marked=marked, headings=headings)
     yield Note(
-        "Alone, a predictor also stands in for those that move with it. In the model they are held fixed. "
-        "The two answer different questions, and neither is wrong."
+        tr(
+            "Alone, a predictor also stands in for those that move with it. In the model they are held fixed. "
+            "The two answer different questions, and neither is wrong."
+        )
     )

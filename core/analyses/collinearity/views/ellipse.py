@@ -9,14 +9,14 @@ import pandas as pd
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Finding, Note
 from ....model.fit import Fit
-from ....text import numbers
+from ....text import numbers, tr
 from ...fit.views.model_fit import estimates
 from .. import collinearity
 
 
 def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
     outline, tidy = collinearity.confidence_ellipse(fit, first, second), fit.tidy().loc[[first, second]]
-    x, y = charts.x(f"Coefficient of {first}"), charts.y(f"Coefficient of {second}")
+    x, y = charts.x(tr("Coefficient of {name}", name=first)), charts.y(tr("Coefficient of {name}", name=second))
     (left, bottom), (right, top) = tidy["lower"], tidy["upper"]
     data = {
         "outline": pd.DataFrame({"x": outline[:, 0], "y": outline[:, 1], "order": range(len(outline))}),
@@ -38,13 +38,18 @@ def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
                 charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
             )
     correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
-    figure = charts.figure(alt.layer(*layers), f"Joint confidence ellipse of {first} and {second}", 300, **data)
+    figure = charts.figure(
+        alt.layer(*layers), tr("Joint confidence ellipse of {names}", names=[first, second]), 300, **data
+    )
     side: list[Block] = [
-        Finding(f"The two estimates have a correlation of {numbers.fixed(correlation, '.2f')}."),
+        Finding(tr("The two estimates have a correlation of {r}.", r=numbers.fixed(correlation, ".2f"))),
         estimates(fit, tidy[["estimate", "lower", "upper"]]),
         Note(
-            f"The ellipse is the joint {wording.level(fit)} region, and the dashed box the two separate intervals. "
-            "A thin, slanted ellipse means that the data fixes a combination of the two far better than either."
+            tr(
+                "The ellipse is the joint {level} region, and the dashed box the two separate intervals. "
+                "A thin, slanted ellipse means that the data fixes a combination of the two far better than either.",
+                level=wording.level(fit),
+            )
         ),
     ]
     yield Columns([[figure], side], (3, 2))

@@ -1,4 +1,4 @@
-"""The plots of the Diagnostics screen. Each is followed by a line on what good looks like."""
+"""The plots of the Diagnostics screen. Each is followed by a line on what a sound model shows."""
 
 from collections.abc import Iterator
 from statistics import NormalDist
@@ -14,12 +14,12 @@ from ....display import charts, wording
 from ....display.blocks import Block, Hint, Note
 from ....errors import HatmatrixError
 from ....model.fit import Fit
-from ....text import numbers
+from ....text import numbers, sentences, tr
 from ...scatter.smoothing import level_means, smooth
 from ...scatter.views.row_plot import Axis, axis_of, drawn, row_plot
-from .. import partial_residuals as partial
+from .. import partial_residuals
 
-HEIGHT = 300
+HEIGHT, SMALL_HEIGHT = 300, 240
 
 
 def _measure(fit: Fit, name: str) -> Array:
@@ -30,13 +30,13 @@ def _measure(fit: Fit, name: str) -> Array:
 def _studentized(fit: Fit) -> Array:
     if fit.df_resid < 2:
         raise HatmatrixError(
-            "Studentised residuals need two more rows than coefficients. Use more rows or fewer terms."
+            tr("Studentised residuals need two more rows than coefficients. Use more rows or fewer terms.")
         )
     return _measure(fit, "studentized")
 
 
 def _fitted_axis(fit: Fit) -> Axis:
-    return Axis(f"Fitted {wording.titled(fit.rows.table, fit.design.formula.response)}")
+    return Axis(tr("Fitted {name}", name=wording.titled(fit.rows.table, fit.design.formula.response)))
 
 
 def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
@@ -45,24 +45,28 @@ def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: in
 
 
 def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
-    title = "Residual" if fit.model.weights is None else "Weighted residual"
+    title = tr("Residual") if fit.model.weights is None else tr("Weighted residual")
     return _with_trend(fit, x, fit.rows.weighted(_measure(fit, "residual")), axis, title, height, zero=True)
 
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height)
-    yield Note("Good: a level band around zero. A bend in the orange trend is a pattern that the model misses.")
+    yield Note(
+        tr(
+            "Ideally the dots form a level band around zero. A bend in the orange trend is a pattern that the model misses."
+        )
+    )
 
 
 def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
-    variable = partial.entering_form(fit, column)
+    variable = partial_residuals.entering_form(fit, column)
     yield _residuals_against(fit, fit.design.variables.values(variable), axis_of(fit, variable), height)
-    yield Note(f"Good: the same centre and spread at every value of {column}.")
+    yield Note(tr("Ideally the centre and spread are the same at every value of {name}.", name=column))
 
 
 def against_order(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
-    yield _residuals_against(fit, _row_numbers(fit), Axis("Row"), height)
-    yield Note("Good: no drift, and no long runs on one side of zero.")
+    yield _residuals_against(fit, _row_numbers(fit), Axis(tr("Row")), height)
+    yield Note(tr("Ideally there is no drift, and no long run on one side of zero."))
 
 
 def _row_numbers(fit: Fit) -> Array:
@@ -73,14 +77,14 @@ def _row_numbers(fit: Fit) -> Array:
 def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     x, y = _measure(fit, "fitted")[drawn(fit)], fit.response[drawn(fit)]
     ends, title = np.array([x.min(), x.max()]), wording.titled(fit.rows.table, fit.design.formula.response)
-    yield row_plot(fit, x, y, _fitted_axis(fit), f"Observed {title}", height, [(ends, ends)])
-    yield Note("Good: an even scatter about the dashed line, on which observed equals fitted.")
+    yield row_plot(fit, x, y, _fitted_axis(fit), tr("Observed {name}", name=title), height, [(ends, ends)])
+    yield Note(tr("Ideally the dots scatter evenly about the dashed line, on which observed equals fitted."))
 
 
 def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     y = np.sqrt(np.abs(_measure(fit, "standardized")))
-    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), "√|std. residual|", height)
-    yield Note("Good: a level trend. A slope means that the spread changes with the fitted value.")
+    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), tr("√|std. residual|"), height)
+    yield Note(tr("Ideally the trend is level. A slope means that the spread changes with the fitted value."))
 
 
 def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
@@ -92,12 +96,12 @@ def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
         "bars": pd.DataFrame({"x": edges[:-1], "right": edges[1:], "y": counts}),
         "normal": pd.DataFrame({"x": z, "y": [len(values) * (edges[1] - edges[0]) * NormalDist().pdf(v) for v in z]}),
     }
-    x, y = charts.x("Standardised residual"), charts.y("Rows", scale={"zero": True})
+    x, y = charts.x(tr("Standardised residual")), charts.y(tr("Rows"), scale={"zero": True})
     bars = charts.layer("bars").mark_rect(color=charts.DATA, opacity=0.8, x2Offset=-1)
-    chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", "Rows", ",d")])
+    chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", tr("Rows"), ",d")])
     chart += charts.layer("normal").mark_line(color=charts.FIT).encode(x, y)
-    yield charts.figure(chart, "Histogram of the standardised residuals", height, **data)
-    yield Note("Good: one hump, roughly under the normal curve. With few rows, expect it to be ragged.")
+    yield charts.figure(chart, tr("Histogram of the standardised residuals"), height, **data)
+    yield Note(tr("Ideally there is one hump, roughly under the normal curve. With few rows, expect it to be ragged."))
 
 
 def _ranked(fit: Fit) -> tuple[Array, Array, int]:
@@ -116,23 +120,27 @@ def qq(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     centre = special.stdtrit(df, (k - 0.5) / n)
     low, high = (special.stdtrit(df, special.betaincinv(k, n - k + 1, tail)) for tail in (0.025, 0.975))
     line = centre[[0, -1]]
-    axis = Axis("Expected, if the errors are normal")
-    yield row_plot(fit, x, y, axis, "Studentised residual", height, [(line, line)], band=(centre, low, high))
-    yield Note("Good: dots along the line, and about 19 in 20 inside the band.")
+    axis = Axis(tr("Expected, if the errors are normal"))
+    yield row_plot(fit, x, y, axis, tr("Studentised residual"), height, [(line, line)], band=(centre, low, high))
+    yield Note(tr("Ideally the dots follow the line, with about 19 in 20 inside the band."))
 
 
 def pp(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     (values, ranks, n), ends = _ranked(fit), np.array([0.0, 1.0])
     x, y = special.stdtr(fit.df_resid - 1, values), (ranks - 0.5) / n
-    yield row_plot(fit, x, y, Axis("Expected share, if normal"), "Observed share of residuals", height, [(ends, ends)])
-    yield Note("Good: dots along the line. This shows the middle of the distribution best, and Q-Q the tails.")
+    yield row_plot(
+        fit, x, y, Axis(tr("Expected share, if normal")), tr("Observed share of residuals"), height, [(ends, ends)]
+    )
+    yield Note(
+        tr("Ideally the dots follow the line. This shows the middle of the distribution best, and Q-Q the tails.")
+    )
 
 
 def cooks(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     x, y = _row_numbers(fit)[drawn(fit)], _measure(fit, "cooks_distance")[drawn(fit)]
-    yield row_plot(fit, x, y, Axis("Row"), "Cook's distance", height, named=y, zero=True)
-    yield Note("Good: no row far above the rest, and none near 1.")
-    yield Hint("Click a dot to name its row or exclude it.")
+    yield row_plot(fit, x, y, Axis(tr("Row")), tr("Cook's distance"), height, named=y, zero=True)
+    yield Note(tr("Ideally no row is far above the rest, or near 1."))
+    yield Hint(tr("Click a dot to name its row or exclude it."))
 
 
 def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
@@ -146,46 +154,52 @@ def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
         hat = np.linspace(1 / (1 + top**2 / (level * fit.rank)), right, 40)
         if hat[0] < right:
             contours += [(hat, sign * np.sqrt(level * fit.rank * (1 - hat) / hat)) for sign in (1, -1)]
-    yield row_plot(fit, x, y, Axis("Leverage"), "Standardised residual", height, contours, named=distance, zero=True)
-    shown = " and ".join(map(numbers.short, levels[: len(contours) // 2]))
+    yield row_plot(
+        fit, x, y, Axis(tr("Leverage")), tr("Standardised residual"), height, contours, named=distance, zero=True
+    )
+    drawn_levels = [numbers.short(level) for level in levels[: len(contours) // 2]]
     yield Note(
-        "Good: no dot alone in a right-hand corner."
-        + f" The dashed curves mark a Cook's distance of {shown}." * bool(contours)
-        + " Rows with leverage one have no dot." * bool((x == 1).any())
+        sentences(
+            tr("Ideally no dot is alone in a right-hand corner."),
+            tr("The dashed curves mark a Cook's distance of {levels}.", levels=drawn_levels) if contours else None,
+            tr("Rows with leverage one have no dot.") if (x == 1).any() else None,
+        )
     )
 
 
-def coefficients_of(fit: Fit, column: str) -> list[str]:
-    """The estimable coefficients that involve a predictor."""
-    return [fit.design.names[fit.solution.kept[k]] for k in partial.own_columns(fit, column)]
-
-
 def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator[Block]:
-    x, y = partial.added_variable(fit, coefficient, drawn(fit))
+    x, y = partial_residuals.added_variable(fit, coefficient, drawn(fit))
     slope, ends = fit.params[coefficient], np.array([x.min(), x.max()])
-    title = f"{fit.design.formula.response.label}, given the others"
-    yield row_plot(fit, x, y, Axis(f"{coefficient}, given the others"), title, height, curve=(ends, slope * ends))
+    title = tr("{name}, given the others", name=fit.design.formula.response.label)
+    yield row_plot(
+        fit, x, y, Axis(tr("{name}, given the others", name=coefficient)), title, height, curve=(ends, slope * ends)
+    )
     yield Note(
-        f"An added-variable plot: the line's slope is the coefficient, {numbers.short(slope, 4)}. Good: it rests on "
-        "many dots, not a few."
+        tr(
+            "An added-variable plot: the line's slope is the coefficient, {slope}. Ideally it rests on many dots.",
+            slope=numbers.short(slope, 4),
+        )
     )
 
 
 def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
-    if column not in partial.additive_predictors(fit):
+    if column not in partial_residuals.additive_predictors(fit):
         raise HatmatrixError(
-            f"{column} shares a term with another predictor, so it has no component of its own. "
-            "See its added-variable plot instead."
+            tr(
+                "{name} shares a term with another predictor, so it has no component of its own. "
+                "See its added-variable plot instead.",
+                name=column,
+            )
         )
-    variable, component = partial.entering_form(fit, column), partial.component(fit, column)
+    variable, component = partial_residuals.entering_form(fit, column), partial_residuals.component(fit, column)
     x, y, axis = fit.design.variables.values(variable), component + fit.residuals, axis_of(fit, variable)
     order = drawn(fit)[np.argsort(x[drawn(fit)])]
     guides = [] if axis.levels else [(axis.values(x[order]), component[order])]
-    yield _with_trend(fit, x, y, axis, "Component + residual", height, guides=guides)
+    yield _with_trend(fit, x, y, axis, tr("Component + residual"), height, guides=guides)
     yield Note(
-        "The orange marks are the levels' effects. Good: a like spread around each."
+        tr("The orange marks are the levels' effects. Ideally the spread is alike around each.")
         if axis.levels
-        else "Good: the orange trend follows the dashed line, which is the shape that the model assumes."
+        else tr("Ideally the orange trend follows the dashed line, the shape that the model assumes.")
     )
 
 

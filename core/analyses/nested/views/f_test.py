@@ -13,40 +13,49 @@ from ....display.blocks import Block, Columns, Figure, Heading, Latex, Text
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
-from ....text import numbers
+from ....text import numbers, tr
 
 
 def rejects(fit: Fit, test: FTest) -> bool:
     if not test.df_num:
-        raise HatmatrixError("The two models fit exactly the same patterns, so there is nothing to test.")
+        raise HatmatrixError(tr("The two models fit exactly the same patterns, so there is nothing to test."))
     if np.isnan(test.fvalue):
         raise HatmatrixError(
-            f"With {fit.covariance.description}, the data holds too little to test this: it needs more clusters, "
-            "or rests on a row with leverage one. Test fewer terms, or choose other standard errors."
+            tr(
+                "With these standard errors, the data holds too little for the test: it needs more clusters, "
+                "or rests on a row with leverage one. Test fewer terms, or choose other standard errors."
+            )
         )
     return test.pvalue < wording.alpha(fit)
 
 
 def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Block]:
+    """The two hypotheses are whole sentences."""
     rejected, size = rejects(fit, test), wording.size(fit)
     critical = float(special.fdtri(test.df_num, test.df_denom, fit.inference.level))
     steps: list[Block] = [
-        Heading("Hypotheses"),
-        Text(f"H₀: {null}."),
-        Text(f"H₁: {alternative}."),
-        Heading("Statistic"),
+        Heading(tr("Hypotheses")),
+        Text(f"H₀: {null}"),
+        Text(f"H₁: {alternative}"),
+        Heading(tr("Statistic")),
         Latex(_statistic(fit, test)),
     ]
     if test.df_num == 1:
-        steps.append(Latex(rf"|t| = {numbers.tex(np.sqrt(test.fvalue))}, \quad t^2 = {numbers.tex(test.fvalue)} = F"))
-    steps += [
-        Heading("Conclusion"),
-        Text(
-            f"F = {numbers.number(test.fvalue)} is {'above' if rejected else 'below'} the {size} critical value, "
-            f"{numbers.number(critical)} ({numbers.p_phrase(test.pvalue)}), so H₀ is "
-            + ("rejected." if rejected else "not rejected, which does not prove it.")
-        ),
-    ]
+        steps.append(Latex(rf"|t| = {numbers.tex(np.sqrt(test.fvalue))}; \quad t^2 = {numbers.tex(test.fvalue)} = F"))
+    places = {
+        "f": numbers.number(test.fvalue),
+        "size": size,
+        "critical": numbers.number(critical),
+        "p": numbers.p_phrase(test.pvalue),
+    }
+    if rejected:
+        conclusion = tr("F = {f} is above the {size} critical value, {critical} ({p}), so H₀ is rejected.", **places)
+    else:
+        conclusion = tr(
+            "F = {f} is below the {size} critical value, {critical} ({p}), so H₀ is not rejected, which does not prove it.",
+            **places,
+        )
+    steps += [Heading(tr("Conclusion")), Text(conclusion)]
     yield Columns([steps, [_density(test, critical, size)]])
 
 
@@ -58,7 +67,8 @@ def _statistic(fit: Fit, test: FTest) -> str:
             rf"F = \frac{{{wald}}}{{q}} = \frac{{{numbers.tex(q * test.fvalue)}}}{{{q}}} = {numbers.tex(test.fvalue)}"
         )
     worked = rf"\frac{{{numbers.tex(test.sum_sq)} / {q}}}{{{numbers.tex(fit.ssr)} / {fit.df_resid}}}"
-    return rf"F = \frac{{\text{{extra SS}} / q}}{{\text{{RSS}} / (n - p)}} = {worked} = {numbers.tex(test.fvalue)}"
+    extra, rss = (rf"\text{{{name}}}" for name in (tr("extra SS"), tr("RSS")))
+    return rf"F = \frac{{{extra} / q}}{{{rss} / (n - p)}} = {worked} = {numbers.tex(test.fvalue)}"
 
 
 def _density(test: FTest, critical: float, size: str) -> Figure:
@@ -74,8 +84,11 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
         {"x": [min(test.fvalue, end)], "label": [f"F = {numbers.number(test.fvalue)}" + (" →" if beyond else "")]}
     )
     position = (
-        charts.x(f"F on {test.df_num:,} and {test.df_denom:,} df", scale={"domain": [0, end], "nice": False}),
-        charts.y("Density under H₀", scale={"zero": True}),
+        charts.x(
+            tr("F on {first} and {second} df", first=test.df_num, second=test.df_denom),
+            scale={"domain": [0, end], "nice": False},
+        ),
+        charts.y(tr("Density under H₀"), scale={"zero": True}),
     )
     observed = charts.layer("marks").encode(position[0])
     side: dict[str, Any] = {"align": "right", "dx": -6} if test.fvalue > end / 2 else {"align": "left", "dx": 6}
@@ -85,10 +98,12 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
         charts.layer("curve").mark_line(color=charts.DATA).encode(*position),
         charts.layer("edge").mark_rule(color=charts.FLAGGED, strokeDash=[4, 3]).encode(position[0]),
         charts.layer("edge")
-        .mark_text(color=charts.FLAGGED, align="left", dx=6, y=60, fontSize=13, text=f"Critical region, {size}")
+        .mark_text(
+            color=charts.FLAGGED, align="left", dx=6, y=60, fontSize=13, text=tr("Critical region, {size}", size=size)
+        )
         .encode(position[0]),
         observed.mark_rule(color=charts.FIT, strokeWidth=3, opacity=0 if beyond else 1),
         observed.mark_text(color=charts.FIT, y=12, fontSize=14, fontWeight="bold", **side).encode(text="label:N"),
     )
     data = {"curve": curve, "tail": curve[x >= critical], "edge": pd.DataFrame({"x": [critical]}), "marks": marks}
-    return charts.figure(chart, "The F density with its critical region and the observed value", 330, **data)
+    return charts.figure(chart, tr("The F density with its critical region and the observed value"), 330, **data)

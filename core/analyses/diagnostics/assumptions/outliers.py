@@ -1,0 +1,117 @@
+"""No few rows lie far from the rest, or decide the fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ....columns import Array
+from ....display.blocks import Finding
+from ....display.rows import named
+from ....model.fit import Fit
+from ....model.remembered import remembered
+from ....text import later, numbers, sentences, tr, trn
+from .. import checks
+from ..views import residual_plots
+from .record import ALPHA, RSS_SHARE, Assumption, Judgement, Remedy, Test, not_failed
+
+FAR_SHARE, MOST_FAR = 0.5, 3
+_LARGE_COOKS, _DISAGREEING_P = 1.0, 0.01
+_MOST_EXCLUDED = 5  # more than a few is a matter of the model, not of the rows
+
+
+def far_out(fit: Fit, judgement: Judgement) -> pd.Index:
+    """The outliers, if a few of them hold most of the unexplained variation, as a typing error does."""
+    if not judgement.failed or judgement.size < FAR_SHARE:
+        return fit.rows.index[:0]
+    labels = fit.rows.index[checks.outliers(fit, ALPHA)]
+    return labels if len(labels) <= MOST_FAR else labels[:0]
+
+
+def _influential(fit: Fit) -> Array:
+    """Places of the rows with a large Cook's distance, the largest first."""
+    distances = fit.augment()["cooks_distance"].to_numpy()
+    places = np.flatnonzero(distances > _LARGE_COOKS)
+    return places[np.argsort(-distances[places])]
+
+
+def _disagreeing(fit: Fit, places: Array) -> Array:
+    """Those of these rows that the others predict badly. Skewed predictors make sound rows influential too."""
+    t = fit.augment()["studentized"].to_numpy()[places]
+    return np.asarray(places[2 * special.stdtr(fit.df_resid - 1, -np.abs(t)) < _DISAGREEING_P])
+
+
+@remembered
+def _judge(fit: Fit) -> Judgement:
+    share = float(np.sum(fit.weighted_residuals[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
+    return Judgement("outlier", checks.outlier_test(fit)[1], share, share >= RSS_SHARE)
+
+
+def _verdict(fit: Fit, judgement: Judgement) -> Finding:
+    def names(places: Array) -> str:
+        return named(fit, fit.rows.index[places], capital=True)
+
+    influential = _influential(fit)
+    if judgement.failed:
+        places = checks.outliers(fit, ALPHA)
+        text = trn("{rows} is an outlier.", "{rows} are outliers.", len(places), rows=names(places))
+        return Finding(text, "bad" if len(influential) or len(far_out(fit, judgement)) else "caution")
+    if n := len(places := _disagreeing(fit, influential)):
+        text = trn("{rows} pulls the fit from the rest.", "{rows} pull the fit from the rest.", n, rows=names(places))
+        return Finding(text, "caution")
+    if n := len(influential):
+        return Finding(
+            trn("{rows} has a large influence.", "{rows} have a large influence.", n, rows=names(influential))
+        )
+    if n := len(places := np.flatnonzero(fit.augment()["leverage"] == 1)):
+        return Finding(
+            trn(
+                "{rows} has leverage one, so nothing checks it.",
+                "{rows} have leverage one, so nothing checks them.",
+                n,
+                rows=names(places),
+            )
+        )
+    return not_failed(judgement)
+
+
+def _size(fit: Fit, judgement: Judgement) -> str:
+    measures = fit.augment()
+    distances, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
+    return sentences(
+        tr(
+            "{row} has the largest Cook's distance, {distance}.",
+            row=named(fit, [distances.idxmax()], capital=True),
+            distance=numbers.short(distances.max()),
+        ),
+        tr(
+            "{row} lies furthest out, with a studentised residual of {t}.",
+            row=named(fit, [furthest], capital=True),
+            t=numbers.fixed(checks.outlier_test(fit)[0], ",.2f"),
+        ),
+    )
+
+
+def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
+    if fit.model.exclude and not len(far_out(fit, judgement)):
+        return  # each exclusion makes the next rows look extreme
+    places = checks.outliers(fit, ALPHA)
+    labels = fit.rows.index[places if len(places) else _influential(fit)]
+    if 0 < len(labels) <= _MOST_EXCLUDED:
+        model = replace(fit.model, exclude=(*fit.model.exclude, *labels.tolist()))
+        yield Remedy(tr("Exclude {rows}", rows=named(fit, labels)), model, fit.inference)
+
+
+ASSUMPTION = Assumption(
+    later("Outliers and influence"),
+    later("outliers"),
+    _judge,
+    _verdict,
+    _size,
+    lambda fit, judgement, height: residual_plots.cooks(fit, height),
+    _remedies,
+    {"outlier": Test(later("Bonferroni test"), "t", later("one row too far out"))},
+    causes_others=True,
+)
