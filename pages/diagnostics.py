@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import streamlit as st
@@ -5,7 +6,6 @@ import streamlit as st
 from pages.shell import controls, lesson, presenter, selection, state
 from pages.shell.draw import show
 from pages.shell.frame import enter
-from pages.shell.internals import DeltaGenerator
 
 from core.analyses.diagnostics.assumptions import ASSUMPTIONS
 from core.analyses.diagnostics.assumptions.record import Remedy
@@ -31,7 +31,7 @@ def apply(remedy: Remedy) -> None:
     workspace.change(replace(workspace.project, model=remedy.model, inference=remedy.inference))
 
 
-def grid(count: int) -> list[DeltaGenerator]:
+def grid(count: int) -> list[AbstractContextManager[object]]:
     return [cell for _ in range(0, count, 2) for cell in st.columns(2, gap="medium")][:count]
 
 

@@ -99,7 +99,8 @@ def _sum_coded(fit: Fit) -> Iterator[FTest]:
     if change is None:
         raise HatmatrixError(
             tr(
-                "Type III tests need the intercept and every term that an interaction contains. Add them, or use Type II."
+                "Type III tests need the intercept and every term that an interaction contains. "
+                "Add them, or use Type II."
             )
         )
     root = change @ fit.solution.r_inverse

@@ -51,11 +51,7 @@ def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height)
-    yield Note(
-        tr(
-            "Ideally the dots form a level band around zero. A bend in the orange trend is a pattern that the model misses."
-        )
-    )
+    yield Note(tr("Ideally the dots form a level band around zero. A bend in the orange trend is a missed pattern."))
 
 
 def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:

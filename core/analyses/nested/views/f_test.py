@@ -52,7 +52,8 @@ def in_full(fit: Fit, test: FTest, null: str, alternative: str) -> Iterator[Bloc
         conclusion = tr("F = {f} is above the {size} critical value, {critical} ({p}), so H₀ is rejected.", **places)
     else:
         conclusion = tr(
-            "F = {f} is below the {size} critical value, {critical} ({p}), so H₀ is not rejected, which does not prove it.",
+            "F = {f} is below the {size} critical value, {critical} ({p}), so H₀ is not rejected, "
+            "which does not prove it.",
             **places,
         )
     steps += [Heading(tr("Conclusion")), Text(conclusion)]
