@@ -111,7 +111,7 @@ def test_without_the_reference_level_both_fits_compare_the_same_levels():
 
 def test_without_a_cell_the_coefficients_that_absorb_it_are_blank():
     data = pd.DataFrame({"g": list("aaabbbb"), "h": list("uvvuuvv"), "y": [20, 1, 3, 5, 7, 8, 12]})
-    assert frame(diagnostics.with_and_without(hm.lm("y ~ g * h", data), (0,)))["Without"].isna().all()
+    assert frame(diagnostics.with_and_without(hm.lm("y ~ g * h", data), (0,)))["without"].isna().all()
 
 
 def test_excluding_a_row_keeps_the_axes_but_not_a_stale_answer():
@@ -137,13 +137,13 @@ def test_each_block_has_its_own_f_change_and_df():
     fit = hm.lm("prestige ~ education + income + women", PRESTIGE)
     table = frame(nested.blocks(fit, (("education",), ("income",))))
     # R's anova of each pair of models
-    close(table[["F change", "df", "Residual df"]].iloc[1:3], [[260.75132, 1, 100], [36.85565, 1, 99]], 1e-6)
+    close(table[["F", "df", "df_resid"]].iloc[1:3], [[260.75132, 1, 100], [36.85565, 1, 99]], 1e-6)
     assert "260.8" in str(list(nested.block_in_full(fit, (), ("education",))))
 
 
 def test_a_term_that_an_interaction_brought_in_is_not_offered_again():
     fit = hm.lm("prestige ~ women * type + income", PRESTIGE)
-    assert nested.in_blocks(fit, lambda k, left, start: () if k else ("women:type",))[1] == ("income",)
+    assert nested.in_blocks(fit, lambda k, left: () if k else ("women:type",))[1] == ("income",)
 
 
 @pytest.mark.parametrize(("name", "sort"), [("school", True), ("school_id", False)])

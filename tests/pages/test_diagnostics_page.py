@@ -5,12 +5,12 @@ def test_every_tab_draws():
     app = App("diagnostics", "prestige")
     for tab, charts in {"verdicts": 6, "residuals": 4, "predictors": 3, "normality": 3, "influence": 2}.items():
         assert len(app.set("diagnostics.tab", tab).charts) == charts
-    assert "Curvature of log(income)" in app.set("diagnostics.tab", "tests").text
+    assert "Curvature: log(income)" in app.set("diagnostics.tab", "tests").text
 
 
 def test_a_remedy_changes_the_model_and_exclusions_can_be_put_back():
     app = App("diagnostics", "anscombe", "y3 ~ x3")
-    assert "row 3 is an outlier" in app.text
+    assert "Row 3 is an outlier" in app.text
     app.click("diagnostics.remedy0")
     assert "With row 3 Without" in app.text
     assert not app.click("diagnostics.restore").workspace.project.model.exclude

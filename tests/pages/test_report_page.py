@@ -19,7 +19,7 @@ def test_the_report_takes_in_what_was_set_up():
     app.set("nested.drop", ("Acetic",)).set("nested.full", True).go("report")
     assert "10. Robustness" in app.test.selectbox(key="report.from.findings").options
     text = app.pick("report.from.findings", "7. Tests of terms").text
-    assert "H₀: the coefficient of Acetic is 0" in text and "H₀ is not rejected" in text
+    assert "H₀: The coefficient of Acetic is 0" in text and "H₀ is not rejected" in text
 
 
 def test_no_download_is_built_before_it_is_asked_for(monkeypatch):

@@ -217,7 +217,5 @@ def _comparison(fit: Fit, models: Sequence[Fit], names: Sequence[str], in_steps:
         )
     else:
         yield Note(
-            tr(
-                "The three large-sample forms are chi-squared. F is exact when the errors are normal with equal variance."
-            )
+            tr("The large-sample forms are chi-squared. F is exact when the errors are normal with equal variance.")
         )
