@@ -1,48 +1,56 @@
 import streamlit as st
 
-from pages.shell import old_controls as controls
-from pages.shell import state, waiting
+from pages.shell import controls, state, waiting
 from pages.shell.answer import Answer
 from pages.shell.frame import enter
 
-from core.analyses.fit.views import resampled
-from core.analyses.models import views as saved
-from core.analyses.robustness import views as robustness
+from core.analyses.models.options import Options as ModelOptions
+from core.analyses.models.views import side_by_side
+from core.analyses.robustness.options import Options
 from core.analyses.robustness.robustness import expected_seconds, refits
+from core.analyses.robustness.views import survival
+from core.text import tr
 
 fit = enter()
 workspace = state.workspace()
 project = workspace.project
+options, models = Options(state.settings(), fit), ModelOptions(state.settings(), project.saved)
 answer = Answer()
 
 
 def save() -> None:
-    name = str(state.setting("robustness.name") or "")
-    workspace.change(workspace.project.save_model(name).with_setting("robustness.name", ""))
+    name = ModelOptions(state.settings(), project.saved).name  # read again: it may have been typed since this run
+    workspace.change(workspace.project.save_model(name.value).with_setting(name.key, ""))
 
 
-with controls.tabs("robustness.tab", ["Does my conclusion survive?", "Saved models"]) as tab:
-    if tab == "Saved models":
+with controls.tabs(options.tab) as tab:
+    if tab == "saved":
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls.text("robustness.name", "Name", placeholder="Optional", max_chars=40, width=180)
+            controls.text(models.name, placeholder=tr("Optional"), max_chars=40, width=180)
             controls.action(
-                "Save the current model", save, type="primary", disabled=bool(project.saved_as), key="robustness.save"
+                tr("Save the current model"),
+                save,
+                type="primary",
+                disabled=bool(project.saved_as),
+                key="robustness.save",
             )
             if project.saved:
-                name = controls.select("robustness.saved", "Saved model", [s.name for s in project.saved], width=180)
+                name = controls.select(models.saved, width=180)
                 controls.action(
-                    "Use",
+                    tr("Use"),
                     lambda: workspace.change(workspace.project.restore_model(name)),
                     disabled=name == project.saved_as,
                     key="robustness.use",
                 )
                 controls.action(
-                    "Remove", lambda: workspace.change(workspace.project.remove_model(name)), key="robustness.remove"
+                    tr("Remove"),
+                    lambda: workspace.change(workspace.project.remove_model(name)),
+                    key="robustness.remove",
                 )
-        answer.show(saved.side_by_side, project.saved)
+        answer.show(side_by_side, project.saved)
     else:
-        coefficient = controls.select("robustness.coefficient", "Coefficient", resampled.coefficients(fit), width=320)
-        slow = waiting.agreed("robustness.run", "Add the bootstrap, Huber and median fits", expected_seconds(fit))
-        with waiting.progress("Refitting…") as progress, st.spinner("Working…", show_time=True):
+        coefficient = controls.select(options.coefficient, width=320)
+        slow = waiting.agreed("robustness.run", tr("Add the bootstrap, Huber and median fits"), expected_seconds(fit))
+        with waiting.progress(tr("Refitting…")) as progress, st.spinner(tr("Working…"), show_time=True):
             found = workspace.fit(refits, slow, 0, progress)
-        answer.show(robustness.survival, found, coefficient)
+        answer.show(survival, found, coefficient)

@@ -12,6 +12,7 @@ from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import new_matrix
+from ...text import tr
 from ..nested.anova import anova
 
 MOST_LEVELS_COMPARED = 20
@@ -21,6 +22,12 @@ def factor_columns(fit: Fit) -> set[str]:
     """The predictors that enter as factors."""
     factors = fit.design.variables.factors
     return {name for each in fit.design.formula.variables if each in factors for name in each.columns}
+
+
+def interacting(fit: Fit, column: str) -> list[str]:
+    """The other predictors that share a term with this one."""
+    shared = (term.columns for term in fit.design.formula.terms if column in term.columns)
+    return list(dict.fromkeys(name for names in shared for name in names if name != column))
 
 
 def levels_of(fit: Fit, column: str) -> pd.Series:
@@ -67,8 +74,12 @@ def pairwise(fit: Fit, column: str) -> pd.DataFrame:
     levels = levels_of(fit, column)
     if len(levels) > MOST_LEVELS_COMPARED:
         raise HatmatrixError(
-            f"{column} has {len(levels)} levels, too many to compare in pairs. Merge them to at most "
-            f"{MOST_LEVELS_COMPARED}."
+            tr(
+                "{name} has too many levels to compare in pairs: {levels}. Merge them to at most {most}.",
+                name=column,
+                levels=len(levels),
+                most=MOST_LEVELS_COMPARED,
+            )
         )
     reference = dict(fit.model.reference).get(column)
     levels = levels.iloc[np.argsort(levels.index != reference, kind="stable")]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...display import selectable as choices
+from ...display import selectable
 from ...display.blocks import Block, Figure, Table, Text
 from ...model.fit import Fit
-from ...text import later
+from ...text import later, sentences, tr
 from ..brief import Brief, Section
 from ..paper import in_pairs
-from . import views as effects
+from .options import Options
+from .views import effect
 
 _MOST_EFFECTS, _MOST_PAIRED_LEVELS, _HEIGHT = 6, 8, 240
 
@@ -17,19 +18,19 @@ _MOST_EFFECTS, _MOST_PAIRED_LEVELS, _HEIGHT = 6, 8, 240
 def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
     predictors = fit.design.formula.predictors
     if not predictors:
-        yield Text("The model has no predictor whose effect could be drawn.")
+        yield Text(tr("The model has no predictor whose effect could be drawn."))
         return
-    chosen = brief.one_of("fit.effect", predictors)
-    columns = list(dict.fromkeys([chosen, *predictors]))[:_MOST_EFFECTS]
-    count = f" {len(columns)} of the {len(predictors):,} predictors are shown." * (len(columns) < len(predictors))
-    yield Text(f"Each plot follows the fitted {fit.design.formula.response.label} along one predictor.{count}")
-    levels = {name: len(each) for name, each in choices.factor_levels(fit).items()}
+    options = Options(brief.settings, fit)
+    columns = list(dict.fromkeys([options.predictor.value, *predictors]))[:_MOST_EFFECTS]
+    shown = tr("{shown} of the {total} predictors are shown.", shown=len(columns), total=len(predictors))
+    plots = tr(
+        "Each plot follows the fitted {response} along one predictor.", response=fit.design.formula.response.label
+    )
+    yield Text(sentences(plots, shown if len(columns) < len(predictors) else None))
+    levels = {name: len(each) for name, each in selectable.factor_levels(fit).items()}
 
     def plot(column: str) -> Iterator[Block]:
-        by = brief.one_of(
-            f"fit.by.{column}", [None, *effects.partners(fit, column)], effects.usual_partner(fit, column)
-        )
-        for block in effects.effect(fit, column, by):
+        for block in effect(fit, column, options.by(column).value):
             # The pairs of many levels would fill pages.
             if isinstance(block, Table) and levels.get(column, 0) > _MOST_PAIRED_LEVELS:
                 return
@@ -42,8 +43,4 @@ def _lower(block: Block) -> Block:
     return replace(block, spec={**block.spec, "height": _HEIGHT}) if isinstance(block, Figure) else block
 
 
-SECTION = Section(
-    "effects",
-    later("Effects"),
-    effect_plots,
-)
+SECTION = Section("effects", later("Effects"), effect_plots)

@@ -13,26 +13,12 @@ from ...display.blocks import Block, Note
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import predict
-from ...text import listing, numbers
+from ...text import listing, numbers, sentences, tr
 from ..fit.views.model_fit import estimates
 from ..scatter.views.row_plot import Axis
 from . import effects
 
 _MOST_LEVELS_DRAWN = 60
-
-
-def partners(fit: Fit, column: str) -> list[str]:
-    """The other predictors, those that interact with this one first."""
-    return [name for name in dict.fromkeys([*_crossed(fit, column), *fit.design.formula.predictors]) if name != column]
-
-
-def usual_partner(fit: Fit, column: str) -> str | None:
-    return next(_crossed(fit, column), None)
-
-
-def _crossed(fit: Fit, column: str) -> Iterator[str]:
-    shared = (term.columns for term in fit.design.formula.terms if column in term.columns)
-    return (name for names in shared for name in names if name != column)
 
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
@@ -50,7 +36,9 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
     if discrete:
         along = effects.levels_of(fit, column)
         if len(along) > _MOST_LEVELS_DRAWN:
-            raise HatmatrixError(f"{column} has too many levels to draw. Merge them to {_MOST_LEVELS_DRAWN}.")
+            raise HatmatrixError(
+                tr("{name} has too many levels to draw. Merge them to {most}.", name=column, most=_MOST_LEVELS_DRAWN)
+            )
     else:
         values = as_numbers(fit.rows.column(column))
         along = pd.Series(np.linspace(values.min(), values.max(), 80))
@@ -65,25 +53,33 @@ def effect(fit: Fit, column: str, by: str | None) -> Iterator[Block]:
         style = charts.by_group(by, groups[by].index)
         if discrete:
             style["xOffset"] = alt.XOffset("group:N", sort=list(groups[by].index))
-    tips = [charts.tip("fit", "Fitted"), charts.tip("lwr", f"{wording.level(fit)} from"), charts.tip("upr", "to")]
+    level = wording.level(fit)
+    titles = {"fit": tr("Fitted"), "lwr": tr("{level} from", level=level), "upr": tr("to")}
+    tips = [charts.tip(field, title) for field, title in titles.items()]
     base = charts.layer("curve").encode(x=axis.encoding, tooltip=tips, **style)
     band = base.mark_rule(strokeWidth=3) if discrete else base.mark_area(opacity=0.2)
     centre = base.mark_point(filled=True, size=110, opacity=1) if discrete else base.mark_line(strokeWidth=3)
     chart = band.encode(charts.y(y_title, "lwr"), y2="upr") + centre.encode(charts.y(y_title, "fit"))
-    yield charts.figure(chart, f"Fitted {y_title} against {x_title}", curve=frame)
+    yield charts.figure(chart, tr("Fitted {y} against {x}", y=y_title, x=x_title), curve=frame)
     others = {name: value for name, value in held.items() if name not in (column, by)}
     yield Note(
-        f"The fitted mean with its {wording.level(fit)} confidence interval"
-        + (f", at {held_at(fit, others)}." if others else ".")
-        + " Where it is missing, the data cannot estimate it." * bool(frame["fit"].isna().any())
+        sentences(
+            tr("The fitted mean with its {level} confidence interval.", level=level),
+            tr("This holds where {values}.", values=held_at(fit, others)) if others else None,
+            tr("Where it is missing, the data cannot estimate it.") if frame["fit"].isna().any() else None,
+        )
     )
     if discrete:
-        yield estimates(fit, effects.pairwise(fit, column), f"Differences between the levels of {column}")
-        yield Note(
-            "Tukey's method adjusts the p-values and intervals for the number of pairs."
-            + f" As {column} interacts, differences are averaged over other factors, with numbers at their means."
-            * any(_crossed(fit, column))
-        )
+        yield from _pairs(fit, column)
+
+
+def _pairs(fit: Fit, column: str) -> Iterator[Block]:
+    yield estimates(fit, effects.pairwise(fit, column), tr("Differences between the levels of {name}", name=column))
+    averaged = tr(
+        "As {name} interacts, differences are averaged over other factors, with numbers at their means.", name=column
+    )
+    method = tr("Tukey's method adjusts the p-values and intervals for the number of pairs.")
+    yield Note(sentences(method, averaged if effects.interacting(fit, column) else None))
 
 
 def _group_values(fit: Fit, column: str, discrete: bool) -> pd.Series:

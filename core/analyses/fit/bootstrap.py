@@ -10,7 +10,7 @@ from scipy import special
 from ...columns import Array
 from ...model.coefficients import named
 from ...model.fit import Fit
-from ...model.resampling import counts as resampling
+from ...model.resampling import counts
 from ...model.resampling.batched import invert_within, unaliased
 
 RESAMPLES = 2000
@@ -24,20 +24,27 @@ class Bootstrap:
     incomplete: int  # resamples that could not estimate every coefficient, as when they miss a rare level
 
     def __repr__(self) -> str:
-        return f"{self.table.to_string()}\n{len(self.draws):,} resamples, {self.incomplete:,} of them incomplete"
+        tally = f"{len(self.draws):,} resamples, {self.incomplete:,} of them incomplete"  # not translated
+        return f"{self.table.to_string()}\n{tally}"
 
 
 def bootstrap(
     fit: Fit, resamples: int = RESAMPLES, seed: int = 0, progress: Callable[[float], None] | None = None
 ) -> Bootstrap:
-    """Percentile and BCa intervals at the fit's level. With clustered errors, whole clusters are resampled."""
-    rng = resampling.generator(resamples, seed)
+    """Percentile and BCa intervals at the fit's level. With clustered errors, whole clusters are resampled.
+
+    >>> import hatmatrix as hm
+    >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
+    >>> hm.bootstrap(fit, resamples=500).draws.shape
+    (500, 3)
+    """
+    rng = counts.generator(resamples, seed)
     fit.require_residuals()
-    rows, unit = resampling.unit_rows(fit), resampling.units(fit)
+    rows, unit = counts.unit_rows(fit), counts.units(fit)
     root = fit.solution.r_inverse * np.sqrt(fit.ssr)
     parts: list[Array] = []
-    for size in resampling.batches(resamples, rows, unit):
-        grams, _ = resampling.grams(rows, resampling.draw(rng, size, unit))
+    for size in counts.batches(resamples, rows, unit):
+        grams, _ = counts.grams(rows, counts.draw(rng, size, unit))
         parts.append(_departures(grams, root))
         if progress:
             progress(sum(map(len, parts)) / resamples)
@@ -64,7 +71,7 @@ def bca_interval(fit: Fit, result: Bootstrap, weights: Array) -> Array:
     """The estimate of L b, and the ends of its interval."""
     kept = weights[fit.solution.kept]
     estimate = kept @ fit.solution.params
-    influence = _influence(resampling.unit_rows(fit), resampling.units(fit), kept @ fit.solution.r_inverse)
+    influence = _influence(counts.unit_rows(fit), counts.units(fit), kept @ fit.solution.r_inverse)
     ends = _summary(combined_draws(fit, result, weights) - estimate, influence, fit.inference.level)[-2:]
     return np.asarray(estimate + np.append(0, ends))
 

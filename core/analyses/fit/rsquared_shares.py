@@ -7,23 +7,33 @@ from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.resampling.batched import invert_within, unaliased
+from ...text import sentences, tr
 from ..selection.candidates import Candidates
 
 MOST_TERMS = 12
 
 
 def rsquared_shares(fit: Fit) -> pd.Series:
-    """The shares add up to R-squared. A factor enters whole, and an interaction after the terms in it."""
+    """The shares add up to R-squared. A factor enters whole, and an interaction after the terms in it.
+
+    >>> import hatmatrix as hm
+    >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
+    >>> round(float(hm.rsquared_shares(fit).sum()), 4)
+    0.9787
+    """
     if len(fit.terms) > MOST_TERMS:
         raise HatmatrixError(
-            f"Shares of R² need a fit of every subset, so they are given for up to {MOST_TERMS} terms, "
-            f"and this model has {len(fit.terms):,}."
+            tr(
+                "Shares of R² need a fit of every subset. The limit is {most} terms, and this model has {terms}.",
+                most=MOST_TERMS,
+                terms=len(fit.terms),
+            )
         )
     candidates = Candidates(fit)
     models, allowed = candidates.every_model()
     rss = _every_rss(candidates, models)
     if abs(1 - rss[-1] - fit.rsquared) > 1e-7:
-        raise HatmatrixError(f"Shares of R² cannot be worked out. {candidates.obstacle}")
+        raise HatmatrixError(sentences(tr("Shares of R² cannot be worked out."), candidates.obstacle))
     # The number of orders that lead from no term to each model, and from each model to all terms.
     sizes, bits = models.sum(axis=1), 1 << np.arange(len(fit.terms))
     beside = np.arange(len(models))[:, None] ^ bits

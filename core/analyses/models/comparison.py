@@ -11,6 +11,7 @@ from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.leave_one_out import loo_error
 from ...model.lm import fit_model
+from ...text import tr
 
 
 def compare_models(*fits: Fit) -> pd.DataFrame:
@@ -18,9 +19,14 @@ def compare_models(*fits: Fit) -> pd.DataFrame:
 
     `aic`, `bic` and `loo_error` come from refits to the `common_rows` of the group. They are NaN if those
     rows are too few. The other columns describe each model on its own rows.
+
+    >>> import hatmatrix as hm
+    >>> data = hm.example("cement")
+    >>> hm.compare_models(hm.lm("y ~ x1", data), hm.lm("y ~ x1 + x2", data))["rsquared"].round(3).tolist()
+    [0.534, 0.979]
     """
     if not fits or not all(isinstance(fit, Fit) for fit in fits):
-        raise HatmatrixError("Give one or more fits from lm(), as in compare_models(small, big).")
+        raise HatmatrixError(tr("Give one or more fits from lm(), as in compare_models(small, big)."))
     kinds = [(fit.design.formula.response, fit.model.weights) for fit in fits]
     groups = [list(dict.fromkeys(kinds)).index(kind) + 1 for kind in kinds]
     common = {g: _common_rows([fit for fit, own in zip(fits, groups, strict=True) if own == g]) for g in set(groups)}
@@ -42,13 +48,15 @@ def _common_rows(fits: Sequence[Fit]) -> pd.Index:
         places = [index.get_indexer(common) for index in indexes]
     else:
         raise HatmatrixError(
-            "The models use different rows, and labels repeat, so rows cannot be matched. Reset the index."
+            tr("The models use different rows, and labels repeat, so rows cannot be matched. Reset the index.")
         )
     # The column itself, since scale() gives a response other values on other rows.
     for column in fits[0].design.formula.response.columns:
         values = [fit.rows.numbers(column)[fit.rows.used][own] for fit, own in zip(fits, places, strict=True)]
         if not all(np.array_equal(each, values[0]) for each in values):
-            raise HatmatrixError("The models were fitted to different data. Fit them to one table, then compare them.")
+            raise HatmatrixError(
+                tr("The models were fitted to different data. Fit them to one table, then compare them.")
+            )
     return common
 
 

@@ -8,7 +8,7 @@ from ...model.fit import Fit
 from ...model.influence import leverage
 from ...model.prediction import matrices, predict
 from ...model.remembered import remembered
-from ...text import listing
+from ...text import listing, tr
 from ..diagnostics.response_scale import is_reached, original_units
 from ..effects.effects import factor_columns
 
@@ -38,7 +38,9 @@ def forecast(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
     table["reason"] = mean.get("reason", none).fillna(single.get("reason", none))
     response = fit.design.formula.response
     unreached = table["fit"].notna() & ~is_reached(fit, table["fit"].to_numpy())
-    table.loc[unreached, "reason"] = f"the model gives a value of {response.label} that no {response.columns[0]} has"
+    table.loc[unreached, "reason"] = tr(
+        "The model gives a value of {response} that no {name} has.", response=response.label, name=response.columns[0]
+    )
     table.attrs["notes"] = single.attrs.get("notes", [])
     return table
 

@@ -18,16 +18,16 @@ from ...data.steps import Merge
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.prediction import check_dates
-from ...text import listing
+from ...text import later, listing, sentences, tr
 from ..effects.effects import factor_columns, levels_of
 
-_TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}
+_TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}  # not translated
 _ADVICE = {
-    "date_order": "Write dates as 2024-12-31.",
-    "first_year": "Write years with four digits.",
-    "encoding": "Save it as CSV in UTF-8.",
-    "separator": "Save it as CSV in UTF-8.",
-    "decimal": "Write thousands without a separator, and decimals with more or fewer than three digits.",
+    "date_order": later("Write dates as 2024-12-31."),
+    "first_year": later("Write years with four digits."),
+    "encoding": later("Save it as CSV in UTF-8."),
+    "separator": later("Save it as CSV in UTF-8."),
+    "decimal": later("Write thousands without a separator, and decimals with more or fewer than three digits."),
 }
 Result = TypeVar("Result")
 
@@ -60,15 +60,19 @@ def read_new_rows(
         except AmbiguityError as error:
             if settled.get(error.option) in error.values and getattr(options, error.option) is None:
                 return attempt(read, options.changed(error.option, settled[error.option]))
-            advice = _ADVICE.get(error.option, "Write such cells as plain numbers, or leave them empty.")
-            raise HatmatrixError(f"{error.cause} {advice}") from None
+            advice = _ADVICE.get(error.option) or tr("Write such cells as plain numbers, or leave them empty.")
+            raise HatmatrixError(sentences(error.cause, advice)) from None
 
     file = attempt(partial(read_untyped, content, name), options)
     sources = _sources(fit, file.names, renamed)
     types = tuple((source, TYPE_OF_KIND[kind(fit.rows.table[own])]) for own, source in sources.items())
     reading, factors = attempt(file.typed, replace(options, types=types)), factor_columns(fit)
-    notes = [f'The column "{source}" is taken for {own}.' for own, source in sources.items() if own != source]
-    notes += [choice.sentence for choice in reading.choices if choice.lossy]
+    notes = [
+        tr('The column "{column}" is taken for {name}.', column=source, name=own)
+        for own, source in sources.items()
+        if own != source
+    ]
+    notes += [str(choice.sentence) for choice in reading.choices if choice.lossy]
     matched = pd.DataFrame({own: reading.table[source] for own, source in sources.items()}, file.cells.index)
     for own in filter(factors.__contains__, sources):
         merges = (
@@ -80,7 +84,8 @@ def read_new_rows(
                 old: merge.level if new in merge.members else new for old, new in aliases.items()
             }
         matched[own], changes = _with_levels(matched[own], levels_of(fit, own), aliases)
-        notes += [f"In {own}, {listing(changes)}."] * bool(changes)
+        if changes:
+            notes.append(tr("These levels of {name} are matched to the model's: {changes}.", name=own, changes=changes))
     for own in sources.keys() - factors:
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
             matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
@@ -117,8 +122,12 @@ def _sources(fit: Fit, names: Sequence[str], renamed: Mapping[str, str]) -> dict
     sources = {own: source for own, source in found.items() if source and (own == source or taken.count(source) == 1)}
     if absent := [own for own in predictors if own not in sources]:
         raise HatmatrixError(
-            f"The file has no values of {listing(absent)}, only of {listing(names, 12)}. "
-            "Give it a first row of names, and a column for each predictor."
+            tr(
+                "The file has no values of {absent}, only of {present}. "
+                "Give it a first row of names, and a column for each predictor.",
+                absent=absent,
+                present=listing(names, 12),
+            )
         )
     return sources
 
@@ -133,5 +142,5 @@ def _with_levels(column: pd.Series, levels: pd.Series, aliases: Mapping[str, str
     find = _finder(meanings, _plain_level)
     codes, found = level_codes(column)
     spelled = [meanings.get(find(level) or "", level) for level in found]
-    changes = [f'"{old}" is taken for "{new}"' for old, new in zip(found, spelled, strict=True) if old != new]
+    changes = [f'"{old}" → "{new}"' for old, new in zip(found, spelled, strict=True) if old != new]
     return pd.Series(np.array([*spelled, None], dtype=object)[codes], column.index, dtype="str"), changes

@@ -28,12 +28,15 @@ def huber(rows: Array) -> tuple[Array, float]:
         return params, np.nan
     inside = np.mean(np.abs(residuals) <= bend)
     correction = 1 + len(params) / n * (1 - inside) / inside  # Huber's, for few rows
-    spread = np.linalg.norm(residuals.clip(-bend, bend)) / np.sqrt(n - len(params))
-    return params, float(correction * spread / inside / np.sqrt(n))
+    scale = np.linalg.norm(residuals.clip(-bend, bend)) / np.sqrt(n - len(params))
+    return params, float(correction * scale / inside / np.sqrt(n))
 
 
 def median(rows: Array) -> tuple[Array, float]:
-    """The same. The errors' density at zero comes from Epanechnikov's kernel, with Hall and Sheather's bandwidth."""
+    """The median regression's coefficients and standard error, for rows scaled as `huber` takes them.
+
+    The errors' density at zero comes from Epanechnikov's kernel, with Hall and Sheather's bandwidth.
+    """
     params, residuals = _reweighted(rows, lambda residuals: 1 / np.maximum(np.abs(residuals), 1e-6), 1e-6, 1000)
     n = len(rows)
     share = (1.5 * (_NORMAL.inv_cdf(0.975) * _NORMAL.pdf(0)) ** 2 / n) ** (1 / 3)

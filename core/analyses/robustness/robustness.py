@@ -15,7 +15,7 @@ from ...formula.terms import Term
 from ...model.design import Column
 from ...model.fit import Fit, assemble
 from ...model.influence import positions
-from ...model.resampling import counts as resampling
+from ...model.resampling import counts
 from ...model.spec import Inference
 from ...text import tr
 from ..fit.bootstrap import RESAMPLES, Bootstrap, bca_interval, bootstrap, combined_draws
@@ -45,6 +45,11 @@ def robustness(fit: Fit, coefficient: str, seed: int = 0) -> pd.DataFrame:
     """A row a check: its `kind`, and the coefficient's `estimate`, `lower` and `upper`; NaN where it has none.
 
     A coefficient within an interaction or a curve gives way to the slope at the values in `attrs["where"]`.
+
+    >>> import hatmatrix as hm
+    >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
+    >>> hm.robustness(fit, "x1").loc["classical", "estimate"].round(3).item()
+    1.468
     """
     _place(fit, coefficient)
     return checks(fit, refits(fit, seed=seed), coefficient)
@@ -66,15 +71,15 @@ def refits(fit: Fit, slow: bool = True, seed: int = 0, progress: Callable[[float
         found["errors", "bootstrap"] = partial(bca_interval, fit, resampled)
     distances = fit.augment()["cooks_distance"].to_numpy()
     influential = np.argsort(-distances, kind="stable")[: math.ceil(INFLUENTIAL_SHARE * fit.nobs)]
-    found["rows", "without influential rows"] = _without(fit, influential)
+    found["rows", "without influential rows"] = _without(fit, influential)  # not translated
     if slow:
-        rows = resampling.unit_rows(fit)
+        rows = counts.unit_rows(fit)
         rows *= np.sqrt(fit.nobs)
-        found["estimator", "Huber"] = partial(_resistant, fit, *resistant.huber(rows))
+        found["estimator", "Huber"] = partial(_resistant, fit, *resistant.huber(rows))  # not translated
         report(0.7)
         params, error = resistant.median(rows)
         enough = fit.nobs >= ROWS_A_COEFFICIENT * fit.rank
-        found["estimator", "median"] = partial(_resistant, fit, params, error * enough)
+        found["estimator", "median"] = partial(_resistant, fit, params, error if enough else np.nan)
         report(1.0)
     return Refits(found, fit.rows.index[influential], resampled)
 
@@ -86,7 +91,10 @@ def checks(fit: Fit, found: Refits, coefficient: str) -> pd.DataFrame:
     weights = _weights(fit, column, slope)
     if weights is None:
         raise HatmatrixError(
-            f"The data does not determine the effect of {coefficient} at typical values. Choose another coefficient."
+            tr(
+                "The data does not determine the effect of {name} at typical values. Choose another coefficient.",
+                name=coefficient,
+            )
         )
     rows = {key: interval(weights) for key, interval in found.intervals.items()}
     for label, model in _smaller(fit, coefficient, weights).items():
@@ -101,8 +109,8 @@ def checks(fit: Fit, found: Refits, coefficient: str) -> pd.DataFrame:
 
 
 def expected_seconds(fit: Fit) -> float:
-    """Of the slow checks."""
-    return resampling.expected_seconds(fit, RESAMPLES) + fit.nobs * fit.rank * (2e-7 + 2e-8 * fit.rank)
+    """Roughly how long the bootstrap and the robust estimators take."""
+    return counts.expected_seconds(fit, RESAMPLES) + fit.nobs * fit.rank * (2e-7 + 2e-8 * fit.rank)
 
 
 def droppable(fit: Fit, coefficient: str) -> list[int]:
@@ -122,7 +130,9 @@ def _place(fit: Fit, coefficient: str) -> int:
     if coefficient not in fit.design.names:
         raise unknown(tr('There is no coefficient "{name}".', name=coefficient), coefficient, fit.design.names)
     if coefficient in fit.aliased:
-        raise HatmatrixError(f"{coefficient} is aliased, so it has no estimate to check. Choose another coefficient.")
+        raise HatmatrixError(
+            tr("{name} is aliased, so it has no estimate to check. Choose another coefficient.", name=coefficient)
+        )
     return fit.design.names.index(coefficient)
 
 
@@ -171,7 +181,7 @@ def _without(fit: Fit, places: Array) -> Callable[[Array], Array]:
 
 
 def _resistant(fit: Fit, params: Array, error: float, weights: Array) -> Array:
-    """From a regression of the residuals on Q, back to the model's coefficients. An error of zero is none."""
+    """From a regression of the residuals on Q, back to the model's coefficients."""
     kept = weights[fit.solution.kept]
     direction = kept @ fit.solution.r_inverse * np.sqrt(fit.ssr)
     critical = fit.with_inference(fit.inference.classical).critical_t()

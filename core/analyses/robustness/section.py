@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from ...display.blocks import Block
 from ...model.fit import Fit
-from ...text import later
+from ...text import later, tr
 from ..brief import Brief, Section, on_request
-from ..fit.views import resampled
 from ..paper import part
-from . import views as robustness
+from . import views
+from .options import Options
 from .robustness import expected_seconds, refits
 
 
 def survival(fit: Fit, brief: Brief) -> Iterator[Block]:
-    name = brief.one_of("robustness.coefficient", resampled.coefficients(fit))
-    yield from part(robustness.survival(fit, refits(fit), name), f"Each check of {name}")
+    name = Options(brief.settings, fit).coefficient.value
+    yield from part(views.survival(fit, refits(fit), name), tr("Each check of {name}", name=name))
 
 
 SECTION = Section(
@@ -22,6 +22,6 @@ SECTION = Section(
     later("Robustness"),
     survival,
     usual=on_request,
-    used=lambda fit, brief: brief.touched("robustness.coefficient"),
+    used=lambda fit, brief: Options(brief.settings, fit).coefficient.is_set,
     seconds=lambda fit, brief: expected_seconds(fit),
 )

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ....columns import Array
-from ....display import charts, wording
-from ....display.blocks import Block, Code, Columns, Equation, Figure, Finding, Hint, Metrics, Note, Table
+from ....display import charts, glossary, wording
+from ....display.blocks import Block, Code, Columns, Defined, Equation, Figure, Finding, Hint, Metrics, Note, Table
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.suggest import suggest
-from ....model.summary import why_aliased
-from ....text import listing, numbers
-from .sentences import sentence
+from ....text import listing, numbers, sentences, tr, trn
+from .sentences import mean, sentence
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
 _LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
@@ -25,17 +24,23 @@ _LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
 def lead(fit: Fit) -> Iterator[Block]:
     yield _answer(fit)
     if not fit.df_model:
-        yield Hint("Add a predictor.")
+        yield Hint(tr("Add a predictor."))
     if clusters := wording.few_clusters(fit):
-        yield Finding(
-            f"{fit.inference.cluster} has only {clusters} clusters. Clustered errors need about "
-            f"{wording.ENOUGH_CLUSTERS}, so these standard errors and p-values may be far too small.",
-            "caution",
+        text = trn(
+            "{name} has only {n} cluster. Clustered errors need about {enough}, "
+            "so these standard errors and p-values may be far too small.",
+            "{name} has only {n} clusters. Clustered errors need about {enough}, "
+            "so these standard errors and p-values may be far too small.",
+            clusters,
+            name=fit.inference.cluster,
+            enough=wording.ENOUGH_CLUSTERS,
         )
-    for name, others in list(fit.aliased.items())[:3]:
-        yield Finding(f"{name} has no coefficient, because {why_aliased(others)}.", "caution")
-    if len(fit.aliased) > 3:
-        yield Finding(f"Nor {'has' if len(fit.aliased) == 4 else 'have'} {listing(list(fit.aliased)[3:])}.", "caution")
+        yield Finding(text, "caution")
+    names = list(fit.aliased)
+    for name in names[:3]:
+        yield Finding(wording.aliased(fit, name), "caution")
+    if names[3:]:
+        yield Finding(tr("There is also no coefficient for {names}.", names=names[3:]), "caution")
 
 
 def guessed(fit: Fit) -> Iterator[Block]:
@@ -44,43 +49,61 @@ def guessed(fit: Fit) -> Iterator[Block]:
     with suppress(HatmatrixError):
         if fit.model.formula == suggest(table):
             unused = [name for name in table if name not in formula.columns]
-            rest = f", and leaves out {listing(unused, 4)}" if unused else ""
-            text = f"This model is a guess: it takes {formula.response.label} as the response{rest}."
-            yield Note(f"{text} Choose your own Response and Predictors.")
+            yield Note(
+                sentences(
+                    tr("This model is a guess: it takes {name} as the response.", name=formula.response.label),
+                    tr("It leaves out {names}.", names=listing(unused, 4)) if unused else None,
+                    tr("Choose your own Response and Predictors."),
+                )
+            )
 
 
 def _metrics(fit: Fit) -> Metrics:
     formula, test = fit.design.formula, fit.overall
+    f_label = tr("F on {first} and {second} df", first=test.df_num, second=test.df_denom)
     return Metrics(
         (
-            ("R²" if formula.intercept else "Uncentred R²", numbers.fixed(fit.rsquared, ".4f")),
-            ("Adjusted R²", numbers.fixed(fit.rsquared_adj, ".4f")),
-            ("Residual SD", numbers.number(fit.sigma)),
-            (f"F on {test.df_num:,} and {test.df_denom:,} df", numbers.number(test.fvalue)),
-            ("p", numbers.p_value(test.pvalue)),
-            ("AIC", numbers.fixed(fit.aic, ",.1f")),
-            ("BIC", numbers.fixed(fit.bic, ",.1f")),
+            (
+                glossary.term("rsquared" if formula.intercept else "rsquared_uncentred"),
+                numbers.fixed(fit.rsquared, ".4f"),
+            ),
+            (glossary.term("rsquared_adj"), numbers.fixed(fit.rsquared_adj, ".4f")),
+            (glossary.term("sigma"), numbers.number(fit.sigma)),
+            (glossary.term("F", f_label), numbers.number(test.fvalue)),
+            (glossary.term("p_value"), numbers.p_value(test.pvalue)),
+            (glossary.term("aic"), numbers.fixed(fit.aic, ",.1f")),
+            (glossary.term("bic"), numbers.fixed(fit.bic, ",.1f")),
         )
     )
 
 
 def _answer(fit: Fit) -> Finding:
-    formula, test = fit.design.formula, fit.overall
-    response = formula.response.label
+    response = fit.design.formula.response.label
     if not fit.df_model:
-        mean = numbers.number(fit.params.iloc[0])
-        text = f"With no predictor that varies, the model is the {wording.weighted(fit)}mean of {response}, {mean}."
-        return Finding(text, lead=True)
+        text = tr("The model has no predictor that varies.")
+        return Finding(sentences(text, mean(fit, numbers.number(fit.params.iloc[0]))), lead=True)
     if not fit.ssr:
-        cause = "it has as many coefficients as rows" if not fit.df_resid else f"{response} follows from the predictors"
-        text = f"The model fits every row exactly, because {cause}. With no error left, there is nothing to test."
-        return Finding(text, "caution", lead=True)
-    about = "" if formula.intercept else " about zero"
-    text = f"The model explains {wording.share(fit)}{about}"
-    if np.isnan(test.pvalue):
-        return Finding(f"{text}. These standard errors cannot test all its terms at once.", lead=True)
-    chance = "more than chance would" if test.pvalue < wording.alpha(fit) else "no more than chance could"
-    return Finding(f"{text}, {chance} ({numbers.p_phrase(test.pvalue)}).", lead=True)
+        text = (
+            tr("The model fits every row exactly, because {response} follows from the predictors.", response=response)
+            if fit.df_resid
+            else tr("The model fits every row exactly, because it has as many coefficients as rows.")
+        )
+        return Finding(sentences(text, tr("With no error left, there is nothing to test.")), "caution", lead=True)
+    text = sentences(
+        wording.explained(fit),
+        _against_chance(fit),
+        None if fit.design.formula.intercept else tr("Without an intercept, variation is measured about zero."),
+    )
+    return Finding(text, lead=True)
+
+
+def _against_chance(fit: Fit) -> str:
+    p = fit.overall.pvalue
+    if np.isnan(p):
+        return tr("These standard errors cannot test all its terms at once.")
+    if p < wording.alpha(fit):
+        return tr("That is more than chance would explain ({p}).", p=numbers.p_phrase(p))
+    return tr("That is no more than chance could explain ({p}).", p=numbers.p_phrase(p))
 
 
 def _product(fit: Fit, place: int) -> str:
@@ -90,15 +113,20 @@ def _product(fit: Fit, place: int) -> str:
     return f"× {name}" if re.match(r"[-−+.]?\d", name) else name
 
 
+def interval_headings(fit: Fit) -> dict[str, str | Defined]:
+    """`wording.interval`, with its meanings."""
+    names = wording.interval(fit)
+    return {**names, "estimate": glossary.term("estimate"), "lower": glossary.term("interval", names["lower"])}
+
+
 def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
     """A frame with the columns of `Fit.tidy`, under the headings that readers know."""
-    headings = wording.interval(fit) | {"std_error": "Std. error", "p_value": "p", "standardized": "Standardised"}
-    own_unit = tidy.filter(["estimate", "std_error", "lower", "upper"]).rename(columns=headings)
+    own_unit = tidy.filter(["estimate", "std_error", "lower", "upper"])
     formats = numbers.alike(own_unit, tidy.get("std_error", (tidy["upper"] - tidy["lower"]) / 4))
     if "standardized" in tidy:
-        scaled = tidy["standardized"]
-        formats |= numbers.alike(scaled.to_frame("Standardised"), (scaled / tidy["t"]).abs().clip(upper=0.1))
-    return Table(tidy.rename(columns=headings), title, formats | {"t": ",.2f", "p": "p"})
+        formats |= numbers.alike(tidy[["standardized"]], (tidy["standardized"] / tidy["t"]).abs().clip(upper=0.1))
+    headings = glossary.terms("std_error", "t", "p_value", "standardized") | interval_headings(fit)
+    return Table(tidy, title, formats | {"t": ",.2f", "p_value": "p"}, headings=headings)
 
 
 def coefficients(fit: Fit) -> Iterator[Block]:
@@ -116,23 +144,32 @@ def coefficients(fit: Fit) -> Iterator[Block]:
         terms = zip(fit.params.dropna(), (_product(fit, k) for k in fit.solution.kept), strict=True)
         yield Equation(fit.design.formula.response.label, tuple(terms))
     if len(slopes) > _MOST_PLOTTED:
-        yield Note(f"The chart shows the first {_MOST_PLOTTED} of {len(slopes):,} coefficients.")
+        yield Note(
+            tr("The chart shows the first {shown} coefficients of {total}.", shown=_MOST_PLOTTED, total=len(slopes))
+        )
     if fit.ssr and (tidy["std_error"].isna() & tidy["estimate"].notna()).any():
         yield Note(
-            f"A blank standard error depends on a row with leverage one, whose variance {fit.inference.cov_type} "
-            "cannot estimate. Exclude that row, or use HC1."
+            tr(
+                "A blank standard error depends on a row with leverage one, whose variance {kind} "
+                "cannot estimate. Exclude that row, or use HC1.",
+                kind=fit.inference.cov_type,
+            )
             if len(fit.covariance.leverage_one)
-            else "A blank standard error would be zero, because the residuals that measure it cancel. "
-            "Use more clusters, or other standard errors."
+            else tr(
+                "A blank standard error would be zero, because the residuals that measure it cancel. "
+                "Use more clusters, or other standard errors."
+            )
         )
-    yield Note(
+    caveat = tr(
         "Each coefficient holds the other terms fixed. A slope is not a cause, and a large p-value is no proof "
-        "that a term does not matter." + " AIC and BIC take no account of robust errors." * fit.inference.robust
+        "that a term does not matter."
     )
+    yield Note(sentences(caveat, tr("AIC and BIC take no account of robust errors.") if fit.inference.robust else None))
 
 
 def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
-    return [charts.tip("term", named, None), *(charts.tip(*pair) for pair in wording.interval(fit).items())]
+    values = (charts.tip(field, heading) for field, heading in wording.interval(fit).items())
+    return [charts.tip("term", named, None), *values]
 
 
 def _scales(fit: Fit, names: pd.Index) -> Array:
@@ -155,23 +192,29 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     frame = frame.assign(x=frame["estimate"] * scale, left=frame["lower"] * scale, right=frame["upper"] * scale)
     # Standardising also centres, which changes the terms within an interaction by more than a scale.
     same = np.allclose(frame["x"], slopes["standardized"])
-    title = "Standardised coefficient" if same else "Scaled by SDs, but not centred"
-    base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, "Term"))
+    title = tr("Standardised coefficient") if same else tr("Scaled by SDs, but not centred")
+    base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, tr("Term")))
     chart = alt.layer(
         charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.XDatum(0)),
         base.mark_rule(color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
         base.mark_point(color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
     )
-    return charts.figure(chart, f"Coefficients with {wording.level(fit)} intervals", 75 + 31 * len(frame), terms=frame)
+    description = tr("Coefficients with {level} intervals", level=wording.level(fit))
+    return charts.figure(chart, description, 75 + 31 * len(frame), terms=frame)
 
 
 def in_words(fit: Fit) -> Iterator[Block]:
     params = fit.params.iloc[:_MOST_SENTENCES]
     meanings = [sentence(fit, place, value) for place, value in enumerate(params)]
-    yield Table(pd.DataFrame({"What it says, with the other terms held fixed": meanings}, params.index))
+    heading = tr("What it says, with the other terms held fixed")
+    yield Table(pd.DataFrame({"meaning": meanings}, params.index), headings={"meaning": heading})
     yield Note(
-        "These compare rows that differ in a predictor. They do not say what changing it would do."
-        + f" The first {_MOST_SENTENCES} coefficients are shown." * (len(fit.params) > _MOST_SENTENCES)
+        sentences(
+            tr("These compare rows that differ in a predictor. They do not say what changing it would do."),
+            tr("The first {shown} coefficients are shown.", shown=len(params))
+            if len(params) < len(fit.params)
+            else None,
+        )
     )
 
 

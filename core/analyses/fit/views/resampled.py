@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ....columns import Array
-from ....display import charts, wording
+from ....display import charts, glossary, wording
 from ....display.blocks import Block, Figure, Finding, Note, Table
 from ....model.fit import Fit
-from ....text import numbers
+from ....text import numbers, sentences, tr, trn
 from ..bootstrap import Bootstrap
 
-RESAMPLES = {500: "500", 2000: "2,000", 10_000: "10,000"}
 _FEW_UNITS = 30
 
 
@@ -26,33 +25,43 @@ def coefficients(fit: Fit) -> list[str]:
 def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> Iterator[Block]:
     """Every coefficient's intervals, and one coefficient's resampled values."""
     table, total, level = result.table, len(result.draws), wording.level(fit)
-    headings = {
-        "estimate": "Estimate",
-        "std_error": "Bootstrap SE",
-        "percentile_lower": f"Percentile {level} from",
-        "percentile_upper": "to",
-        "bca_lower": f"BCa {level} from",
-        "bca_upper": "to\u200a",
-    } | ({"resamples": "Resamples"} if result.incomplete else {})
-    frame = table[list(headings)].rename(columns=headings)
-    frame.insert(1, "Std. error", fit.bse)
-    formats = numbers.alike(frame.drop(columns="Resamples", errors="ignore"), fit.bse)
+    frame = table[["estimate", "std_error", "percentile_lower", "percentile_upper", "bca_lower", "bca_upper"]]
+    frame = frame.rename(columns={"std_error": "bootstrap_se"})
+    frame.insert(1, "std_error", fit.bse)
+    formats = numbers.alike(frame, fit.bse)
+    headings = glossary.terms("estimate", "std_error", "bootstrap_se") | {
+        "percentile_lower": glossary.term("percentile", tr("Percentile {level} from", level=level)),
+        "percentile_upper": tr("to"),
+        "bca_lower": glossary.term("bca", tr("BCa {level} from", level=level)),
+        "bca_upper": tr("to"),
+        "resamples": tr("Resamples"),
+    }
     if result.incomplete:
-        yield Finding(
-            f"{result.incomplete:,} of {total:,} resamples could not estimate every coefficient, for want of a rare "
+        frame["resamples"] = table["resamples"]
+        text = tr(
+            "{lost} of {total} resamples could not estimate every coefficient, for want of a rare "
             "level or of enough distinct rows. Each interval uses those that could, and so may be too narrow.",
-            "caution",
+            lost=result.incomplete,
+            total=total,
         )
-    yield Table(frame, f"From {total:,} resamples of {drawn(fit)}", formats)
+        yield Finding(text, "caution")
+    title = (
+        tr("From {total} resamples of the rows", total=total)
+        if fit.inference.cluster is None
+        else tr("From {total} resamples of whole clusters of {name}", total=total, name=fit.inference.cluster)
+    )
+    yield Table(frame, title, formats, headings=headings)
     coefficient = coefficient or coefficients(fit)[0]
     values, own = result.draws[coefficient].dropna().to_numpy(), table.loc[coefficient]
     if len(values) > 1:
-        marks = [(own["estimate"], "Estimate"), (own["bca_lower"], "BCa from"), (own["bca_upper"], "BCa to")]
-        yield histogram(values, marks, f"{coefficient} in each resample", "Resamples")
-    yield Note(
+        labels = {"estimate": tr("Estimate"), "bca_lower": tr("BCa from"), "bca_upper": tr("BCa to")}
+        marks = [(own[name], label) for name, label in labels.items()]
+        yield histogram(values, marks, tr("{name} in each resample", name=coefficient), tr("Resamples"))
+    method = tr(
         "The bootstrap assumes neither normal errors nor a constant variance. BCa corrects the percentiles for bias "
-        "and skew, and is usually the better interval." + limits(fit)
+        "and skew, and is usually the better interval."
     )
+    yield Note(sentences(method, limits(fit)))
 
 
 def drawn(fit: Fit) -> str:
@@ -60,11 +69,21 @@ def drawn(fit: Fit) -> str:
 
 
 def limits(fit: Fit) -> str:
-    """What is wrong with resampling this fit, as sentences to append."""
-    units, noun = (fit.nobs, "row") if fit.inference.cluster is None else (fit.covariance.df + 1, "cluster")
-    few = f" With only {wording.count(units, noun)}, bootstrap results are rough." if units < _FEW_UNITS else ""
-    serial = " Resampling treats the rows as independent, unlike Newey-West errors."
-    return few + (serial if fit.inference.cov_type == "HAC" else "")
+    """What is wrong with resampling this fit, in sentences. Empty if nothing is."""
+    if fit.inference.cluster is None:
+        units = fit.nobs
+        few = trn(
+            "With only {n} row, bootstrap results are rough.", "With only {n} rows, bootstrap results are rough.", units
+        )
+    else:
+        units = fit.covariance.df + 1
+        few = trn(
+            "With only {n} cluster, bootstrap results are rough.",
+            "With only {n} clusters, bootstrap results are rough.",
+            units,
+        )
+    serial = tr("Resampling treats the rows as independent, unlike Newey-West errors.")
+    return sentences(few if units < _FEW_UNITS else None, serial if fit.inference.cov_type == "HAC" else None)
 
 
 def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, counted: str) -> Figure:
@@ -75,7 +94,9 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
     counts, edges = np.histogram(values, charts.bin_edges(np.append(values, lines["x"]), 40))
     bars = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
     x = charts.x(title, scale={"zero": False, "nice": False, "padding": 28})
-    marked = charts.layer("lines").encode(x, tooltip=[charts.tip("label", "Line", None), charts.tip("x", "Value")])
+    marked = charts.layer("lines").encode(
+        x, tooltip=[charts.tip("label", tr("Line"), None), charts.tip("x", tr("Value"))]
+    )
     chart = alt.layer(
         charts.layer("bars")
         .mark_rect(color=charts.DATA, opacity=0.75)

@@ -1,4 +1,7 @@
-"""Each coefficient as a sentence in the data's own units."""
+"""Each coefficient in words, in the data's own units.
+
+One sentence says what it compares. Where that holds only at some values of other variables, a second names them.
+"""
 
 import numpy as np
 
@@ -8,57 +11,113 @@ from ....formula.functions import is_call
 from ....formula.syntax import Expression
 from ....model.design import Column, Part
 from ....model.fit import Fit
-from ....model.summary import why_aliased
-from ....text import listing, numbers
+from ....text import later, listing, numbers, sentences, tr
 
 _BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
+_ONE = {"years": later("1 year"), "dollars": later("1 dollar"), "%": later("1 percentage point")}
 
 
 def sentence(fit: Fit, place: int, value: float) -> str:
     """What the coefficient at this place among the design's columns says."""
     column, name = fit.design.columns[place], fit.design.names[place]
-    response = fit.design.formula.response
     if name in fit.aliased:
-        return f"It cannot be estimated, because {why_aliased(fit.aliased[name])}."
+        return wording.aliased(fit, name)
     if not column:
         return _intercept(fit, value)
-    shared = _shared_columns(fit, column)
-    if shared:
-        return (
-            f"One piece of the way in which {response.label} depends on {listing(shared)}. "
-            "It cannot change while the other pieces stay fixed, so read it from the effect plot."
+    if shared := _shared_columns(fit, column):
+        return tr(
+            "One piece of the way in which {response} depends on {names}. "
+            "It cannot change while the other pieces stay fixed, so read it from the effect plot.",
+            response=fit.design.formula.response.label,
+            names=shared,
         )
     if not _has_margins(fit, column):
         return _within_cells(fit, column, value)
     if len(column) > 1:
         return _interaction(fit, column, value)
-    step, size = _step(fit, column[0])
-    return f"{step}, {_change(fit, value * size)}{_where(fit, _partners(fit, column))}."
+    compare = _difference if column[0][0] in fit.design.variables.factors else _slope
+    return sentences(compare(fit, column[0], value), _holds_where(_baseline(fit, _partners(fit, column))))
+
+
+def _slope(fit: Fit, part: Part, value: float) -> str:
+    step, size = _step(fit, part[0])
+    is_median, change = _change(fit, value * size)
+    places = step | change
+    if is_median and value >= 0:
+        # Translators: here and below, {step} is a quantity, such as "1 year" or "10%".
+        return tr("With a rise of {step} in {name}, the median {response} is {amount} higher.", **places)
+    if is_median:
+        return tr("With a rise of {step} in {name}, the median {response} is {amount} lower.", **places)
+    if value >= 0:
+        return tr("With a rise of {step} in {name}, {response} is on average {amount} higher.", **places)
+    return tr("With a rise of {step} in {name}, {response} is on average {amount} lower.", **places)
+
+
+def _difference(fit: Fit, part: Part, value: float) -> str:
+    is_median, change = _change(fit, value)
+    places = _contrast(fit, part) | change
+    if is_median and value >= 0:
+        return tr("When {name} is {level} rather than {reference}, the median {response} is {amount} higher.", **places)
+    if is_median:
+        return tr("When {name} is {level} rather than {reference}, the median {response} is {amount} lower.", **places)
+    if value >= 0:
+        return tr("When {name} is {level} rather than {reference}, {response} is on average {amount} higher.", **places)
+    return tr("When {name} is {level} rather than {reference}, {response} is on average {amount} lower.", **places)
 
 
 def _interaction(fit: Fit, column: Column, value: float) -> str:
-    """With what it starts from, since "smaller" says nothing of whether a negative slope steepens."""
+    """Gives the value that it changes too, since "smaller" says nothing of whether a negative slope steepens."""
     factors = fit.design.variables.factors
     *rest, last = sorted(column, key=lambda part: part[0] in factors)
-    subject = f"the {'difference' if rest[0][0] in factors else 'slope'} for {_part_name(fit, rest[0])}"
-    if len(rest) > 1:
-        subject = f"the interaction of {listing(_part_name(fit, part) for part in rest)}"
-    step, size = _step(fit, last)
     start, partners = fit.params.iloc[fit.design.place(tuple(rest))], _partners(fit, tuple(rest))
-    change = f"{'+' if value > 0 else ''}{numbers.short(value * size)}"
+    if last[0] in factors:
+        where = _holds_where(_baseline(fit, [each for each in partners if each != last[0]]))
+        return sentences(_by_level(fit, rest, last, start, value), where)
+    step, size = _step(fit, last[0])
+    places = step | {"term": listing(_part_name(fit, part) for part in rest), "change": _signed(value * size)}
+    return sentences(
+        tr("With a rise of {step} in {name}, the slope for {term} changes by {change}.", **places)
+        if len(rest) == 1
+        else tr("With a rise of {step} in {name}, the interaction of {term} changes by {change}.", **places),
+        _holds_where(_baseline(fit, _partners(fit, column))),
+        None
+        if np.isnan(start)
+        else tr("It starts from {value} where {values}.", value=numbers.short(start), values=_baseline(fit, partners)),
+    )
+
+
+def _by_level(fit: Fit, rest: list[Part], last: Part, start: float, value: float) -> str:
+    """How the coefficient of `rest`, which is `start` at the reference level, differs at the level of `last`."""
+    names, places = [_part_name(fit, part) for part in rest], _contrast(fit, last)
     if np.isnan(start):
-        return f"{step}, {subject} changes by {change}{_where(fit, _partners(fit, column))}."
-    if last[0] not in factors:
-        zero = _baseline(fit, partners)
-        return f"{step}, {subject} changes by {change}, from {numbers.short(start)} where {zero}."
+        places |= {"term": ":".join(names), "change": _signed(value)}
+        return tr(
+            "When {name} is {level} rather than {reference}, the coefficient of {term} changes by {change}.", **places
+        )
     digits = next((k for k in range(3, 9) if numbers.short(start, k) != numbers.short(start + value, k)), 3)
-    before, after = numbers.short(start, digits), numbers.short(start + value, digits)
-    where = _where(fit, [each for each in partners if each != last[0]])
-    return f"{step}, {subject} is {after} rather than {before}{where}."
+    places |= {"term": listing(names), "old": numbers.short(start, digits), "new": numbers.short(start + value, digits)}
+    if len(rest) > 1:
+        return tr(
+            "When {name} is {level} rather than {reference}, the interaction of {term} is {new} rather than {old}.",
+            **places,
+        )
+    if rest[0][0] in fit.design.variables.factors:
+        return tr(
+            "When {name} is {level} rather than {reference}, the difference for {term} is {new} rather than {old}.",
+            **places,
+        )
+    return tr(
+        "When {name} is {level} rather than {reference}, the slope for {term} is {new} rather than {old}.", **places
+    )
 
 
-def _where(fit: Fit, variables: list[Expression]) -> str:
-    return f", where {_baseline(fit, variables)}" if variables else ""
+def _signed(value: float) -> str:
+    return ("+" if value > 0 else "") + numbers.short(value)
+
+
+def _holds_where(values: str) -> str | None:
+    # Translators: {values} is a list such as "type = bc and age = 0".
+    return tr("This holds where {values}.", values=values) if values else None
 
 
 def is_comparison(fit: Fit, place: int) -> bool:
@@ -68,60 +127,71 @@ def is_comparison(fit: Fit, place: int) -> bool:
 
 
 def _intercept(fit: Fit, value: float) -> str:
-    formula = fit.design.formula
+    formula, factors = fit.design.formula, fit.design.variables.factors
+    amount = numbers.with_unit(numbers.short(value, 4), wording.unit(fit.rows.table, formula.response))
+    places = {"response": formula.response.label, "amount": amount}
     if not formula.variables:
-        return f"The {wording.weighted(fit)}mean of {formula.response.label} is {numbers.short(value, 4)}."
-    amount = _with_unit(fit, formula.response, value, 4)
-    where = _baseline(fit, list(formula.variables)) if len(formula.variables) <= 3 else ""
-    where = where or "every numeric term is 0" + " and every factor is at its reference level" * any(
-        each in fit.design.variables.factors for each in formula.variables
-    )
-    within = all(each in fit.design.variables.factors or is_call(each, "center", "scale") for each in formula.variables)
-    doubt = "" if within else ", which may lie outside the data"
-    return f"The fitted {formula.response.label} is {amount} where {where}{doubt}."
+        return mean(fit, amount)
+    if len(formula.variables) <= 3:
+        values = _baseline(fit, list(formula.variables))
+        text = tr("The fitted {response} is {amount} where {values}.", values=values, **places)
+    elif any(each in factors for each in formula.variables):
+        text = tr(
+            "The fitted {response} is {amount} where every numeric term is 0 "
+            "and every factor is at its reference level.",
+            **places,
+        )
+    else:
+        text = tr("The fitted {response} is {amount} where every numeric term is 0.", **places)
+    within = all(each in factors or is_call(each, "center", "scale") for each in formula.variables)
+    return sentences(text, None if within else tr("That may lie outside the data."))
 
 
-def _step(fit: Fit, part: Part) -> tuple[str, float]:
-    """A change in the predictor, to open a sentence, and how far it moves the model's column."""
+def mean(fit: Fit, amount: str) -> str:
+    """What a model of the intercept alone says."""
+    response = fit.design.formula.response.label
+    if fit.model.weights is None:
+        return tr("The mean of {response} is {amount}.", response=response, amount=amount)
+    return tr("The weighted mean of {response} is {amount}.", response=response, amount=amount)
+
+
+def _contrast(fit: Fit, part: Part) -> dict[str, str]:
     variable, which = part
-    if which is not None:
-        levels = fit.design.variables.factors[variable].levels
-        return f"When {variable.columns[0]} is {levels[which]} rather than {levels[0]}", 1.0
+    levels = fit.design.variables.factors[variable].levels
+    return {"name": variable.columns[0], "level": levels[which or 0], "reference": levels[0]}
+
+
+def _step(fit: Fit, variable: Expression) -> tuple[dict[str, str], float]:
+    """A natural rise in a numeric predictor, as a sentence's places, and how far it moves the model's column."""
     plain = variable
     while is_call(plain, "center") or (is_call(plain, "I") and plain.parts[0].kind in ("name", "call")):
         plain = plain.parts[0]  # a step in it is the same step in what it holds
     if is_call(plain, *_BASES):
-        inner, size = plain.parts[0], float(np.log(1.1) / np.log(_BASES[plain.head]))
-        return f"With 10% more {inner.label}" if inner.kind == "name" else f"With {inner.label} 10% higher", size
+        size = float(np.log(1.1) / np.log(_BASES[plain.head]))
+        return {"name": plain.parts[0].label, "step": numbers.exact_percent(0.1)}, size
     if is_call(plain, "scale"):
-        return f"With one standard deviation more {plain.parts[0].label}", 1.0
-    if plain.kind != "name":
-        return f"With a rise of 1 in {plain.label}", 1.0
-    if kind(fit.rows.table[plain.head]) == "date":
-        return f"With {plain.label} one day later", 1.0
-    unit = wording.unit(fit.rows.table, plain.head)
-    return f"With a rise of {_amount('1', unit)} in {plain.label}", 1.0
+        # Translators: this and the other quantities of 1 follow "a rise of".
+        return {"name": plain.parts[0].label, "step": tr("1 standard deviation")}, 1.0
+    is_date = plain.kind == "name" and kind(fit.rows.table[plain.head]) == "date"
+    return {"name": plain.label, "step": tr("1 day") if is_date else _amount(fit, plain, 1)}, 1.0
 
 
-def _change(fit: Fit, amount: float) -> str:
+def _change(fit: Fit, amount: float) -> tuple[bool, dict[str, str]]:
+    """Whether it is a change in the median, as for a logged response, and its size as a sentence's places."""
     response = fit.design.formula.response
-    if is_call(response, *_BASES):
-        with np.errstate(over="ignore"):
-            share = float(np.expm1(amount * np.log(_BASES[response.head])))
-        direction = "higher" if share >= 0 else "lower"
-        return f"the median {response.parts[0].label} is {numbers.short(100 * abs(share))}% {direction}"
-    direction = "higher" if amount >= 0 else "lower"
-    return f"{response.label} is on average {_with_unit(fit, response, abs(amount))} {direction}"
+    if not is_call(response, *_BASES):
+        return False, {"response": response.label, "amount": _amount(fit, response, abs(amount))}
+    with np.errstate(over="ignore"):
+        percent = 100 * abs(float(np.expm1(amount * np.log(_BASES[response.head]))))
+    return True, {"response": response.parts[0].label, "amount": numbers.with_unit(numbers.short(percent), "%")}
 
 
-def _with_unit(fit: Fit, variable: Expression, value: float, digits: int = 3) -> str:
-    return _amount(numbers.short(value, digits), wording.unit(fit.rows.table, variable))
-
-
-def _amount(number: str, unit: str) -> str:
-    unit = "percentage points" if unit == "%" else unit
-    singular = number == "1" and unit in ("years", "dollars", "percentage points")
-    return numbers.with_unit(number, unit[:-1] if singular else unit)
+def _amount(fit: Fit, variable: Expression, value: float) -> str:
+    """A difference in the variable's unit."""
+    number, unit = numbers.short(value), wording.unit(fit.rows.table, variable)
+    if number == "1" and unit in _ONE:
+        return str(_ONE[unit])
+    return tr("{number} percentage points", number=number) if unit == "%" else numbers.with_unit(number, unit)
 
 
 def _shared_columns(fit: Fit, column: Column) -> list[str]:
@@ -148,14 +218,14 @@ def _has_margins(fit: Fit, column: Column) -> bool:
 
 
 def _within_cells(fit: Fit, column: Column, value: float) -> str:
-    factors = fit.design.variables.factors
-    cell = listing(f"{v.columns[0]} is {factors[v].levels[k or 0]}" for v, k in column if v in factors)
-    numeric = [part for part in column if part[0] not in factors]
-    response = fit.design.formula.response
-    times = "".join(f" for each unit of {part[0].label}" for part in numeric[:1])
-    times += "".join(f" times {part[0].label}" for part in numeric[1:])
-    start = f"Where {cell}, this term" if cell else "This term"
-    return f"{start} adds {_with_unit(fit, response, value)} to the fitted {response.label}{times}."
+    factors, response = fit.design.variables.factors, fit.design.formula.response
+    cell = [f"{v.columns[0]} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
+    places = {"amount": _amount(fit, response, value), "response": response.label}
+    if product := " × ".join(v.label for v, _ in column if v not in factors):
+        text = tr("This term adds {amount} to the fitted {response} for each unit of {name}.", name=product, **places)
+    else:
+        text = tr("This term adds {amount} to the fitted {response}.", **places)
+    return sentences(text, _holds_where(listing(cell, len(cell))))
 
 
 def _partners(fit: Fit, column: Column) -> list[Expression]:
@@ -166,16 +236,17 @@ def _partners(fit: Fit, column: Column) -> list[Expression]:
 
 
 def _baseline(fit: Fit, variables: list[Expression]) -> str:
+    """The values at which their columns are zero: 'type = bc and age = 0'."""
+
     def zero(variable: Expression) -> str:
         if variable in fit.design.variables.factors:
-            return f"{variable.columns[0]} is {fit.design.variables.factors[variable].levels[0]}"
+            return f"{variable.columns[0]} = {fit.design.variables.factors[variable].levels[0]}"
         if is_call(variable, "center", "scale"):
-            return f"{variable.parts[0].label} is at its mean"
-        if is_call(variable, "poly"):
-            return f"the terms of {variable.label} are 0"
-        return f"{variable.label} is 0"
+            # Translators: an item in a list such as "type = bc and age = its mean".
+            return tr("{name} = its mean", name=variable.parts[0].label)
+        return f"{variable.label} = 0"
 
-    return listing(map(zero, variables))
+    return listing(map(zero, variables), len(variables))
 
 
 def _part_name(fit: Fit, part: Part) -> str:

@@ -11,23 +11,20 @@ from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.remembered import remembered
 from ....model.solver.chunks import CHUNK_ROWS
-from ....text import numbers
+from ....text import numbers, tr
 from ...effects import effects
 from ..forecast import median_weight, ranges
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
-MOST_ASKED, FIRST_ASKED = 12, 5  # with more inputs than the first number, the user picks which to set
 
 
 @dataclass(frozen=True)
 class Input:
     """What a control for one column needs. The default is a number, one of `levels`, or a date as text."""
 
-    label: str
     default: str | float
     levels: tuple[str, ...] = ()
     step: float = 1.0
-    hint: str = ""
 
 
 @remembered
@@ -40,9 +37,9 @@ def inputs(fit: Fit) -> dict[str, Input]:
     """For each predictor, and for the weight if that is not one of them."""
     found = {}
     for name, value in effects.typical(fit).items():
-        label, default = wording.titled(fit.rows.table, name), effects.describe_value(fit, name, value)
+        default = effects.describe_value(fit, name, value)
         if name in factor_values(fit):
-            found[name] = Input(label, default, tuple(factor_values(fit)[name].index))
+            found[name] = Input(default, tuple(factor_values(fit)[name].index))
             continue
         low, high = ranges(fit)[name]
         digits = 1 - int(np.floor(np.log10(high - low or 1)))
@@ -53,18 +50,30 @@ def inputs(fit: Fit) -> dict[str, Input]:
         if isinstance(default, float) and high > low:
             # Rounding could break a dependency between aliased columns, which their means obey.
             default = default if fit.aliased else round(default, decimals)
-        found[name] = Input(label, default, step=step, hint=f"The data runs {span(fit, name)}.")
+        found[name] = Input(default, step=step)
     if fit.model.weights and fit.model.weights not in found:
         median = median_weight(fit)
-        hint = "That of the new observation. It starts at the median of the fitted rows."
         step = float(10 ** (np.floor(np.log10(median)) - 1))
-        found[fit.model.weights] = Input(f"Weight ({fit.model.weights})", median, step=step, hint=hint)
+        found[fit.model.weights] = Input(median, step=step)
     return found
 
 
-def span(fit: Fit, name: str) -> str:
-    ends = (effects.describe_value(fit, name, end) for end in ranges(fit)[name])
-    return "from {} to {}".format(*map(numbers.datum, ends))
+def label(fit: Fit, name: str) -> str:
+    if name in fit.design.formula.predictors:
+        return wording.titled(fit.rows.table, name)
+    return tr("Weight ({name})", name=name)
+
+
+def hint(fit: Fit, name: str) -> str:
+    if name not in fit.design.formula.predictors:
+        return tr("That of the new observation. It starts at the median of the fitted rows.")
+    return tr("The data runs from {low} to {high}.", **ends(fit, name)) if name in ranges(fit) else ""
+
+
+def ends(fit: Fit, name: str) -> dict[str, str]:
+    """A numeric predictor's range, as a sentence's places."""
+    low, high = (numbers.datum(effects.describe_value(fit, name, end)) for end in ranges(fit)[name])
+    return {"low": low, "high": high}
 
 
 def completed(fit: Fit, case: Case) -> dict[str, Any]:
@@ -76,6 +85,12 @@ def completed(fit: Fit, case: Case) -> dict[str, Any]:
         elif isinstance(value, str):
             date = pd.to_datetime(value.strip(), format="ISO8601", utc=True, errors="coerce")
             if pd.isna(date):
-                raise HatmatrixError(f'"{value}" is not a date. Write {name} as year-month-day, such as 2024-12-31.')
+                raise HatmatrixError(
+                    tr(
+                        '"{value}" is not a date. Write {name} as year-month-day, such as 2024-12-31.',
+                        value=value,
+                        name=name,
+                    )
+                )
             values[name] = (date - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
     return values

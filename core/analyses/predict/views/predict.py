@@ -14,11 +14,12 @@ from ....errors import HatmatrixError
 from ....formula import syntax
 from ....model.fit import Fit
 from ....model.influence import positions
-from ....text import listing, numbers
+from ....text import listing, numbers, sentences, tr
 from ...effects import effects
+from ...fit.views.model_fit import interval_headings
 from ...scatter.views.row_plot import Axis, drawn
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges
-from .cases import Case, completed, factor_values, span
+from .cases import Case, completed, ends, factor_values
 
 _MOST_LEVELS_DRAWN = 30
 
@@ -50,41 +51,57 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     table = forecast(fit, pd.DataFrame([values]))
     row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
     if np.isnan(shown["fit"].iloc[0]):
-        raise HatmatrixError(f"There is no prediction, because {row['reason']}. Change the values.")
+        raise HatmatrixError(sentences(tr("There is no prediction."), row["reason"], tr("Change the values.")))
     unit = wording.unit(fit.rows.table, response)
     spec = _format(shown)
     figures = (numbers.fixed(each, spec) if spec else numbers.number(each) for each in shown.iloc[0])
     estimate, _, _, low, high = (numbers.with_unit(each, unit) for each in figures)
-    median = "median " * (response != fit.design.formula.response)
-    weight = f" of weight {numbers.short(values[fit.model.weights])}" if fit.model.weights else ""
-    level = wording.level(fit)
-    sentences = [f"The predicted {median}{response.label} is {estimate}."]
+    predicted = (
+        tr("The predicted {response} is {value}.", response=response.label, value=estimate)
+        if response == fit.design.formula.response
+        else tr("The predicted median {response} is {value}.", response=response.label, value=estimate)
+    )
+    level, interval, weight, warning = wording.level(fit), None, None, None
     if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
-        sentences.append(f"The {level} interval for a new observation{weight} starts at {low}, and has no upper end.")
+        interval = tr(
+            "The {level} interval for a new observation starts at {low}, and has no upper end.", level=level, low=low
+        )
     elif fit.ssr and not np.isnan(row["new_lwr"]):
-        sentences.append(f"A new observation{weight} should fall between {low} and {high}, with {level} confidence.")
+        interval = tr(
+            "A new observation should fall between {low} and {high}, with {level} confidence.",
+            low=low,
+            high=high,
+            level=level,
+        )
+    if interval and fit.model.weights:
+        weight = tr("That is for a weight of {weight}.", weight=numbers.short(values[fit.model.weights]))
     if names := _beyond(fit, values):
-        sentences.append(f"This extrapolates beyond the range of {listing(names, len(names))}.")
+        warning = tr("This extrapolates beyond the range of {names}.", names=listing(names, len(names)))
     elif row["hidden"]:
-        sentences.append("This extrapolates to a combination of values that the data lacks.")
-    yield Finding(" ".join(sentences), "caution" if names or row["hidden"] else "info", lead=True)
+        warning = tr("This extrapolates to a combination of values that the data lacks.")
+    yield Finding(sentences(predicted, interval, weight, warning), "caution" if warning else "info", lead=True)
 
 
 def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
     return [name for name, beyond in beyond_range(fit, pd.DataFrame([values])).items() if beyond.any()]
 
 
-def _reach(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
+def _extrapolation(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
     if names:
-        spans = (f"{name} lies outside the data, which runs {span(fit, name)}." for name in names)
-        return Finding(" ".join([*spans, "Nothing shows that the model holds there."]), "caution")
-    if row["hidden"]:
-        return Finding(
-            "Each value is within its own range, but together they lie outside the data: the leverage is "
-            f"{numbers.short(row['leverage'])}, and no fitted row's is above {numbers.short(largest_leverage(fit))}.",
-            "caution",
+        outside = (
+            tr("{name} lies outside the data, which runs from {low} to {high}.", name=name, **ends(fit, name))
+            for name in names
         )
-    return Finding("This case lies within the data.", "good")
+        return Finding(sentences(*outside, tr("Nothing shows that the model holds there.")), "caution")
+    if row["hidden"]:
+        text = tr(
+            "Each value is within its own range, but together they lie outside the data: the leverage is "
+            "{leverage}, and no fitted row's is above {largest}.",
+            leverage=numbers.short(row["leverage"]),
+            largest=numbers.short(largest_leverage(fit)),
+        )
+        return Finding(text, "caution")
+    return Finding(tr("This case lies within the data."), "good")
 
 
 def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
@@ -95,16 +112,17 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
     shown, response = _on_own_scale(fit, table)
     if shown["fit"].isna().all():
         return
-    yield _reach(fit, table.iloc[0], _beyond(fit, values))
+    yield _extrapolation(fit, table.iloc[0], _beyond(fit, values))
     scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
+    headings = interval_headings(fit) | {"estimate": tr("Predicted")}
     for variable, scale in reversed(scales.items()):
-        centre = "The mean" if variable == fit.design.formula.response else "The median"
+        centre = tr("The mean") if variable == fit.design.formula.response else tr("The median")
         rows = scale.to_numpy()[0, [[0, 1, 2], [0, 3, 4]]]
-        frame = pd.DataFrame(rows, [centre, "A new observation"], ["Predicted", f"{wording.level(fit)} from", "to"])
-        spec = _format(scale)
-        yield Table(frame, wording.titled(fit.rows.table, variable), dict.fromkeys(frame, spec) if spec else {})
+        frame = pd.DataFrame(rows, [centre, tr("A new observation")], ["estimate", "lower", "upper"])
+        formats = dict.fromkeys(frame, spec) if (spec := _format(scale)) else {}
+        yield Table(frame, wording.titled(fit.rows.table, variable), formats, headings=headings)
     if pd.notna(reason := table["reason"].iloc[0]):
-        yield Note(f"There is {reason}.")
+        yield Note(reason)
     yield from caveats(fit, table)
 
 
@@ -112,16 +130,24 @@ def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
     response = fit.design.formula.response
     if in_original_units(fit, table.iloc[:1]) is not None:
         yield Note(
-            f"Undoing {response.label} gives a median of {response.columns[0]}, if the errors are symmetric. "
-            "That need not be its mean."
+            tr(
+                "Undoing {response} gives a median of {name}, if the errors are symmetric. That need not be its mean.",
+                response=response.label,
+                name=response.columns[0],
+            )
         )
     elif response.kind != "name":
-        yield Note(f"{response.label} has no single way back to a column, so predictions stay on its scale.")
+        yield Note(
+            tr(
+                "{response} has no single way back to a column, so predictions stay on its scale.",
+                response=response.label,
+            )
+        )
     if not fit.ssr and fit.df_resid:
-        yield Note("The model fits every row exactly, so the intervals have no width.")
+        yield Note(tr("The model fits every row exactly, so the intervals have no width."))
     elif table["new_lwr"].notna().any():
-        yield Note("The interval for a new observation relies on normal errors.")
-        yield Hint("Diagnostics checks that.")
+        yield Note(tr("The interval for a new observation relies on normal errors."))
+        yield Hint(tr("Diagnostics checks that."))
     yield from map(Note, table.attrs["notes"])
 
 
@@ -131,8 +157,8 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         return
     table, levels = fit.rows.table, factor_values(fit).get(column)
     if levels is None:
-        ends = *ranges(fit)[column], values[column]
-        along = np.linspace(min(ends), max(ends), 120)
+        covered = *ranges(fit)[column], values[column]
+        along = np.linspace(min(covered), max(covered), 120)
         axis = Axis(wording.titled(table, column), kind(table[column]) == "date")
         x = axis.values(np.append(along, values[column]))
     else:
@@ -170,11 +196,13 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
         dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
-    yield charts.figure(alt.layer(*layers), f"Predicted {title} against {axis.title}", 300, **data)
-    centre = "mean" if response == fit.design.formula.response else "median"
-    yield Note(
-        f"The dot is this case. The inner band is for the {centre}, and the outer one for a new observation"
-        + (", with the other predictors as set above." if len(fit.design.formula.predictors) > 1 else ".")
+    yield charts.figure(alt.layer(*layers), tr("Predicted {y} against {x}", y=title, x=axis.title), 300, **data)
+    bands = (
+        tr("The dot is this case. The inner band is for the mean, and the outer one for a new observation.")
+        if response == fit.design.formula.response
+        else tr("The dot is this case. The inner band is for the median, and the outer one for a new observation.")
     )
+    held = tr("The other predictors are as set above.") if len(fit.design.formula.predictors) > 1 else None
+    yield Note(sentences(bands, held))
     if "points" in data:
         yield from charts.thinned(len(data["points"]), fit.nobs)

@@ -8,7 +8,7 @@ from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
 from ....model.fit import Fit
 from ....model.rows import name_rows
-from ....text import listing, numbers
+from ....text import listing, numbers, sentences, tr, trn
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..new_rows import NewRows
 from .predict import caveats
@@ -24,53 +24,91 @@ def template(fit: Fit) -> pd.DataFrame:
 
 def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
     """The file with its predictions in further columns, and the blocks that describe it."""
-    table, response = forecast(fit, new.matched), fit.design.formula.response
-    parts = [_named(fit, table[VALUES], response.label, "mean")]
+    table = forecast(fit, new.matched)
+    parts = [table[VALUES].set_axis(_headings(fit, is_median=False), axis="columns")]
     if (back := in_original_units(fit, table)) is not None:
-        parts.insert(0, _named(fit, back, response.columns[0], "median"))
-    warning = ("beyond the range of " + table["outside"]).mask(
-        table["hidden"], "the values together are outside the data"
-    )
-    added = pd.concat([*parts, table["reason"].fillna(warning).rename("note")], axis="columns")
+        parts.insert(0, back.set_axis(_headings(fit, is_median=True), axis="columns"))
+    added = pd.concat([*parts, _remarks(table).rename(tr("note"))], axis="columns")
     while added.columns.isin(new.given.columns).any():
-        added = added.add_suffix(" (new)")
-    shown = pd.concat([added.iloc[:_MOST_SHOWN], new.given.iloc[:_MOST_SHOWN, :_MOST_COLUMNS]], axis="columns")
-    formats = {name: numbers.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
-    blocks = list(_findings(fit, new, table, added.iloc[:, 0].notna()))
-    blocks.append(Table(shown.rename_axis("Row"), "Predictions", formats, sortable=True))
+        added = added.rename(columns=lambda name: tr("{name} (new)", name=name))
+    blocks = [*_findings(fit, new, table, added.iloc[:, 0].notna()), _preview(added, new.given)]
     if (weights := fit.model.weights) and weights not in new.matched:
         median = numbers.short(median_weight(fit))
-        blocks.append(Note(f"The file has no column {weights}, so each new row has the median weight, {median}."))
+        text = tr(
+            "The file has no column {name}, so each new row has the median weight, {weight}.",
+            name=weights,
+            weight=median,
+        )
+        blocks.append(Note(text))
     if len(table) > _MOST_SHOWN:
-        blocks.append(Note(f"The first {_MOST_SHOWN:,} rows are shown. The download has all."))
+        blocks.append(Note(tr("The first {shown} rows are shown. The download has all.", shown=_MOST_SHOWN)))
     return pd.concat([new.given, added], axis="columns"), [*blocks, *map(Note, new.notes[:20]), *caveats(fit, table)]
 
 
-def _named(fit: Fit, values: pd.DataFrame, response: str, centre: str) -> pd.DataFrame:
-    ends = (f"{what} {wording.level(fit)} {end}" for what in (centre, "new") for end in ("from", "to"))
-    suffix = "" if centre == "median" or fit.design.formula.response.kind == "name" else f", {response}"
-    return values.set_axis([f"predicted {response}", *(end + suffix for end in ends)], axis="columns")
+def _headings(fit: Fit, is_median: bool) -> list[str]:
+    """For `VALUES`: on the response's scale, or as medians once its transform is undone."""
+    response, level = fit.design.formula.response, wording.level(fit)
+    # Translators: these head columns of a downloaded file. "new" is a new observation.
+    new = [tr("new {level} from", level=level), tr("new {level} to", level=level)]
+    if is_median:
+        ends = [tr("median {level} from", level=level), tr("median {level} to", level=level), *new]
+        return [tr("predicted {name}", name=response.columns[0]), *ends]
+    ends = [tr("mean {level} from", level=level), tr("mean {level} to", level=level), *new]
+    if response.kind != "name":
+        ends = [f"{end}, {response.label}" for end in ends]
+    return [tr("predicted {name}", name=response.label), *ends]
+
+
+def _remarks(table: pd.DataFrame) -> pd.Series:
+    """For each row, why a value is blank, or else how it extrapolates."""
+    beyond = {
+        names: tr("This extrapolates beyond the range of {names}.", names=names)
+        for names in table["outside"].dropna().unique()
+    }
+    hidden = tr("This extrapolates to a combination of values that the data lacks.")
+    return table["reason"].fillna(table["outside"].map(beyond).astype("str").mask(table["hidden"], hidden))
+
+
+def _preview(added: pd.DataFrame, given: pd.DataFrame) -> Table:
+    """It is headed as the download is."""
+    shown = pd.concat([added.iloc[:_MOST_SHOWN], given.iloc[:_MOST_SHOWN, :_MOST_COLUMNS]], axis="columns")
+    formats = {name: numbers.precise_to(shown[name].abs().max() / 1000) for name in added.columns[:-1]}
+    return Table(shown.rename_axis(tr("Row")), tr("Predictions"), formats, sortable=True)
 
 
 def _findings(fit: Fit, new: NewRows, table: pd.DataFrame, made: pd.Series) -> Iterator[Block]:
-    whole, beyond = wording.count(len(table), "row"), beyond_range(fit, new.matched[made]).any()
-    warnings = []
-    if beyond.any():
-        count = wording.count(table["outside"][made].count(), "row")
-        warnings.append(
-            f"For {count}, this extrapolates beyond the range of {listing(beyond.index[beyond], len(beyond))}."
-        )
-    if hidden := table["hidden"][made].sum():
-        count = wording.count(hidden, "row")
-        warnings.append(f"For {count}, this extrapolates to a combination of values that the data lacks.")
-    text = " ".join([f"Predicted {whole if made.all() else f'{made.sum():,} of {whole}'}.", *warnings])
-    yield Finding(text, "caution" if warnings else "info" if made.any() else "bad", True)
+    warnings = list(_extrapolations(fit, new.matched[made], table[made]))
+    count = (
+        trn("Predicted {n} row.", "Predicted {n} rows.", len(table))
+        if made.all()
+        else trn("Predicted {made} of {n} row.", "Predicted {made} of {n} rows.", len(table), made=made.sum())
+    )
+    yield Finding(sentences(count, *warnings), "caution" if warnings else "info" if made.any() else "bad", True)
     reasons = table["reason"].value_counts().index
     for reason in reasons[:_MOST_REASONS]:
-        rows = table.index[table["reason"] == reason]
-        yield Finding(f"{name_rows(rows).capitalize()}: {reason}.", "caution")
+        yield _on_rows(table.index[table["reason"] == reason], reason)
     if len(reasons) > _MOST_REASONS:
-        yield Note("The column of notes gives the other reasons.")
+        yield Note(tr("The column of notes gives the other reasons."))
     if warnings:
-        rows = table.index[made & (table["outside"].notna() | table["hidden"])]
-        yield Finding(f"{name_rows(rows).capitalize()}: outside the data.", "caution")
+        yield _on_rows(table.index[made & (table["outside"].notna() | table["hidden"])], tr("Outside the data."))
+
+
+def _on_rows(rows: pd.Index, remark: str) -> Finding:
+    return Finding(f"{name_rows(rows)}: {remark}", "caution")
+
+
+def _extrapolations(fit: Fit, rows: pd.DataFrame, table: pd.DataFrame) -> Iterator[str]:
+    beyond = beyond_range(fit, rows).any()
+    if beyond.any():
+        yield trn(
+            "For {n} row, this extrapolates beyond the range of {names}.",
+            "For {n} rows, this extrapolates beyond the range of {names}.",
+            table["outside"].count(),
+            names=listing(beyond.index[beyond], len(beyond)),
+        )
+    if hidden := table["hidden"].sum():
+        yield trn(
+            "For {n} row, this extrapolates to a combination of values that the data lacks.",
+            "For {n} rows, this extrapolates to a combination of values that the data lacks.",
+            hidden,
+        )

@@ -1,0 +1,24 @@
+"""The controls of the Robustness screen."""
+
+from dataclasses import dataclass
+
+from ...model.fit import Fit
+from ...options import OneOf, Record
+from ...text import later, tr
+from ..fit.views.resampled import coefficients
+
+TABS = {"survival": later("Does my conclusion survive?"), "saved": later("Saved models")}
+
+
+@dataclass(frozen=True)
+class Options(Record):
+    page = "robustness"
+    fit: Fit
+
+    @property
+    def tab(self) -> OneOf[str]:
+        return self.one_of("tab", "", TABS)
+
+    @property
+    def coefficient(self) -> OneOf[str]:
+        return self.one_of("coefficient", tr("Coefficient"), coefficients(self.fit))
