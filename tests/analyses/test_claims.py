@@ -34,7 +34,7 @@ def test_a_factor_without_an_intercept_is_not_said_to_differ(key):
 def test_weighted_figures_are_called_so():
     assert "of the weighted variation in y" in words(hm.lm("y ~ g", DATA, weights="p"), "findings")
     mean = numbers.number(np.average(DATA["y"], weights=DATA["p"]))
-    assert f"the weighted mean of y, {mean}" in words(hm.lm("y ~ 1", DATA, weights="p"), "findings")
+    assert f"The weighted mean of y is {mean}" in words(hm.lm("y ~ 1", DATA, weights="p"), "findings")
 
 
 def test_the_checks_do_not_follow_the_level_and_the_method_says_so():

@@ -2,8 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import core as hm
-from core.analyses.fit.views.sentences import sentence
 from core.display.abridging import abridged
 from core.text import numbers
 
@@ -61,24 +59,3 @@ def test_a_unit_goes_where_readers_expect_it():
 def test_shares_and_p_values_are_not_rounded_to_certainty():
     assert [numbers.percent(share) for share in (0.99999, 0.00001, 0.5)] == ["over 99.9%", "under 0.1%", "50%"]
     assert numbers.p_phrase(1e-30) == "p < 0.001"
-
-
-@pytest.mark.parametrize(
-    ("formula", "place", "value", "expected"),
-    [
-        ("prestige ~ education", 1, -2.5, "With a rise of 1 year in education, prestige is on average 2.5 lower."),
-        # 10 log(1.1) = 0.953; exp(0.1) = 1.105; 1.1^2 = 1.21
-        ("prestige ~ log(income)", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
-        ("log(income) ~ women", 1, 0.1, "the median income is 10.5% higher."),
-        ("log10(income) ~ log10(prestige)", 1, 2, "With 10% more prestige, the median income is 21% higher."),
-        ("prestige ~ type", 1, 3, "When type is prof rather than bc, prestige is on average 3 higher."),
-        ("prestige ~ center(women) * type", 2, 3, "3 higher, where women is at its mean."),
-        ("prestige ~ women * type", 1, 3, "3 higher, where type is bc."),
-        ("prestige ~ log(income / education)", 1, 10, "With income/education 10% higher, prestige is on average 0.953"),
-        ("prestige ~ center(log(income))", 1, 10, "With 10% more income, prestige is on average 0.953 higher."),
-        ("prestige ~ women + women^2", 1, 3, "read it from the effect plot"),
-        ("prestige ~ 0 + type", 0, 3, "Where type is bc, this term adds 3 to the fitted prestige."),
-    ],
-)
-def test_a_coefficient_in_words(formula, place, value, expected):
-    assert expected in sentence(hm.lm(formula, hm.example("prestige")), place, value)

@@ -36,7 +36,7 @@ def test_model_fit_has_shares_and_bootstrap_intervals():
 
 def test_a_conclusion_survives_or_not():
     app = App("robustness", "sleep")
-    assert "parent_sleep is negative, and stays so in all 7 checks" in app.text
+    assert "parent_sleep is negative. That holds in 7 of 7 checks" in app.text
     assert "clearly negative under “Dropping parent_sleep”" in app.pick("robustness.coefficient", "baby_sleep").text
 
 
@@ -53,7 +53,7 @@ def test_saved_models_stand_side_by_side_and_can_be_used_and_removed():
     first = app.workspace.project.model
     app.workspace.change_model(formula="prestige ~ women")
     app.run().pick("robustness.name", "$x$ </b>").click("robustness.save")
-    assert "Model 1 has the lowest leave-one-out error on the 98 rows that they share" in app.text
+    assert "Model 1 has the lowest leave-one-out error" in app.text and "on the 98 rows that they share" in app.text
     assert "for $x$ </b>." in app.text
     app.workspace.change_model(formula="income ~ women")
     assert "cannot be compared between models with different responses" in app.run().text

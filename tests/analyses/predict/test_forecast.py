@@ -38,7 +38,7 @@ def test_weights_follow_r():
     fit = hm.lm("pull_strength ~ wire_length", WIRE, "die_height")
     unit = fit.predict(NEW, "prediction")
     assert_allclose(unit.iloc[0], R["unit_weight"], 1e-10)
-    assert unit.attrs["notes"] == [prediction.UNIT_WEIGHT]
+    assert unit.attrs["notes"] == [str(prediction.UNIT_WEIGHT)]
     assert_allclose(fit.predict(None, "prediction").iloc[0], R["fitted_weight"], 1e-10)
     assert_allclose(forecast(fit, NEW)[SINGLE].iloc[0], R["own_weight"], 1e-10)
     assert "weight" in forecast(fit, NEW.assign(die_height=-1))["reason"][0]
@@ -49,7 +49,7 @@ def test_robust_errors_reach_the_mean_but_not_a_new_observation():
     table = forecast(fit, NEW)
     assert_allclose(table["upr"] - table["fit"], fit.critical_t() * np.sqrt(row @ fit.cov_params() @ row))
     assert_allclose(table[SINGLE].iloc[0], R["prediction"], 1e-10)
-    assert table.attrs["notes"] == [prediction.NOT_ROBUST]
+    assert table.attrs["notes"] == [str(prediction.NOT_ROBUST)]
 
 
 def test_each_blank_row_has_its_reason(monkeypatch):
@@ -59,12 +59,12 @@ def test_each_blank_row_has_its_reason(monkeypatch):
     table = fit.predict(new.set_axis([7] * 5))
     assert table["fit"].notna().tolist() == [True, False, False, False, False]
     assert table["reason"].tolist()[1:] == [
-        "x has a gap",
-        "log(x) is undefined or infinite",
-        'no fitted row has the level "B" of blood',
-        "the fitted rows do not determine the model at these values",
+        "x has a gap.",
+        "log(x) is undefined or infinite.",
+        'No fitted row has the level "B" of blood.',
+        "The fitted rows do not determine the model at these values.",
     ]
-    assert fit.predict(new.assign(x=None))["reason"].eq("x has a gap").all()
+    assert fit.predict(new.assign(x=None))["reason"].eq("x has a gap.").all()
     assert fit.predict(new.iloc[:0]).empty
 
 

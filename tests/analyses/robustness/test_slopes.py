@@ -50,4 +50,6 @@ def test_the_verdict_has_the_sign_at_the_mean_and_says_where_that_is():
     data = random_table(0).assign(b=np.resize([9.0, 11.0], len(random_table(0))))
     fit = hm.lm("y ~ a * b", data.assign(y=5 * data.a - data.a * data.b + data.c / 100))
     verdict = next(robustness.survival(fit, refits(fit, slow=False), "a"))
-    assert fit.params["a"] > 0 and verdict.text.startswith("At b = 10, the slope of a is negative, and stays so")
+    assert fit.params["a"] > 0 and verdict.text.startswith(
+        "This checks the slope of a at b = 10. The estimate is negative. That holds in 2 of 2 checks."
+    )
