@@ -28,4 +28,4 @@ def test_predictions_for_a_file_download_with_their_text_inert(visitor, tmp_path
         visitor.click("Download the predictions")
     first, second = csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
     assert (first["name"], first["predicted pull_strength"][:5]) == ("'=1+1", "27.66")
-    assert second["note"] == "die_height has a gap"
+    assert second["note"] == "die_height has a gap."
