@@ -20,10 +20,10 @@ def test_a_pasted_table_opens():
 
 def test_a_messy_file_shows_each_choice_with_a_control():
     app = App().upload("messy.csv", f"Yearly sales\n\n{CLEAN}Total,25,22\n")
-    for expected in ("Read and prepare", "6 rows and 3 columns", "header is on line 3", "left out: line 10"):
+    for expected in ("Read and prepare", "6 rows. It has 3 columns", "header is on line 3", "left out, on line 10"):
         assert expected in app.text
-    assert "7 rows and 3 columns" in app.pick("read.last_row", 10).text
-    assert "6 rows and 3 columns" in app.click("undo").text
+    assert "7 rows. It has 3 columns" in app.pick("read.last_row", 10).text
+    assert "6 rows. It has 3 columns" in app.click("undo").text
 
 
 def test_a_subtotal_in_the_fit_is_pointed_out_until_it_is_dealt_with():
