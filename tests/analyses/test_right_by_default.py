@@ -87,7 +87,9 @@ def test_the_answer_names_every_variable_outside_its_range():
     table, blocks = predicted(FIT, "education,income\n30,99000\n11,7000\n11,99000\n")
     for answer in one, blocks[0]:
         assert answer.verdict == "caution" and "beyond the range of education and income" in answer.text
-    assert table["note"].dropna().tolist() == [f"beyond the range of {x}" for x in ("education and income", "income")]
+    assert table["note"].dropna().tolist() == [
+        f"This extrapolates beyond the range of {x}." for x in ("education and income", "income")
+    ]
 
 
 @pytest.mark.parametrize("response", ["I(1/y)", "I(-1/y)", "sqrt(y)"])
@@ -125,7 +127,7 @@ def test_excluding_a_row_keeps_the_axes_but_not_a_stale_answer():
     ("terms", "name", "expected"),
     [  # R's coefficients
         ("women * type", "women:type[prof]", "the slope for women is −0.0921 rather than −0.123."),
-        ("women * education", "women:education", "changes by −0.000312, from −0.0897 where education is 0."),
+        ("women * education", "women:education", "by −0.000312. It starts from −0.0897 where education = 0."),
     ],
 )
 def test_an_interaction_gives_the_slope_that_it_starts_from(terms, name, expected):
