@@ -1,18 +1,20 @@
-from pages.shell import old_controls as controls
+from pages.shell import controls, state
 from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
+from core.lessons.options import CovarianceOptions
 from core.lessons.views import covariance as views
 
 heading(model_line=False)
-lesson = Lesson("covariance", "summary")
+options = CovarianceOptions(state.settings())
+lesson = Lesson(options, "summary")
 
 with lesson.controls:
-    view = lesson.switch("view", "Show", views.VIEWS)
-    source = lesson.source(views.SOURCES)
+    view = lesson.switch(options.view)
+    source = lesson.source(options)
     cloud = source.name == "cloud"
-    correlation = controls.slider("covariance.r", "Correlation", -1.0, 1.0, 0.6, step=0.05) if cloud else 0.0
+    correlation = controls.slider(options.correlation, step=0.05) if cloud else 0.0
     seed = lesson.footer(random=cloud)
 with lesson.picture:
     show(views.rectangles if view == "rectangles" else views.worksheet, source, correlation, seed)

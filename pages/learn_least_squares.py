@@ -1,19 +1,21 @@
-from pages.shell import old_controls as controls
+from pages.shell import controls, state
 from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
+from core.lessons.options import LeastSquaresOptions
 from core.lessons.views import least_squares as views
 
 heading(model_line=False)
-lesson = Lesson("least_squares", "fit")
+options = LeastSquaresOptions(state.settings())
+lesson = Lesson(options, "fit")
 
 with lesson.controls:
-    view = lesson.switch("view", "Show", views.VIEWS)
-    source = lesson.source(views.SOURCES)
+    view = lesson.switch(options.view)
+    source = lesson.source(options)
     own = not source.yours
-    correlation = controls.slider("least_squares.r", "Correlation", -1.0, 1.0, 0.8, step=0.05) if own else 0.0
-    best = view == "line" and controls.toggle("least_squares.best", "Show the best line")
+    correlation = controls.slider(options.correlation, step=0.05) if own else 0.0
+    best = view == "line" and controls.toggle(options.best)
     seed = lesson.footer(random=own)
 with lesson.picture:
     if view == "line":

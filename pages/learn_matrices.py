@@ -1,21 +1,22 @@
-from pages.shell import old_controls as controls
+from pages.shell import controls, state
 from pages.shell.draw import draw, show, show_alone
 from pages.shell.frame import enter
 from pages.shell.lesson import Lesson
 
 from core.display.blocks import Heading
+from core.lessons.options import STEPS, MatricesOptions
 from core.lessons.views import matrices as views
 from core.lessons.views import projection
 
 enter()
-lesson = Lesson("matrices", "fit")
+options = MatricesOptions(state.settings())
+lesson = Lesson(options, "fit")
 
 with lesson.controls:
-    step = lesson.switch("step", "Step", {name: str(k + 1) for k, name in enumerate(views.STEPS)})
-    draw([Heading(views.STEPS[step])])
-    scaling = lesson.listed("scaling", "Columns", views.SCALINGS) if step in views.SCALED_STEPS else "raw"
-    starts = projection.START if step == "projection" else {}
-    y = tuple(controls.slider(f"matrices.{name}", name, -2.0, 2.0, start, step=0.1) for name, start in starts.items())
+    step = lesson.switch(options.step)
+    draw([Heading(str(STEPS[step]))])
+    scaling = lesson.listed(options.scaling) if step in views.SCALED_STEPS else "raw"
+    y = tuple(controls.slider(each, step=0.1) for each in options.responses) if step == "projection" else ()
     lesson.footer(random=False)
 with lesson.picture:
     if step == "projection":

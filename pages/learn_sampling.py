@@ -1,21 +1,23 @@
-from pages.shell import old_controls as controls
+from pages.shell import controls, state
 from pages.shell.draw import show, show_alone
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
+from core.lessons.options import SamplingOptions
 from core.lessons.views import sampling as views
 
 heading(model_line=False)
-lesson = Lesson("sampling", "fit")
+options = SamplingOptions(state.settings())
+lesson = Lesson(options, "fit")
 
 with lesson.controls:
-    source = lesson.source(views.SOURCES)
-    count = controls.switch("sampling.count", "Samples", views.COUNTS, 1000, width="stretch")
-    n = controls.slider("sampling.n", "Rows in each", 2, 200, 20)
+    source = lesson.source(options)
+    count = controls.switch(options.count, width="stretch")
+    n = controls.slider(options.rows)
     flaw, hc3 = "rows", False
     if not source.yours:
-        flaw = controls.select("sampling.flaw", "Assumptions", views.FLAWS, label_visibility="collapsed")
-        hc3 = controls.toggle("sampling.hc3", "Robust errors (HC3)")
+        flaw = controls.select(options.flaw, label_visibility="collapsed")
+        hc3 = controls.toggle(options.hc3)
     seed = lesson.footer()
 with lesson.picture:
     if source.yours:

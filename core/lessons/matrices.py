@@ -9,6 +9,7 @@ from ..columns import Array
 from ..errors import HatmatrixError
 from ..model.fit import Fit
 from ..model.solver.algebra import invert, unit_columns
+from ..text import tr
 
 
 class Algebra(NamedTuple):
@@ -32,7 +33,7 @@ def algebra(fit: Fit, scaling: str, rows: int) -> Algebra:
     head = np.c_[head[:, solution.kept], fit.design.variables.values(fit.design.formula.response, chosen)]
     scale = np.ones(fit.rank + 1)
     if scaling != "raw":
-        _require_intercept(fit, "Centring the columns")
+        _require_intercept(fit)
         means = upper[0] / upper[0, 0]
         upper = fit.triangle.reduce(solution.places, shifted=True)
         upper[0, 1:], root[0, 1:], b[0] = 0.0, 0.0, 0.0
@@ -73,17 +74,21 @@ def hat(fit: Fit, rows: int) -> Hat:
 
 def inverse_correlations(fit: Fit) -> pd.DataFrame:
     """The inverse of the correlation matrix of the response, which comes first, and the columns of X."""
-    _require_intercept(fit, "A correlation matrix")
+    _require_intercept(fit)
     if not fit.ssr:
         raise HatmatrixError(
-            "The model fits every row exactly, so R² is 1 and the correlation matrix has no inverse. "
-            "Use fewer predictors or more rows."
+            tr(
+                "The model fits every row exactly, so R² is 1 and the correlation matrix has no inverse. "
+                "Use fewer predictors or more rows."
+            )
         )
     root = np.roll(invert(unit_columns(fit.triangle.reduce(fit.solution.places, shifted=True)[1:, 1:])), 1, axis=0)
     names = [fit.design.formula.response.label, *(fit.design.names[place] for place in fit.solution.kept[1:])]
     return pd.DataFrame(root @ root.T, names, names)
 
 
-def _require_intercept(fit: Fit, what: str) -> None:
+def _require_intercept(fit: Fit) -> None:
     if not fit.design.formula.intercept:
-        raise HatmatrixError(f"{what} describes the same model only if it has an intercept. Add one under More.")
+        raise HatmatrixError(
+            tr("Centred columns describe the same model only if it has an intercept. Add one under More.")
+        )

@@ -8,6 +8,7 @@ from scipy import special
 from ..columns import Array
 from ..errors import HatmatrixError
 from ..model.resampling.batched import solve_samples
+from ..text import tr
 
 INTERCEPT, SLOPE, SIGMA, X_RANGE = 2.0, 0.5, 1.5, 10.0
 _MEMORY = 0.7  # the correlation of neighbouring dependent errors
@@ -78,8 +79,11 @@ def from_rows(total: int, n: int, count: int, seed: int) -> Array:
     """The places (count, n) of rows drawn without replacement."""
     if n > total:
         raise HatmatrixError(
-            f"A sample of {n:,} is larger than the {total:,} rows that it would be drawn from. "
-            f"Choose {total:,} or fewer, or use the known model."
+            tr(
+                "A sample of {size} is larger than the {total} rows there are. Choose fewer, or use the known model.",
+                size=n,
+                total=total,
+            )
         )
     rng = np.random.default_rng(seed)
     return np.array([rng.choice(total, n, replace=False) for _ in range(count)])

@@ -11,6 +11,7 @@ from ..columns import Array
 from ..errors import HatmatrixError
 from ..model.lm import lm
 from ..model.resampling.batched import solve_samples
+from ..text import tr
 
 HIDDEN_PLANE = np.array([2.0, 3.0, -3.0])
 WOBBLE_ROWS, WOBBLE_NOISE = 30, 1.3
@@ -28,8 +29,10 @@ def correlated(n: int, correlation: float, rng: np.random.Generator) -> tuple[Ar
 def _two_predictors(n: int, correlation: float, rng: np.random.Generator) -> Array:
     if abs(correlation) >= 1:
         raise HatmatrixError(
-            "At a correlation of 1 the two predictors are the same column. The points lie over one line, every "
-            "plane through it fits equally well, and the two slopes cannot be told apart. Lower the correlation."
+            tr(
+                "At a correlation of 1 the two predictors are the same column. Every plane through the points' line "
+                "fits equally well, so the two slopes cannot be told apart. Lower the correlation."
+            )
         )
     return np.column_stack(correlated(n, correlation, rng))
 
@@ -89,8 +92,11 @@ def search_noise(rows: int, candidates: int, criterion: str, seed: int) -> Noise
     """Stepwise selection among predictors that are independent of the response, then a trial on new rows."""
     if rows < candidates + 2:
         raise HatmatrixError(
-            f"With all {candidates} candidates and an intercept, {rows} rows are fitted exactly, so the search has "
-            f"no error to judge by. Use at least {candidates + 2} rows, or fewer candidates."
+            tr(
+                "All the candidates together fit these rows exactly, which leaves no error to judge by. "
+                "Use at least {rows} rows, or fewer candidates.",
+                rows=candidates + 2,
+            )
         )
     names = ["y", *(f"x{k + 1}" for k in range(candidates))]
     # A column at a time, so that one more candidate leaves the others as they were.

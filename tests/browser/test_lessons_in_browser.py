@@ -16,7 +16,7 @@ def still(visitor):
 
 
 def handles(visitor, name):
-    return visitor.page.locator(f'.hm-board [aria-label^="{name}:"]')
+    return visitor.page.locator(f'.hm-board [aria-label^="{name}."]')
 
 
 def places(handles):

@@ -22,7 +22,7 @@ def weighted():
 @pytest.mark.parametrize("seed", range(4))
 def test_moments_give_the_line_of_lm_far_from_zero(seed):
     x, y = np.random.default_rng(seed).normal(size=(2, 25)) + np.array([[1e9], [5]])
-    m, fit = line.moments(x, y), hm.lm("y ~ x", pd.DataFrame({"x": x, "y": y}))
+    m, fit = line.line_sums(x, y), hm.lm("y ~ x", pd.DataFrame({"x": x, "y": y}))
     assert_allclose([m.intercept, m.slope, m.rss, m.correlation**2], [*fit.params, fit.ssr, fit.rsquared], 1e-9)
     sheet = line.worksheet(x, y, 25)
     assert_allclose(sheet.iloc[:-1].sum(), sheet.iloc[-1], atol=1e-4)

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import nullcontext
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,11 @@ import pytest
 
 import core as hm
 from core.analyses.collinearity.views.ellipse import joint_region
+from core.display import glossary
 from core.display.blocks import Columns, Metrics, Scene
 from core.display.markup import markup
 from core.display.projector import enlarged_figure, enlarged_scene
+from core.lessons.options import FLAWS, LINES, PLACES, STEPS, ShadowsOptions
 from core.lessons.views import covariance as learn_covariance
 from core.lessons.views import dummies as learn_dummies
 from core.lessons.views import influence as learn_influence
@@ -24,7 +27,8 @@ from core.lessons.views import projection as learn_projection
 from core.lessons.views import sampling as learn_sampling
 from core.lessons.views import shadows as learn_shadows
 from core.lessons.views import wobble as learn_wobble
-from core.lessons.views.data import YOURS, Source, numeric_predictors, pair_of
+from core.lessons.views.data import YOURS, DataChoice, numeric_predictors, points_of
+from core.text import language
 
 BODY = hm.lm("weight ~ . - build", hm.example("body"))
 
@@ -40,18 +44,18 @@ def numbers(blocks):
 
 
 def test_the_students_worksheet():
-    metrics, table, _ = learn_covariance.worksheet(BODY, Source("students"), 0.0, 1)
+    metrics, table, _ = learn_covariance.worksheet(BODY, DataChoice("students"), 0.0, 1)
     assert [value for _, value in metrics.items] == ["1,071.40", "35.71", "36.94", "0.55716", "−19.4214"]
-    assert table.frame["Product"].iloc[:30].sum() == pytest.approx(1071.4)
+    assert table.frame["product"].iloc[:30].sum() == pytest.approx(1071.4)
 
 
 def test_a_parabola_has_no_covariance():
-    metrics, *_ = learn_covariance.worksheet(BODY, Source("parabola"), 0.0, 1)
-    assert dict(metrics.items)["Sum of products"] == "0"
+    metrics, *_ = learn_covariance.worksheet(BODY, DataChoice("parabola"), 0.0, 1)
+    assert dict(metrics.items)[glossary.term("sum_of_products")] == "0"
 
 
 def test_total_is_explained_plus_residual_and_r_squared_the_squared_correlation():
-    shown = numbers(learn_least_squares.parts(BODY, Source("own"), -0.8, 5))
+    shown = numbers(learn_least_squares.parts(BODY, DataChoice("own"), -0.8, 5))
     # Ten values with an SD of 2 have a sum of squares of 36.
     assert list(shown.values()) == pytest.approx([36, 0.64 * 36, 0.36 * 36, 0.64, -0.8])
 
@@ -59,8 +63,8 @@ def test_total_is_explained_plus_residual_and_r_squared_the_squared_correlation(
 @pytest.mark.parametrize("seed", range(5))
 def test_only_an_outlier_with_leverage_is_influential(seed):
     flags = {}
-    for place in learn_influence.PLACES:
-        content = json.loads(next(learn_influence.your_point(BODY, Source("own"), place, seed)).content)
+    for place in PLACES:
+        content = json.loads(next(learn_influence.your_point(BODY, DataChoice("own"), place, seed)).content)
         points = [*content["pictures"][0]["rows"]["points"], content["state"]["point"]]
         row = hm.lm("y ~ x", pd.DataFrame(points, columns=["x", "y"])).augment().iloc[-1]
         flags[place] = (abs(row["studentized"]) > 3, row["leverage"] > 6 / 16, row["cooks_distance"] > 1)
@@ -85,15 +89,16 @@ def test_as_predictors_overlap_t_fades_while_f_and_predictions_within_the_data_h
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_scatter_plot_hides_a_near_perfect_plane(seed):
-    shown = numbers(learn_shadows.shadows(learn_shadows.CORRELATION, learn_shadows.NOISE, "X1", "above", seed))
+    usual = ShadowsOptions(())
+    shown = numbers(learn_shadows.shadows(usual.correlation.value, usual.noise.value, "X1", "above", seed))
     assert shown["R², both"] > 0.95
     assert max(shown["R², X1 only"], shown["R², X2 only"]) < 0.1
-    assert shown["Residual SD"] > 5 * learn_shadows.NOISE
+    assert shown["Residual SD"] > 5 * usual.noise.value
 
 
 def test_r_squared_of_body_from_the_inverse_correlations():
     assert (
-        rf"1 - 1 / \text{{9.689}} = {BODY.rsquared:.4f}"
+        rf"1 - 1 / \text{{9.689}} = \text{{{BODY.rsquared:.4f}}}"
         in next(learn_matrices.step(BODY, "correlations", "raw")).source
     )
 
@@ -106,7 +111,8 @@ def test_the_projection_leaves_a_residual_at_right_angles():
 @pytest.mark.parametrize(("lines", "count"), [("parallel", "4"), ("separate", "6")])
 def test_a_new_reference_changes_the_coefficients_and_not_the_lines(lines, count):
     one, other = (
-        list(learn_dummies.groups(BODY, Source("penguins"), "species", lines, level)) for level in ("Adelie", "Gentoo")
+        list(learn_dummies.groups(BODY, DataChoice("penguins"), "species", lines, level))
+        for level in ("Adelie", "Gentoo")
     )
     before, after = first_picture(one), first_picture(other)
     assert before["readouts"] == after["readouts"]
@@ -115,8 +121,8 @@ def test_a_new_reference_changes_the_coefficients_and_not_the_lines(lines, count
         assert np.allclose(a["points"], b["points"])
     (_, first), (coding, second) = one[0].stacks[1], other[0].stacks[1]
     assert list(coding.frame) == ["Adelie", "Chinstrap"]
-    assert first.frame.at["Gentoo", "Intercept"][1:] == second.frame.at["Adelie", "Intercept"][1:]
-    assert first.frame.at["Gentoo", "Intercept"][0] != second.frame.at["Adelie", "Intercept"][0]
+    assert first.frame.at["Gentoo", "intercept"][1:] == second.frame.at["Adelie", "intercept"][1:]
+    assert first.frame.at["Gentoo", "intercept"][0] != second.frame.at["Adelie", "intercept"][0]
 
 
 @pytest.mark.parametrize(
@@ -126,9 +132,9 @@ def test_a_new_reference_changes_the_coefficients_and_not_the_lines(lines, count
         (lambda: learn_shadows.shadows(1.0, 0.2, "X1", "edge", 1), "same column"),
         (lambda: learn_noise.search(10, 40, "aic", 1), "at least 42 rows"),
         (lambda: learn_sampling.from_data(hm.lm("y1 ~ x1", hm.example("anscombe")), "x1", 6, 12, 1), "than the 11"),
-        (lambda: [pair_of(hm.lm("y4 ~ x4", hm.example("anscombe"), exclude=[8]), "x4")], "the same x4"),
+        (lambda: [points_of(hm.lm("y4 ~ x4", hm.example("anscombe"), exclude=[8]), "x4")], "the same x4"),
         (lambda: numeric_predictors(BODY.update(". ~ build")), "needs a numeric predictor"),
-        (lambda: learn_dummies.groups(BODY, Source(YOURS, "height"), "", "one", ""), "needs a factor"),
+        (lambda: learn_dummies.groups(BODY, DataChoice(YOURS, "height"), "", "one", ""), "needs a factor"),
         (lambda: learn_matrices.step(BODY.update(". ~ . - 1"), "xx", "centred"), "intercept"),
     ],
 )
@@ -139,13 +145,10 @@ def test_what_cannot_be_drawn_says_why(blocks, reason):
 
 @pytest.mark.filterwarnings("error")
 def test_the_ends_of_every_control_give_a_picture():
-    own = Source("own")
+    own = DataChoice("own")
     views = [
-        *(
-            learn_sampling.from_model(*each, 0)
-            for each in product((1, 1000), (2, 3, 200), learn_sampling.FLAWS, (0, 1))
-        ),
-        *(learn_covariance.rectangles(BODY, Source("cloud"), r, 0) for r in (-1.0, 0.0, 1.0)),
+        *(learn_sampling.from_model(*each, 0) for each in product((1, 1000), (2, 3, 200), FLAWS, (0, 1))),
+        *(learn_covariance.rectangles(BODY, DataChoice("cloud"), r, 0) for r in (-1.0, 0.0, 1.0)),
         *(learn_least_squares.parts(BODY, own, r, 0) for r in (-1.0, 0.0, 1.0)),
         *(learn_least_squares.your_line(BODY, own, r, 0, True) for r in (-1.0, 0.0, 1.0)),
         *(learn_shadows.shadows(r, noise, "X1 + X2", "X2", 0) for r, noise in product((0.0, 0.99), (0.0, 1.0))),
@@ -169,10 +172,10 @@ def awkward_fits():
 
 
 def on_your_data(fit):
-    yield from (learn_matrices.step(fit, step, "raw") for step in learn_matrices.STEPS if step != "projection")
+    yield from (learn_matrices.step(fit, step, "raw") for step in STEPS if step != "projection")
     yield learn_matrices.step(fit, "covariance", "standardised")
     for predictor in numeric_predictors(fit):
-        source = Source(YOURS, predictor)
+        source = DataChoice(YOURS, predictor)
         yield from (view(fit, source, 0, 1) for view in (learn_covariance.rectangles, learn_covariance.worksheet))
         yield from (
             learn_least_squares.your_line(fit, source, 0, 1, True),
@@ -180,7 +183,7 @@ def on_your_data(fit):
         )
         yield learn_influence.your_point(fit, source, "influence", 1)
         yield from (learn_sampling.from_data(fit, predictor, count, n, 1) for count in (1, 10) for n in (2, fit.nobs))
-        for (factor, levels), lines in product(learn_dummies.factors(fit, source).items(), learn_dummies.LINES):
+        for (factor, levels), lines in product(learn_dummies.factors(fit, source).items(), LINES):
             yield learn_dummies.groups(fit, source, factor, lines, levels[-1])
 
 
@@ -189,7 +192,7 @@ ON_A_LINE = ("rectangles", "worksheet", "your_line", "parts", "your_point", "fro
 REFUSED = {
     ("y ~ 0 + b + g", 24): {"step": "same model only if"},
     ("y ~ flat + g", 24): dict.fromkeys(ON_A_LINE, "has the same flat"),
-    ("y ~ lump + lone", 24): {"from_data": "fell on one lump"},
+    ("y ~ lump + lone", 24): {"from_data": "lump took one value"},
     ("twice ~ b + g", 24): {"step": "fits every row exactly"},
     ("y ~ b", 2): {"step": "fits every row exactly|as many coefficients as rows"},
 }
@@ -214,7 +217,7 @@ def test_an_awkward_model_is_refused_only_the_pictures_that_it_cannot_give(fit):
 
 def test_many_rows_thin_the_dots_and_not_the_statistics():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50_000, 2)), columns=["x", "y"])
-    (board,) = learn_covariance.rectangles(hm.lm("y ~ x", data), Source(YOURS, "x"), 0, 1)
+    (board,) = learn_covariance.rectangles(hm.lm("y ~ x", data), DataChoice(YOURS, "x"), 0, 1)
     picture = first_picture([board])
     assert len(picture["rows"]["points"]) <= 400
     assert picture["moments"]["sxy"] / 49_999 == pytest.approx(data["x"].cov(data["y"]))
@@ -231,6 +234,31 @@ def test_a_projector_enlarges_copies_of_figures_and_scenes():
 
 
 def test_terms_explain_themselves_on_hover_and_focus():
-    html = markup(Metrics((("Leverage", "1"), ("F on 2 and 1,420 df", "2"), ("99.5% from", "3"), ("height", "4"))))
-    assert html.count("<abbr title=") == html.count('tabindex="0"') == 3
-    assert "<dt>height</dt>" in html
+    html = markup(Metrics(((glossary.term("leverage"), "1"), ("Leverage", "2"))))
+    assert html.count("<abbr title=") == html.count('tabindex="0"') == 1
+    assert "<dt>Leverage</dt>" in html  # a user's name
+    vif, power, *_ = first_picture(learn_wobble.wobble(0.5, 1))["readouts"]
+    assert vif["meaning"].startswith("Variance inflation") and "meaning" not in power
+
+
+@pytest.mark.parametrize(
+    ("toy", "blocks"),
+    [
+        ("covariance", lambda: learn_covariance.rectangles(BODY, DataChoice("cloud"), 0.5, 1)),
+        ("leastSquares", lambda: learn_least_squares.your_line(BODY, DataChoice("own"), 0.5, 1, True)),
+        ("influence", lambda: learn_influence.your_point(BODY, DataChoice("own"), "outlier", 1)),
+    ],
+)
+def test_a_toy_is_sent_every_word_that_it_looks_up_and_has_none_of_its_own(toy, blocks):
+    script = (Path(__file__).parents[2] / "pages/shell/elements/board_toys.js").read_text("utf-8")
+    code = script.partition(f"function {toy}(")[2].partition("\n}\n")[0]
+    content, wanted = json.loads(next(blocks()).content), re.findall(r"\b(words|terms)\.(\w+)", code)
+    assert wanted and all(entry in content[kind] for kind, entry in wanted)
+    assert not re.search(r'"[A-Z]', code)
+
+
+def test_a_board_writes_numbers_in_the_readers_marks():
+    with language.speaking("de"):
+        content = json.loads(next(learn_projection.projection((0.5, -1.0, 2.0))).content)
+    assert (content["notation"]["."], content["notation"][","]) == (",", ".")
+    assert content["pictures"][0]["readouts"][0]["value"] == "(0,5; −1; 2)"

@@ -15,14 +15,15 @@ from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...lazy import cached_property
 from ...model.fit import Fit
-from ..line import Moments, moments
-from .board import Part, marks
+from ...text import tr
+from ..line import LineSums, line_sums
+from ..options import YOURS
+from .board import Json, marks
 
-YOURS = "yours"
 CROWD, _MOST_DRAWN = 60, 400  # above the first, marks are lighter
 
 
-class Source(NamedTuple):
+class DataChoice(NamedTuple):
     name: str  # YOURS, or one of a lesson's own
     predictor: str = ""
 
@@ -32,7 +33,7 @@ class Source(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class Points:
     x: Array
     y: Array
     x_title: str = "x"
@@ -40,8 +41,8 @@ class Pair:
     fit: Fit | None = None  # whose rows these are
 
     @cached_property
-    def moments(self) -> Moments:
-        return moments(self.x, self.y)
+    def moments(self) -> LineSums:
+        return line_sums(self.x, self.y)
 
     @cached_property
     def drawn(self) -> Array:
@@ -51,22 +52,29 @@ class Pair:
     def crowded(self) -> bool:
         return len(self.drawn) > CROWD
 
+    @property
+    def shade(self) -> str:
+        """The style of marks that overlap."""
+        return "faint" if self.crowded else ""
+
     def labels(self, places: Array) -> pd.Index:
         return pd.Index(places + 1) if self.fit is None else self.fit.rows.index[places]
 
-    def dots(self, tone: str = "data", style: str | None = None, places: Array | None = None) -> Part:
+    def dots(self, tone: str = "data", style: str | None = None, places: Array | None = None) -> Json:
         places = self.drawn if places is None else places
-        style = "small" * self.crowded if style is None else style
-        names = [f"Row {label}" for label in self.labels(places)]
+        if style is None:
+            style = "small" if self.crowded else ""
+        names = [tr("Row {row}", row=str(label)) for label in self.labels(places)]
         return marks("dots", tone, np.c_[self.x[places], self.y[places]], style, names)
 
     @property
-    def for_toy(self) -> Part:
-        return {"moments": asdict(self.moments), "rows": self.dots(), "shade": "faint" * self.crowded}
+    def for_toy(self) -> Json:
+        return {"moments": asdict(self.moments), "rows": self.dots(), "shade": self.shade}
 
     @property
     def unweighted(self) -> list[str]:
-        return ["This lesson leaves the weights out."] * (self.fit is not None and self.fit.model.weights is not None)
+        weighted = self.fit is not None and self.fit.model.weights is not None
+        return [tr("This lesson leaves the weights out.")] if weighted else []
 
     @property
     def notes(self) -> list[str]:
@@ -79,17 +87,18 @@ def numeric_predictors(fit: Fit) -> dict[str, Expression]:
     found = [inner for each in numeric for inner in (polynomial(each).variables if is_call(each, "poly") else [each])]
     if not found:
         raise HatmatrixError(
-            "This lesson needs a numeric predictor, and your model has none. Add one, or use the lesson's own data."
+            tr("This lesson needs a numeric predictor, and your model has none. Add one, or use the lesson's own data.")
         )
     return {each.label: each for each in found}
 
 
-def pair_of(fit: Fit, predictor: str) -> Pair:
+def points_of(fit: Fit, predictor: str) -> Points:
     variable, table = numeric_predictors(fit)[predictor], fit.rows.table
     x = np.asarray(fit.design.variables.values(variable), dtype=float)
     if not np.ptp(x):
         raise HatmatrixError(
-            f"Every point has the same {predictor}, so every line through their mean fits equally well and there "
-            "is no slope. Choose a predictor that varies."
+            tr("Every point has the same {name}, so there is no slope. Choose a predictor that varies.", name=predictor)
         )
-    return Pair(x, fit.response, numeric_title(table, variable), numeric_title(table, fit.design.formula.response), fit)
+    return Points(
+        x, fit.response, numeric_title(table, variable), numeric_title(table, fit.design.formula.response), fit
+    )

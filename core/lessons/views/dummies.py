@@ -7,45 +7,45 @@ import pandas as pd
 
 from ...columns import Array
 from ...data.examples import example
-from ...display import charts, wording
+from ...display import charts, glossary
 from ...display.blocks import Block, Columns, Table
-from ...display.glossary import apart
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.lm import lm
-from ...text import numbers
-from .board import Part, around, board, marks, panel, picture, readout
-from .data import Pair, Source, pair_of
+from ...text import later, numbers, tr
+from .board import Json, around, board, marks, panel, picture, readout
+from .data import DataChoice, Points, points_of
 
-SOURCES = {"penguins": "Penguins"}
 FORMULAS = {"one": "y ~ x", "parallel": "y ~ x + g", "separate": "y ~ x * g"}
-LINES = {"one": "One", "parallel": "Parallel", "separate": "Separate"}
-INSTRUCTION = "Give the groups their own lines, then change the reference level."
-POINT = (
+INSTRUCTION = later("Give the groups their own lines, then change the reference level.")
+POINT = later(
     "A factor with s levels becomes s − 1 columns of 0 and 1, and each coefficient is a difference from the "
     "reference level. Another reference changes the coefficients, but not the lines or the fit."
 )
 
 
-def factors(fit: Fit, source: Source) -> dict[str, tuple[str, ...]]:
+def factors(fit: Fit, source: DataChoice) -> dict[str, tuple[str, ...]]:
     """The levels of each factor that has few enough to tell apart."""
     fit = _model(fit, source)
     found = {each.label: fit.design.variables.factors.get(each) for each in fit.design.formula.variables}
     return {label: each.levels for label, each in found.items() if each and len(each.levels) <= len(charts.GROUPS)}
 
 
-def _model(fit: Fit, source: Source) -> Fit:
+def _model(fit: Fit, source: DataChoice) -> Fit:
     return fit if source.yours else lm("body_mass_g ~ bill_length_mm + species", example("penguins"))
 
 
-def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) -> Iterator[Block]:
+def groups(fit: Fit, source: DataChoice, factor: str, lines: str, reference: str) -> Iterator[Block]:
     if not factor:
         raise HatmatrixError(
-            f"This lesson needs a factor of up to {len(charts.GROUPS)} levels, and your model has none. Add one, "
-            "or use the penguins."
+            tr(
+                "This lesson needs a factor of up to {most} levels, and your model has none. "
+                "Add one, or use the penguins.",
+                most=len(charts.GROUPS),
+            )
         )
     model = _model(fit, source)
-    pair, variables = pair_of(model, source.predictor or "bill_length_mm"), model.design.variables
+    pair, variables = points_of(model, source.predictor or "bill_length_mm"), model.design.variables
     variable = next(each for each in variables.factors if each.label == factor)
     levels, codes = variables.factors[variable].levels, variables.values(variable)
     # Numbers stand for the levels, so that no name can clash with another.
@@ -53,30 +53,27 @@ def groups(fit: Fit, source: Source, factor: str, lines: str, reference: str) ->
     base = levels.index(reference)
     own = lm(FORMULAS[lines], data, reference={"g": base})
     readouts = [
-        readout("Coefficients", str(own.rank)),
-        readout("R²", numbers.fixed(own.rsquared, ".3f")),
-        readout("Residual SD", numbers.number(own.sigma)),
+        readout(tr("Coefficients"), str(own.rank)),
+        readout(glossary.term("rsquared"), numbers.fixed(own.rsquared, ".3f")),
+        readout(glossary.term("sigma"), numbers.number(own.sigma)),
     ]
-    notes = pair.notes + ["A dash is a coefficient that the data cannot fix."] * bool(own.aliased)
+    notes = pair.notes + ([tr("A dash is a coefficient that the data cannot fix.")] if own.aliased else [])
     shown = picture([_lines(pair, own, codes, levels)], readouts)
-    scatter = board("Each group's points and line", shown, notes=notes)
+    scatter = board(tr("Each group's points and line"), shown, notes=notes)
     dummies = pd.DataFrame(np.eye(len(levels), dtype=int), levels, levels).drop(columns=reference)
-    coding = Table(
-        dummies.rename(columns=apart),
-        f"{len(levels)} levels, {wording.count(len(levels) - 1, 'column')}",
-        marked=(base,),
-    )
+    title = tr("Levels: {levels}; columns: {columns}", levels=len(levels), columns=len(levels) - 1)
+    coding = Table(dummies, title, marked=(base,))
     yield Columns([[scatter], [coding, _coefficients(own, levels, base, lines)]], (3, 2))
 
 
-def _lines(pair: Pair, own: Fit, codes: Array, levels: tuple[str, ...]) -> Part:
+def _lines(pair: Points, own: Fit, codes: Array, levels: tuple[str, ...]) -> Json:
     dots, lines, names = [], [], []
     b, shared = own.params.fillna(0.0), len(own.terms) == 1
     for code, level in enumerate(levels):
         tone, across = f"group{code}", pair.x[codes == code]
         ends = np.array([across.min(), across.max()])
         heights = b.iloc[0] + b.get(f"g[{code}]", 0.0) + (b["x"] + b.get(f"x:g[{code}]", 0.0)) * ends
-        dots.append(pair.dots(tone, "faint" * pair.crowded, pair.drawn[codes[pair.drawn] == code]))
+        dots.append(pair.dots(tone, pair.shade, pair.drawn[codes[pair.drawn] == code]))
         lines.append(marks("lines", "ink" if shared else tone, [np.c_[ends, heights]], "bold"))
         if shared:
             names.append(marks("labels", tone, [[across.mean(), pair.y[codes == code].mean()]], texts=[level]))
@@ -92,9 +89,10 @@ def _coefficients(own: Fit, levels: tuple[str, ...], base: int, lines: str) -> T
         if name not in own.params:
             return ""
         value = own.params[name]
-        return "+" * bool("g[" in name and value > 0) + numbers.number(value, 3)
+        return ("+" if "g[" in name and value > 0 else "") + numbers.number(value, 3)
 
-    rows = {"All groups" if lines == "one" else levels[base]: (cell("(Intercept)"), cell("x"))}
+    rows = {tr("All groups") if lines == "one" else levels[base]: (cell("(Intercept)"), cell("x"))}
     if lines != "one":
         rows |= {level: (cell(f"g[{k}]"), cell(f"x:g[{k}]")) for k, level in enumerate(levels) if k != base}
-    return Table(pd.DataFrame(rows.values(), list(rows), ["Intercept", "Slope"]), "Coefficients", marked=(0,))
+    frame = pd.DataFrame(rows.values(), list(rows), ["intercept", "slope"])
+    return Table(frame, tr("Coefficients"), marked=(0,), headings=glossary.terms(*frame))

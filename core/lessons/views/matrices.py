@@ -7,40 +7,45 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array
+from ...display import glossary
 from ...display.blocks import Block, Columns, Figure, Latex, Metrics, Note
 from ...display.heat_map import heat_map
 from ...errors import HatmatrixError
 from ...model.fit import Fit
-from ...text import listing, numbers
+from ...text import later, numbers, sentences, tr
 from .. import matrices
 
-STEPS = {
-    "x": "X and y",
-    "xx": "X′X and X′y",
-    "inverse": "The inverse, and b",
-    "covariance": "s² and Cov(b)",
-    "hat": "The hat matrix",
-    "correlations": "R² from correlations",
-    "projection": "A projection, in 3D",
-}
 SCALED_STEPS = ("x", "xx", "inverse", "covariance")
-SCALINGS = {"raw": "As they are", "centred": "Centred", "standardised": "Standardised"}
-INSTRUCTION = "Go through the steps, from your model's columns to its coefficients."
+INSTRUCTION = later("Go through the steps, from your model's columns to its coefficients.")
 POINTS = {
-    "x": "X has a row for each observation and a column for each coefficient, with ones for the intercept. "
-    "Centring or standardising rewrites the columns, and leaves the fit as it was.",
-    "xx": "However many rows there are, b needs only these sums of squares and products. Centring clears the "
-    "intercept's row, and standardising turns the rest into n − 1 times the correlations.",
-    "inverse": "The inverse solves the normal equations X′X b = X′y. Centring changes only the intercept, which "
-    "becomes the mean of y, and standardising gives slopes in standard deviations.",
-    "covariance": "The residual variance times the same inverse is the covariance of the coefficients. "
-    "The roots of its diagonal are their classical standard errors.",
-    "hat": "H turns y into the fitted values, and its diagonal holds the leverages. It is symmetric, applying it "
-    "twice changes nothing, and what it leaves is at right angles to every column of X.",
-    "correlations": "Invert the correlations of y and the predictors, and y's diagonal entry is 1 / (1 − R²). "
-    "The same holds for each variable on all the others, which is how a VIF is found.",
-    "projection": "With three observations, y is one point in space and all that the model can fit is a plane. "
-    "Least squares takes the nearest point of that plane, so the residual meets it at a right angle.",
+    "x": later(
+        "X has a row for each observation and a column for each coefficient, with ones for the intercept. "
+        "Centring or standardising rewrites the columns, and leaves the fit as it was."
+    ),
+    "xx": later(
+        "However many rows there are, b needs only these sums of squares and products. Centring clears the "
+        "intercept's row, and standardising turns the rest into n − 1 times the correlations."
+    ),
+    "inverse": later(
+        "The inverse solves the normal equations X′X b = X′y. Centring changes only the intercept, which "
+        "becomes the mean of y, and standardising gives slopes in standard deviations."
+    ),
+    "covariance": later(
+        "The residual variance times the same inverse is the covariance of the coefficients. "
+        "The roots of its diagonal are their classical standard errors."
+    ),
+    "hat": later(
+        "H turns y into the fitted values, and its diagonal holds the leverages. It is symmetric, applying it "
+        "twice changes nothing, and what it leaves is at right angles to every column of X."
+    ),
+    "correlations": later(
+        "Invert the correlations of y and the predictors, and y's diagonal entry is 1 / (1 − R²). "
+        "The same holds for each variable on all the others, which is how a VIF is found."
+    ),
+    "projection": later(
+        "With three observations, y is one point in space and all that the model can fit is a plane. "
+        "Least squares takes the nearest point of that plane, so the residual meets it at a right angle."
+    ),
 }
 _ROWS, _COLUMNS, _HEIGHT = 6, 7, 330
 
@@ -52,13 +57,14 @@ def step(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         yield from _correlations(fit)
     else:
         yield from _algebra(fit, which, scaling)
-    remarks = [
-        f"The first {_COLUMNS} of {fit.rank:,} columns are shown." * (fit.rank > _COLUMNS and which != "hat"),
-        f"Left out as aliased: {listing(fit.aliased)}." * bool(fit.aliased),
-        "Each row is multiplied by the root of its weight." * (fit.model.weights is not None),
-    ]
-    if any(remarks):
-        yield Note(" ".join(filter(None, remarks)))
+    cropped = fit.rank > _COLUMNS and which != "hat"
+    remarks = sentences(
+        tr("The first {shown} of {total} columns are shown.", shown=_COLUMNS, total=fit.rank) if cropped else None,
+        tr("Left out as aliased: {names}.", names=list(fit.aliased)) if fit.aliased else None,
+        None if fit.model.weights is None else tr("Each row is multiplied by the root of its weight."),
+    )
+    if remarks:
+        yield Note(remarks)
 
 
 def _drawn(name: str, shades: pd.DataFrame, labels: Sequence[str]) -> Figure:
@@ -70,8 +76,9 @@ def _matrix(name: str, values: Array, shades: Array, rows: Sequence[object], col
     """A matrix's corner. Columns beyond those that have `shades` are vectors, which stand beside it."""
     width = shades.shape[1]
     shown = [*range(min(width, _COLUMNS)), *range(width, len(columns))]
-    # The hair space keeps a vector apart from a column of the same name.
-    names = [columns[k] + "\u200a" * (k >= width) for k in shown]
+    names = [columns[k] for k in shown]
+    while names.count(names[-1]) > 1:  # a vector that has the name of a user's column
+        names[-1] = f"[{names[-1]}]"
     frame = pd.DataFrame(np.c_[shades, 0 * values[:, width:]][:_COLUMNS, shown], rows[:_COLUMNS], names)
     return _drawn(name, frame, [_brief(value) for value in values[:_COLUMNS, shown].flat])
 
@@ -82,22 +89,30 @@ def _square(name: str, values: Array, names: Sequence[str], vector: tuple[str, A
     shades = values / np.outer(sizes, sizes)
     if vector is None:
         return _matrix(name, values, shades, names, names)
-    return _matrix(f"{name}, then {vector[0]}", np.c_[values, vector[1]], shades, names, [*names, vector[0]])
+    return _matrix(
+        tr("{matrix}, then {vector}", matrix=name, vector=vector[0]),
+        np.c_[values, vector[1]],
+        shades,
+        names,
+        [*names, vector[0]],
+    )
 
 
 def _brief(value: float) -> str:
     if not value or 1e-3 <= abs(value) < 1e6:
         return numbers.short(value, 4 if abs(value) >= 1 else 3)
     digits, power = f"{value:.2e}".split("e")
-    return f"{digits}e{int(power)}".replace("-", "−")
+    return f"{numbers.fixed(float(digits), '.2f')}e{numbers.whole(int(power))}"
 
 
 def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
     a = matrices.algebra(fit, scaling, _ROWS)
     if which == "x":
-        yield Latex(rf"y = Xb + e \qquad X \text{{ is }} {fit.nobs} \times {fit.rank}")
+        yield Latex(rf"y = Xb + e \qquad X\colon {fit.nobs} \times {fit.rank}")
         shades, rows = a.x / (np.abs(a.x).max(axis=0) + 1e-150), fit.rows.index[:_ROWS].tolist()
-        name = "X, then y" + f": the first {_ROWS} rows" * (fit.nobs > _ROWS)
+        name = tr("{matrix}, then {vector}", matrix="X", vector="y")
+        if fit.nobs > _ROWS:
+            name = tr("X, then y: the first {rows} rows", rows=_ROWS)
         yield _matrix(name, np.c_[a.x, a.y], shades, rows, [*a.names, "y"])
     elif which == "xx":
         yield Latex(r"X'X\,b = X'y")
@@ -107,11 +122,13 @@ def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         yield _square("(X′X)⁻¹", a.inverse, a.names, ("b", a.b))
     else:
         if not fit.df_resid:
-            raise HatmatrixError("With as many coefficients as rows, s² is 0 / 0. Use fewer predictors or more rows.")
+            raise HatmatrixError(
+                tr("With as many coefficients as rows, s² is 0 / 0. Use fewer predictors or more rows.")
+            )
         variance = a.rss / fit.df_resid
         worked = rf"{numbers.tex(a.rss)} / {fit.df_resid} = {numbers.tex(variance)}"
         yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}")
-        yield _square("Cov(b)", variance * a.inverse, a.names, ("SE", np.sqrt(variance * np.diag(a.inverse))))
+        yield _square("Cov(b)", variance * a.inverse, a.names, (tr("SE"), np.sqrt(variance * np.diag(a.inverse))))
 
 
 def _hat(fit: Fit) -> Iterator[Block]:
@@ -119,16 +136,18 @@ def _hat(fit: Fit) -> Iterator[Block]:
     # With many rows the entries are tiny, so they are shown in units of a power of ten.
     power = max(0, -int(np.log10(np.abs(hat.corner).max() or 1.0)))
     stacks = []
-    for name, values in (("H = X(X′X)⁻¹X′", hat.corner), ("H times H", hat.squared)):
+    for name, values in (("H = X(X′X)⁻¹X′", hat.corner), ("H × H", hat.squared)):
         labels = [numbers.fixed(value * 10**power, ".2f") for value in values.flat]
-        unit = f", in units of {10.0**-power:.{power}f}" * bool(power)
-        stacks.append([_drawn(name + unit, pd.DataFrame(values, rows, rows), labels)])
+        unit = numbers.fixed(10.0**-power, f".{power}f")
+        title = tr("{matrix}, in units of {unit}", matrix=name, unit=unit) if power else name
+        stacks.append([_drawn(title, pd.DataFrame(values, rows, rows), labels)])
+    angle = numbers.fixed(np.degrees(np.arccos(hat.leaning)), ".1f")
     yield Metrics(
         (
-            ("Rows shown", f"{len(rows)} of {fit.nobs:,}"),
-            ("Trace of H", numbers.fixed(hat.trace, ".3f")),
-            ("Coefficients", f"{fit.rank:,}"),
-            ("Angle of the residuals to X", f"{np.degrees(np.arccos(hat.leaning)):.1f}°" if fit.ssr else numbers.BLANK),
+            (tr("Rows shown"), tr("{part} of {total}", part=len(rows), total=fit.nobs)),
+            (glossary.term("trace"), numbers.fixed(hat.trace, ".3f")),
+            (tr("Coefficients"), numbers.whole(fit.rank)),
+            (tr("Angle of the residuals to X"), f"{angle}°" if fit.ssr else numbers.BLANK),
         )
     )
     yield Columns(stacks)
@@ -137,5 +156,6 @@ def _hat(fit: Fit) -> Iterator[Block]:
 def _correlations(fit: Fit) -> Iterator[Block]:
     inverse = matrices.inverse_correlations(fit)
     entry = inverse.iat[0, 0]
-    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {numbers.tex(entry)} = {1 - 1 / entry:.4f}")
-    yield _square("C⁻¹, the inverse of the correlations, with y first", inverse.to_numpy(), list(inverse.index))
+    rsquared = numbers.fixed(1 - 1 / entry, ".4f")
+    yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {numbers.tex(entry)} = \text{{{rsquared}}}")
+    yield _square(tr("C⁻¹, the inverse of the correlations, with y first"), inverse.to_numpy(), list(inverse.index))

@@ -7,11 +7,10 @@ import numpy as np
 from ...columns import Array
 from ...display.blocks import Block
 from ...model.resampling.batched import solve_samples
-from ...text import numbers
+from ...text import later, numbers, tr
 from .board import board, marks, picture, readout, space
 
-INSTRUCTION = "Change the three responses, and drag the picture to turn it."
-START = {"y1": 0.5, "y2": -0.5, "y3": 2.0}
+INSTRUCTION = later("Change the three responses, and drag the picture to turn it.")
 
 
 def projection(responses: tuple[float, ...]) -> Iterator[Block]:
@@ -32,16 +31,17 @@ def projection(responses: tuple[float, ...]) -> Iterator[Block]:
         marks("lines", "flagged", [corner]),
         marks("lines", "flagged", [tips[2:]], "bold"),
         marks("labels", "flagged", [tips[2:].mean(axis=0)], "start", ["\u2002e"]),
-        *(marks("arrows", tone, [[origin, tip]], "bold" * (tone != "ink")) for tone, _, tip in arrows),
+        *(marks("arrows", tone, [[origin, tip]], "" if tone == "ink" else "bold") for tone, _, tip in arrows),
         *(marks("labels", tone, [tip * (1 + 0.1 / (np.linalg.norm(tip) or 1))], "", [n]) for tone, n, tip in arrows),
-        title="The plane of the columns 1 = (1, 1, 1) and x = (−1, 0, 1)",
-        reach=max(0.85, float(np.linalg.norm(tips[3]))),
+        title=tr("The plane of the columns 1 = {ones} and x = {x}", ones=_vector(x[:, 0]), x=_vector(x[:, 1])),
+        radius=max(0.85, float(np.linalg.norm(tips[3]))),
     )
     vectors = {"y": ("data", y), "= ŷ": ("fit", fitted), "+ e": ("flagged", residuals)}
     readouts = [readout(name, _vector(values), tone) for name, (tone, values) in vectors.items()]
     readouts.append(readout("X′e", _vector(x.T @ residuals)))
-    yield board("y projected on the plane of X", picture([panel], readouts), turn=[12, 24])
+    yield board(tr("y projected on the plane of X"), picture([panel], readouts), turn=[12, 24])
 
 
 def _vector(values: Array) -> str:
-    return f"({', '.join(numbers.short(round(value, 2)) for value in values)})"
+    separator = "; " if numbers.decimal_mark() == "," else ", "
+    return f"({separator.join(numbers.short(round(value, 2)) for value in values)})"

@@ -29,6 +29,7 @@ class Board {
     // What was dragged stays, unless the page has moved it or was reset.
     const kept = resets === this.resets && JSON.stringify(before.state) === JSON.stringify(spec.state)
     Object.assign(this, { content, resets, spec, place: 0 })
+    notation = spec.notation
     if (before?.toy !== spec.toy || before?.layout !== spec.layout) this.now = null
     set(this.panels, { class: spec.layout, "aria-label": description })
     this.note.textContent = spec.note
@@ -37,8 +38,8 @@ class Board {
   }
 
   play(playing) {
-    const { pictures } = this.spec
-    Object.assign(this.button, { hidden: pictures.length < 2, textContent: playing ? "Pause" : "Play" })
+    const { pictures, words } = this.spec
+    Object.assign(this.button, { hidden: pictures.length < 2, textContent: playing ? words.pause : words.play })
     this.playing = playing
     clearInterval(this.timer)
     if (!playing || pictures.length < 2) return
@@ -72,11 +73,10 @@ class Board {
   draw() {
     if (!this.now) return
     const { state, picture } = this.now
-    const { marks = [], readouts = picture.readouts } = TOYS[this.spec.toy]?.(state, picture) ?? {}
+    const { marks = [], readouts = picture.readouts } = TOYS[this.spec.toy]?.(state, picture, this.spec) ?? {}
     children(this.readouts, "div", readouts.length).forEach((element, k) => {
-      const { label, value, tone = "ink", meter } = readouts[k]
+      const { label, meaning: title, value, tone = "ink", meter } = readouts[k]
       if (!element.firstChild) element.innerHTML = "<dt><abbr></abbr></dt><dd></dd>"
-      const title = this.spec.glossary[label]
       set(element.firstChild.firstChild, { title, tabindex: title && 0 }, label)
       const style = `color: var(--${tone}); --meter: ${100 * (meter ?? 0)}%`
       set(element.lastChild, { style, class: meter === undefined ? "" : "meter" }, value)

@@ -48,17 +48,17 @@ function ticks(axis, most) {
 }
 
 // A panel in space as seen from a direction, in degrees: around the upright axis, then above the floor.
-function flattened(panel, turn, aspect) {
+function flattened(panel, turn, aspect, name) {
   const [around, above] = turn.map((degrees) => (degrees * Math.PI) / 180)
   const project = (row) =>
     chunks(row, 3).flatMap(([x, y, z]) => {
       const depth = y * Math.cos(around) - x * Math.sin(around)
       return [x * Math.cos(around) + y * Math.sin(around), z * Math.cos(above) + depth * Math.sin(above)]
     })
-  const reach = (stretch) => ({ title: "", low: -panel.reach * stretch, high: panel.reach * stretch })
-  const [x, y] = [reach(Math.max(1.15, aspect)), reach(Math.max(1, 1.15 / aspect))]
+  const radius = (stretch) => ({ title: "", low: -panel.radius * stretch, high: panel.radius * stretch })
+  const [x, y] = [radius(Math.max(1.15, aspect)), radius(Math.max(1, 1.15 / aspect))]
   const drag = ({ turn }, _, dx, dy) => ({ turn: [turn[0] - 50 * dx, within(turn[1] - 50 * dy, { low: -90, high: 90 })] })
-  const grip = { kind: "boxes", style: "grip", points: [[x.low, y.low, x.high, y.high]], drag, name: "Turn the picture" }
+  const grip = { kind: "boxes", style: "grip", points: [[x.low, y.low, x.high, y.high]], drag, name }
   return { ...panel, x, y, marks: [...panel.marks.map((marks) => ({ ...marks, points: marks.points.map(project) })), grip] }
 }
 
@@ -74,7 +74,7 @@ function drawPanel(figure, panel, board) {
   const size = svg.getBoundingClientRect()
   const em = parseFloat(getComputedStyle(svg).fontSize)
   if (!size.width || !size.height) return
-  if (panel.reach) panel = flattened(panel, board.now.state.turn, size.width / size.height)
+  if (panel.radius) panel = flattened(panel, board.now.state.turn, size.width / size.height, board.spec.words.turn)
 
   const { x, y } = panel
   const below = em * (0.4 + (x.ticks ? 1.3 : 0) + (x.title ? 1.3 : 0))
@@ -117,7 +117,7 @@ function drawPanel(figure, panel, board) {
 // `marks.drag(state, k, dx, dy)` gives what changes in the state when mark k moves this far in the data's units.
 function makeDraggable(element, marks, k, perPixel, board) {
   const move = (from, right, down) => board.move(marks.drag(from, k, right * perPixel[0], down * perPixel[1]))
-  const name = marks.drag && `${marks.name}: drag, or use the arrow keys`
+  const name = marks.drag && marks.name
   set(element, { tabindex: name && 0, role: name && "application", "aria-label": name, "data-at": name && marks.points[k] })
   element.onpointerdown = marks.drag && ((down) => {
     const from = board.goal.state

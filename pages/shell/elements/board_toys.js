@@ -1,16 +1,20 @@
 // What follows a drag. A toy takes the dragged state and a picture with the moments of all rows, drawn or
-// not, and gives the marks and readouts to add. tests/browser holds its numbers against core.
+// not, and gives the marks and readouts to add. Its words and the glossary's terms come from core, by id.
+// tests/browser holds its numbers against core.
+
+let notation = {} // the reader's mark for each of . , and -
+const written = (text) => text.replace(/[.,-]/g, (mark) => notation[mark])
 
 function fixed(value, decimals) {
   if (Number.isNaN(value)) return "–"
   const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" }
-  return value.toLocaleString("en-GB", options).replace("-", "−")
+  return written(value.toLocaleString("en-GB", options))
 }
 
 function number(value, digits = 4) {
   const size = Math.abs(value)
   if (!size || !Number.isFinite(size)) return fixed(value, 0)
-  if (size < 1e-5 || size >= 1e12) return value.toExponential(digits - 1).replace(/-/g, "−")
+  if (size < 1e-5 || size >= 1e12) return written(value.toExponential(digits - 1))
   return fixed(value, Math.max(0, digits - 1 - Math.floor(Math.log10(size))))
 }
 
@@ -19,7 +23,7 @@ const moved = ([a, b], dx, dy, { x, y }) => [within(a + dx, x), within(b + dy, y
 const spanning = (line, { x }) => [[x.low, line(x.low), x.high, line(x.high)]]
 const bestLine = (m) => (x) => m.mean_y + m.slope * (x - m.mean_x)
 
-function covariance({ points }, { moments: m, rows, shade: style, panels: [panel] }) {
+function covariance({ points }, { moments: m, rows, shade: style, panels: [panel] }, { words, terms }) {
   // Sums about the original means: take each drawn row out where it was, and put it in where it is.
   let [su, sv, sxx, sxy, syy] = [0, 0, m.sxx, m.sxy, m.syy]
   points.forEach((point, k) => {
@@ -46,18 +50,18 @@ function covariance({ points }, { moments: m, rows, shade: style, panels: [panel
       { kind: "lines", style: "dashed", points: [[x.low, my, x.high, my], [mx, y.low, mx, y.high]] },
       { kind: "labels", tone: "data", style: "huge", points: [corner(0.97, 0.93), corner(0.03, 0.07)], texts: ["+", "+"] },
       { kind: "labels", tone: "fit", style: "huge", points: [corner(0.03, 0.93), corner(0.97, 0.07)], texts: ["−", "−"] },
-      { ...rows, tone: "ink", points, drag, name: "A point" },
+      { ...rows, tone: "ink", points, drag, name: words.point },
     ]],
     readouts: [
-      { label: "Sum of products", value: number(products) },
+      { ...terms.sum_of_products, value: number(products) },
       { label: "÷ (n − 1)", value: fixed(m.n - 1, 0) },
-      { label: "Covariance", value: number(products / (m.n - 1)), tone: products < 0 ? "fit" : "data" },
-      { label: "Correlation", value: fixed(products / spread, 2) },
+      { ...terms.covariance, value: number(products / (m.n - 1)), tone: products < 0 ? "fit" : "data" },
+      { ...terms.correlation, value: fixed(products / spread, 2) },
     ],
   }
 }
 
-function leastSquares({ ends }, { moments: m, rows, shade: style, best, panels: [panel, bars] }) {
+function leastSquares({ ends }, { moments: m, rows, shade: style, best, panels: [panel, bars] }, { words }) {
   const [[x0, y0], [x1, y1]] = ends
   const slope = (y1 - y0) / (x1 - x0)
   const line = (x) => y0 + slope * (x - x0)
@@ -72,26 +76,26 @@ function leastSquares({ ends }, { moments: m, rows, shade: style, best, panels: 
         { kind: "squares", tone: "flagged", style, points: gaps },
         { kind: "lines", tone: "fit", style: "bold dashed", points: best ? spanning(bestLine(m), panel) : [] },
         { kind: "lines", tone: "flagged", style: "bold", points: spanning(line, panel) },
-        { kind: "lines", style: "grip", points: spanning(line, panel), drag: lift, name: "Your line" },
+        { kind: "lines", style: "grip", points: spanning(line, panel), drag: lift, name: words.line },
         rows,
-        { kind: "dots", tone: "flagged", style: "handle", points: ends, drag: tilt, name: "An end of your line" },
+        { kind: "dots", tone: "flagged", style: "handle", points: ends, drag: tilt, name: words.end },
       ],
       [
         { kind: "boxes", tone: "flagged", style: "solid", points: [[0.08, 0, 0.46, top]] },
         { kind: "boxes", tone: "fit", style: "solid", points: [[0.54, 0, 0.92, m.rss]] },
-        { kind: "labels", style: "above", points: [[0.27, top], [0.73, m.rss]], texts: [top < sum ? "Yours ↑" : "Yours", "Least"] },
+        { kind: "labels", style: "above", points: [[0.27, top], [0.73, m.rss]], texts: [top < sum ? `${words.yours} ↑` : words.yours, words.least] },
       ],
     ],
     readouts: [
-      { label: "Your intercept", value: number(line(0)) },
-      { label: "Your slope", value: number(slope) },
-      { label: "Your sum of squares", value: number(sum), tone: "flagged" },
-      { label: "Least possible", value: number(m.rss), tone: "fit" },
+      { label: words.intercept, value: number(line(0)) },
+      { label: words.slope, value: number(slope) },
+      { label: words.sum, value: number(sum), tone: "flagged" },
+      { label: words.least_sum, value: number(m.rss), tone: "fit" },
     ],
   }
 }
 
-function influence({ point }, { moments: m, rows, panels: [panel] }) {
+function influence({ point }, { moments: m, rows, panels: [panel] }, { words, terms }) {
   // The moments are those of the other rows, so these are the formulas for adding one.
   const [x, y] = point
   const miss = y - bestLine(m)(x)
@@ -104,9 +108,9 @@ function influence({ point }, { moments: m, rows, panels: [panel] }) {
   const line = (at) => y - residual + slope * (at - x)
   const drag = (from, _, dx, dy) => ({ point: moved(from.point, dx, dy, panel) })
   // A meter is half full at the usual warning level.
-  const gauge = (label, value, decimals, warning) => {
+  const gauge = (term, value, decimals, warning) => {
     const meter = Math.min(1, Math.abs(value) / warning / 2) || 0
-    return { label, value: fixed(value, decimals), meter, tone: meter > 0.5 ? "flagged" : "ink" }
+    return { ...term, value: fixed(value, decimals), meter, tone: meter > 0.5 ? "flagged" : "ink" }
   }
   return {
     marks: [[
@@ -114,14 +118,14 @@ function influence({ point }, { moments: m, rows, panels: [panel] }) {
       { kind: "lines", tone: "fit", style: "bold", points: spanning(line, panel) },
       { kind: "lines", tone: "flagged", points: [[x, y, x, y - residual]] },
       rows,
-      { kind: "dots", tone: "flagged", style: "handle", points: [point], drag, name: "The point" },
+      { kind: "dots", tone: "flagged", style: "handle", points: [point], drag, name: words.point },
     ]],
     readouts: [
-      { label: "Slope", value: number(slope, 3), tone: "fit" },
-      { label: "Without it", value: number(m.slope, 3), tone: "residual" },
-      gauge("Leverage", leverage, Math.max(3, Math.ceil(Math.log10(m.n)) + 1), 6 / (m.n + 1)),
-      gauge("Studentised residual", studentised, 2, 3),
-      gauge("Cook's distance", cook, 3, 1),
+      { ...terms.slope, value: number(slope, 3), tone: "fit" },
+      { label: words.without, value: number(m.slope, 3), tone: "residual" },
+      gauge(terms.leverage, leverage, Math.max(3, Math.ceil(Math.log10(m.n)) + 1), 6 / (m.n + 1)),
+      gauge(terms.studentized, studentised, 2, 3),
+      gauge(terms.cooks_distance, cook, 3, 1),
     ],
   }
 }
