@@ -48,7 +48,7 @@ def test_the_options_reach_the_model(run):
         (["absent.csv", "y ~ x"], "cannot be opened"),
         (["data.csv", "y ~ x"], "the option --decimal"),
         (["data.csv", "y ~ xx", "--decimal", ","], 'Did you mean "x"?'),
-        (["data.csv", "y ~ x", "--decimal", ",", "--exclude", "9"], "no such row to exclude: 9"),
+        (["data.csv", "y ~ x", "--decimal", ",", "--exclude", "9"], "no row 9"),
         (["data.csv", "y ~ x", "--decimal", ",", "--level", "95"], "between 0 and 1"),
         (["data.csv", "y ~ x", "-o", "./data.csv"], "would replace the data file"),
     ],
