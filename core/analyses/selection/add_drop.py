@@ -12,6 +12,7 @@ from ...model.hypothesis import f_test_along
 from ...model.solver.algebra import independent, invert, qr_triangle
 from ..nested.anova import last_directions
 from ..nested.nested import nested_tests
+from .rules import Marginality
 
 
 class Move(NamedTuple):
@@ -29,7 +30,6 @@ class Scope:
 
     def __init__(self, fit: Fit, robust: bool = False) -> None:
         self.fit, self.terms = fit, fit.design.formula.terms
-        self.margins = [{k for k, low in enumerate(self.terms) if low.is_margin_of(t)} for t in self.terms]
         self._robust = robust and fit.inference.robust
         self._spans = list(fit.design.spans.values())
         self._upper = fit.triangle.reduce(fit.places)
@@ -42,14 +42,8 @@ class Scope:
 
     def droppable(self, terms: Sequence[int]) -> list[int]:
         """Terms that no interaction in the model contains."""
-        held = set().union(*(self.margins[k] for k in terms))
-        last = len(terms) == 1 and not self.fit.design.formula.intercept
-        return [] if last else [k for k in terms if k not in held]
-
-    def addable(self, terms: Sequence[int]) -> list[int]:
-        """Terms whose margins are all in the model."""
-        present = set(terms)
-        return [k for k, margins in enumerate(self.margins) if k not in present and margins <= present]
+        movable = Marginality(self.fit).movable(np.isin(np.arange(len(self.terms)), terms))
+        return [k for k in terms if movable[k]]
 
     def moves(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
         """No change, then each drop, then each addition."""
@@ -68,7 +62,7 @@ class Scope:
         return moves
 
     def _at_once(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
-        inside = [0] * self.fit.design.formula.intercept + [c for k in terms for c in self._spans[k]]
+        inside = ([0] if self.fit.design.formula.intercept else []) + [c for k in terms for c in self._spans[k]]
         if not self._refitted.isdisjoint(terms):
             inside = [inside[k] for k in independent(self._upper[:, inside])]
         outside, rank = [c for k in add for c in self._spans[k]], len(inside)

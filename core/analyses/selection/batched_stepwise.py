@@ -8,14 +8,7 @@ from ...columns import Array
 from ...model.resampling.batched import unaliased
 from . import sweeps
 from .candidates import Candidates
-
-
-class Rules(NamedTuple):
-    start: Array
-    direction: str
-    criterion: str
-    enter: float
-    leave: float
+from .rules import Rule, unvisited
 
 
 class Searched(NamedTuple):
@@ -25,7 +18,7 @@ class Searched(NamedTuple):
     rss: Array
 
 
-def search_all(candidates: Candidates, grams: Array, nobs: Array, rules: Rules) -> Searched:
+def search_all(candidates: Candidates, grams: Array, nobs: Array, start: Array, rule: Rule) -> Searched:
     """A column that its term and margins leave nothing of, such as an absent level's, is passed over.
 
     A matrix cannot be searched if the largest model fits it exactly, or if some terms repeat others.
@@ -40,46 +33,39 @@ def search_all(candidates: Candidates, grams: Array, nobs: Array, rules: Rules) 
         usable &= unaliased(grams[:, own[:, None], own])[:, -width:].sum(axis=1) == df[:, term]
     present = present[usable]
     grams = np.where(present[:, :, None] & present[:, None, :], grams[usable], np.eye(present.shape[1]))
-    models, rss = _walk(candidates, grams, df[usable], nobs[usable], rules)
+    models, rss = _walk(candidates, grams, df[usable], nobs[usable], start, rule)
     return Searched(usable, models, live[usable], rss)
 
 
-def _walk(candidates: Candidates, grams: Array, df: Array, nobs: Array, rules: Rules) -> tuple[Array, Array]:
-    models, rss = np.tile(rules.start, (len(grams), 1)), np.zeros(len(grams))
+def _walk(
+    candidates: Candidates, grams: Array, df: Array, nobs: Array, start: Array, rule: Rule
+) -> tuple[Array, Array]:
+    models, rss = np.tile(start, (len(grams), 1)), np.zeros(len(grams))
     matrices, active = sweeps.swept(grams, candidates.columns(models)), np.arange(len(grams))
-    seen: list[Array] = []
+    earlier = np.empty((0, *models.shape), dtype=bool)  # of the searches that are still active
     while len(active):
         now = models[active]
         rss[active] = matrices[:, -1, -1]
-        allowed = candidates.movable(now) & {"backward": now, "forward": ~now, "both": True}[rules.direction]
-        if rules.direction == "both" and rules.criterion == "t":  # only then can a search come round again
-            for earlier in seen:
-                differences = earlier[active] ^ now
-                allowed &= ~(differences & (differences.sum(axis=1, keepdims=True) == 1))
-            seen.append(models.copy())
-        relative = sweeps.changes(candidates, matrices) / rss[active, None]
-        terms, moving = _choose(now, allowed, relative, df[active], nobs[active, None], candidates.intercept, rules)
+        allowed = candidates.marginality.movable(now, rule.direction)
+        if rule.direction == "both" and rule.criterion == "t":  # a score that only falls cannot come round again
+            allowed = allowed & unvisited(now, earlier)
+            earlier = np.concatenate([earlier, now[None]])
+        terms, moving = _best_moves(candidates, matrices, now, allowed, df[active], nobs[active, None], rule)
         if not moving.all():
             active, terms, matrices = active[moving], terms[moving], matrices[moving]
+            earlier = earlier[:, moving]
         sweeps.move(candidates, matrices, terms)
         models[active, terms] ^= True
     return models, rss
 
 
-def _choose(
-    inside: Array, allowed: Array, relative: Array, df: Array, n: Array, intercept: int, rules: Rules
+def _best_moves(
+    candidates: Candidates, matrices: Array, models: Array, allowed: Array, df: Array, n: Array, rule: Rule
 ) -> tuple[Array, Array]:
-    """Each search's best move, from the relative changes in its RSS, and whether to make it."""
-    rank = intercept + (df * inside).sum(axis=1, keepdims=True)
-    scores = n * np.log1p(relative) + (np.log(n) if rules.criterion == "bic" else 2) * np.where(inside, -df, df)
-    if rules.criterion == "t":
-        f = np.abs(relative) / np.minimum(1 + relative, 1) * (n - rank - df * ~inside) / np.maximum(df, 1)
-        weak = allowed & inside & (f < rules.leave**2)
-        wanted = np.where(weak.any(axis=1, keepdims=True), weak, ~inside & (f >= rules.enter**2))
-        scores = np.where(rank > 0, np.where(inside, f, -f), scores)
-    else:
-        wanted = scores < 0
-    # A term with no columns goes first, and a model with none must add some.
-    allowed = allowed & np.where(df > 0, wanted | (rank == 0), inside)
-    scores = np.where(allowed, np.where(df > 0, scores, -np.inf), np.inf)
-    return scores.argmin(axis=1), scores.min(axis=1) < np.inf
+    rss, changes = matrices[:, -1:, -1], sweeps.changes(candidates, matrices)
+    rank = candidates.intercept + (df * models).sum(axis=1, keepdims=True)
+    rss_after, rank_after = rss + changes, rank + np.where(models, -df, df)
+    gains, fvalues = rule.score(rss, rank, n) - rule.score(rss_after, rank_after, n), None
+    if rule.criterion == "t":
+        fvalues = np.abs(changes) / np.maximum(df, 1) * (n - np.maximum(rank, rank_after)) / np.minimum(rss, rss_after)
+    return rule.choose(allowed, models, df, gains, fvalues, rank == 0)

@@ -73,7 +73,7 @@ def _seed(candidates: Candidates, records: Records, go_on: Callable[[], bool]) -
     model = np.ones((1, len(candidates.widths)), dtype=bool)
     matrix = sweeps.swept(candidates.gram[None], candidates.columns(model))
     path, rss = [model[0].copy()], [matrix[0, -1, -1]]
-    while (allowed := candidates.movable(model) & model).any():
+    while (allowed := candidates.marginality.movable(model, "backward")).any():
         cost = sweeps.changes(candidates, matrix) / np.maximum(candidates.widths, 1)
         term = np.where(allowed, cost, np.inf).argmin(axis=1)
         sweeps.move(candidates, matrix, term)
@@ -88,7 +88,9 @@ def _seed(candidates: Candidates, records: Records, go_on: Callable[[], bool]) -
             grams = np.broadcast_to(candidates.gram, (len(models), *candidates.gram.shape))
             matrices = sweeps.swept(grams, candidates.columns(models))
             after = np.where(
-                candidates.movable(models), matrices[:, -1:, -1] + sweeps.changes(candidates, matrices), np.inf
+                candidates.marginality.movable(models),
+                matrices[:, -1:, -1] + sweeps.changes(candidates, matrices),
+                np.inf,
             )
             beside = models[:, None] ^ np.eye(models.shape[1], dtype=bool)
             fresh.update(records.offer(np.concatenate(beside), after.ravel()).tolist())
@@ -113,7 +115,7 @@ class _Tree:
         matrix = rows @ rows.T
         matrix[-1, -1] = -candidates.fit.ssr / candidates.total
         # V only shrinks down the tree, so dropping any columns costs at least sum(b^2) / this.
-        self.spread = np.linalg.eigvalsh(matrix[:-1, :-1]).max(initial=1)
+        self.largest_eigenvalue = np.linalg.eigvalsh(matrix[:-1, :-1]).max(initial=1)
         everything = np.ones((1, len(self.needs)), dtype=bool)
         self.root = _Nodes(matrix[None], free[None], everything, np.array([len(self.owners)]))
 
@@ -171,5 +173,5 @@ class _Tree:
         gone = np.argsort(order, axis=1)[parent] <= place[:, None]
         squares[gone], variances[gone] = np.inf, 1.0
         # Dropping d columns costs at least as much as the dth cheapest does alone.
-        least = np.maximum(np.sort(squares / variances), np.sort(squares).cumsum(axis=1) / self.spread)
+        least = np.maximum(np.sort(squares / variances), np.sort(squares).cumsum(axis=1) / self.largest_eigenvalue)
         return np.asarray((least[:, :-1] < room).any(axis=1))

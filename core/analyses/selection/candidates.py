@@ -10,10 +10,9 @@ from ...lazy import cached_property
 from ...model.design import build_design
 from ...model.fit import Fit
 from ...model.solver.algebra import added_directions
-from ...text import listing
+from ...text import tr
 from ..nested.nested import coordinates
-from .add_drop import Scope
-from .stepwise import with_margins
+from .rules import Marginality
 
 # With a smaller singular value than this, a Gram matrix has too few digits left to rank models by.
 _SOUND = 1e-5
@@ -28,21 +27,24 @@ class Candidates:
 
     def __init__(self, fit: Fit, keep: str | Iterable[str] = ()) -> None:
         if not fit.terms:
-            raise HatmatrixError("There are no terms to choose among. Put the candidates in the model.")
-        scope, design = Scope(fit), fit.design
-        self.fit, self.intercept, count = fit, int(design.formula.intercept), len(scope.terms)
-        self.margins = np.array([[k in margins for k in range(count)] for margins in scope.margins])
-        self.forced = np.isin(np.arange(count), list(with_margins(scope, keep)))
+            raise HatmatrixError(tr("There are no terms to choose among. Add the candidates as predictors."))
+        design, terms = fit.design, fit.design.formula.terms
+        self.fit, self.intercept, count = fit, int(design.formula.intercept), len(terms)
+        self.marginality = Marginality(fit, keep)
+        self.margins, self.forced = self.marginality.margins, self.marginality.forced
         columns = coordinates(fit, fit.places)
         own = [np.eye(fit.rank)[:, : self.intercept]]
-        for term, margins in zip(scope.terms, scope.margins, strict=True):
-            lower = [scope.terms[k] for k in sorted(margins)]
+        for term, margins in zip(terms, self.margins, strict=True):
+            lower = [terms[k] for k in margins.nonzero()[0]]
             if not design.hierarchical:
                 alone = build_design(design.formula.with_terms([*lower, term]), design.variables)
                 if len(alone.spans[term]) != len(design.spans[term]):
                     raise HatmatrixError(
-                        f"The columns of {design.formula.labels[term]} depend on which other terms are in the model. "
-                        "Put in the intercept and every term that an interaction contains."
+                        tr(
+                            "The columns of {term} depend on which other terms are in the model. "
+                            "Put in the intercept and every term that an interaction contains.",
+                            term=design.formula.labels[term],
+                        )
                     )
             own.append(added_directions(columns[:, design.places(lower)], columns[:, design.spans[term]]))
         self.basis = np.hstack(own)
@@ -53,22 +55,24 @@ class Candidates:
         self.effects = np.where(np.arange(fit.rank) < self.intercept, 0.0, fit.solution.effects)
 
     @cached_property
-    def root(self) -> Array:
+    def rotated(self) -> Array:
         """[X, y] in the coordinates of [Q, residual], with y centred and of length one."""
         response = np.append(self.effects, np.sqrt(self.fit.ssr)) / np.sqrt(self.total)
         return np.column_stack([np.pad(self.basis, ((0, 1), (0, 0))), response])
 
     @cached_property
     def gram(self) -> Array:
-        return np.asarray(self.root.T @ self.root)
+        return np.asarray(self.rotated.T @ self.rotated)
 
     @cached_property
     def obstacle(self) -> str:
         """Why the Gram matrix cannot stand for the data, with the way out; empty if it can."""
         if self.basis.shape[1] > self.fit.rank:
-            return f"Some terms repeat what others hold. Remove what is aliased: {listing(self.fit.aliased)}."
-        if np.linalg.svd(self.root, compute_uv=False)[-1] < _SOUND:
-            return (
+            return tr(
+                "Some terms repeat what others hold. Remove what is aliased: {names}.", names=list(self.fit.aliased)
+            )
+        if np.linalg.svd(self.rotated, compute_uv=False)[-1] < _SOUND:
+            return tr(
                 "The response or a term is almost exactly a combination of other terms. "
                 "Remove one of them, or write powers with poly()."
             )
@@ -84,19 +88,11 @@ class Candidates:
     def mask(self, places: Sequence[int]) -> Array:
         return np.isin(np.arange(len(self.widths)), places)
 
-    def movable(self, models: Array) -> Array:
-        """Which terms each model may drop or add, by the rules of `Scope`."""
-        last = (models.sum(axis=-1, keepdims=True) == 1) & (not self.intercept)
-        free = ~(models & last) & ~self.forced
-        if not self.margins.any():
-            return np.asarray(free)
-        return np.asarray(free & ~np.where(models, models @ self.margins, ~models @ self.margins.T))
-
     def every_model(self) -> tuple[Array, Array]:
         """All masks, the kth being the binary digits of k, and which of them are allowed."""
         count = len(self.widths)
         models = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
-        return models, (models | ~(models @ self.margins | self.forced)).all(axis=1)
+        return models, self.marginality.holds(models)
 
     def span(self, model: Array) -> Array:
         """An orthonormal basis of a model, as accurate as the fit itself."""

@@ -12,8 +12,9 @@ from ...model.fit import Fit
 from ...model.leave_one_out import total_weight
 from ...model.resampling import counts as resampling
 from ...model.resampling.batched import invert_within
-from .batched_stepwise import Rules, search_all
+from .batched_stepwise import search_all
 from .candidates import Candidates
+from .rules import Rule
 from .stepwise import step
 
 RESAMPLES, FOLDS = 500, 10
@@ -47,11 +48,14 @@ class Stability:
         return float(1 + np.sum(self.shuffled >= self.rsquared - 1e-9)) / (1 + len(self.shuffled))
 
     def __repr__(self) -> str:
-        return (
-            f"{self.terms.to_string()}\nR-squared {self.rsquared:.3f}; shuffled, {np.median(self.shuffled):.3f} "
-            f"(p = {self.p_value:.3f})\nCross-validated error:\n{self.errors.to_string()}\n"
-            f"Resamples: {self.resamples}\nFolds: {self.folds}"
-        )
+        shuffled = f"shuffled, {np.median(self.shuffled):.3f} (p = {self.p_value:.3f})"
+        lines = [
+            self.terms.to_string(),
+            f"R-squared {self.rsquared:.3f}; {shuffled}",
+            f"Cross-validated error:\n{self.errors.to_string()}",  # not translated
+            f"Resamples: {self.resamples}\nFolds: {self.folds}",  # not translated
+        ]
+        return "\n".join(lines)
 
 
 def stability(
@@ -69,6 +73,11 @@ def stability(
     """Repeat the search of `step`, on `resamples` bootstrap resamples and as many shuffles, and in 10 folds.
 
     Resamples and folds keep clusters whole. Selection by t uses classical standard errors here.
+
+    >>> import hatmatrix as hm
+    >>> found = hm.stability(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")))
+    >>> found.terms["chosen"].to_dict()
+    {'Acetic': False, 'H2S': True, 'Lactic': True}
     """
     rng = resampling.generator(resamples, seed)
     keep = keep if isinstance(keep, str) else tuple(keep)
@@ -78,17 +87,17 @@ def stability(
     if candidates.obstacle:
         raise HatmatrixError(candidates.obstacle)
     start, chosen = (candidates.mask(selection.stages[k].terms) for k in (0, -1))
-    rules = Rules(start, direction, selection.criterion, enter, enter if leave is None else leave)
+    rule = selection.rule
     rows, unit = resampling.unit_rows(fit), resampling.units(fit)
     for span in resampling.spans(len(rows)):
-        rows[span] = rows[span] @ candidates.root
+        rows[span] = rows[span] @ candidates.rotated
     models, shuffled, incomplete, done = [], [], 0, 0
     for size in resampling.batches(resamples, rows, unit):
-        found = search_all(candidates, *resampling.grams(rows, resampling.draw(rng, size, unit)), rules)
+        found = search_all(candidates, *resampling.grams(rows, resampling.draw(rng, size, unit)), start, rule)
         models.append(found.models)
         incomplete += int(np.sum(~found.live.all(axis=1)))
         grams = _shuffled(candidates, rows, rng, size)
-        shuffled.append(1 - search_all(candidates, grams, np.full(size, fit.nobs), rules).rss)
+        shuffled.append(1 - search_all(candidates, grams, np.full(size, fit.nobs), start, rule).rss)
         done += size
         if progress:
             progress(done / resamples)
@@ -101,7 +110,7 @@ def stability(
         Tally(resamples, resamples - len(picks), incomplete),
         1 - selection.stages[-1].moves[0].rss / candidates.total,
         np.concatenate(shuffled),
-        *_cross_validate(candidates, rows, _folds(rng, unit), rules, chosen),
+        *_cross_validate(candidates, rows, _folds(rng, unit), start, rule, chosen),
     )
 
 
@@ -137,13 +146,13 @@ def _folds(rng: np.random.Generator, unit: Array) -> Iterator[Array]:
 
 
 def _cross_validate(
-    candidates: Candidates, rows: Array, splits: Iterable[Array], rules: Rules, chosen: Array
+    candidates: Candidates, rows: Array, splits: Iterable[Array], start: Array, rule: Rule, chosen: Array
 ) -> tuple[pd.Series, Tally]:
     fixed = {"chosen": chosen, "largest": np.ones_like(chosen), "smallest": candidates.forced}
     squares, tested, total, skipped, incomplete = np.zeros(4), 0, 0, 0, 0
     for training in splits:
         grams, nobs = resampling.grams(rows, (training[:, span] for span in resampling.spans(len(rows))))
-        found = search_all(candidates, grams, nobs, rules)
+        found = search_all(candidates, grams, nobs, start, rule)
         grams = grams[found.usable]
         for place, models in enumerate([found.models, *fixed.values()]):
             params = invert_within(grams[:, :-1, :-1], candidates.columns(models) & found.live) @ grams[:, :-1, -1:]

@@ -1,19 +1,16 @@
 """Stepwise selection, as R's step does it, or by thresholds on t."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ...errors import HatmatrixError, unknown_choice
-from ...formula.terms import parse
+from ...columns import Array
 from ...model.fit import Fit
 from .add_drop import Move, Scope, moved
+from .rules import Marginality, Rule, unvisited
 
-DIRECTIONS = ("backward", "forward", "both")
-CRITERIA = ("aic", "bic", "t")
 _ACTIONS = {-1: "drop", 0: "none", 1: "add"}
 
 
@@ -31,13 +28,18 @@ class Selection:
     """Scores are n log(RSS / n) + 2p, with log(n) for 2 under BIC. Selection by t reports the former."""
 
     scope: Scope
-    criterion: str
+    rule: Rule
     stages: list[Stage]
     fit: Fit  # the chosen model, on the rows of the largest
 
     @property
+    def criterion(self) -> str:
+        return self.rule.criterion
+
+    @property
     def score(self) -> float:
-        return _score(self.stages[-1].moves[0], self.fit.nobs, self.criterion)
+        last = self.stages[-1].moves[0]
+        return float(self.rule.score(last.rss, last.rank, self.fit.nobs))
 
     @property
     def steps(self) -> pd.DataFrame:
@@ -53,14 +55,14 @@ class Selection:
     def _table(self, moves: list[Move]) -> pd.DataFrame:
         labels, n = [*self.scope.fit.terms, ""], self.fit.nobs
         rows = [
-            (_ACTIONS[m.sign], labels[m.term], m.df, m.sum_sq, m.rss, _score(m, n, self.criterion), m.fvalue)
+            (_ACTIONS[m.sign], labels[m.term], m.df, m.sum_sq, m.rss, self.rule.score(m.rss, m.rank, n), m.fvalue)
             for m in moves
         ]
         table = pd.DataFrame(rows, columns=["action", "term", "df", "sum_sq", "rss", "score", "F"])
         return table.assign(t=np.sqrt(table["F"]))
 
     def __repr__(self) -> str:
-        return f"{self.steps.to_string(na_rep='')}\nChosen: {self.fit.formula}"
+        return f"{self.steps.to_string(na_rep='')}\nChosen: {self.fit.formula}"  # not translated
 
 
 def step(
@@ -78,65 +80,40 @@ def step(
     Forward selection, and "both" by t, start from the intercept, and the others from `fit`. `start` and
     `keep` (terms that must stay) are lists of term labels, or formulas. By t, a term enters at |t| >= `enter`
     and leaves below `leave` (by default the same); for several columns, |t| is the root of the partial F.
+
+    >>> import hatmatrix as hm
+    >>> hm.step(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))).fit.formula
+    'taste ~ H2S + Lactic'
     """
-    criterion = str(criterion).lower()
-    for kind, given, known in (("direction", direction, DIRECTIONS), ("criterion", criterion, CRITERIA)):
-        if given not in known:
-            raise unknown_choice(kind, given, known)
-    leave = enter if leave is None else leave
-    if criterion == "t" and (min(enter, leave) < 0 or (direction == "both" and leave > enter)):
-        raise HatmatrixError(
-            "The threshold to leave must lie between 0 and the threshold to enter, or a term could go in and "
-            "out for ever. Lower it."
-        )
+    rule = Rule(direction, str(criterion).lower(), enter, enter if leave is None else leave)
     fit.require_residuals()
-    scope = Scope(fit, robust=criterion == "t")
-    kept = with_margins(scope, keep)
+    scope, marginality = Scope(fit, robust=rule.criterion == "t"), Marginality(fit, keep)
     if start is not None:
-        terms = tuple(sorted(kept | with_margins(scope, start)))
-    elif direction == "forward" or (direction == "both" and criterion == "t"):
-        terms = tuple(sorted(kept))
+        model = marginality.forced | marginality.with_margins(start)
+    elif direction == "forward" or (direction == "both" and rule.criterion == "t"):
+        model = marginality.forced.copy()
     else:
-        terms = tuple(range(len(scope.terms)))
-    here = sum(1 << k for k in terms)  # a model as a bit for each term
-    stages, seen = [], {here}
+        model = np.ones_like(marginality.forced)
+    terms = tuple(np.flatnonzero(model).tolist())  # in their order of entry, as R keeps them
+    stages, earlier = list[Stage](), model[None].copy()
     while True:
-        drop = [] if direction == "forward" else [k for k in scope.droppable(terms) if k not in kept]
-        moves = scope.moves(terms, drop, [] if direction == "backward" else scope.addable(terms))
-        fresh = [m for m in moves[1:] if here ^ (1 << m.term) not in seen]
-        taken = _choose(moves[0], fresh, fit.nobs, criterion, enter, leave)
+        movable = marginality.movable(model, direction)
+        drop, add = [k for k in terms if movable[k]], (movable & ~model).nonzero()[0].tolist()
+        moves = scope.moves(terms, drop, add)
+        allowed = unvisited(model, earlier) if direction == "both" else movable
+        taken = _taken(rule, moves, allowed[drop + add], fit.nobs) if drop or add else moves[0]
         stages.append(Stage(terms, moves, taken))
         if not taken.sign:
-            return Selection(scope, criterion, stages, scope.model(terms))
+            return Selection(scope, rule, stages, scope.model(terms))
         terms = moved(terms, taken.sign, taken.term)
-        here ^= 1 << taken.term
-        seen.add(here)
+        model[taken.term] = taken.sign > 0
+        earlier = np.concatenate([earlier, model[None]])
 
 
-def _score(move: Move, n: int, criterion: str) -> float:
-    return n * math.log(move.rss / n) + (math.log(n) if criterion == "bic" else 2) * move.rank
-
-
-def _choose(stay: Move, moves: list[Move], n: int, criterion: str, enter: float, leave: float) -> Move:
-    redundant = [move for move in moves if move.sign < 0 and not move.df]
-    if redundant:
-        return redundant[-1]
-    moves = [move for move in moves if move.df]
-    if not stay.rank:  # without an intercept, the empty model is no model
-        return min(moves, key=lambda move: _score(move, n, criterion), default=stay)
-    if criterion != "t":
-        return min([stay, *moves], key=lambda move: _score(move, n, criterion))
-    weak = [move for move in moves if move.sign < 0 and move.fvalue < leave**2]
-    if weak:
-        return min(weak, key=lambda move: move.fvalue)
-    strong = [move for move in moves if move.sign > 0 and move.fvalue >= enter**2]
-    return max(strong, key=lambda move: move.fvalue, default=stay)
-
-
-def with_margins(scope: Scope, given: str | Iterable[str]) -> set[int]:
-    formula = scope.fit.design.formula
-    if isinstance(given, str) and ("~" in given or given.strip() == "1") and given not in scope.fit.terms:
-        text = given if "~" in given else "~ 1"
-        given = [term.code for term in parse(text, scope.fit.rows.table.columns.tolist(), formula).terms]
-    places = {scope.terms.index(formula.term(label)) for label in ([given] if isinstance(given, str) else given)}
-    return places.union(*(scope.margins[k] for k in places))
+def _taken(rule: Rule, moves: list[Move], allowed: Array, n: int) -> Move:
+    """The first of the `moves` changes nothing, and `allowed` is about the rest."""
+    sign, _, df, _, rss, rank, fvalue = np.array(list(zip(*moves, strict=True)), dtype=float)[:, None]
+    scores = rule.score(rss, rank, n)
+    gains = scores[:, :1] - scores[:, 1:]
+    best, moving = rule.choose(allowed, sign[:, 1:] < 0, df[:, 1:], gains, fvalue[:, 1:], rank[:, :1] == 0)
+    return moves[1 + best[0]] if moving[0] else moves[0]

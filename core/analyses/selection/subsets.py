@@ -11,6 +11,7 @@ from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.leave_one_out import loo_errors
+from ...text import sentences, tr
 from . import branching
 from .candidates import Candidates
 
@@ -31,6 +32,10 @@ def best_subsets(fit: Fit, *, keep: str | Iterable[str] = (), seconds: float = S
     `aic` and `bic` are those of `step`, `cp` is Mallows', and `loo_error` is the root mean squared error of
     leaving out each row. `keep` forces terms in. A search that outlasts `seconds` gives the best models that
     it has found, with `proven` False.
+
+    >>> import hatmatrix as hm
+    >>> hm.best_subsets(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))).loc[2, "terms"]
+    ('H2S', 'Lactic')
     """
     found = subsets(fit, keep, seconds)
     best = found.table[found.table["best"] & (found.table["size"] > 0)]
@@ -48,11 +53,15 @@ def subsets(
     count = len(fit.terms)
     if count > MOST_TERMS:
         raise HatmatrixError(
-            f"All subsets can be searched among up to {MOST_TERMS} terms, and this model has {count:,}. "
-            "Use stepwise selection, or fewer candidates."
+            tr(
+                "All subsets can be searched among up to {most} terms, and this model has {count}. "
+                "Use stepwise selection, or fewer candidates.",
+                most=MOST_TERMS,
+                count=count,
+            )
         )
     if not seconds > 0:
-        raise HatmatrixError("The search needs some time. Give it a number of seconds above zero.")
+        raise HatmatrixError(tr("Give the search a number of seconds above zero."))
     candidates, start = Candidates(fit, keep), time.monotonic()
 
     def go_on() -> bool:
@@ -64,7 +73,8 @@ def subsets(
     if count <= MOST_LISTED or (candidates.obstacle and count <= _MOST_ENUMERATED):
         models, proven = _enumerate(candidates, go_on)
     elif candidates.obstacle:
-        raise HatmatrixError(f"{candidates.obstacle} Or search among at most {_MOST_ENUMERATED} terms.")
+        fewer = tr("Or search among at most {most} terms.", most=_MOST_ENUMERATED)
+        raise HatmatrixError(sentences(candidates.obstacle, fewer))
     else:
         models, proven = branching.search(candidates, go_on)
     return Subsets(_table(candidates, models[candidates.columns(models).any(axis=1)]), proven)

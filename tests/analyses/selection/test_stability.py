@@ -3,8 +3,9 @@ import pytest
 
 import core as hm
 from core.analyses.selection import stability as module
-from core.analyses.selection.batched_stepwise import Rules, search_all
+from core.analyses.selection.batched_stepwise import search_all
 from core.analyses.selection.candidates import Candidates
+from core.analyses.selection.rules import Rule
 from core.analyses.selection.stability import stability
 from core.model.resampling import counts as resampling
 from tests.reference.models import close
@@ -22,8 +23,8 @@ def test_the_batched_search_is_step_on_each_resample(direction, criterion):
         candidates = Candidates(fit, options["keep"])
         start = candidates.mask(hm.step(fit, direction, criterion, **options).stages[0].terms)
         (counts,) = resampling.draw(np.random.default_rng(seed), 3, resampling.units(fit))
-        grams, nobs = resampling.grams(resampling.unit_rows(fit) @ candidates.root, [counts])
-        found = search_all(candidates, grams, nobs, Rules(start, direction, criterion, 1.5, 1.2))
+        grams, nobs = resampling.grams(resampling.unit_rows(fit) @ candidates.rotated, [counts])
+        found = search_all(candidates, grams, nobs, start, Rule(direction, criterion, 1.5, 1.2))
         for each, model, rss in zip(counts, found.models, found.rss, strict=True):
             want = hm.step(hm.lm(formula, data.loc[data.index.repeat(each)], "weight"), direction, criterion, **options)
             assert set(candidates.labels(model)) == set(want.fit.terms)
@@ -46,8 +47,8 @@ def test_cross_validation_repeats_step_inside_each_fold(monkeypatch):
 def test_a_shuffle_is_step_on_a_shuffled_response():
     data = random_table(4)
     candidates = Candidates(fit := hm.lm(FORMULAS[1], data))
-    grams = module._shuffled(candidates, resampling.unit_rows(fit) @ candidates.root, np.random.default_rng(0), 3)
-    found = search_all(candidates, grams, np.full(3, 70), Rules(~candidates.forced, "backward", "aic", 2, 2))
+    grams = module._shuffled(candidates, resampling.unit_rows(fit) @ candidates.rotated, np.random.default_rng(0), 3)
+    found = search_all(candidates, grams, np.full(3, 70), ~candidates.forced, Rule("backward", "aic", 2, 2))
     shuffles = np.random.default_rng(0).permuted(np.tile(data.y, (3, 1)), axis=1)
     close(1 - found.rss, [hm.step(hm.lm(fit.formula, data.assign(y=y))).fit.rsquared for y in shuffles], atol=1e-12)
 
