@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, name_column
+from ..text import tr
 from ..text.numbers import are_years
 from . import vega
 from .abridging import shortened
@@ -39,9 +40,8 @@ def figure(chart: Any, description: str, height: int | None = 340, **data: pd.Da
     spec["config"] = {
         "aria": False,
         "axis": {"labelLimit": 280, "labelFlush": False, "labelSeparation": 6},
-        "axisXQuantitative": vega.years_without_comma("x"),
-        "axisYQuantitative": vega.years_without_comma("y"),
         "legend": {"labelLimit": 220},
+        **vega.notation(),
     }
     # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.
     if (grey := vega.recoloured(spec, INK, _GREY_INK)) != spec:
@@ -51,6 +51,7 @@ def figure(chart: Any, description: str, height: int | None = 340, **data: pd.Da
         spec["height"] = height
     if has_selection(spec):
         spec["params"].insert(0, {"name": SELECTED, "value": []})
+    vega.keep_every_tip(spec)
     vega.abridge_labels(spec, frames.values())
     return Figure(spec, frames, vega.harmless(description))
 
@@ -72,13 +73,14 @@ def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
 def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
     """A line of a tooltip; `spec` is a d3 format, or None for text."""
     # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
-    title = title.replace("\\", "\\\\") + "\u200a"
+    title = title.replace("\\", "\\\\") + vega.HAIR_SPACE
     return alt.Tooltip(f"{field}:Q", title=title, format=spec) if spec else alt.Tooltip(f"{field}:N", title=title)
 
 
 def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
     """The lines that say which row a dot is."""
-    return [tip(field, field.title(), None) for field in ("row", "name", "group") if field in frame]
+    titles = {"row": tr("Row"), "name": tr("Name"), "group": tr("Group")}
+    return [tip(field, title, None) for field, title in titles.items() if field in frame]
 
 
 def by_group(title: str, levels: Sequence[str], shapes: bool = False, orient: str = "right") -> dict[str, Any]:
@@ -125,7 +127,15 @@ def bin_edges(values: Array, bins: int) -> Array:
 def thinned(shown: int, total: int) -> list[Note]:
     if shown == total:
         return []
-    return [Note(f"{shown:,} of {total:,} rows are drawn, the extremes among them. The statistics use all.")]
+    return [
+        Note(
+            tr(
+                "{shown} of {total} rows are drawn, the extremes among them. The statistics use all.",
+                shown=shown,
+                total=total,
+            )
+        )
+    ]
 
 
 def named_points(table: pd.DataFrame, positions: Array, **fields: Any) -> pd.DataFrame:
@@ -139,15 +149,19 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     """Dots at "x" and "y" that show their row on hover, and that a click selects. One to a figure."""
     chosen = f"indexof({SELECTED}, datum.row) >= 0"
     size, opacity = (70, 0.85) if len(frame) < 120 else (40, 0.65) if len(frame) < 600 else (22, 0.5)
-    x_format = ".6~r" if frame["x"].dtype.kind in "fiu" and are_years(frame["x"].agg(["min", "max"])) else ",.5~r"
     defaults = {
         "x": x(x_title),
         "y": y(y_title),
         "color": alt.ColorValue(DATA),
-        "tooltip": [*row_tips(frame), tip("x", x_title, x_format), tip("y", y_title + "\u200a")],
+        "tooltip": [*row_tips(frame), tip("x", x_title, _format(frame["x"])), tip("y", y_title, _format(frame["y"]))],
         "size": alt.SizeValue(size, condition={"test": chosen, "value": 190}),
         "opacity": alt.OpacityValue(opacity, condition={"test": chosen, "value": 1}),
         "stroke": alt.StrokeValue(None, condition={"test": chosen, "value": FLAGGED}),
     }
     chart = layer(data).mark_point(filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
     return chart.add_params(alt.selection_point(PICK, fields=["row"], toggle=False))  # type: ignore[no-any-return]
+
+
+def _format(values: pd.Series) -> str:
+    """Years take no thousands mark."""
+    return ".6~r" if values.dtype.kind in "fiu" and are_years((values.min(), values.max())) else ",.5~r"

@@ -6,6 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from ..text import tr
 from .blocks import Figure
 from .charts import DATA, FIT, INK, down, figure, layer, tip
 
@@ -27,7 +28,7 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     grid = layer("cells").encode(
         alt.X("x:N", title=None, sort=columns, axis={"orient": "top", "labelAngle": slant, "labelOverlap": False}),
         down(rows, "y"),
-        tooltip=[tip("y", "Row", None), tip("x", "Column", None), tip("label", "Value", None)],
+        tooltip=[tip("y", tr("Row"), None), tip("x", tr("Column"), None), tip("label", tr("Value"), None)],
     )
     # Opacity rather than a ramp to white, so that zero is the background in either theme.
     chart = grid.mark_rect().encode(

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..columns import Array
+from ..text import numbers
 from . import charts
 from .abridging import abridged
 from .blocks import Scene
@@ -105,7 +106,9 @@ def scene(
         if marks := ticks[place]:
             axes[f"{axis}axis"] |= {"tickvals": list(marks), "ticktext": list(map(literal, marks.values()))}
     camera = {"eye": dict(zip("xyz", eye, strict=True))}
-    layout = {"scene": axes | {"camera": camera}, "legend": {"title": {"text": literal(legend)}}}
+    layout: dict[str, Any] = {"scene": axes | {"camera": camera}, "legend": {"title": {"text": literal(legend)}}}
+    # Plotly groups only numbers of five digits or more, so years stay whole.
+    layout["separators"] = numbers.decimal_mark() + numbers.thousands_mark()
     # For the buttons that turn the scene: without units, and short.
     names = [re.sub(r" \(.*\)$", "", title) for title in titles]
     shorter = abridged(names, 16)

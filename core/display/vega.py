@@ -1,28 +1,36 @@
 """Users' text and numbers, made safe and legible in a Vega-Lite spec."""
 
+import json
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import pandas as pd
+from babel import Locale
 
-from ..text.numbers import YEARS
+from ..text import language, numbers
 from .abridging import abridged
 from .wording import writable
 
+HAIR_SPACE = "\u200a"  # Vega uses titles as keys; this changes the key, and not what is read
 _LONGEST_LABEL = 40
 _BREAKS = re.compile("[\r\n\u2028\u2029]")
 # Vega looks titles and labels up in plain objects, which already have these keys.
 _RESERVED = re.compile(
     r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 )
+_D3_FIELDS = {
+    "y": "%Y", "M": "%-m", "MM": "%m", "MMM": "%b", "d": "%-d", "dd": "%d",
+    "H": "%-H", "HH": "%H", "mm": "%M", "ss": "%S",
+}
 
 
 def harmless(value: Any) -> Any:
     """Without the text that Vega fails on. In an export, what XML forbids would abort the whole process."""
     match value:
         case str():
-            return writable(_BREAKS.sub(" ", value)) + "\u200a" * bool(_RESERVED.fullmatch(value))
+            return value + HAIR_SPACE if _RESERVED.fullmatch(value) else writable(_BREAKS.sub(" ", value))
         case dict():
             return {key: harmless(each) for key, each in value.items()}
         case list():
@@ -46,10 +54,58 @@ def recoloured(value: Any, old: str, new: str) -> Any:
     return value
 
 
-def years_without_comma(scale: str) -> dict[str, str]:
-    # An axis runs a little past its data.
-    years = f"domain('{scale}')[0] >= {YEARS[0] - 100} && domain('{scale}')[1] <= {YEARS[1] + 100}"
-    return {"labelExpr": f"{years} ? replace(datum.label, ',', '') : datum.label"}
+def keep_every_tip(spec: dict[str, Any]) -> None:
+    """Of a tooltip's lines with the same title, Vega would show only one."""
+    for inner in spec.get("layer", ()):
+        keep_every_tip(inner)
+    lines, titles = spec.get("encoding", {}).get("tooltip"), set()
+    for line in lines if isinstance(lines, list) else ():
+        while line["title"] in titles:
+            line["title"] += HAIR_SPACE
+        titles.add(line["title"])
+
+
+def notation() -> dict[str, Any]:
+    """The part of a chart's config that writes numbers and dates as the reader's language does."""
+    locale = language.locale()
+    marks = {"decimal": numbers.decimal_mark(), "thousands": numbers.thousands_mark()}
+    percent = numbers.fixed(0, ".0%").removeprefix("0")
+    number = marks | {"grouping": [3], "currency": ["", ""], "percent": percent}
+    day, clock = _time_format(locale, "MMMd"), _time_format(locale, "Hm")
+    return {
+        "locale": {"number": number, "time": _calendar(locale)},
+        "axisXQuantitative": _ungrouped_years("x"),
+        "axisYQuantitative": _ungrouped_years("y"),
+        "axisTemporal": {"format": {"week": day, "date": day, "hours": clock, "minutes": clock}},
+    }
+
+
+def _ungrouped_years(scale: str) -> dict[str, str]:
+    first, last = numbers.YEARS[0] - 100, numbers.YEARS[1] + 100  # an axis runs a little past its data
+    years = f"domain('{scale}')[0] >= {first} && domain('{scale}')[1] <= {last}"
+    return {"labelExpr": f"{years} ? replace(datum.label, {json.dumps(numbers.thousands_mark())}, '') : datum.label"}
+
+
+@cache
+def _calendar(locale: Locale) -> dict[str, Any]:
+    """A locale of d3-time-format. Its week starts on Sunday, and Babel's on Monday."""
+    week, year = (6, 0, 1, 2, 3, 4, 5), range(1, 13)
+    return {
+        "dateTime": "%x %X",
+        "date": _time_format(locale, "yMd"),
+        "time": _time_format(locale, "Hms"),
+        "periods": [locale.day_periods["format"]["abbreviated"][half] for half in ("am", "pm")],
+        "days": [locale.days["format"]["wide"][day] for day in week],
+        "shortDays": [locale.days["format"]["abbreviated"][day] for day in week],
+        "months": [locale.months["stand-alone"]["wide"][month] for month in year],
+        "shortMonths": [locale.months["format"]["abbreviated"][month] for month in year],
+    }
+
+
+@cache
+def _time_format(locale: Locale, skeleton: str) -> str:
+    """The language's pattern for these fields, as d3 spells it."""
+    return str(locale.datetime_skeletons[skeleton].format % _D3_FIELDS)
 
 
 def abridge_labels(spec: dict[str, Any], frames: Iterable[pd.DataFrame]) -> None:

@@ -1,7 +1,9 @@
 """What Vega draws from our specs."""
 
+import altair as alt
 import numpy as np
 import pandas as pd
+import pytest
 
 import core as hm
 from core.analyses.diagnostics.views import verdicts
@@ -11,9 +13,10 @@ from core.analyses.paper import part
 from core.analyses.predict.views import cases, predict
 from core.analyses.scatter.views import scatter_matrix
 from core.analyses.scatter.views.plotted import variables
-from core.display import charts
+from core.display import charts, scenes
 from core.display.blocks import Figure
 from core.reports.writers import pictures
+from core.text import language
 
 LONG = "Number of whole years that have elapsed since "
 RNG = np.random.default_rng(0)
@@ -50,3 +53,36 @@ def test_model_fit_points_to_a_typing_error():
     wrong = TABLE.assign(pay=TABLE["pay"].mask(TABLE.index == 7, 500_000))
     assert next(verdicts.alarm(hm.lm("pay ~ .", wrong))).text.startswith("Row 7 is far out")
     assert not list(verdicts.alarm(FIT))
+
+
+def dots(x, y, across=None):
+    chart = charts.layer("dots").mark_point().encode(across or charts.x("x"), charts.y("y"))
+    return pictures.svg(charts.figure(chart, "", dots=pd.DataFrame({"x": x, "y": y})))
+
+
+@pytest.mark.parametrize(
+    ("code", "thousands", "half", "month", "day"),
+    [
+        ("en", "20,000", "0.5", "April", "9 Jan"),
+        ("it", "20.000", "0,5", "aprile", "9 gen"),
+        ("es", "20.000", "0,5", "abril", "9 ene"),
+        ("pl", "20\xa0000", "0,5", "kwiecień", "9 sty"),
+        ("hr", "20.000", "0,5", "travanj", "9. sij"),
+    ],
+)
+def test_axes_follow_the_language(code, thousands, half, month, day):
+    dates = alt.X("x:T", scale={"type": "utc"})
+    with language.speaking(code):
+        years = dots([1980, 2020], [10_000, 30_000])
+        months = dots(pd.to_datetime(["2021-01-01", "2021-12-01"]), [0, 1], dates)
+        days = dots(pd.to_datetime(["2021-01-05", "2021-01-13"]), [0, 1], dates)
+        scene = scenes.scene([scenes.points(np.eye(3))], "xyz", "")
+    assert ">2000<" in years and f">{thousands}<" in years
+    assert f">{half}<" in months and f">{month}<" in months and f">{day}<" in days
+    assert scene.layout["separators"] == half[1] + thousands[2]
+
+
+def test_tooltip_lines_with_one_title_all_show():
+    frame = pd.DataFrame({"row": [1], "x": [1.0], "y": [2.0]})
+    lines = charts.figure(charts.points(frame, "Row", "Row"), "", points=frame).spec["encoding"]["tooltip"]
+    assert len({line["title"] for line in lines}) == 3

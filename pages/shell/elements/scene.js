@@ -16,7 +16,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (!scenes.has(data.id)) scenes.set(data.id, create())
   const view = Object.assign(scenes.get(data.id), { data, report: setTriggerValue })
   if (view.root.parentNode !== parentElement) parentElement.append(view.root)
-  view.plot.ariaLabel = `${data.description}. Drag or use the arrow keys to turn it.`
+  view.plot.ariaLabel = data.words.picture
   addButtons(view)
   if (data.mesh && view.wantsMesh) {
     view.wantsMesh = false
@@ -48,17 +48,15 @@ function node(tag, properties) {
 }
 
 function addButtons(view) {
-  const name = (axis) => view.data.layout.meta.names[axis]
-  const button = (textContent, title, onclick) => node("button", { textContent, title, onclick })
-  view.flatButtons = PROJECTIONS.map(({ across, up, eye }) =>
-    button(`${name(up)} × ${name(across)}`, `Turn to ${name(up)} against ${name(across)}`, () => draw(view, eye)),
-  )
+  const { words } = view.data
+  const button = ([textContent, title], onclick) => node("button", { textContent, title, onclick })
+  view.flatButtons = PROJECTIONS.map(({ across, up, eye }) => button(words.turns[up][across], () => draw(view, eye)))
   view.buttons.replaceChildren(
-    button("3D", "Back to the first view. Drag to turn; Ctrl and the wheel zoom.", () => draw(view, home(view))),
+    button(words.home, () => draw(view, home(view))),
     ...view.flatButtons,
     node("span"),
-    button("↓ Picture", "Download this view as a PNG file", () => savePicture(view)),
-    button("↓ Mesh", "Download a PLY file, with each axis scaled from 0 to 1", () => {
+    button(words.png, () => savePicture(view)),
+    button(words.mesh, () => {
       view.wantsMesh = true
       view.report("mesh", true)
     }),
@@ -118,12 +116,12 @@ function aimed(eye) {
 
 // Without perspective Plotly puts titles on top of the ticks, so they are set on the paper instead.
 function flatten(layout, { across, up, depth }, side) {
-  const reach = (side / 4) * layout.height + 3.4 * layout.font.size
+  const offset = (side / 4) * layout.height + 3.4 * layout.font.size
   const title = (axis, more) => {
     const text = layout.scene[AXES[axis]].title?.text
     return { text, x: 0.5, y: 0.5, xref: "paper", yref: "paper", showarrow: false, ...more }
   }
-  layout.annotations = [title(across, { yshift: -reach }), title(up, { xshift: -reach - 14, textangle: -90 })]
+  layout.annotations = [title(across, { yshift: -offset }), title(up, { xshift: -offset - 14, textangle: -90 })]
   for (const axis of AXES) Object.assign(layout.scene[axis], { title: { text: "" }, tickangle: 0 })
   layout.scene[AXES[depth]].showticklabels = false
 }
@@ -140,7 +138,7 @@ function lit(traces, { selected, flagged }) {
   )
   const [x, y, z] = [..."xyz"].map((axis) => dots.map(([trace, at]) => trace[axis][at]))
   const style = { mode: "markers", marker: { color: flagged, size: 11 }, hoverinfo: "skip", showlegend: false }
-  return dots.length ? [{ type: "scatter3d", name: "Selected", x, y, z, ...style }] : []
+  return dots.length ? [{ type: "scatter3d", name: "selected", x, y, z, ...style }] : []
 }
 
 // Whatever has no hover of its own must not hide the points behind it.
@@ -178,8 +176,8 @@ function nudge(view, event) {
   const { x, y, z } = live(view).getCamera().eye
   const azimuth = Math.atan2(y, x) + round
   const height = Math.max(-1.55, Math.min(1.55, Math.atan2(z, Math.hypot(x, y)) + rise))
-  const [reach, up] = [Math.cos(height), Math.sin(height)].map((part) => part * Math.hypot(x, y, z))
-  draw(view, { x: reach * Math.cos(azimuth), y: reach * Math.sin(azimuth), z: up })
+  const [radius, up] = [Math.cos(height), Math.sin(height)].map((part) => part * Math.hypot(x, y, z))
+  draw(view, { x: radius * Math.cos(azimuth), y: radius * Math.sin(azimuth), z: up })
 }
 
 async function savePicture(view) {

@@ -12,6 +12,7 @@ from core.display.blocks import Scene
 from core.display.charts import FLAGGED
 from core.model.remembered import remembered
 from core.reports.writers.mesh import ply
+from core.text import tr
 
 from .. import selection
 
@@ -20,7 +21,7 @@ _ANNOUNCE = """
 export default ({ setTriggerValue }) => {
   dispatchEvent(new Event("hm-plotly"))
   setTriggerValue("loaded", true)
-}"""
+}"""  # not translated
 
 
 def draw_scene(block: Scene) -> None:
@@ -29,7 +30,7 @@ def draw_scene(block: Scene) -> None:
     turn = st.session_state.figures_drawn[Scene]
     key = f"scene{hash((st.context.url, turn))}"
     data: dict[str, Any] = {"id": key, "traces": _traces(block), "layout": block.layout}
-    data |= {"description": block.description, "selected": selection.rows(), "flagged": FLAGGED}
+    data |= {"words": _words(block), "selected": selection.rows(), "flagged": FLAGGED}
     if st.session_state.get("mesh_wanted") == key:
         del st.session_state.mesh_wanted
         data["mesh"] = b64encode(ply(block)).decode()
@@ -43,6 +44,18 @@ def draw_scene(block: Scene) -> None:
         # The library is 5 MB, so it is sent only until the browser says that it has it.
         if turn == 1 and "has_plotly" not in st.session_state:
             _library()(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
+
+
+def _words(block: Scene) -> dict[str, Any]:
+    """All that the script shows. A button has a label and a title, and `turns` has one for each axis up and across."""
+    names = block.layout["meta"]["names"]
+    return {
+        "picture": tr("{description}. Drag or use the arrow keys to turn it.", description=block.description),
+        "home": (tr("3D"), tr("Back to the first view. Drag to turn; Ctrl and the wheel zoom.")),
+        "turns": [[(f"{y} × {x}", tr("{y} against {x}", y=y, x=x)) for x in names] for y in names],
+        "png": ("↓ " + tr("Picture"), tr("Download this view as a PNG file")),
+        "mesh": ("↓ " + tr("Mesh"), tr("Download a PLY file, with each axis scaled from 0 to 1")),
+    }
 
 
 @remembered
