@@ -10,8 +10,8 @@ from .tables import SIZES, plain
 
 
 def variables(data: pd.DataFrame) -> list[list[float]]:
-    spreads = (describe.spread(column) for _, column in data.items())
-    return [[each.mean, each.sd, *each.quartiles] for each in spreads]
+    distributions = (describe.distribution(column) for _, column in data.items())
+    return [[each.mean, each.sd, *each.quartiles] for each in distributions]
 
 
 def correlations(data: pd.DataFrame) -> np.ndarray:

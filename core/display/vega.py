@@ -21,8 +21,16 @@ _RESERVED = re.compile(
     r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 )
 _D3_FIELDS = {
-    "y": "%Y", "M": "%-m", "MM": "%m", "MMM": "%b", "d": "%-d", "dd": "%d",
-    "H": "%-H", "HH": "%H", "mm": "%M", "ss": "%S",
+    "y": "%Y",
+    "M": "%-m",
+    "MM": "%m",
+    "MMM": "%b",
+    "d": "%-d",
+    "dd": "%d",
+    "H": "%-H",
+    "HH": "%H",
+    "mm": "%M",
+    "ss": "%S",
 }
 
 
@@ -93,7 +101,7 @@ def _calendar(locale: Locale) -> dict[str, Any]:
     return {
         "dateTime": "%x %X",
         "date": _time_format(locale, "yMd"),
-        "time": _time_format(locale, "Hms"),
+        "time": _time_format(locale, "Hms"),  # not translated
         "periods": [locale.day_periods["format"]["abbreviated"][half] for half in ("am", "pm")],
         "days": [locale.days["format"]["wide"][day] for day in week],
         "shortDays": [locale.days["format"]["abbreviated"][day] for day in week],

@@ -3,7 +3,7 @@ from tests.pages.app import App
 
 def test_the_summary_describes_all_rows_and_gives_the_credit():
     text = App("summary", "penguins").text
-    assert "344 rows and 8 columns, with 19 gaps in 11 rows and no duplicate rows" in text
+    assert "344 rows. It has 8 columns. 11 rows have gaps (19 in all). No row is a duplicate." in text
     assert "Three species" not in text and "Source: Gorman" in text
     assert "4,202 (802) 2,700 ≤ 4,050 ≤ 6,300 1,200 0.19" in text
     assert "Adelie: 152 (44.2%)" in text
@@ -52,6 +52,6 @@ def test_the_scene_says_which_model_it_shows():
 
 def test_too_few_numeric_columns_are_explained():
     app = App("scatter", "students", "weight_kg ~ 1")
-    assert "height_cm, which is not in the model" in app.set("scatter.tab", "matrix").text
+    assert "height_cm is not in the model" in app.set("scatter.tab", "matrix").text
     assert "needs two numeric columns" in app.set("scatter.tab", "3d").text
     assert "needs a second numeric column" in app.upload("a.csv", "y,g\n1,a\n2,b\n4,a\n3,b\n").go("scatter").text

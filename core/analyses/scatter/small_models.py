@@ -17,11 +17,12 @@ from ...formula.terms import Formula, Term
 from ...model.fit import Fit
 from ...model.lm import fit_model, on_rows_of
 from ...model.prediction import new_matrix, predict
+from ...text import tr
 from ..effects import effects
 from ..predict.forecast import with_weight
 from ..summary.describe import covariances
 
-_BLOCK_CELLS = 2**20
+_CHUNK_CELLS = 2**20
 
 
 def numeric_predictors(fit: Fit) -> list[str]:
@@ -92,18 +93,20 @@ def moved_response(model: Fit, held: Mapping[str, Any], places: Array) -> Array:
     if not held:
         return np.asarray(model.response[places])
     free = [name for name in model.design.formula.predictors if name not in held]
-    rows, size = model.rows.table[free].iloc[model.rows.used], _BLOCK_CELLS // len(model.places)
+    rows, size = model.rows.table[free].iloc[model.rows.used], _CHUNK_CELLS // len(model.places)
     pieces = []
     for start in range(0, len(places), size):
-        block = rows.iloc[places[start : start + size]]
-        matrix = new_matrix(model, pd.concat([block, pd.DataFrame(held, block.index)], axis="columns"))
+        chunk = rows.iloc[places[start : start + size]]
+        matrix = new_matrix(model, pd.concat([chunk, pd.DataFrame(held, chunk.index)], axis="columns"))
         fitted = model.solution.values(matrix[:, model.solution.kept])
         pieces.append(np.where(model.estimable(matrix, are_data=True), fitted, np.nan))
     moved = np.concatenate(pieces) + model.residuals[places]
     if np.isnan(moved).all():
         raise HatmatrixError(
-            "The data cannot tell what the model gives with the others at typical values, because some of its "
-            "columns depend on each other. Show the two alone, or remove the aliased terms."
+            tr(
+                "Aliased terms keep the model from being drawn with the others at typical values. "
+                "Show the two alone, or remove those terms."
+            )
         )
     return np.asarray(moved)
 

@@ -17,22 +17,22 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array]:
 
     order = np.argsort(x)
     order = order[(np.isfinite(x) & np.isfinite(y))[order]]
-    x, y, passes = np.asarray(x[order], dtype=float), np.asarray(y[order], dtype=float), 3
+    x, y, iterations = np.asarray(x[order], dtype=float), np.asarray(y[order], dtype=float), 3
     if len(x) > MOST_SMOOTHED:
         starts = np.arange(MOST_SMOOTHED) * len(x) // MOST_SMOOTHED
-        sizes, passes = np.diff(starts, append=len(x)), 0
+        sizes, iterations = np.diff(starts, append=len(x)), 0
         x, y = np.add.reduceat(x, starts) / sizes, np.add.reduceat(y, starts) / sizes
     along = np.unique(x)
     if len(along) < 4:
         return np.empty(0), np.empty(0)
     with np.errstate(all="ignore"):
-        heights = lowess(y, x, it=passes, delta=0.01 * np.ptp(x), is_sorted=True, return_sorted=False)
+        heights = lowess(y, x, it=iterations, delta=0.01 * np.ptp(x), is_sorted=True, return_sorted=False)
     if len(along) > _CURVE_POINTS:
         along = np.linspace(x[0], x[-1], _CURVE_POINTS)
     return along, np.interp(along, x, heights)
 
 
 def level_means(codes: Array, y: Array) -> tuple[Array, Array]:
-    """The same for a factor."""
+    """The trend across a factor: each level's code, and the mean of y there."""
     counts = np.bincount(codes)
     return np.arange(len(counts)), np.bincount(codes, y) / counts

@@ -8,11 +8,11 @@ import pandas as pd
 
 from ...columns import Array, as_numbers, level_codes
 
-_BARS, _BLOCK = 16, 8192
+_BARS, _CHUNK_ROWS = 16, 8192
 
 
 @dataclass(frozen=True)
-class Spread:
+class Distribution:
     """The finite values of a numeric column. Quartiles are R's default, and the SD divides by n - 1."""
 
     mean: float
@@ -33,20 +33,22 @@ class Spread:
         return self.sd / abs(self.mean) if self.mean and one_sided else np.nan
 
 
-def spread(column: pd.Series) -> Spread:
+def distribution(column: pd.Series) -> Distribution:
     values = np.asarray(as_numbers(column), dtype=float)
     infinite, values = int(np.isinf(values).sum()), values[np.isfinite(values)]
     n = len(values)
     if not n:
-        return Spread(np.nan, np.nan, (np.nan,) * 5, 0, (), infinite)
+        return Distribution(np.nan, np.nan, (np.nan,) * 5, 0, (), infinite)
     values.sort()
     places = np.linspace(0, n - 1, 5)
     below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
     quartiles = tuple((below + (above - below) * (places % 1)).tolist())
     distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
     if distinct == 1:
-        return Spread(quartiles[0], 0.0 if n > 1 else np.nan, quartiles, 1, (n,), infinite)
-    return Spread(float(values.mean()), float(values.std(ddof=1)), quartiles, distinct, histogram(values), infinite)
+        return Distribution(quartiles[0], 0.0 if n > 1 else np.nan, quartiles, 1, (n,), infinite)
+    return Distribution(
+        float(values.mean()), float(values.std(ddof=1)), quartiles, distinct, histogram(values), infinite
+    )
 
 
 def histogram(ordered: Array) -> tuple[int, ...]:
@@ -92,20 +94,20 @@ def covariances(columns: Sequence[Array], weights: Array | None = None) -> tuple
     """
     centres = [np.mean(each[np.isfinite(each)]) if np.isfinite(each).any() else 0.0 for each in columns]
     n, total, sums, squares, products = np.zeros((5, len(columns), len(columns)))
-    for start in range(0, len(columns[0]), _BLOCK):
-        span = slice(start, start + _BLOCK)
-        block = np.array([each[span] - centre for each, centre in zip(columns, centres, strict=True)], dtype=float)
-        finite = np.isfinite(block)
-        block[~finite] = 0
+    for start in range(0, len(columns[0]), _CHUNK_ROWS):
+        span = slice(start, start + _CHUNK_ROWS)
+        chunk = np.array([each[span] - centre for each, centre in zip(columns, centres, strict=True)], dtype=float)
+        finite = np.isfinite(chunk)
+        chunk[~finite] = 0
         # Without gaps, one row of ones stands for every column.
-        present = np.ones((1, block.shape[1])) if finite.all() else finite.astype(float)
+        present = np.ones((1, chunk.shape[1])) if finite.all() else finite.astype(float)
         weight = 1.0 if weights is None else weights[span]
-        weighted = block * weight
+        weighted = chunk * weight
         n += present @ present.T
         total += (present * weight) @ present.T
         sums += weighted @ present.T
-        squares += (weighted * block) @ present.T
-        products += weighted @ block.T
+        squares += (weighted * chunk) @ present.T
+        products += weighted @ chunk.T
     with np.errstate(all="ignore"):
         cross, own = products - sums * sums.T / total, squares - sums**2 / total
         size = np.sqrt(np.where(own > 1e-12 * squares, own, np.nan))

@@ -2,38 +2,33 @@
 
 from collections.abc import Iterator
 
-from ...display import selectable as choices
+from ...columns import kind
 from ...display.blocks import Block, Text
 from ...model.fit import Fit
-from ...text import later
+from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import part
-from . import views as summary
+from . import views
+from .options import Options
 
 
 def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
-    table, own = fit.rows.table, list(fit.design.formula.columns)
-    yield from part(summary.lead(table))
-    if len(own) < table.shape[1] or len(own) > summary.VARIABLES_A_PAGE:
-        first = f"first {summary.VARIABLES_A_PAGE} " * (len(own) > summary.VARIABLES_A_PAGE)
-        yield Text(f"Only the {first}columns that the model uses are described.")
-    measured = choices.measured_columns(table)
-    kinds = ["Numeric variables", "Factors"][not any(table[name].dtype.kind in "fiumM" for name in own) :]
-    yield from part(summary.variables(table[own]), *kinds)
-    usual = [name for name in summary.usually_correlated(fit) if name in own]
-    names = brief.several("summary.correlated", measured, usual)[: summary.MOST_CORRELATED]
-    if len(names) > 2 or (len(names) == 2 and brief.has("summary.correlated", "summary.matrix")):
-        yield from part(summary.matrix(table, names, brief.one_of("summary.matrix", summary.MATRICES)))
-    columns = summary.model_first(fit)
-    if columns[1:] and brief.has("summary.down", "summary.across", "summary.classes", "summary.share"):
-        down = brief.one_of("summary.down", columns)
-        across = brief.one_of("summary.across", [name for name in columns if name != down])
-        about, share = brief.number("summary.classes", 5, 2, 20), brief.one_of("summary.share", summary.SHARES)
-        yield from part(summary.two_way(table, down, across, about, share))
+    options, table, own = Options(brief.settings, fit), fit.rows.table, list(fit.design.formula.columns)
+    yield from part(views.lead(table))
+    if len(own) > views.VARIABLES_A_PAGE:
+        yield Text(tr("Only the first {most} columns that the model uses are described.", most=views.VARIABLES_A_PAGE))
+    elif len(own) < table.shape[1]:
+        yield Text(tr("Only the columns that the model uses are described."))
+    numeric = [tr("Numeric variables")] if any(kind(table[name]) != "category" for name in own) else []
+    yield from part(views.variables(table[own]), *numeric, tr("Factors"))
+    correlated = options.correlated
+    names = [name for name in correlated.value if correlated.is_set or name in own]
+    if len(names) > 2 or (len(names) == 2 and (correlated.is_set or options.matrix.is_set)):
+        yield from part(views.matrix(table, names, options.matrix.value))
+    if table.shape[1] > 1:
+        down, across, classes, share = options.down, options.across, options.classes, options.share
+        if down.is_set or across.is_set or classes.is_set or share.is_set:
+            yield from part(views.two_way(table, down.value, across.value, classes.value, share.value))
 
 
-SECTION = Section(
-    "summary",
-    later("Data summary"),
-    variables,
-)
+SECTION = Section("summary", later("Data summary"), variables)

@@ -1,12 +1,14 @@
 """Variables cut into classes, and two of them crossed."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError
+from ...text import numbers, tr, trn
 
 MOST_LEVELS = 30
 
@@ -34,12 +36,12 @@ def classify(column: pd.Series, about: int) -> tuple[Array, list[str]]:
     values = np.asarray(as_numbers(column), dtype=float)
     finite = np.isfinite(values)
     present = values[finite]
-    name = day if kind(column) == "date" else lambda value: f"{value:.14g}".replace("-", "−")
+    name = day if kind(column) == "date" else lambda value: numbers.fixed(value, ".14g")
     if len(np.unique(present[:1000])) <= about and len(breaks := np.unique(present)) <= about:
         names = list(map(name, breaks))
     else:
         breaks = round_breaks(present.min(), present.max(), about)
-        names = [f"{name(breaks[k])} to < {name(breaks[k + 1])}" for k in range(len(breaks) - 1)]
+        names = [tr("{low} to < {high}", low=name(low), high=name(high)) for low, high in pairwise(breaks)]
     return np.where(finite, np.searchsorted(breaks, values, "right") - 1, -1), names
 
 
@@ -49,18 +51,24 @@ def _commonest(codes: Array, levels: list[str]) -> tuple[Array, list[str]]:
     kept = np.flatnonzero(counts)
     rest = []
     if len(kept) > MOST_LEVELS:
-        rest = [f"({len(kept) - MOST_LEVELS + 1:,} others)"]
+        rest = [trn("({n} other)", "({n} others)", len(kept) - MOST_LEVELS + 1)]
         kept = np.sort(np.argsort(-counts, kind="stable")[: MOST_LEVELS - 1])
     lookup = np.append(np.full(len(levels), len(kept)), -1)
     lookup[kept] = range(len(kept))
     return lookup[codes], [levels[code] for code in kept] + rest
 
 
-def two_way(down: pd.Series, across: pd.Series, about: int) -> pd.DataFrame:
+def cross_tabulate(down: pd.Series, across: pd.Series, about: int) -> pd.DataFrame:
     """The number of rows in each pair of classes."""
     (first, rows), (second, columns) = classify(down, about), classify(across, about)
     both = (first >= 0) & (second >= 0)
     if not both.any():
-        raise HatmatrixError(f"No row has a value for both {down.name} and {across.name}. Choose another pair.")
+        raise HatmatrixError(
+            tr(
+                "No row has a value for both {first} and {second}. Choose another pair.",
+                first=str(down.name),
+                second=str(across.name),
+            )
+        )
     counts = np.bincount(first[both] * len(columns) + second[both], minlength=len(rows) * len(columns))
     return pd.DataFrame(counts.reshape(len(rows), -1), rows, columns)

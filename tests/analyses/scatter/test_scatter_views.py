@@ -24,11 +24,11 @@ def fitted(kind="classical"):
 
 
 def flat(fit, x, **options):
-    return list(scatter.two_variables(fit, parse_expression(x), name("y"), scatter.Options(**options)))
+    return list(scatter.two_variables(fit, parse_expression(x), name("y"), scatter.Layers(**options)))
 
 
 def solid(fit, first="x", second="u", **options):
-    return list(scatter_3d.scene(fit, first, second, scatter_3d.Options(**options)))
+    return list(scatter_3d.scene(fit, first, second, scatter_3d.Layers(**options)))
 
 
 def places(trace):
@@ -153,7 +153,7 @@ def test_awkward_models_are_drawn(formula, rows):
     everything = {"residuals": True, "confidence": True, "group": plotted.groupings(fit)[1]}
     blocks = [
         *plotted.lead(fit),
-        *scatter.two_variables(fit, first, y, scatter.Options(separate=True, smoother=True, **everything)),
+        *scatter.two_variables(fit, first, y, scatter.Layers(separate=True, smoother=True, **everything)),
         *scatter_matrix.matrix(fit, [y, first, second], everything["group"]),
     ]
     for full in (False, True):

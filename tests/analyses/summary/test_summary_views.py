@@ -12,15 +12,15 @@ def test_labels_units_dates_and_infinities_are_described():
     frame = next(summary.variables(table)).frame.replace("\xa0", " ", regex=True)
     assert frame.index[0] == "a:b (years): Age at entry"
     assert frame.loc["when"].tolist()[1:3] == ["2020-01-03 (2.00 days)", "2020-01-01 ≤ 2020-01-03 ≤ 2020-01-05"]
-    assert "1 infinite" in frame.at["odd", "Type"]
-    assert frame.at["year", "Mean (SD)"] == "2020.33 (1.53)"
+    assert "1 infinite" in frame.at["odd", "type"]
+    assert frame.at["year", "mean"] == "2020.33 (1.53)"
 
 
 def test_empty_constant_and_naming_columns_are_described():
     table = pd.DataFrame({"none": np.nan, "never": pd.NaT, "blank": None, "one": 1, "who": list("abcd"), "on": True})
     measured, categories, _ = summary.variables(table)
-    assert measured.frame["Missing"].to_dict() == {"none": 4, "never": 4, "one": 0}
-    assert categories.frame["Distinct"].to_dict() == {"blank": 0, "who": 4, "on": 1}
+    assert measured.frame["missing"].to_dict() == {"none": 4, "never": 4, "one": 0}
+    assert categories.frame["distinct"].to_dict() == {"blank": 0, "who": 4, "on": 1}
     assert "nan" not in markup(measured) + markup(categories)
 
 

@@ -15,6 +15,7 @@ from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
 from ....model.remembered import remembered
+from ....text import tr
 from .plotted import is_date
 
 _MOST_LABELS = 3
@@ -117,10 +118,8 @@ def row_plot(
     tips: dict[str, Any] = {}
     if axis.dates or axis.levels:
         data["points"] = frame.assign(at=frame["x"].astype("str"))
-        tips["tooltip"] = [
-            *charts.row_tips(frame),
-            charts.tip("at", axis.title, None),
-            charts.tip("y", y_title + "\u200a"),
-        ]
+        tips["tooltip"] = [*charts.row_tips(frame), charts.tip("at", axis.title, None), charts.tip("y", y_title)]
     dots = charts.points(frame, axis.title, y_title, **both, **tips)
-    return charts.figure(alt.layer(*layers, dots, *above), f"{y_title} against {axis.title}", height, **data)
+    return charts.figure(
+        alt.layer(*layers, dots, *above), tr("{y} against {x}", y=y_title, x=axis.title), height, **data
+    )

@@ -14,18 +14,19 @@ from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
 from ....model.prediction import predict
-from ....text import numbers
+from ....text import numbers, sentences, tr
 from ...effects import effects
 from ...effects.views import held_at
-from .. import small_models as scatter
+from .. import small_models
 from . import plotted
 
-MODELS = {"alone": "These two", "full": "Full model"}
 _GRID = 25
 
 
 @dataclass(frozen=True)
-class Options:
+class Layers:
+    """What is drawn with the points."""
+
     full: bool = False  # the whole model, with the other predictors held, rather than the two alone
     group: str | None = None
     surface: bool = True
@@ -36,40 +37,41 @@ class Options:
 
 def has_others(fit: Fit, first: str, second: str) -> bool:
     """Whether both are numeric predictors of a model that has more."""
-    return {first, second} <= set(scatter.numeric_predictors(fit)) and len(fit.design.formula.predictors) > 2
+    return {first, second} <= set(small_models.numeric_predictors(fit)) and len(fit.design.formula.predictors) > 2
 
 
-def scene(fit: Fit, first: str, second: str, options: Options) -> Iterator[Block]:
-    full = options.full and has_others(fit, first, second)
-    model = fit if full else scatter.pair_model(fit, first, second)
+def scene(fit: Fit, first: str, second: str, layers: Layers) -> Iterator[Block]:
+    full = layers.full and has_others(fit, first, second)
+    model = fit if full else small_models.pair_model(fit, first, second)
     held = {name: value for name, value in effects.typical(model).items() if name not in (first, second)}
     table, axes = fit.rows.table, [syntax.name(first), syntax.name(second), fit.design.formula.response]
     x, y = (np.asarray(model.design.variables.values(each), dtype=float) for each in axes[:2])
     shown = charts.thin(x, y, model.response, model.residuals)
-    at = np.column_stack([x[shown], y[shown], scatter.moved_response(model, held, shown)])
+    at = np.column_stack([x[shown], y[shown], small_models.moved_response(model, held, shown)])
     titles = [wording.titled(table, each) for each in axes]
-    titles[2] = "adjusted " * full + titles[2]
+    if full:
+        titles[2] = tr("adjusted {name}", name=titles[2])
 
-    traces = list(_dots(model, shown, at, axes, titles, options.group))
-    if options.residuals:
+    traces = list(_dots(model, shown, at, axes, titles, layers.group))
+    if layers.residuals:
         traces.append(scenes.segments(at, at - np.outer(model.residuals[shown], [0, 0, 1])))
     sheets = _sheets(model, held, {first: x, second: y})
-    colour = charts.FIT if options.group is None else charts.RESIDUAL  # one of the groups is orange
-    if options.surface:
+    colour = charts.FIT if layers.group is None else charts.RESIDUAL  # one of the groups is orange
+    if layers.surface:
         traces += [scenes.surface(sheets["fit"], colour), *scenes.wires(sheets["fit"], colour)]
-    if options.confidence:
+    if layers.confidence:
         traces += [scenes.surface(sheets[bound], colour, 0.16) for bound in ("lwr", "upr")]
-    if options.ellipsoid:
-        cloud = [x, y, scatter.moved_response(model, held, np.arange(model.nobs))]
-        traces.append(scenes.ellipsoid(*scatter.data_ellipsoid(cloud, model.rows.weights, options.ellipsoid)))
+    if layers.ellipsoid:
+        cloud = [x, y, small_models.moved_response(model, held, np.arange(model.nobs))]
+        traces.append(scenes.ellipsoid(*small_models.data_ellipsoid(cloud, model.rows.weights, layers.ellipsoid)))
     ticks = [
         plotted.ticks(table, each, np.nanmin(values), np.nanmax(values), 3) if plotted.is_date(table, each) else None
         for each, values in zip(axes, at.T, strict=True)
     ]
-    description = f"{titles[2]} over {titles[0]} and {titles[1]}, in 3D"
-    yield scenes.scene(traces, titles, description, ticks=ticks, legend=options.group or "", eye=_eye(sheets["fit"]))
+    description = tr("{z} over {x} and {y}, in 3D", x=titles[0], y=titles[1], z=titles[2])
+    yield scenes.scene(traces, titles, description, ticks=ticks, legend=layers.group or "", eye=_eye(sheets["fit"]))
     yield Finding(_sentence(fit, model, held))
-    yield Note(" ".join(_legend(model, options, bool(np.isnan(sheets["fit"]).any()))))
+    yield Note(sentences(*_legend(model, layers, bool(np.isnan(sheets["fit"]).any()))))
     yield from plotted.rows_lost(fit, model)
     yield from charts.thinned(len(shown), model.nobs)
 
@@ -79,7 +81,9 @@ def _dots(
 ) -> Iterator[scenes.Trace]:
     table = model.rows.table
     named = charts.named_points(table, positions(model, shown))
-    heads = "Row " + named["row"].astype("str") + (": " + named["name"].fillna("") if "name" in named else "")
+    heads = [tr("Row {row}", row=str(row)) for row in named["row"]]
+    if "name" in named:
+        heads = [f"{head}: {name}" for head, name in zip(heads, named["name"].fillna(""), strict=True)]
     lines = (
         [f"{title}: {text}" for text in plotted.spelled(table, each, values)]
         for each, title, values in zip(axes, titles, at.T, strict=True)
@@ -115,24 +119,30 @@ def _eye(sheet: Array) -> tuple[float, float, float]:
 
 def _sentence(fit: Fit, model: Fit, held: Mapping[str, Any]) -> str:
     if held:
-        return (
-            f"This is the full model at {held_at(fit, held)}. Each point is adjusted to those values, so that its "
-            "height above the surface is its residual."
+        return tr(
+            "This is the full model at {values}. Each point is adjusted to those values, so that its "
+            "height above the surface is its residual.",
+            values=held_at(fit, held),
         )
-    share = f"{'R²' if model.design.formula.intercept else 'uncentred R²'} = {numbers.fixed(model.rsquared, '.3f')}"
+    own = {"formula": wording.formula(model), "rsquared": numbers.fixed(model.rsquared, ".3f")}
+    uncentred = None if model.design.formula.intercept else tr("Without an intercept, that R² is uncentred.")
     if model is fit:
-        return f"This is the whole model, {wording.formula(fit)}, with {share}."
-    return (
-        f"This is the model of these two alone, {wording.formula(model)}, with {share}. "
-        f"The model in the sidebar has {numbers.fixed(fit.rsquared, '.3f')}."
+        return sentences(tr("This is the whole model, {formula}, with R² = {rsquared}.", **own), uncentred)
+    return sentences(
+        tr("This is the model of these two alone, {formula}, with R² = {rsquared}.", **own),
+        uncentred,
+        tr("The model in the sidebar has {rsquared}.", rsquared=numbers.fixed(fit.rsquared, ".3f")),
     )
 
 
-def _legend(model: Fit, options: Options, holed: bool) -> Iterator[str]:
-    yield "Drag to turn, and click a point to select it. Far from the points, the surface is an extrapolation."
+def _legend(model: Fit, layers: Layers, holed: bool) -> Iterator[str]:
+    yield tr("Drag to turn, and click a point to select it. Far from the points, the surface is an extrapolation.")
     if holed:
-        yield "Where it is missing, the data cannot estimate it."
-    if options.confidence:
-        yield f"The pale surfaces bound the {wording.level(model)} confidence interval for the mean."
-    if options.ellipsoid:
-        yield f"If the data were normal, the ellipsoid would hold about {numbers.percent(options.ellipsoid)} of it."
+        yield tr("Where the surface is missing, the data cannot estimate it.")
+    if layers.confidence:
+        yield tr("The pale surfaces bound the {level} confidence interval for the mean.", level=wording.level(model))
+    if layers.ellipsoid:
+        yield tr(
+            "If the data were normal, the ellipsoid would hold about {share} of it.",
+            share=numbers.percent(layers.ellipsoid),
+        )

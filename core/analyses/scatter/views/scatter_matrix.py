@@ -11,18 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ....columns import Array
-from ....display import charts, wording
+from ....display import charts
 from ....display.abridging import abridged
 from ....display.blocks import Block, Hint, Note
 from ....errors import HatmatrixError
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
-from ....text import numbers
+from ....text import numbers, sentences, tr
 from ...summary import describe
 from . import plotted
 
-USUAL_VARIABLES, MOST_VARIABLES = 4, 8
 _MOST_DOTS, _MARGIN = 6000, 0.08
 _LINE = 84  # characters across all cells
 _BOX = ["x", "y", "right", "top"]
@@ -30,13 +29,13 @@ _BOX = ["x", "y", "right", "top"]
 
 def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iterator[Block]:
     if len(variables) < 2:
-        raise HatmatrixError("A scatter matrix needs at least two numeric variables. Choose more.")
+        raise HatmatrixError(tr("A matrix needs at least two numeric variables. Choose more."))
     table, k = fit.rows.table, len(variables)
     values = [np.asarray(fit.design.variables.values(each), dtype=float) for each in variables]
     ordered = [np.sort(each[np.isfinite(each)]) for each in values]
     for variable, each in zip(variables, ordered, strict=True):
         if not len(each):
-            raise HatmatrixError(f"{variable.label} has no value in the model's rows. Leave it out.")
+            raise HatmatrixError(tr("{name} has no value in the model's rows. Leave it out.", name=variable.label))
 
     def within(place: int, raw: Array) -> Array:
         """Where values of a variable lie in a cell, from 0 to 1."""
@@ -77,12 +76,13 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
         .encode(x, y, text="text:N"),
         charts.points(data["points"], "", "", x=x, y=y, tooltip=charts.row_tips(named), **style),
     )
-    yield charts.figure(chart, "Scatter matrix", max(420, 90 * k), **data)
-    yield Note(
+    yield charts.figure(chart, tr("Scatter matrix"), max(420, 90 * k), **data)
+    reading = tr(
         "A panel has the variable named above it across, and the one named to its right up. "
-        f"Each {wording.weighted(fit)}r uses the model's rows that have both values."
+        "Each r uses the model's rows that have both values."
     )
-    yield Hint("Click a point to find its row in every panel.")
+    yield Note(sentences(reading, plotted.weighting(fit)))
+    yield Hint(tr("Click a point to find its row in every panel."))
     yield from charts.thinned(len(shown), fit.nobs)
 
 

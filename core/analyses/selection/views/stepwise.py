@@ -7,18 +7,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....display import charts, wording
+from ....display import charts, glossary, wording
 from ....display.abridging import abridged
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table, Text
 from ....errors import HatmatrixError
 from ....model.fit import Fit
-from ....text import listing, numbers
+from ....text import listing, numbers, sentences, tr, trn
 from ...nested.nested import nested_tests
 from ..stepwise import Selection, step
 
-DIRECTIONS = {"backward": "Backward", "forward": "Forward", "both": "Both"}
-CRITERIA = {"aic": "AIC", "bic": "BIC", "t": "t"}
-_SIGNS = {"drop": "− ", "add": "+ ", "none": "No change", "start": "Start"}
 _MOST_LABELLED = 14
 
 
@@ -33,46 +30,65 @@ class Search:
 
 def select(fit: Fit, search: Search) -> Selection:
     if not fit.terms:
-        raise HatmatrixError("There are no terms to choose among. Add the candidates as predictors.")
+        raise HatmatrixError(tr("There are no terms to choose among. Add the candidates as predictors."))
     return step(fit, search.direction, search.criterion, keep=search.keep, enter=search.enter, leave=search.leave)
 
 
 def outcome(fit: Fit, selection: Selection) -> Iterator[Block]:
-    chosen, steps, name = selection.fit, selection.steps, _score_name(selection)
-    dropped = [label for term, label in fit.design.formula.labels.items() if term not in chosen.design.spans]
-    kept = "every term" if not dropped else listing(chosen.terms, 8) if chosen.terms else "no term"
-    alone = " alone" * (len(chosen.terms) == 1 and bool(dropped))
-    first, last = (numbers.fixed(steps["score"].iloc[k], ",.1f") for k in (0, -1))
-    course = f"{name} goes from {first} to {last} in {wording.count(len(steps) - 1, 'step')}"
-    yield Finding(
-        f"The search keeps {kept}{alone}: {course if len(steps) > 1 else 'no move is worth making'}.", lead=True
-    )
+    terms, steps = selection.fit.terms, selection.steps
+    if len(terms) == len(fit.terms):
+        kept = tr("The search keeps every term.")
+    elif len(terms) == 1:
+        kept = tr("The search keeps {term} alone.", term=terms[0])
+    else:
+        kept = tr("The search keeps {terms}.", terms=listing(terms, 8)) if terms else tr("The search keeps no term.")
+    if len(steps) > 1:
+        first, last = (numbers.fixed(steps["score"].iloc[k], ",.1f") for k in (0, -1))
+        course = trn(
+            "{score} goes from {first} to {last} in {n} step.",
+            "{score} goes from {first} to {last} in {n} steps.",
+            len(steps) - 1,
+            score=_score_name(selection),
+            first=first,
+            last=last,
+        )
+    else:
+        course = tr("No move is worth making.")
+    yield Finding(sentences(kept, course), lead=True)
     yield from scale(fit, selection)
 
 
 def scale(fit: Fit, selection: Selection) -> Iterator[Block]:
     """Goes beside the score, which is not the one on Model fit."""
-    penalty = "log(n) p" if selection.criterion == "bic" else "2p"
-    yield Note(
-        f"Here {_score_name(selection)} is n log(RSS / n) + {penalty}, as in R's step. It differs from the one on "
-        "Model fit by a constant." + " It takes no account of robust errors." * fit.inference.robust
+    formula = "n log(RSS / n) + " + ("log(n) p" if selection.criterion == "bic" else "2p")  # not translated
+    text = tr(
+        "Here {score} is {formula}, as in R's step. It differs from the one on Model fit by a constant.",
+        score=_score_name(selection),
+        formula=formula,
     )
+    yield Note(sentences(text, tr("The criteria take no account of robust errors.") if fit.inference.robust else None))
 
 
 def path(fit: Fit, selection: Selection, stage: int) -> Iterator[Block]:
     """The whole path, beside the candidates at one stage of it."""
-    name, here = _score_name(selection), selection.stages[stage]
+    here = selection.stages[stage]
     table = selection.candidates(stage)
     by_t = selection.criterion == "t"
     if by_t:
         table = table.sort_values("t", ascending=False, ignore_index=True)
     taken = (table["term"] == [*fit.terms, ""][here.taken.term]).to_numpy()
     table.loc[table["action"] == "none", ["df", "sum_sq"]] = np.nan
-    headings = {"df": "df", "sum_sq": "Sum of squares", "rss": "RSS", "score": name} | ({"t": "|t|"} if by_t else {})
-    frame = table[list(headings)].rename(columns=headings).set_axis(_moves(table))
-    title = f"Candidates {'at the start' if not stage else 'after step ' + str(stage)}"
-    candidates = Table(frame, title, {name: ",.1f", "|t|": ",.2f"}, tuple(np.flatnonzero(taken).tolist()))
-    model = Note(f"Model so far: {wording.formula(selection.scope.model(here.terms))}")
+    headings = glossary.terms("df", "sum_sq", "rss") | {"score": glossary.term(score_id(selection.criterion))}
+    if by_t:
+        headings["t"] = "|t|"
+    candidates = Table(
+        table[list(headings)].set_axis(_moves(table)),
+        tr("Candidates after step {step}", step=stage) if stage else tr("Candidates at the start"),
+        {"score": ",.1f", "t": ",.2f"},
+        tuple(np.flatnonzero(taken).tolist()),
+        headings=headings,
+    )
+    model = Note(tr("Model so far: {formula}", formula=wording.formula(selection.scope.model(here.terms))))
     yield Columns([[_chart(selection, stage)], [candidates, model]])
 
 
@@ -82,25 +98,38 @@ def caveats(fit: Fit, selection: Selection) -> Iterator[Block]:
         test = nested_tests([chosen, fit])[1][0]
         if not np.isnan(test.fvalue):
             yield Text(
-                f"All that was left out, tested together: {wording.f_phrase(test)}. That p-value is too large, if "
-                "anything, since the search left out the weakest terms."
+                tr(
+                    "All that was left out, tested together: {test}. That p-value is too large, if "
+                    "anything, since the search left out the weakest terms.",
+                    test=wording.f_phrase(test),
+                )
             )
-    yield Note("After selection, p-values flatter and intervals are too narrow, because the same data chose the terms.")
+    yield Note(
+        tr("After selection, p-values flatter and intervals are too narrow, because the same data chose the terms.")
+    )
     if selection.criterion == "t":
-        yield Note("For a term of several columns, |t| is the root of its partial F.")
+        yield Note(tr("For a term of several columns, |t| is the root of its partial F."))
     if not set(fit.rows.gap_columns) <= {*chosen.design.formula.columns, fit.model.weights, fit.inference.cluster}:
+        same = trn("Every step uses the same {n} row.", "Every step uses the same {n} rows.", fit.nobs)
         yield Note(
-            f"Every step uses the same {fit.nobs:,} rows. Used on its own, the chosen model also gets back any rows "
-            "whose only gaps are in columns that it dropped."
+            sentences(
+                same, tr("Used on its own, the chosen model gets back rows whose only gaps are in dropped columns.")
+            )
         )
 
 
+def score_id(criterion: str) -> str:
+    """A search by t reports AIC."""
+    return "bic" if criterion == "bic" else "aic"
+
+
 def _score_name(selection: Selection) -> str:
-    return "BIC" if selection.criterion == "bic" else "AIC"
+    return glossary.term(score_id(selection.criterion)).name
 
 
 def _moves(table: pd.DataFrame) -> list[str]:
-    return [_SIGNS[action] + term for action, term in zip(table["action"], table["term"], strict=True)]
+    heads = {"drop": "− ", "add": "+ ", "none": tr("No change"), "start": tr("Start")}  # the last two have no term
+    return [heads[action] + term for action, term in zip(table["action"], table["term"], strict=True)]
 
 
 def _chart(selection: Selection, stage: int) -> Figure:
@@ -108,12 +137,12 @@ def _chart(selection: Selection, stage: int) -> Figure:
     frame = pd.DataFrame({"x": steps.index, "y": steps["score"], "move": _moves(steps)})
     frame["label"] = frame["move"].map(abridged(frame["move"], 26))
     x = charts.x(
-        "Step", scale={"domain": [-0.3, len(frame) - 0.2], "nice": False}, axis={"format": "d", "tickMinStep": 1}
+        tr("Step"), scale={"domain": [-0.3, len(frame) - 0.2], "nice": False}, axis={"format": "d", "tickMinStep": 1}
     )
     # Padding in pixels would change the ticks after Vega has made room for them.
     low, high, margin = frame["y"].min(), frame["y"].max(), 0.12 * np.ptp(frame["y"]) or 1.0
     y = charts.y(name, scale={"domain": [low - margin, high + margin], "zero": False, "nice": False})
-    tips = [charts.tip("move", "Move", None), charts.tip("y", name, ",.1f")]
+    tips = [charts.tip("move", tr("Change"), None), charts.tip("y", name, ",.1f")]
     base = charts.layer("path").encode(x, y, tooltip=tips)
     chart = alt.layer(
         base.mark_line(color=charts.DATA),
@@ -125,4 +154,4 @@ def _chart(selection: Selection, stage: int) -> Figure:
         chart += base.mark_text(color=charts.INK, align="left", dx=10, dy=-12, fontSize=12, angle=slant).encode(
             text="label:N"
         )
-    return charts.figure(chart, f"{name} at each step", 320, path=frame, here=frame.iloc[[stage]])
+    return charts.figure(chart, tr("{score} at each step", score=name), 320, path=frame, here=frame.iloc[[stage]])
