@@ -80,18 +80,16 @@ def _verdict(fit: Fit, judgement: Judgement) -> Finding:
 def _size(fit: Fit, judgement: Judgement) -> str:
     measures = fit.augment()
     distances, furthest = measures["cooks_distance"], measures["studentized"].abs().idxmax()
-    return sentences(
-        tr(
-            "{row} has the largest Cook's distance, {distance}.",
-            row=named(fit, [distances.idxmax()], capital=True),
-            distance=numbers.short(distances.max()),
-        ),
-        tr(
-            "{row} lies furthest out, with a studentised residual of {t}.",
-            row=named(fit, [furthest], capital=True),
-            t=numbers.fixed(checks.outlier_test(fit)[0], ",.2f"),
-        ),
+    largest, t = distances.idxmax(), numbers.fixed(checks.outlier_test(fit)[0], ",.2f")
+    first = tr(
+        "{row} has the largest Cook's distance, {distance}.",
+        row=named(fit, [largest], capital=True),
+        distance=numbers.short(distances.max()),
     )
+    if furthest == largest:
+        return sentences(first, tr("It also lies furthest out, with a studentised residual of {t}.", t=t))
+    row = named(fit, [furthest], capital=True)
+    return sentences(first, tr("{row} lies furthest out, with a studentised residual of {t}.", row=row, t=t))
 
 
 def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
