@@ -18,7 +18,7 @@ def unknown(complaint: str, name: object, known: Iterable[object]) -> HatmatrixE
     if nearest:
         advice = tr('Did you mean "{name}"?', name=by_folded[nearest[0]])
     else:
-        advice = tr("Choose from {names}.", names=listing(by_folded.values(), 12)) if by_folded else None
+        advice = tr("Choose from {names}.", names=listing(by_folded.values(), 12)) if by_folded else ""
     return HatmatrixError(sentences(complaint, advice))
 
 
@@ -28,4 +28,5 @@ def unknown_column(name: object, columns: Iterable[object]) -> HatmatrixError:
 
 def unknown_choice(argument: str, value: object, choices: Iterable[object]) -> HatmatrixError:
     """For an argument of the library, named as it is in code, that takes one of a few values."""
+    # Translators: the argument is a name in code, such as direction, and stays in English.
     return unknown(tr('There is no {argument} "{name}".', argument=argument, name=str(value)), value, choices)
