@@ -1,7 +1,6 @@
 """What dropping or adding each term would do to a model: R's drop1 and add1, on the same rows."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ class Scope:
 
     def __init__(self, fit: Fit, robust: bool = False) -> None:
         self.fit, self.terms = fit, fit.design.formula.terms
+        self._nobs = fit.nobs
         self._robust = robust and fit.inference.robust
         self._spans = list(fit.design.spans.values())
         self._upper = fit.triangle.reduce(fit.places)
@@ -47,17 +47,18 @@ class Scope:
 
     def moves(self, terms: Sequence[int], drop: Sequence[int], add: Sequence[int]) -> list[Move]:
         """No change, then each drop, then each addition."""
-        current = cache(lambda: self.model(terms))
         plain = ([k for k in chosen if k not in self._refitted] for chosen in (drop, add))
         if self.fit.design.hierarchical:
             stay, *direct = self._at_once(terms, *plain)
         else:
-            stay, direct = Move(0, -1, 0, 0.0, current().ssr, current().rank, np.nan), []
+            now = self.model(terms)
+            stay, direct = Move(0, -1, 0, 0.0, now.ssr, now.rank, np.nan), []
         found, moves = {move.term: move for move in direct}, [stay]
+        current = self.model(terms) if self._robust else None
         for sign, k in [(-1, k) for k in drop] + [(+1, k) for k in add]:
             move = found.get(k) or self._by_refitting(terms, sign, k, stay)
-            if self._robust and move.df:
-                move = move._replace(fvalue=self._robust_f(current(), terms, move))
+            if current is not None and move.df:
+                move = move._replace(fvalue=self._robust_f(current, terms, move))
             moves.append(move)
         return moves
 
@@ -76,6 +77,8 @@ class Scope:
             (-1, drop, inside, own, effects),
             (+1, add, outside, upper[rank:, rank:-1], residual),
         ):
+            if not chosen:
+                continue
             at = {column: place for place, column in enumerate(order)}
             groups = [[at[column] for column in self._spans[k]] for k in chosen]
             for k, group, sum_sq in zip(chosen, groups, _projected(vectors, groups, target), strict=True):
@@ -87,7 +90,7 @@ class Scope:
 
     def _move(self, sign: int, term: int, df: int, sum_sq: float, rss: float, now: Move) -> Move:
         rank = now.rank + sign * df
-        variance = min(rss, now.rss) / (self.fit.nobs - max(rank, now.rank))
+        variance = min(rss, now.rss) / (self._nobs - max(rank, now.rank))
         return Move(sign, term, df, sum_sq, rss, rank, sum_sq / df / variance if df else np.nan)
 
     def _by_refitting(self, terms: Sequence[int], sign: int, term: int, now: Move) -> Move:
@@ -110,8 +113,6 @@ def moved(terms: Sequence[int], sign: int, term: int) -> tuple[int, ...]:
 
 def _projected(vectors: Array, groups: list[list[int]], target: Array) -> list[float]:
     """The squared length of `target` projected on each group of columns."""
-    if not groups:
-        return []
     single = ((target @ vectors) ** 2 / np.einsum("ij,ij->j", vectors, vectors)).tolist()
     return [
         single[group[0]] if len(group) == 1 else float(np.sum((target @ np.linalg.qr(vectors[:, group])[0]) ** 2))

@@ -48,12 +48,13 @@ class Marginality:
 
     def movable(self, models: Array, direction: str = "both") -> Array:
         """Which terms each model may drop or add."""
-        free = ~self.forced & (models if direction == "backward" else ~models if direction == "forward" else True)
+        sides = models if direction == "backward" else ~models if direction == "forward" else np.ones_like(models)
+        free = sides & ~self.forced
         if not self._formula.intercept:  # the last term must stay
             free = free & ~(models & (models.sum(axis=-1, keepdims=True) == 1))
         if self._has_margins:
             free = free & ~np.where(models, self._needed(models), ~models @ self.margins.T)
-        return free if free.shape == models.shape else np.broadcast_to(free, models.shape)
+        return np.asarray(free)
 
     def _needed(self, models: Array) -> Array:
         return models @ self.margins if self._has_margins else np.zeros_like(models)

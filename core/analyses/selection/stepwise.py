@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -95,24 +96,25 @@ def step(
     else:
         model = np.ones_like(marginality.forced)
     terms = tuple(np.flatnonzero(model).tolist())  # in their order of entry, as R keeps them
-    stages, earlier = list[Stage](), model[None].copy()
+    stages, earlier = list[Stage](), np.empty((0, len(model)), dtype=bool)
     while True:
         movable = marginality.movable(model, direction)
         drop, add = [k for k in terms if movable[k]], (movable & ~model).nonzero()[0].tolist()
         moves = scope.moves(terms, drop, add)
-        allowed = unvisited(model, earlier) if direction == "both" else movable
-        taken = _taken(rule, moves, allowed[drop + add], fit.nobs) if drop or add else moves[0]
+        if direction == "both":
+            movable = movable & unvisited(model, earlier)
+            earlier = np.concatenate([earlier, model[None]])
+        taken = _taken(rule, moves, movable.take(drop + add), fit.nobs) if drop or add else moves[0]
         stages.append(Stage(terms, moves, taken))
         if not taken.sign:
             return Selection(scope, rule, stages, scope.model(terms))
         terms = moved(terms, taken.sign, taken.term)
         model[taken.term] = taken.sign > 0
-        earlier = np.concatenate([earlier, model[None]])
 
 
 def _taken(rule: Rule, moves: list[Move], allowed: Array, n: int) -> Move:
     """The first of the `moves` changes nothing, and `allowed` is about the rest."""
-    sign, _, df, _, rss, rank, fvalue = np.array(list(zip(*moves, strict=True)), dtype=float)[:, None]
+    sign, _, df, _, rss, rank, fvalue = np.fromiter(chain(*moves), float).reshape(len(moves), -1).T[:, None]
     scores = rule.score(rss, rank, n)
     gains = scores[:, :1] - scores[:, 1:]
     best, moving = rule.choose(allowed, sign[:, 1:] < 0, df[:, 1:], gains, fvalue[:, 1:], rank[:, :1] == 0)
