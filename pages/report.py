@@ -1,105 +1,123 @@
 from collections.abc import Callable
 from functools import partial
+from mimetypes import guess_type
 from typing import Any
 
 import streamlit as st
 
-from pages.shell import old_controls as controls
-from pages.shell import state, waiting
+from pages.shell import controls, state, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
 from core.display.blocks import Block, Code, Note, Table
-from core.reports import files
-from core.reports import sections as report
+from core.reports import exhibits, files, sections
 from core.reports.document import Document, document, file_stem
-from core.reports.sections import brief_of
+from core.reports.options import Options
 from core.reports.writers import pictures, tables
 from core.reports.writers.latex import latex
+from core.text import language, tr
 
 fit = enter()
-workspace = state.workspace()
-memo, brief = workspace.fit, brief_of(workspace.dataset, workspace.project)
-keys = report.chosen(fit, workspace.project, brief)
-title = str(state.setting("report.title") or "").strip() or report.usual_title(fit)
-author = str(state.setting("report.author") or "")
+workspace, options = state.workspace(), Options(state.settings())
+memo = workspace.fit
+# The controls are in the screen's language, and what they give is in the report's.
+in_report = partial(language.speaking, options.language.value)
+with in_report():
+    brief, usual_title = sections.brief_of(workspace.dataset, workspace.project), sections.usual_title(fit)
+keys = sections.chosen(fit, workspace.project, brief)
+included = [sections.SECTIONS[key] for key in keys]
+title = options.title.value.strip() or usual_title
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes], **more: Any) -> None:
     """`make` runs on a click, in another thread, so it must not touch the session."""
-    st.download_button(
-        label, make, name, key=f"download.{label}", on_click="ignore", icon=":material/download:", **more
-    )
+    mime = guess_type(name)[0] or "application/octet-stream"
+    controls.download(label, in_report()(make), name, mime, icon=":material/download:", **more)
 
 
-def whole(writer: Callable[[Document], bytes]) -> Callable[[], bytes]:
-    return lambda: writer(document(title, report.written(memo, keys, brief), author))
+def download_all(label: str, name: str, writer: Callable[[Document], bytes], **more: Any) -> None:
+    def make() -> bytes:
+        return writer(document(title, sections.written(memo, keys, brief), options.author.value))
+
+    download(label, name, make, key=f"download.{writer.__name__}.{name.rpartition('.')[2]}", **more)
 
 
-def preview(label: str, default: str) -> list[Block]:
-    names = {key: f"{number}. {report.SECTIONS[key].title}" for number, key in enumerate(keys, 1)}
-    key = controls.select(f"report.from.{default}", label, names, default, width=280)
-    if not waiting.agreed(f"report.run.{key}", "Work this section out", report.SECTIONS[key].seconds(fit, brief)):
+def choose_language() -> None:
+    if len(options.language.choices) > 1:
+        controls.select(options.language, width=150)
+
+
+def worked_out(key: str) -> list[Block]:
+    seconds = sections.SECTIONS[key].seconds(fit, brief)
+    if not waiting.agreed(f"report.run.{key}", tr("Work this section out"), seconds):
         return []
-    with st.spinner("Working…", show_time=True):
-        return memo(report.section, key, brief)
+    with st.spinner(tr("Working…"), show_time=True), in_report():
+        return memo(sections.section, key, brief)
 
 
-with controls.tabs("report.tab", ["Report", "Tables and figures", "Data and scripts"]) as tab:
-    if tab == "Report":
+def one_exhibit(key: str, items: exhibits.Exhibits) -> None:
+    default = memo(exhibits.from_version_1, key, brief, options.stored_item)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        option = options.item(exhibits.names(items), default)
+        item, stem = items[controls.select(option)], file_stem(option.wording)
+        if isinstance(item, Table):
+            download(tr("Excel"), f"{stem}.xlsx", partial(tables.excel, [item]), key="download.xlsx")
+            download("CSV", f"{stem}.csv", partial(tables.csv, item), key="download.csv")
+            download("LaTeX", f"{stem}.tex", partial(latex, [item]), key="download.tex")
+        else:
+            download("PNG", f"{stem}.png", partial(pictures.png, item), key="download.png")
+            download("SVG", f"{stem}.svg", partial(pictures.svg, item), key="download.svg")
+    with in_report():
+        draw([item])
+
+
+with controls.tabs(options.tab) as tab:
+    if tab == "report":
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls.text("report.title", "Title", placeholder=report.usual_title(fit), max_chars=200)
-            controls.text("report.author", "Author", placeholder="Optional", max_chars=200, width=180)
-            download("Web page", f"{file_stem(title)}.html", whole(files.WRITERS[".html"]), type="primary")
-            download("Word document", f"{file_stem(title)}.docx", whole(files.WRITERS[".docx"]), type="primary")
-        draw(report.wait(fit, keys, brief))
+            controls.text(options.title, placeholder=usual_title, max_chars=200)
+            controls.text(options.author, placeholder=tr("Optional"), max_chars=200, width=180)
+            download_all(tr("Web page"), f"{file_stem(title)}.html", files.WRITERS[".html"], type="primary")
+            download_all(tr("Word document"), f"{file_stem(title)}.docx", files.WRITERS[".docx"], type="primary")
+        draw(sections.wait(fit, keys, brief))
         side, page = st.columns([1, 3], gap="medium")
         with side, st.container(gap="xxsmall"):
-            for key, section in report.SECTIONS.items():
-                if key not in report.ALWAYS:
-                    controls.toggle(f"report.with.{key}", str(section.title), report.starts_on(fit, key, brief))
+            for key, section in sections.SECTIONS.items():
+                if key not in sections.ALWAYS:
+                    controls.toggle(options.includes(section, sections.starts_on(fit, key, brief)))
         with page, st.container(border=True):
-            draw(preview("Preview", "findings"))
-    elif tab == "Tables and figures":
+            with st.container(horizontal=True):
+                key = controls.select(options.previewed(included), width=280)
+                choose_language()
+            blocks = worked_out(key)
+            with in_report():
+                draw(blocks)
+    elif tab == "exhibits":
         with st.container(horizontal=True):
-            download("All tables, Excel", "tables.xlsx", whole(files.WRITERS[".xlsx"]), type="primary")
-            download("All tables, CSV", "tables.zip", whole(files.csv_tables))
-            download("All tables, LaTeX", "tables.tex", whole(files.WRITERS[".tex"]))
-            download("All figures, PNG", "figures-png.zip", whole(files.png_figures))
-            download("All figures, SVG", "figures-svg.zip", whole(files.svg_figures))
-        draw([Note("These hold the sections that are switched on under Report."), *report.wait(fit, keys, brief)])
-        items = report.exhibits(preview("Or take one from", "fit"))
-        if items:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                name = controls.select("report.item", "Table or figure", list(items))
-                item, stem = items[name], file_stem(name)
-                if isinstance(item, Table):
-                    download("Excel", f"{stem}.xlsx", partial(tables.excel, [item]))
-                    download("CSV", f"{stem}.csv", partial(tables.csv, item))
-                    download("LaTeX", f"{stem}.tex", partial(latex, [item]))
-                else:
-                    download("PNG", f"{stem}.png", partial(pictures.png, item))
-                    download("SVG", f"{stem}.svg", partial(pictures.svg, item))
-            draw([item])
+            download_all(tr("All tables, Excel"), "tables.xlsx", files.WRITERS[".xlsx"], type="primary")
+            download_all(tr("All tables, CSV"), "tables.zip", files.csv_tables)
+            download_all(tr("All tables, LaTeX"), "tables.tex", files.WRITERS[".tex"])
+            download_all(tr("All figures, PNG"), "figures-png.zip", files.png_figures)
+            download_all(tr("All figures, SVG"), "figures-svg.zip", files.svg_figures)
+        draw([Note(tr("These hold the sections that are switched on under Report.")), *sections.wait(fit, keys, brief)])
+        with st.container(horizontal=True):
+            key = controls.select(options.taken_from(included), width=280)
+            choose_language()
+        if items := exhibits.exhibits(key, worked_out(key)):
+            one_exhibit(key, items)
     else:
         with st.container(horizontal=True):
-            download(
-                "Scripts with the data",
-                "analysis.zip",
-                partial(files.scripts_with_data, fit, brief.origin),
-                type="primary",
-            )
-            download("Data, CSV", "data.csv", partial(files.csv_data, fit))
+            everything = partial(files.scripts_with_data, fit, brief.origin)
+            download(tr("Scripts with the data"), "analysis.zip", everything, key="download.all", type="primary")
+            download(tr("Data, CSV"), "data.csv", partial(files.csv_data, fit), key="download.data.csv")
             small = files.fits_excel(fit)
-            why = None if small else "The data is too large to write as Excel. Take the CSV file."
-            download("Data, Excel", "data.xlsx", partial(files.excel_data, fit), disabled=not small, help=why)
-        draw(
-            [Note("The data has every row, with its fitted value and diagnostics. Each script refits the model to it.")]
-        )
-        with st.spinner("Working…", show_time=True):
+            why = None if small else tr("The data is too large to write as Excel. Take the CSV file.")
+            workbook = partial(files.excel_data, fit)
+            download(tr("Data, Excel"), "data.xlsx", workbook, key="download.data.xlsx", disabled=not small, help=why)
+        note = tr("The data has every row, with its fitted value and diagnostics. Each script refits the model to it.")
+        draw([Note(note)])
+        with st.spinner(tr("Working…"), show_time=True):
             scripts = memo(files.scripts, brief.origin)
         with st.container(horizontal=True):
-            languages = {"analysis.R": "R", "analysis.py": "Python"}
-            name = controls.switch("report.script", "Script", languages, label_visibility="collapsed")
-            download("This script", name, partial(str, scripts[name]))
+            name = controls.switch(options.script, label_visibility="collapsed")
+            download(tr("This script"), name, partial(str, scripts[name]), key="download.script")
         draw([Code(scripts[name])])

@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from ..analyses.brief import Brief
-from ..errors import HatmatrixError
+from ..errors import HatmatrixError, unknown_choice
 from ..model.fit import Fit
 from ..project.dataset import Memo
-from ..text import alternatives
+from ..text import alternatives, tr
+from ..text.language import ENGLISH, LANGUAGES, speaking
 
 
 def report(
@@ -18,30 +19,51 @@ def report(
     *,
     title: str = "",
     author: str = "",
+    language: str = ENGLISH,
     brief: Brief | None = None,
 ) -> Path:
     """Write up a fit as .html or .docx, or save the write-up's tables as .xlsx or .tex. Gives the path.
 
     `sections` are names such as "fit" and "diagnostics", or "all"; docs/reports.md lists them. A `brief` adds
-    what a project knows: the data's file, the pages' settings and saved models.
+    what a project knows: the data's file, the pages' settings and saved models. `language` is a code such as "en".
+
+    >>> import tempfile
+    >>> from .. import example, lm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     report(lm("taste ~ H2S", example("cheddar")), f"{folder}/cheddar.tex", ["fit"]).name
+    'cheddar.tex'
     """
     # Altair loads with these, and most programs that fit a model never need it.
-    from . import sections as view
     from .document import document
     from .files import WRITERS
+    from .sections import named, usual_title, written
 
     if not isinstance(fit, Fit) or not isinstance(path, str | PathLike):
-        raise HatmatrixError('Give a fit and then a path, as in report(lm("y ~ x", data), "report.html").')
+        raise HatmatrixError(
+            tr("Give a fit and then a path, as in {code}.", code='report(lm("y ~ x", data), "report.html")')
+        )
+    if language not in LANGUAGES:
+        raise unknown_choice("language", language, LANGUAGES)
     target = Path(path).expanduser()
     if target.suffix.lower() not in WRITERS:
-        raise HatmatrixError(f'"{target.name}" names no kind of report. End the name in {alternatives(WRITERS)}.')
+        raise HatmatrixError(
+            tr(
+                '"{name}" names no kind of report. End the name in {endings}.',
+                name=target.name,
+                endings=alternatives(WRITERS),
+            )
+        )
     if not target.parent.is_dir():
-        raise HatmatrixError(f'There is no folder "{target.parent}". Make it, or choose another path.')
+        raise HatmatrixError(
+            tr('There is no folder "{folder}". Make it, or choose another path.', folder=target.parent)
+        )
     brief = brief or Brief()
-    written = view.written(Memo(fit), view.named(sections, brief), brief)
-    content = WRITERS[target.suffix.lower()](document(title or view.usual_title(fit), written, author))
+    keys = named(sections, brief)
+    with speaking(language):
+        whole = document(title or usual_title(fit), written(Memo(fit), keys, brief), author)
+        content = WRITERS[target.suffix.lower()](whole)
     try:
         target.write_bytes(content)
     except OSError as error:
-        raise HatmatrixError(f'"{target}" cannot be written: {error.strerror}.') from None
+        raise HatmatrixError(tr('"{path}" cannot be written: {reason}.', path=target, reason=error.strerror)) from None
     return target

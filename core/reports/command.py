@@ -14,7 +14,9 @@ from ..model.spec import COV_TYPES, Inference, Model
 from ..project.dataset import Dataset, file_dataset
 from ..project.project import Project
 from ..project.stored import project_file
+from ..text.language import LANGUAGES, speaking
 from .api import report
+from .options import Options
 from .sections import brief_of, chosen
 
 _READING: dict[str, dict[str, Any]] = {
@@ -59,6 +61,7 @@ def _report_parser() -> argparse.ArgumentParser:
     parser.add_argument("-o", "--output", type=Path, default=Path("report.html"), help=".html, .docx, .xlsx or .tex")
     parser.add_argument("--title", default="")
     parser.add_argument("--author", default="")
+    parser.add_argument("--report-language", choices=LANGUAGES, help="default: a project's own, or en")
     parser.add_argument("--sections", help='as in "fit,diagnostics", or "all"')
     model = parser.add_argument_group("the model")
     model.add_argument("--weights", metavar="COLUMN")
@@ -80,13 +83,17 @@ def _report(options: argparse.Namespace) -> Path:
         raise HatmatrixError("The report would replace the data file. Give -o another name.")
     is_project = project_file.is_named(options.file.name)
     dataset, project = _stored(content, options) if is_project else _described(content, options)
-    fit, brief = dataset.fit(project).subject, brief_of(dataset, project)
+    fit, language = dataset.fit(project).subject, options.report_language or Options(project.settings).language.value
+    with speaking(language):
+        brief = brief_of(dataset, project)
     sections = chosen(fit, project, brief) if options.sections is None else options.sections.replace(",", " ").split()
-    return report(fit, options.output, sections, title=options.title, author=options.author, brief=brief)
+    return report(
+        fit, options.output, sections, title=options.title, author=options.author, language=language, brief=brief
+    )
 
 
 def _stored(content: bytes, options: argparse.Namespace) -> tuple[Dataset, Project]:
-    own, parser = {"file", "output", "title", "author", "sections"}, _report_parser()
+    own, parser = {"file", "output", "title", "author", "report_language", "sections"}, _report_parser()
     if any(value != parser.get_default(name) for name, value in vars(options).items() if name not in own):
         raise HatmatrixError("A project file holds its own model. Leave out the formula and the model's options.")
     return project_file.load(content, limits.UNPACKED_BYTES)

@@ -11,6 +11,8 @@ from ..formula.functions import is_call
 from ..formula.syntax import Expression
 from ..model.fit import Fit
 
+# The scripts read this table, so it is the same in every language.
+_REASONS = ["gap", "zero weight", "excluded"]  # not translated
 _SHORT_NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,4})?")
 
 
@@ -48,14 +50,14 @@ def data_table(fit: Fit) -> DataTable:
 
     reason = np.full(len(table), -1, dtype=np.int8)
     reason[rows.gaps], reason[rows.weightless], reason[rows.excluded] = 0, 1, 2
-    left_out = add("left_out", pd.Categorical.from_codes(reason, ["gap", "zero weight", "excluded"]))
+    left_out = add("left_out", pd.Categorical.from_codes(reason, _REASONS))
     for name, measure in fit.augment().items():
         values = np.full(len(table), np.nan)
         values[rows.used] = measure
         add(name, values)
 
     def numbered(label: str, codes: pd.Series) -> int:
-        return add(f"{label} (level number)", (codes.astype("Int64") + 1).mask(codes < 0))
+        return add(f"{label} (level number)", (codes.astype("Int64") + 1).mask(codes < 0))  # not translated
 
     factors = {}
     for variable in fit.design.formula.variables:

@@ -1,4 +1,7 @@
-"""A report as its writers take it: one column of blocks, with the tables and figures numbered."""
+"""A report as its writers take it: one column of blocks, with the tables and figures numbered.
+
+Make it and write it in one language: the writers format its numbers.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,25 +9,29 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count
 
+from babel.dates import format_date
+
 from ..display.blocks import Block, Columns, Figure, Static, Table
+from ..text import language, tr
 from .method import version
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class SideBySide:
     """Figures side by side, each with its notes."""
 
     stacks: list[list[Static | Figure]]
 
 
-Part = Static | Figure | Pair
+Element = Static | Figure | SideBySide
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
     title: str
     byline: str
-    sections: dict[str, list[Part]]
+    sections: dict[str, list[Element]]
+    unnumbered_tables: list[Table]  # for LaTeX, which numbers them itself
 
     @property
     def tables(self) -> list[Table]:
@@ -33,31 +40,42 @@ class Document:
     @property
     def figures(self) -> list[Figure]:
         parts = (part for parts in self.sections.values() for part in parts)
-        stacks = (stack for part in parts for stack in (part.stacks if isinstance(part, Pair) else [[part]]))
+        stacks = (stack for part in parts for stack in (part.stacks if isinstance(part, SideBySide) else [[part]]))
         return [each for stack in stacks for each in stack if isinstance(each, Figure)]
 
 
 def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author: str = "") -> Document:
-    tables, figures = count(1), count(1)
+    tables: list[Table] = []
+    figures = count(1)
 
     def numbered(blocks: Iterable[Block]) -> Iterator[Static | Figure]:
         for block in blocks:
             if isinstance(block, Table):
-                yield replace(block, title=f"Table {next(tables)}. {block.title}".strip())
+                tables.append(block)
+                yield replace(block, title=tr("Table {number}. {title}", number=len(tables), title=block.title).strip())
             elif isinstance(block, Figure):
-                yield replace(block, description=f"Figure {next(figures)}. {block.description}")
+                yield replace(
+                    block, description=tr("Figure {number}. {title}", number=next(figures), title=block.description)
+                )
             elif isinstance(block, Static):
                 yield block
 
-    def parts(blocks: Iterable[Block]) -> Iterator[Part]:
+    def parts(blocks: Iterable[Block]) -> Iterator[Element]:
         for block in blocks:
             yield from (
-                [Pair([list(numbered(s)) for s in block.stacks])] if isinstance(block, Columns) else numbered([block])
+                [SideBySide([list(numbered(s)) for s in block.stacks])]
+                if isinstance(block, Columns)
+                else numbered([block])
             )
 
-    today = date.today()
-    byline = " · ".join(filter(None, [author.strip(), f"{today.day} {today:%B %Y}", f"Hatmatrix {version()}"]))
-    return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections})
+    today = format_date(date.today(), "long", language.locale())
+    byline = " · ".join(filter(None, [author.strip(), today, f"Hatmatrix {version()}"]))  # not translated
+    return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections}, tables)
+
+
+def language_tag() -> str:
+    """As a file names its language, for spelling checks and screen readers: "en-GB"."""
+    return str(language.locale()).replace("_", "-")
 
 
 def file_stem(title: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ..analyses.brief import Origin
 from ..model.fit import Fit
+from ..text import language
 from .data_table import data_table
 from .document import Document, file_stem
 from .method import provenance
@@ -27,7 +28,7 @@ WRITERS: dict[str, Callable[[Document], bytes]] = {
     ".html": web_page.html,
     ".docx": _word,
     ".xlsx": lambda report: tables.excel(report.tables),
-    ".tex": lambda report: latex(report.tables),
+    ".tex": lambda report: latex(report.unnumbered_tables),
 }
 
 
@@ -57,7 +58,9 @@ def fits_excel(fit: Fit) -> bool:
     return bool(rows * (columns + len(fit.design.variables.factors) + 10) <= tables.EXCEL_CELLS)
 
 
+@language.speaking(language.ENGLISH)
 def scripts(fit: Fit, origin: Origin | None) -> Mapping[str, str]:
+    """In English, with English numbers, whatever the reader's language."""
     data, notes = data_table(fit), list(provenance(fit, origin))
     return {"analysis.R": r_script(fit, data, notes), "analysis.py": python_script(fit, data, notes)}
 

@@ -14,7 +14,7 @@ from ..display.blocks import Block, Code, Note, Text
 from ..display.selectable import factor_levels
 from ..model.fit import Fit
 from ..model.rows import account
-from ..text import listing, trn
+from ..text import listing, numbers, sentences, tr, trn
 
 
 @cache
@@ -32,45 +32,59 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
     origin = brief.origin
     yield Text(" ".join(provenance(fit, origin)))
     if origin and origin.reading:
-        yield Note("How the file was read: " + " ".join(origin.reading))
-    yield Text(f"The model uses {'all ' if fit.nobs == len(fit.rows.table) else ''}{account(fit.rows)}.")
-    yield from map(Note, rows.left_out(fit, "the analyst"))
-    weights = fit.model.weights
-    way = "ordinary least squares" if weights is None else f"least squares, weighted by {weights}"
-    yield Text(f"It was fitted by {way}, {'with' if fit.design.formula.intercept else 'without'} an intercept:")
+        yield Note(sentences(tr("How the file was read:"), *origin.reading))
+    if fit.nobs == len(fit.rows.table):
+        yield Text(tr("The model uses every row."))
+    else:
+        # Translators: the place holds a count, such as "333 of 344 rows; 11 have gaps".
+        yield Text(tr("The model uses: {rows}.", rows=account(fit.rows)))
+    yield from map(Note, rows.left_out(fit, in_report=True))
+    if fit.model.weights is None:
+        way = tr("It was fitted by ordinary least squares.")
+    else:
+        way = tr("It was fitted by least squares, weighted by {name}.", name=fit.model.weights)
+    yield Text(
+        sentences(way, tr("It has an intercept.") if fit.design.formula.intercept else tr("It has no intercept."))
+    )
     yield Code(wording.formula(fit))
     yield Text(" ".join(_inference(fit)))
-    digest = f" The file's SHA-256 is {origin.source.digest}." if origin and origin.source.digest else ""
-    yield Note(f"Computed with Hatmatrix {version()}, which follows the conventions of R.{digest}")
+    software = tr("Computed with Hatmatrix {version}, which follows the conventions of R.", version=version())
+    digest = origin and origin.source.digest
+    yield Note(sentences(software, tr("The file's SHA-256 is {digest}.", digest=digest) if digest else None))
 
 
 def provenance(fit: Fit, origin: Origin | None) -> Iterator[str]:
     table = fit.rows.table
-    size = wording.shape(origin.rows if origin else len(table), table.shape[1])
-    if origin is None:
-        yield f"The data has {size}."
-        return
-    if origin.source.digest:
-        yield f'The data is the file "{origin.source.name}", with {size}.'
-    else:
+    if origin and origin.source.digest:
+        yield tr('The data is the file "{name}".', name=origin.source.name)
+    elif origin:
         example = describe(origin.source.name)
-        yield f'The data is the {"simulated " * example.simulated}example "{example.title}", with {size}.'
-        yield from [example.credit if example.simulated else f"Source: {example.credit}"] * bool(example.credit)
+        if example.simulated:
+            yield sentences(tr('The data is the simulated example "{name}".', name=example.title), example.credit)
+        else:
+            yield tr('The data is the example "{name}".', name=example.title)
+            if example.credit:
+                yield tr("Source: {credit}", credit=example.credit)
+    yield tr("Rows: {rows}; columns: {columns}.", rows=origin.rows if origin else len(table), columns=table.shape[1])
+    if origin is None:
+        return
     yield from origin.source.preparation.in_words()
     if len(table) < origin.rows:
         yield trn("The filters leave {n} row.", "The filters leave {n} rows.", len(table))
 
 
 def _inference(fit: Fit) -> Iterator[str]:
-    references = [f"{levels[0]} for {column}" for column, levels in factor_levels(fit).items()]
+    references = [f"{column} = {levels[0]}" for column, levels in factor_levels(fit).items()]
     if references:
-        yield f"The reference {'levels are' if references[1:] else 'level is'} {listing(references, 40)}."
+        yield tr("Reference levels: {levels}.", levels=listing(references, 40))
     if any(fit.rows.table[column].dtype.kind == "M" for column in fit.design.formula.columns):
-        yield "A date that is used as a number counts days since 1970."
-    yield (
-        f"Tests and intervals use {fit.covariance.description}, with "
-        f"{wording.count(fit.covariance.df, 'degree')} of freedom."
+        yield tr("A date that is used as a number counts days since 1970.")
+    yield wording.errors(fit)
+    yield trn("They have {n} degree of freedom.", "They have {n} degrees of freedom.", fit.covariance.df)
+    yield tr(
+        "Intervals have {level} confidence, and tests are at the {size} level.",
+        level=wording.level(fit),
+        size=wording.size(fit),
     )
-    yield f"Intervals have {wording.level(fit)} confidence, and tests are at the {wording.size(fit)} level."
     if wording.alpha(fit) != ALPHA:
-        yield f"The checks of the assumptions stay at the {ALPHA:.0%} level."
+        yield tr("The checks of the assumptions stay at the {size} level.", size=numbers.exact_percent(ALPHA))

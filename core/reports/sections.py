@@ -10,20 +10,21 @@ from ..analyses.effects import section as effects
 from ..analyses.fit import section as fit_section
 from ..analyses.models import section as models
 from ..analyses.nested import section as nested
-from ..analyses.paper import guarded, part
+from ..analyses.paper import guarded
 from ..analyses.predict import section as predict
 from ..analyses.robustness import section as robustness
 from ..analyses.scatter import section as scatter
 from ..analyses.selection import section as selection
 from ..analyses.summary import section as summary
-from ..display.blocks import Block, Figure, Finding, Table, Text
+from ..display.blocks import Block, Finding, Text
 from ..errors import unknown
 from ..model.fit import Fit
 from ..project.dataset import Dataset, Memo
 from ..project.project import Project
-from ..text import later, listing, tr
+from ..text import later, tr
 from .method import method
 from .opening import opening
+from .options import Options
 
 _LONG = 10  # seconds
 ALWAYS = ("findings", "method")
@@ -73,14 +74,15 @@ def named(keys: Iterable[str] | None, brief: Brief) -> list[str]:
 
 def chosen(fit: Fit, project: Project, brief: Brief) -> list[str]:
     """The sections that are switched on in a project."""
-    switches = Brief(settings=project.settings)
-    return named([key for key in SECTIONS if switches.flag(f"report.with.{key}", starts_on(fit, key, brief))], brief)
+    options = Options(project.settings)
+    on = [key for key, each in SECTIONS.items() if options.includes(each, starts_on(fit, key, brief)).value]
+    return named(on, brief)
 
 
 def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
     """A section that cannot be made says why."""
     if key in _OF_PREDICTORS and not fit.df_model:
-        return [Text("The model has no predictors that vary, so there are none to compare.")]
+        return [Text(tr("The model has no predictors that vary, so there are none to compare."))]
     return guarded(SECTIONS[key].view(fit, brief))
 
 
@@ -90,29 +92,26 @@ def written(fit: Memo[Fit], keys: Iterable[str], brief: Brief) -> Iterator[tuple
 
 def usual_title(fit: Fit) -> str:
     formula = fit.design.formula
-    on = f" on {listing(formula.predictors)}" * (0 < len(formula.predictors) <= 3)
-    return f"Regression of {formula.response.label}{on}"
-
-
-def exhibits(blocks: Iterable[Block]) -> dict[str, Table | Figure]:
-    """A section's tables and figures, under distinct names."""
-    found: dict[str, Table | Figure] = {}
-    for block in part(blocks):
-        if isinstance(block, Table | Figure):
-            name = f"Table: {block.title}" if isinstance(block, Table) else f"Figure: {block.description}"
-            found[name + f" ({len(found) + 1})" * (name in found)] = block
-    return found
+    response, predictors = formula.response.label, list(formula.predictors)
+    if 0 < len(predictors) <= 3:
+        return tr("Regression of {response} on {predictors}", response=response, predictors=predictors)
+    return tr("Regression of {response}", response=response)
 
 
 def wait(fit: Fit, keys: Iterable[str], brief: Brief) -> list[Block]:
     slow = [str(SECTIONS[key].title) for key in keys if SECTIONS[key].seconds(fit, brief) > _LONG]
+    if not slow:
+        return []
     return [
-        Finding(f"With a model of this size, a download will wait a good while for {listing(slow)}.", "caution")
-    ] * bool(slow)
+        Finding(
+            tr("With a model of this size, a download will wait a good while for: {sections}.", sections=slow),
+            "caution",
+        )
+    ]
 
 
 def brief_of(dataset: Dataset, project: Project) -> Brief:
-    """It is a cache key, so it leaves out the settings that change no section."""
+    """It is a cache key, so it leaves out the settings that change no section. It is in the language of the moment."""
     reading = dataset.reading
     choices = tuple(each.sentence for each in reading.choices if not each.routine)
     settings = tuple(pair for pair in project.settings if not (pair[0].startswith("report.") or pair[0] == "selected"))

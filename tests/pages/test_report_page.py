@@ -1,5 +1,8 @@
+from gettext import NullTranslations
+
 from core.reports import files
 from core.reports.writers import latex, pictures
+from core.text import language
 from tests.pages.app import App
 
 
@@ -31,3 +34,19 @@ def test_no_download_is_built_before_it_is_asked_for(monkeypatch):
     assert "fit <- lm(body_mass_g ~" in app.set("report.tab", "scripts").text
     assert "sm.OLS(y, X" in app.pick("report.script", "analysis.py").text
     assert not built
+
+
+def test_the_report_can_be_in_another_language_than_the_screen(monkeypatch):
+    monkeypatch.setattr(language, "LANGUAGES", ("en",))
+    app = App("report", "cheddar")
+    assert "65.2%" in app.text and "report.language" not in [each.key for each in app.test.selectbox]
+    monkeypatch.setattr(language, "LANGUAGES", ("en", "de"))
+    monkeypatch.setattr("core.text.messages.catalogue", lambda code: NullTranslations())
+    app.run().pick("report.language", "Deutsch")
+    assert "65,2" in app.text and app.test.selectbox(key="report.from.findings").label == "Preview"
+
+
+def test_a_table_or_figure_is_stored_by_its_id():
+    app = App("report", "cheddar").set("report.tab", "exhibits")
+    second = [name for name in app.test.selectbox(key="report.item").options if name.startswith("Table")][1]
+    assert app.pick("report.item", second).workspace.project.setting("report.item") == "fit.table.2"

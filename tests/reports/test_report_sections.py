@@ -43,8 +43,8 @@ def test_the_findings_give_rs_numbers():
     # summary(lm(taste ~ Acetic + H2S + Lactic)) and confint, in R.
     text = said("findings")
     assert "explains 65.2% of the variation in taste" in text and "standard deviation is 10.1." in text
-    assert "evidence that H2S and Lactic matter. For Acetic there is no clear evidence" in text
-    assert "(coefficient 3.91, 95% interval 1.35 to 6.48, p = 0.004)" in text
+    assert "evidence of an effect for H2S and Lactic. For Acetic there is no clear evidence" in text
+    assert "coefficient is 3.91 (95% interval 1.35 to 6.48; p = 0.004)" in text
 
 
 def numbers(blocks):
@@ -84,7 +84,7 @@ def test_the_findings_carry_the_doubts():
 
 def test_one_small_p_among_many_is_not_made_a_finding():
     text = said("findings", hm.lm(awkward.FORMULA, awkward.table(), "w", [3], "HC3"))
-    assert "after the analyst excluded 1." in text and "may well be a fluke" in text and "clearest" not in text
+    assert "The analyst excluded 1 more." in text and "may well be a fluke" in text and "clearest" not in text
 
 
 def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
@@ -98,7 +98,7 @@ def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
     project = Project(replace(dataset.source, preparation=steps), model, Inference("HC1", level=0.9))
     text = words(report.section(dataset.fit(project).subject, "method", brief_of(dataset, project)))
     for expected in (
-        'the file "plots.csv", with 40 rows and 4 columns',
+        'the file "plots.csv". Rows: 40; columns: 4.',
         'In g, a and b were merged into "ab"',
         "Rows were kept where y is at least 1",
         "The filters leave 35 rows",
@@ -107,8 +107,8 @@ def test_the_method_states_the_data_the_rows_the_settings_and_the_version():
         "A gap in size: row 5.",
         "Excluded by the analyst: row 2.",
         "weighted by w",
-        "reference level is c for g",
-        "HC1 standard errors, with 21 degrees of freedom",
+        "Reference levels: g = c.",
+        "HC1 standard errors. They have 21 degrees of freedom",
         "90% confidence",
         f"Hatmatrix {version()}",
         dataset.source.digest,

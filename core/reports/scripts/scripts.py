@@ -16,8 +16,9 @@ from ...formula.functions import is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.fit import Fit
-from .. import method as report_method
+from ...text import Message
 from ..data_table import DataTable
+from ..method import version
 
 DATA_FILE = "data.csv"
 SIMPLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,59}")
@@ -49,7 +50,7 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
     return {
         "fit": fit,
         "file": DATA_FILE,
-        "version": report_method.version(),
+        "version": version(),
         "notes": [f"Model: {wording.formula(fit)}", *notes],
         "rows": [f"{wording.conditions(fit)[0]}.", *rows.left_out(fit)],
         "left_out": field(data.left_out),
@@ -98,5 +99,5 @@ def number(value: float) -> str:
     return repr(value).removesuffix(".0").replace("inf", "1e999")
 
 
-def _comment(text: str) -> str:
-    return "# " + "".join(each if each.isprintable() else " " for each in text)[:1000]
+def _comment(text: str | Message) -> str:
+    return "# " + "".join(each if each.isprintable() else " " for each in str(text))[:1000]

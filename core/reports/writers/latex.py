@@ -1,9 +1,9 @@
 """Tables as LaTeX, with the numbers as they are shown."""
 
-import re
 from collections.abc import Sequence
 
 from ...display.blocks import Table
+from ...text import tr
 from .table_text import grid, narrowed
 
 _LINE = 110  # characters of small type across a page
@@ -14,6 +14,7 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     '"': r"\texttt{\char34}",
     "`": r"\textasciigrave{}",
     "\xa0": "~",
+    "\u202f": r"\,",
     "–": "{--}",
     "-": "{-}",
     # A row must not start with these, or the \\ before it would take them as its own.
@@ -21,12 +22,13 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "*": "{*}",
 }
 _MATHS = {"<": "<", ">": ">", "|": "|", "−": "-", "²": "^2", "≤": r"\le", "≥": r"\ge", "×": r"\times", "±": r"\pm"}
-_MATHS |= {"∞": r"\infty", "χ": r"\chi", "Δ": r"\Delta", "√": r"\surd"}
+_MATHS |= {"∞": r"\infty", "χ": r"\chi", "Δ": r"\Delta", "√": r"\surd"}  # not translated
 _LATEX |= {sign: f"\\({code}\\)" for sign, code in _MATHS.items()}
 
 
 def latex(tables: Sequence[Table]) -> bytes:
-    head = "% These tables need \\usepackage{booktabs, longtable} and \\usepackage[T1]{fontenc}.\n"
+    packages = [r"\usepackage{booktabs, longtable}", r"\usepackage[T1]{fontenc}"]  # not translated
+    head = "% " + tr("These tables need {packages}.", packages=packages) + "\n"
     return "\n".join([head, *(_latex(piece) for table in tables for piece in narrowed(table, _LINE))]).encode(
         errors="replace"
     )
@@ -43,7 +45,7 @@ def _latex(table: Table) -> str:
     names = zip(text.rows[0], text.numeric, strict=True)
     heading = " & ".join(_stacked(name) if long and right else _escaped(name) for name, right in names) + r" \\"
     body = [" & ".join(map(_escaped, row)) + r" \\" for row in text.rows[1:]]
-    caption = _escaped(re.sub(r"^Table \d+\. ?", "", table.title))  # LaTeX numbers them itself
+    caption = _escaped(table.title)
     start = [f"\\begin{{longtable}}{{{layout}}}", f"\\caption{{{caption}}} \\\\", r"\toprule", heading, r"\midrule"]
     small = r"{\footnotesize\setlength{\tabcolsep}{4pt}"
     again = [r"\endfirsthead", r"\toprule", heading, r"\midrule", r"\endhead"]

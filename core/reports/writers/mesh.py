@@ -33,7 +33,7 @@ def ply(scene: Scene) -> bytes:
         pyvista.merge(parts, merge_points=False).save(path, texture="RGB")
         content = path.read_bytes()
     notes = (
-        f"comment {axis} from 0 to 1 is {low!r} to {high!r}\n"
+        f"comment {axis} from 0 to 1 is {low!r} to {high!r}\n"  # not translated
         for axis, (low, high) in zip("xyz", ranges.tolist(), strict=True)
     )
     return content.replace(b"element vertex", "".join(notes).encode() + b"element vertex", 1)

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ...display.blocks import Figure
+from ...text import tr
 
 FULL, HALF = 640, 320  # widths, in pixels
 _INK, _GRID = "#1f2630", "#e6e8ec"
 _TEXT = {"labelColor": "#4a5260", "titleColor": _INK, "labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400}
 _THEME: dict[str, Any] = {
-    "font": "Arial, Liberation Sans, Helvetica, sans-serif",
+    "font": "Arial, Liberation Sans, Helvetica, sans-serif",  # not translated
     "view": {"stroke": None},
     "axis": _TEXT | {"gridColor": _GRID, "domainColor": "#b6bac2", "tickColor": "#b6bac2", "titleLimit": 400},
     "axisQuantitative": {"labelOverlap": True, "labelSeparation": 6},
@@ -40,7 +41,8 @@ def svg(figure: Figure, width: int = FULL) -> str:
         else:
             return re.sub(r'(?<= fill=")currentColor|(?<= stroke=")currentColor', _INK, drawn)
     # One figure must not cost the whole report.
-    words = f'<desc>{reason}</desc><text y="24" font-family="sans-serif">This figure could not be drawn.</text>'
+    apology = escape(tr("This figure could not be drawn."))
+    words = f'<desc>{reason}</desc><text y="24" font-family="sans-serif">{apology}</text>'
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="40" viewBox="0 0 {width} 40">{words}</svg>'
 
 

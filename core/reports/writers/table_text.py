@@ -7,12 +7,13 @@ import pandas as pd
 
 from ...display.blocks import Table
 from ...display.markup import cells
+from ...text import tr
 
 _PAGE, _LONGEST_WORD, _PADDING = 120, 24, 2  # in characters, at the smallest size of type
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableText:
     rows: list[list[str]]  # the headings come first
     numeric: list[bool]
 
@@ -34,12 +35,12 @@ def _words(texts: list[str], whole: bool) -> list[str]:
     return texts if whole else [word for text in texts for word in text.split(" ")]
 
 
-def grid(table: Table) -> Grid:
+def grid(table: Table) -> TableText:
     frame = flat(table)
     columns = [[str(label) for label in table.frame.index]]
     columns += [cells(column, table.formats.get(name)) for name, column in _undrawn(table).items()]
     numeric = [False, *(dtype.kind in "fiu" for dtype in frame.dtypes.iloc[1:])]
-    return Grid([list(frame.columns), *map(list, zip(*columns, strict=True))], numeric)
+    return TableText([list(frame.columns), *map(list, zip(*columns, strict=True))], numeric)
 
 
 def flat(table: Table) -> pd.DataFrame:
@@ -69,5 +70,5 @@ def narrowed(table: Table, page: int = _PAGE) -> Iterator[Table]:
             used = heads
         used += width
     for start, end in zip(starts, [*starts[1:], None], strict=True):
-        title = f"{table.title} (continued)" if start else table.title
+        title = tr("{title} (continued)", title=table.title) if start else table.title
         yield replace(table, frame=table.frame.iloc[:, start:end], title=title)

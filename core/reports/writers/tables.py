@@ -11,29 +11,26 @@ import pandas as pd
 
 from ...display.blocks import Table
 from ...errors import HatmatrixError
+from ...text import tr
 from .csv_text import csv_bytes
 from .table_text import flat
 
 EXCEL_CELLS = 1_000_000  # more would take over ten seconds to write
-
-
-def _plain(table: Table) -> pd.DataFrame:
-    """Without the hair spaces that keep headings apart."""
-    return flat(table).rename(columns=lambda name: name.strip("\u200a"))
+_DATES = "yyyy-mm-dd hh:mm:ss"  # not translated
 
 
 def csv(table: Table) -> bytes:
-    return csv_bytes(_plain(table))
+    return csv_bytes(flat(table))
 
 
 def excel(tables: Sequence[Table]) -> bytes:
     """A sheet for each table, under its title."""
-    return _workbook([(table.title, _plain(table)) for table in tables])
+    return _workbook([(table.title, flat(table)) for table in tables])
 
 
 def excel_data(frame: pd.DataFrame) -> bytes:
     if frame.size > EXCEL_CELLS:
-        raise HatmatrixError(f"The data has over {EXCEL_CELLS:,} cells, too many to write as Excel. Take the CSV file.")
+        raise HatmatrixError(tr("The data is too large to write as Excel. Take the CSV file."))
     return _workbook([("", frame)])
 
 
@@ -41,11 +38,11 @@ def _workbook(sheets: Sequence[tuple[str, pd.DataFrame]]) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+    with xlsxwriter.Workbook(out, {"in_memory": True, "default_date_format": _DATES}) as book:
         bold, ruled = book.add_format({"bold": True}), book.add_format({"bold": True, "bottom": 1, "text_wrap": True})
         for title, frame in sheets:
             # Excel allows 31 characters and few signs. The table's number keeps the names distinct.
-            sheet = book.add_worksheet(" ".join(re.findall(r"\w+", title))[:31].strip() or "Data")
+            sheet = book.add_worksheet(" ".join(re.findall(r"\w+", title))[:31].strip() or tr("Data"))
             top = 2 * bool(title)
             sheet.write_string(0, 0, title, bold)
             for place, (name, column) in enumerate(frame.items()):
@@ -69,4 +66,4 @@ def _write(sheet: Any, row: int, place: int, value: Any, style: Any = None) -> N
     else:
         text = str(value)
         # XlsxWriter would pass text within <r> tags through as markup.
-        sheet.write_string(row, place, text + " " * (text.startswith("<r>") and text.endswith("</r>")), style)
+        sheet.write_string(row, place, f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text, style)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...display.blocks import Figure, Table
 from ...display.markup import STYLE, markup
-from ..document import Document, Pair, Part
+from ...text import tr
+from ..document import Document, Element, SideBySide, language_tag
 from ..templates import render
 from . import pictures
 from .table_text import narrowed
@@ -14,12 +15,15 @@ from .table_text import narrowed
 
 def html(report: Document) -> bytes:
     style = STYLE + (Path(__file__).parent / "report.css").read_text("utf-8")
-    return render("writers/report.html", {"report": report, "style": style, "markup": _markup}).encode(errors="replace")
+    context = {"report": report, "style": style, "markup": _markup}
+    return render("writers/report.html", context, language=language_tag(), contents=tr("Contents")).encode(
+        errors="replace"
+    )
 
 
-def _markup(part: Part, width: int = pictures.FULL) -> str:
+def _markup(part: Element, width: int = pictures.FULL) -> str:
     match part:
-        case Pair(stacks):
+        case SideBySide(stacks):
             halves = ("".join(_markup(each, pictures.HALF) for each in stack) for stack in stacks)
             return '<div class="pair">' + "".join(f'<div class="hm">{half}</div>' for half in halves) + "</div>"
         case Figure():
