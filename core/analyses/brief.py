@@ -7,7 +7,7 @@ from ..data.source import Source
 from ..display.blocks import Block
 from ..model.fit import Fit
 from ..model.spec import SavedModel
-from ..settings import Setting, Settings
+from ..options import Settings
 from ..text import Message
 
 
@@ -17,20 +17,14 @@ class Origin:
 
     source: Source
     rows: int  # before any filter
-    reading: tuple[str, ...] = ()  # the reader's choices
+    reading: tuple[str, ...] = ()  # the reader's choices, in the report's language
 
 
 @dataclass(frozen=True)
-class Brief(Settings):
+class Brief:
     origin: Origin | None = None
-    settings: tuple[tuple[str, Setting], ...] = ()
+    settings: Settings = ()
     saved: tuple[SavedModel, ...] = ()
-
-    def has(self, *keys: str) -> bool:
-        return any(key in keys for key, _ in self.settings)
-
-    def touched(self, *prefixes: str) -> bool:
-        return any(key.startswith(prefixes) for key, _ in self.settings)
 
 
 @dataclass(frozen=True)
