@@ -31,7 +31,7 @@ def steps(workspace: Workspace, options: Options) -> None:
     blocks = preparation.steps(project.source.preparation, workspace.prepared)
     with st.container(gap="xxsmall"):
         for place, (step, block) in enumerate(zip(project.steps, blocks, strict=True)):
-            # Keyed by what it does, so that a second click cannot reach the step that moves into its place.
+            # Not keyed by place, since a late click would reach the step that has moved there.
             twins = [each for each in project.steps[:place] if (type(each), each.column) == (type(step), step.column)]
             key = f"{type(step).__name__}.{step.column}.{len(twins)}"
             with st.container(horizontal=True, vertical_alignment="center"):

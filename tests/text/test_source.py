@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[2]
 ENGLISH = (
     "core/command.py",
     "core/reports/command.py",
+    "core/project/stored/migrations.py",  # the labels that version 1 stored
     "core/model/summary.py",
     "core/reports/scripts/",
     "core/text/extract",
