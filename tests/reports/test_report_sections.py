@@ -166,7 +166,7 @@ def test_saved_models_join_the_report_and_slow_sections_do_not():
     brief = brief_of(dataset, project)
     assert "saved" in report.chosen(CHEDDAR, project, brief) and "fit" not in report.chosen(CHEDDAR, project, brief)
     (table,) = (each for each in report.section(CHEDDAR, "saved", brief) if isinstance(each, Table))
-    assert table.frame.columns[0] == "Small"
+    assert table.heading(table.frame.columns[0]) == "Small"
 
 
 def test_only_instructions_for_the_screen_are_dropped():

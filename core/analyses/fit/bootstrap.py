@@ -33,7 +33,7 @@ def bootstrap(
 ) -> Bootstrap:
     """Percentile and BCa intervals at the fit's level. With clustered errors, whole clusters are resampled.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
     >>> hm.bootstrap(fit, resamples=500).draws.shape
     (500, 3)

@@ -16,7 +16,7 @@ MOST_TERMS = 12
 def rsquared_shares(fit: Fit) -> pd.Series:
     """The shares add up to R-squared. A factor enters whole, and an interaction after the terms in it.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
     >>> round(float(hm.rsquared_shares(fit).sum()), 4)
     0.9787

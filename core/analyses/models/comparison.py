@@ -20,7 +20,7 @@ def compare_models(*fits: Fit) -> pd.DataFrame:
     `aic`, `bic` and `loo_error` come from refits to the `common_rows` of the group. They are NaN if those
     rows are too few. The other columns describe each model on its own rows.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> data = hm.example("cement")
     >>> hm.compare_models(hm.lm("y ~ x1", data), hm.lm("y ~ x1 + x2", data))["rsquared"].round(3).tolist()
     [0.534, 0.979]

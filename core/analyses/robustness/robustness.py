@@ -46,7 +46,7 @@ def robustness(fit: Fit, coefficient: str, seed: int = 0) -> pd.DataFrame:
 
     A coefficient within an interaction or a curve gives way to the slope at the values in `attrs["where"]`.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> fit = hm.lm("y ~ x1 + x2", hm.example("cement"))
     >>> hm.robustness(fit, "x1").loc["classical", "estimate"].round(3).item()
     1.468

@@ -64,10 +64,6 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     yield Note(sentences(method, limits(fit)))
 
 
-def drawn(fit: Fit) -> str:
-    return "the rows" if fit.inference.cluster is None else f"whole clusters of {fit.inference.cluster}"
-
-
 def limits(fit: Fit) -> str:
     """What is wrong with resampling this fit, in sentences. Empty if nothing is."""
     if fit.inference.cluster is None:
