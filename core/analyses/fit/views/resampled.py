@@ -8,7 +8,7 @@ import pandas as pd
 
 from ....columns import Array
 from ....display import charts, glossary, wording
-from ....display.blocks import Block, Figure, Finding, Note, Table
+from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr, trn
 from ..bootstrap import Bootstrap
@@ -29,7 +29,8 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     frame = frame.rename(columns={"std_error": "bootstrap_se"})
     frame.insert(1, "std_error", fit.bse)
     formats = numbers.alike(frame, fit.bse)
-    headings = glossary.terms("estimate", "std_error", "bootstrap_se") | {
+    headings: dict[str, str | Defined] = {
+        **glossary.terms("estimate", "std_error", "bootstrap_se"),
         "percentile_lower": glossary.term("percentile", tr("Percentile {level} from", level=level)),
         "percentile_upper": tr("to"),
         "bca_lower": glossary.term("bca", tr("BCa {level} from", level=level)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ....display import charts, glossary
-from ....display.blocks import Block, Columns, Note, Table
+from ....display.blocks import Block, Columns, Defined, Note, Table
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import tr
@@ -48,7 +48,8 @@ def term_correlations(fit: Fit) -> Iterator[Block]:
         )
     except HatmatrixError as error:
         on_shares = str(error)
-    headings = glossary.terms("df") | {
+    headings: dict[str, str | Defined] = {
+        **glossary.terms("df"),
         "partial": glossary.term("partial_r"),
         "semipartial": glossary.term("semipartial_r"),
         "unique": tr("R² that it alone adds"),
