@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -31,7 +32,7 @@ def apply(remedy: Remedy) -> None:
     workspace.change(replace(workspace.project, model=remedy.model, inference=remedy.inference))
 
 
-def grid(count: int) -> list[AbstractContextManager[object]]:
+def grid(count: int) -> Sequence[AbstractContextManager[object]]:
     return [cell for _ in range(0, count, 2) for cell in st.columns(2, gap="medium")][:count]
 
 

@@ -1,5 +1,8 @@
 """Sentences for odd models, and users' names that are also words of ours or of Vega's."""
 
+import doctest
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,3 +73,9 @@ def test_labels_that_vega_fails_on_change_alike_in_spec_and_data():
     figure = heat_map(pd.DataFrame(np.eye(5), names, names), "Cells", ["1"] * 25)
     shown = ["if\u200a", "constructor\u200a", "a b", "bell\ufffd", "iffy"]
     assert figure.spec["layer"][0]["encoding"]["x"]["sort"] == figure.data["cells"]["x"].tolist()[:5] == shown
+
+
+@pytest.mark.parametrize("module", ["diagnostics.checks", "collinearity.collinearity", "nested.anova"])
+def test_the_examples_in_the_checks_docstrings_run(module):
+    failed, tried = doctest.testmod(import_module(f"core.analyses.{module}"))
+    assert tried and not failed

@@ -37,7 +37,7 @@ def vif(fit: Fit) -> pd.DataFrame:
     """A row a term: `vif` (Fox and Monette's generalised one for several columns), `df`, `tolerance`
     and `se_factor` = vif^(1 / 2df). A term that takes part in an exact dependency has an infinite VIF.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> hm.vif(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")))["vif"].round(2).tolist()
     [1.83, 1.99, 1.94]
     """

@@ -54,7 +54,7 @@ def outliers(fit: Fit, alpha: float) -> Array:
 def check_model(fit: Fit) -> pd.DataFrame:
     """A row a test: `statistic`, `df` and `p_value`. They are NaN where the model leaves nothing to test.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> tests = hm.check_model(hm.lm("taste ~ H2S + Lactic", hm.example("cheddar")))
     >>> tests.index[:3].tolist()
     ['curvature[H2S]', 'curvature[Lactic]', 'tukey']

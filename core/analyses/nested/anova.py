@@ -23,7 +23,7 @@ def anova(fit: Fit, *others: Fit, type: int = 2) -> pd.DataFrame:
     Type 1 tests each term after those before it, type 2 after all that do not contain it, and type 3
     after all others, with factors coded to sum to zero.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> hm.anova(hm.lm("taste ~ H2S + Lactic", hm.example("cheddar")))["df"].to_dict()
     {'H2S': 1, 'Lactic': 1, 'Residuals': 27}
     """
