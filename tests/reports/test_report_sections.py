@@ -79,7 +79,7 @@ def test_a_section_gives_rs_numbers(key):
 
 def test_the_findings_carry_the_doubts():
     curved = hm.lm("y ~ x", awkward.table().assign(y=lambda d: d["x"] ** 3))
-    assert "Linearity: the residuals bend." in said("findings", curved)
+    assert "Linearity: The residuals bend." in said("findings", curved)
 
 
 def test_one_small_p_among_many_is_not_made_a_finding():
@@ -170,8 +170,8 @@ def test_saved_models_join_the_report_and_slow_sections_do_not():
 
 
 def test_only_instructions_for_the_screen_are_dropped():
-    blocks = [Note("Good: level."), Hint("Click a dot."), Note("Click rate is level."), Text("x"), Heading("y")]
-    assert [each.text for each in part(blocks)] == ["In a sound model: level.", "Click rate is level.", "x", "y"]
+    blocks = [Note("Ideally it is level."), Hint("Click a dot."), Note("Click rate is level."), Text("x"), Heading("y")]
+    assert [each.text for each in part(blocks)] == ["Ideally it is level.", "Click rate is level.", "x", "y"]
 
 
 HARD = {
