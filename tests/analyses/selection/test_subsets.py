@@ -98,5 +98,5 @@ def test_copies_of_a_term_get_equal_shares_that_add_up():
     fit = hm.lm("y ~ a + copy + g", random_table(0).eval("copy = 2 * a"), weights="weight")
     shares = rsquared_shares(fit)
     close([shares["a"], shares.sum()], [shares["copy"], fit.rsquared])
-    with pytest.raises(hm.HatmatrixError, match="up to 12 terms"):
+    with pytest.raises(hm.HatmatrixError, match="limit is 12 terms"):
         rsquared_shares(hm.lm("y ~ .", noise(0, p=13)))
