@@ -74,7 +74,7 @@ def stability(
 
     Resamples and folds keep clusters whole. Selection by t uses classical standard errors here.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> found = hm.stability(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")))
     >>> found.terms["chosen"].to_dict()
     {'Acetic': False, 'H2S': True, 'Lactic': True}

@@ -82,7 +82,7 @@ def step(
     `keep` (terms that must stay) are lists of term labels, or formulas. By t, a term enters at |t| >= `enter`
     and leaves below `leave` (by default the same); for several columns, |t| is the root of the partial F.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> hm.step(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))).fit.formula
     'taste ~ H2S + Lactic'
     """

@@ -33,7 +33,7 @@ def best_subsets(fit: Fit, *, keep: str | Iterable[str] = (), seconds: float = S
     leaving out each row. `keep` forces terms in. A search that outlasts `seconds` gives the best models that
     it has found, with `proven` False.
 
-    >>> import hatmatrix as hm
+    >>> import hatmatrix.core as hm
     >>> hm.best_subsets(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar"))).loc[2, "terms"]
     ('H2S', 'Lactic')
     """
