@@ -67,7 +67,7 @@ class Scope:
         if not self._refitted.isdisjoint(terms):
             inside = [inside[k] for k in independent(self._upper[:, inside])]
         outside, rank = [c for k in add for c in self._spans[k]], len(inside)
-        upper = np.linalg.qr(self._upper.take([*inside, *outside, -1], axis=1), mode="r")
+        upper = np.asarray(np.linalg.qr(self._upper.take([*inside, *outside, -1], axis=1), mode="r"))
         effects, residual = upper[:rank, -1], upper[rank:, -1]
         rss = float(residual @ residual)
         moves = [Move(0, -1, 0, 0.0, rss, rank, np.nan)]

@@ -103,7 +103,7 @@ class Rule:
             redundant = allowed & drops & (df == 0)
             found = redundant.any(axis=1)
             best, moving = np.where(found, df.shape[1] - 1 - redundant[:, ::-1].argmax(axis=1), best), moving | found
-        return best, moving
+        return best, np.asarray(moving)
 
 
 def unvisited(models: Array, earlier: Array) -> Array:
