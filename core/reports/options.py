@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from babel import Locale
-
 from ..analyses.brief import Section
 from ..options import OneOf, Option, Record
 from ..text import language, later, tr
@@ -30,8 +28,7 @@ class Options(Record):
     @property
     def language(self) -> OneOf[str]:
         """The screen's, until another is chosen."""
-        names = {code: str(Locale(code).display_name).title() for code in language.LANGUAGES}
-        return self.one_of("language", tr("Report's language"), names, language.current())
+        return self.one_of("language", tr("Report's language"), language.names(), language.current())
 
     def includes(self, section: Section, default: bool) -> Option[bool]:
         return self.flag(f"with.{section.id}", str(section.title), default)

@@ -31,6 +31,11 @@ def _locale(language: str) -> Locale:
     return Locale.parse("en_GB" if language == ENGLISH else language)  # the project's English is British
 
 
+def names() -> dict[str, str]:
+    """Each language's name for itself."""
+    return {code: str(Locale(code).display_name).title() for code in LANGUAGES}
+
+
 def offered(*tags: str | None) -> str:
     """The first of these tags, such as "it-CH", whose language has a catalogue."""
     codes = (tag.replace("_", "-").partition("-")[0].lower() for tag in tags if tag)

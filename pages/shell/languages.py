@@ -1,7 +1,6 @@
 """The visitor's language: the browser's, unless `?lang=` or the menu overrules it. It is no part of a project."""
 
 import streamlit as st
-from babel import Locale
 
 from core.text import language, tr
 
@@ -28,11 +27,10 @@ def wanted() -> str:
 
 def menu() -> None:
     if len(language.LANGUAGES) > 1:
-        names = {code: str(Locale(code).display_name).title() for code in language.LANGUAGES}
         controls.pick(
             "language.menu",
             tr("Language"),
-            names,
+            language.names(),
             language.current(),
             choose,
             any_data=True,
