@@ -53,7 +53,7 @@ def test_type_2_is_the_gain_over_all_terms_that_do_not_contain_it(formula):
 def test_type_3_names_an_empty_cell():
     with refused("No row has g = c and cell = q"):
         hm.anova(hm.lm("y ~ g * cell", DATA), type=3)
-    with refused("total cannot be estimated"):
+    with refused("cannot estimate total"):
         hm.anova(hm.lm("y ~ x + z + total", DATA), type=3)
     with refused("every term that an interaction contains"):
         hm.anova(hm.lm("y ~ x + g:h - 1", DATA), type=3)
