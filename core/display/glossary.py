@@ -159,7 +159,3 @@ def term(entry: str, name: str = "") -> Defined:
 def terms(*entries: str) -> dict[str, str | Defined]:
     """The headings of columns whose ids are entries."""
     return {entry: term(entry) for entry in entries}
-
-
-def apart(name: str) -> str:  # TEMPORARY
-    return name

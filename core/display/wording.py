@@ -64,22 +64,8 @@ def errors(fit: Fit) -> str:
     return tr("Tests and intervals use: {kind}.", kind=fit.covariance.description)
 
 
-def weighted(fit: Fit) -> str:
-    """To go before a noun."""
-    return "weighted " * (fit.model.weights is not None)
-
-
-def share(fit: Fit) -> str:
-    """R², in words."""
-    return f"{percent(fit.rsquared)} of the {weighted(fit)}variation in {fit.design.formula.response.label}"
-
-
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
-
-
-def shape(rows: int, columns: int) -> str:
-    return f"{count(rows, 'row')} and {count(columns, 'column')}"
 
 
 def f_phrase(test: FTest) -> str:

@@ -40,7 +40,7 @@ def summarize(fit: "Fit") -> Summary:
         *_aligned(table),
         "---",
         "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1",
-        *(f"{name} is aliased: {why_aliased(others)}." for name, others in fit.aliased.items()),
+        *(f"{name} is aliased: {_why_aliased(others)}." for name, others in fit.aliased.items()),
         "",
         f"Residual standard error: {_text(fit.sigma, '.4g')} on {fit.df_resid} degrees of freedom",
     ]
@@ -57,7 +57,7 @@ def summarize(fit: "Fit") -> Summary:
     return Summary("\n".join(lines))
 
 
-def why_aliased(others: list[str]) -> str:
+def _why_aliased(others: list[str]) -> str:
     if not others:
         return "it is zero in every row"
     if others == [INTERCEPT]:
