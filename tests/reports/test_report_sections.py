@@ -143,7 +143,11 @@ def test_a_simulated_example_is_called_so():
         ("collinearity", {"collinearity_x": "Acetic"}, "ellipse of Acetic and"),
         ("predict", {"predict_value_H2S": 99.0}, "H2S lies outside the data"),
         ("bootstrap", {"fit_resamples": 500, "fit_seed": 7}, "seed 7. From 500 resamples"),
-        ("stepwise", {"stepwise_criterion": "bic", "stepwise_keep": ("Acetic",)}, "by BIC. Terms that had to stay: Acetic."),
+        (
+            "stepwise",
+            {"stepwise_criterion": "bic", "stepwise_keep": ("Acetic",)},
+            "by BIC. Terms that had to stay: Acetic.",
+        ),
         ("robustness", {"robustness_coefficient": "Lactic"}, "The coefficient of Lactic"),
     ],
 )
