@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from ...data.examples import catalogue, describe
 from ...data.source import Source
 from ...errors import HatmatrixError
-from ...lessons.views.data import YOURS
+from ...lessons.options import YOURS
 from ...model.spec import Model
 from ...text import tr
 from ..project import Project
