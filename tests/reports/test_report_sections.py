@@ -198,7 +198,7 @@ BARE = {
 REFUSED = {
     "aliased": {"stability": "aliased"},
     "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()], "fits every row exactly"),
-    "three rows": {"diagnostics": "two more rows", "stability": "too few distinct rows"},
+    "three rows": {"diagnostics": "two more rows", "stability": "Too few distinct rows"},
 }
 
 
