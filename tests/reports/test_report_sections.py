@@ -134,7 +134,7 @@ def test_a_simulated_example_is_called_so():
         ("scatter", {"scatter_matrix": ("taste", "H2S")}, "Scatter matrix"),
         ("nested", {"nested_type": 1}, "Analysis of variance, Type I "),
         ("nested", {"nested_drop": ("Acetic",)}, "Dropping Acetic costs no more"),
-        ("nested", {"nested_block0": ("H2S", "Lactic")}, "1 of 2 blocks improves"),
+        ("nested", {"nested_block0": ("H2S", "Lactic")}, "1 block of 2 improves"),
         ("nested", {"nested_restriction": "H2S = Lactic"}, "Imposing H2S = Lactic"),
         ("nested", {"nested_other": ". ~ nothing"}, 'There is no column "nothing"'),
         ("diagnostics", {"diagnostics_ordered": True}, "Residuals in the order of the rows"),
