@@ -58,8 +58,10 @@ def serve(arguments: list[str]) -> int:
         parser.error(str(error))
     command = ["streamlit", "run", str(APP), f"--server.address={options.host}", f"--server.maxUploadSize={UPLOAD_MB}"]
     command += [f"--server.allowedHosts={name}" for name in _allowed_hosts(options.host)]
-    command += [f"--server.port={options.port}"] * bool(options.port)
-    command += ["--server.headless=true"] * options.no_browser
+    if options.port:
+        command.append(f"--server.port={options.port}")
+    if options.no_browser:
+        command.append("--server.headless=true")
     os.environ[FILE_VARIABLE] = str(options.file.resolve()) if options.file else ""
     use_one_thread()
     sys.argv = command

@@ -11,8 +11,9 @@ from typing import Any
 
 import streamlit as st
 
+from core.errors import HatmatrixError
 from core.options import Bounded, Id, Number, OneOf, Option, Several
-from core.text import Message, language, numbers
+from core.text import Message, language, numbers, tr, typed
 
 from . import events, state
 
@@ -51,7 +52,12 @@ def pick(
         if wording in ids and ids[wording] in options:
             change(ids[wording])
 
-    st.selectbox(literal(label), list(worded.values()), **bound(key, worded.get(value), picked, any_data), **more)
+    st.selectbox(
+        literal(label),
+        list(worded.values()),
+        **bound(key, worded.get(value), picked, any_data),
+        **{"placeholder": tr("Choose"), **more},
+    )
 
 
 def _setting(key: str, value: Any) -> dict[str, Any]:
@@ -81,7 +87,7 @@ def several(option: Several[Id], **more: Any) -> tuple[Id, ...]:
         format_func=option.choices.__getitem__,
         max_selections=option.most,
         **shown,
-        **more,
+        **{"placeholder": tr("Choose"), **more},
     )
     return option.value
 
@@ -91,23 +97,73 @@ def toggle(option: Option[bool], **more: Any) -> bool:
     return option.value
 
 
+def _has_comma(*values: float | None) -> bool:
+    """Streamlit writes a point, and its number box drops a comma in an English browser, so that 2,5 is 25."""
+    return numbers.decimal_mark() != "." and not any(isinstance(value, int) for value in values)
+
+
 def slider(option: Bounded[Number], **more: Any) -> Number:
-    st.slider(literal(option.label), option.low, option.high, **_setting(option.key, option.value), **more)
+    if _has_comma(option.value) and option.low is not None and option.high is not None:
+        step = more.get("step", 0.01)
+        count = round((option.high - option.low) / step)
+        values = [round(option.low + place * step, 10) for place in range(count + 1)]
+        stops(option, values, **{name: value for name, value in more.items() if name not in ("step", "format")})
+    else:
+        st.slider(literal(option.label), option.low, option.high, **_setting(option.key, option.value), **more)
     return option.value
 
 
-def stops(option: Bounded[float], values: Sequence[float]) -> float:
+def stops(option: Bounded[Number], values: Sequence[float], **more: Any) -> Number:
     """A slider with uneven steps. A stored value between them becomes one more."""
-    worded = {value: numbers.fixed(value, ".2f") for value in sorted({*values, option.value})}
-    st.select_slider(
-        literal(option.label), list(worded), format_func=worded.__getitem__, **_setting(option.key, option.value)
-    )
+    # The browser knows a stop by its wording, so no two may share one.
+    worded = {
+        value: numbers.fixed(value, ".2f" if value == round(value, 2) else "")
+        for value in sorted({*values, option.value})
+    }
+    shown = _setting(option.key, option.value)
+    st.select_slider(literal(option.label), list(worded), format_func=worded.__getitem__, **shown, **more)
     return option.value
 
 
 def number(option: Bounded[Number], **more: Any) -> Number:
-    st.number_input(literal(option.label), option.low, option.high, **_setting(option.key, option.value), **more)
+    number_box(
+        option.key, option.label, option.value, partial(state.store, option.key), option.low, option.high, **more
+    )
     return option.value
+
+
+def number_box(
+    key: str,
+    label: str,
+    number: float | None,
+    change: Callable[[Any], object],
+    low: float | None = None,
+    high: float | None = None,
+    **more: Any,
+) -> None:
+    """With `value=None` it may be emptied, and `change` then gets None."""
+    if not _has_comma(number, low):
+        st.number_input(literal(label), low, high, **bound(key, number, change), **more)
+        return
+
+    def entered(text: str) -> None:
+        if text.strip():
+            change(_within(typed.read_number(text), low, high))
+        elif "value" in more:
+            change(None)
+
+    looks = {name: value for name, value in more.items() if name not in ("value", "step", "format")}
+    # Its own key, because a change of language must not hand a text to a number box.
+    shown = bound(f"{key}.typed", "" if number is None else typed.editable(number), entered)
+    st.text_input(literal(label), **shown, **looks)
+
+
+def _within(value: float, low: float | None, high: float | None) -> float:
+    if low is not None and value < low:
+        raise HatmatrixError(tr("The number must be at least {low}.", low=low))
+    if high is not None and value > high:
+        raise HatmatrixError(tr("The number must be at most {high}.", high=high))
+    return value
 
 
 def text(option: Option[str], **more: Any) -> str:
@@ -125,11 +181,16 @@ def tabs(option: OneOf[str]) -> Iterator[str]:
         yield option.value
 
 
-def action(label: str, change: Callable[..., object], *arguments: Any, key: str, **more: Any) -> None:
-    """A button that changes the workspace. It does what its label said when it was clicked, once, or nothing."""
-    st.button(literal(label), key, on_click=events.on_click(key, label, partial(change, *arguments)), **more)
+def action(
+    label: str, change: Callable[..., object], *arguments: Any, key: str, repeats: bool = False, **more: Any
+) -> None:
+    """A button that changes the workspace. It does what its label said when it was clicked, once, or nothing.
+
+    One that `repeats`, such as Undo, counts every click, also before the last one's outcome shows.
+    """
+    st.button(literal(label), key, on_click=events.on_click(key, label, partial(change, *arguments), repeats), **more)
 
 
-def download(label: str, make: Callable[[], bytes | str], name: str, mime: str, **more: Any) -> None:
+def download(label: str, make: Callable[[], bytes | str], name: str, mime: str | None = None, **more: Any) -> None:
     """A button for a file that is made on the click, outside any run, and still in the visitor's language."""
     st.download_button(literal(label), language.in_this_language(make), name, mime, **{"on_click": "ignore", **more})

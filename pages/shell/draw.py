@@ -7,23 +7,34 @@ from itertools import groupby
 from typing import Any
 
 import streamlit as st
-from streamlit.dataframe_util import convert_anything_to_arrow_bytes
 
-from core.display.blocks import Block, Board, Columns, Figure, Finding, Latex, Scene, Static, Table, Unavailable
+from core.display.blocks import (
+    Block,
+    Board,
+    Columns,
+    Defined,
+    Figure,
+    Finding,
+    Latex,
+    Scene,
+    Static,
+    Table,
+    Unavailable,
+)
 from core.display.charts import PICK, SELECTED, has_selection
 from core.display.markup import markup
 from core.display.projector import enlarged_figure, enlarged_scene
 from core.errors import HatmatrixError
 from core.model.remembered import remembered
 from core.project.dataset import Memo
+from core.text import numbers, tr
 
-from . import events, presenter, selection, state
+from . import events, internals, presenter, selection, state
 from .elements.board import draw_board
 
 View = Callable[..., Iterable[Block]]
 _SHARED = Memo(None)
-# Tables and figures, like fits, are known by their identity.
-_table_markup: Callable[[Table], str] = remembered(markup)
+_MOST_STYLED = 5000  # cells; pandas formats them anew on every run
 
 
 def show(view: View, *arguments: Hashable) -> None:
@@ -52,7 +63,7 @@ def _show(memo: Memo[Any], view: View, arguments: tuple[Hashable, ...]) -> None:
 def listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
     blocks: list[Block] = []
     try:
-        with st.spinner("Working…", show_time=True):
+        with st.spinner(tr("Working…"), show_time=True):
             blocks.extend(view(subject, *arguments))
     except HatmatrixError as error:
         blocks.append(Unavailable(str(error)))
@@ -73,9 +84,15 @@ def _markup(block: Static) -> str:
 
 
 @remembered
-def _arrow(block: Figure) -> dict[str, bytes]:
+def _table_markup(block: Table) -> str:
+    """Tables and figures, like fits, are known by their identity."""
+    return markup(block)
+
+
+@remembered
+def _arrow(block: Figure) -> dict[str, object]:
     """Streamlit would convert the frames on every run."""
-    return {name: convert_anything_to_arrow_bytes(frame) for name, frame in block.data.items()}
+    return {name: internals.chart_data(frame) for name, frame in block.data.items()}
 
 
 def _is_static(block: Block) -> bool:
@@ -107,14 +124,27 @@ def _draw_live(block: Block) -> None:
 
 
 def _sortable(block: Table) -> None:
-    specs = {name: "%" + (".3f" if spec == "p" else spec) for name, spec in block.formats.items()}
-    formats = {
-        name: st.column_config.NumberColumn(str(block.heading(name)), format=specs[name])
-        if name in specs
-        else str(block.heading(name))
-        for name in block.frame
-    }
-    st.dataframe(block.frame, column_config=formats, placeholder="–", alt=block.title or None)
+    frame = shown = block.frame
+    specs = {name: ".3f" if spec == "p" else spec for name, spec in block.formats.items() if name in frame}
+    formats: dict[Any, str | None] = {name: f"%{spec}" for name, spec in specs.items()}
+    if numbers.decimal_mark() != ".":
+        # The grid knows only English notation and the browser's. Ours has to be sent as text, cell by cell.
+        writers = {
+            name: partial(numbers.fixed, spec=specs.get(name, ".6g"))
+            for name in frame
+            if name in specs or frame[name].dtype.kind == "f"
+        }
+        small = frame.size <= _MOST_STYLED and frame.index.is_unique
+        shown = frame.style.format(writers, na_rep=numbers.BLANK) if small else frame
+        formats = dict.fromkeys(writers, None if small else "localized")
+    columns = {}
+    for name in frame:
+        heading = block.heading(name)
+        column = (
+            partial(st.column_config.NumberColumn, format=formats[name]) if name in formats else st.column_config.Column
+        )
+        columns[name] = column(str(heading), help=heading.meaning if isinstance(heading, Defined) else None)
+    st.dataframe(shown, column_config=columns, placeholder=numbers.BLANK, alt=block.title or None)
 
 
 def start_run() -> None:

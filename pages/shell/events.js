@@ -10,14 +10,16 @@ window.hatmatrixEvents ??= (() => {
     !document.querySelector("[data-test-script-state=notRunning]") ||
     (edit && edit.receipt === receipt() && performance.now() - edit.time < ANSWER_MS)
 
+  const isRepeating = button => window.hatmatrixRepeating.some(key => button.closest(`.st-key-${key.replace(/[^\w-]/g, "-")}`))
+
   function downloadWhenCurrent(label) {
     if (isBehind()) return setTimeout(downloadWhenCurrent, 50, label)
     Array.from(document.querySelectorAll(DOWNLOAD)).find(button => button.textContent === label)?.click()
   }
 
   function clicked(event) {
-    // A double click is one click: by its second half, another button may stand in the first one's place.
-    const repeated = event.detail === 2 && onButton
+    // A double click is one click, as another button may have taken the first one's place. Undo and its like count both.
+    const repeated = event.detail === 2 && onButton && !(isRepeating(onButton) && onButton.contains(event.target))
     if (event.detail === 1) onButton = event.target.closest(`.stButton, .stFormSubmitButton, ${DOWNLOAD}`)
     // A download is of the last run, so it waits for the run that the user's last edit starts.
     const download = event.target.closest(DOWNLOAD)

@@ -5,7 +5,8 @@ Streamlit takes each difference for a change by the user. It also starts a run w
 stops that one at its next call, even inside a callback. So callbacks change nothing here: `handle` does.
 """
 
-from collections import deque
+import json
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,12 +16,10 @@ from threading import Lock
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
-from streamlit.runtime.state.common import user_key_from_element_id
 
 from core.text import language
 
-from . import state
+from . import internals, state
 
 _SCRIPT = (Path(__file__).parent / "events.js").read_text("utf-8")
 _RECEIPT = "receipt."
@@ -36,6 +35,7 @@ class _Widget:
     earlier: list[Any] = field(default_factory=list)  # what the browser may show until then
     void: bool = False  # until then it means something else there, and its events do not count
     fresh: bool = True  # a button was drawn after the last event, so its `change` knows of that
+    repeats: bool = False  # a button's every click counts, whatever its label has become
 
     def is_about(self, data: object) -> bool:
         return not self.void and self.data in (None, data)
@@ -49,7 +49,7 @@ class _Screen:
     heard: dict[str, Any] = field(default_factory=dict)  # the values that came with this run
     drawn: list[str] = field(default_factory=list)  # the inputs drawn since the last receipt
     clicks: deque[str] = field(default_factory=deque)
-    held: set[str] = field(default_factory=set)  # clicks that wait for their button to be drawn again
+    held: Counter[str] = field(default_factory=Counter)  # clicks that wait for their button to be drawn again
     due: deque[Callable[[], object]] = field(default_factory=deque)
     lock: Lock = field(default_factory=Lock)
 
@@ -87,18 +87,19 @@ def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) 
         st.session_state[key] = value
 
 
-def on_click(key: str, label: str, change: Callable[[], object]) -> Callable[[], None]:
+def on_click(key: str, label: str, change: Callable[[], object], repeats: bool = False) -> Callable[[], None]:
     """The callback for the button that is drawn next under `key`."""
     screen, data = _screen(), _open_data()
     widget = screen.buttons.setdefault(key, _Widget(change, data, label))
-    same = (widget.data, widget.value) == (data, label)
+    same = widget.data == data and (repeats or widget.value == label)
+    widget.repeats = repeats
     widget.change, widget.data, widget.value, widget.fresh = change, data, label, True
     widget.void |= not same
-    if key in screen.held and same:
-        screen.held.remove(key)
+    if screen.held[key] and same:
+        screen.held[key] -= 1
         screen.queue(change)
         st.rerun()
-    screen.held.discard(key)
+    del screen.held[key]
     if widget.void:
         widget.told = screen.clock + 1
     return partial(screen.clicks.append, key)
@@ -122,14 +123,15 @@ def receipt(place: str) -> None:
     screen.drawn.clear()
     screen.clock += 1
     st.session_state[_RECEIPT + place] = str(screen.clock)
-    st.text_input("Receipt", key=_RECEIPT + place)
+    st.text_input("receipt", key=_RECEIPT + place)
 
 
 def finish() -> None:
     """The last call of a run."""
     receipt("page")
     _screen().held.clear()
-    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    repeating = json.dumps([key for key, button in _screen().buttons.items() if button.repeats])
+    st.html(f"<script>window.hatmatrixRepeating = {repeating};{_SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
 def handle() -> None:
@@ -141,15 +143,14 @@ def handle() -> None:
             change = screen.due.popleft()
             try:
                 state.attempt(change)
-            except StopException:
-                screen.due.appendleft(change)
+            except BaseException as error:
+                if internals.is_stop(error):
+                    screen.due.appendleft(change)
                 raise
 
 
 def _heard(screen: _Screen) -> dict[str, Any]:
-    context: Any = get_script_run_ctx()
-    keys = (user_key_from_element_id(each.id) or "" for each in context.session_state.get_widget_states())
-    ours = [key for key in keys if key in screen.inputs or key.startswith(_RECEIPT)]
+    ours = [key for key in internals.widget_keys() if key in screen.inputs or key.startswith(_RECEIPT)]
     return {key: st.session_state[key] for key in ours if key in st.session_state}
 
 
@@ -177,8 +178,9 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
             if widget.fresh:
                 screen.queue(widget.change)
             else:
-                screen.held.add(key)
-            widget.told, widget.void = inf, True  # a second click counts once the first one's outcome shows
+                screen.held[key] += 1
+            if not widget.repeats:
+                widget.told, widget.void = inf, True  # a second click counts once the first one's outcome shows
 
 
 def _if_open(data: object, change: Callable[[Any], object], value: Any) -> None:

@@ -5,7 +5,6 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from core.analyses.sheet import reading
 from core.display import rows, wording
@@ -14,9 +13,21 @@ from core.display.markup import STYLE
 from core.errors import HatmatrixError
 from core.model.fit import Fit
 from core.project.workspace import Workspace
-from core.text import language
+from core.text import language, sentences, tr, trn
 
-from . import arrivals, controls, draw, events, housekeeping, languages, navigation, presenter, selection, state
+from . import (
+    arrivals,
+    controls,
+    draw,
+    events,
+    internals,
+    languages,
+    navigation,
+    presenter,
+    selection,
+    state,
+    streamlit_words,
+)
 from .elements import keeper
 from .sidebar import sidebar
 
@@ -28,7 +39,7 @@ _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 
 def run() -> None:
-    housekeeping.start()
+    internals.start()
     with language.speaking(languages.wanted()):
         events.handle()
     with language.speaking(languages.wanted()):  # one of the events may have changed it
@@ -37,22 +48,22 @@ def run() -> None:
 
 def _draw() -> None:
     page = navigation.current_page()
-    st.set_page_config(page_title=f"{page.title} · Hatmatrix", page_icon=_LOGO, layout="wide")
+    st.set_page_config(f"{page.title} · Hatmatrix", _LOGO, layout="wide")  # not translated
     st.logo(_LOGO)
     arrived = keeper.arrive()
-    st.html(f"<style>{_STYLE}{presenter.STYLE * presenter.is_on()}</style>")
+    st.html(f"<style>{_STYLE}{streamlit_words.style()}{presenter.STYLE if presenter.is_on() else ''}</style>")
     unseen = st.container(key="unseen")
     if arrived:
         _show(page)
     else:
-        draw.draw([Note("Fetching your file from this tab…")])
+        draw.draw([Note(tr("Fetching your file from this tab…"))])
     with unseen:
         st.html(f"<script>{_DRAWER}</script>", unsafe_allow_javascript=True)
         keeper.mount(page.url_path)
         events.finish()
 
 
-def _show(page: Page) -> None:
+def _show(page: st.Page) -> None:
     navigation.note_visit(page)
     draw.start_run()
     presenter.start_run()
@@ -83,7 +94,7 @@ def enter() -> Fit:
 
 
 def unfitted(problem: str) -> str:
-    return f"The model cannot be fitted to the data as it is now. {problem}"
+    return sentences(tr("The model cannot be fitted to the data as it is now."), problem)
 
 
 def heading(model_line: bool = True) -> None:
@@ -105,10 +116,10 @@ def heading(model_line: bool = True) -> None:
             if line and presenter.is_on():
                 sidebar.popover(workspace)
             if not presenter.is_on():
-                keeper.save_button(type="tertiary")
+                keeper.save_button(tr("Save"), "save", type="tertiary")
             presenter.switch()
         if refusal := state.take_refusal():
-            draw.draw([Finding(f"{refusal} Nothing was changed.", "bad")])
+            draw.draw([Finding(sentences(refusal, tr("Nothing was changed.")), "bad")])
         if workspace.wanted and model_line:
             _ask_for_file(workspace, workspace.wanted.source.name)
         if line:
@@ -117,28 +128,32 @@ def heading(model_line: bool = True) -> None:
         if line and not workspace.problem:
             _ask_about_totals(workspace)
     if workspace.wanted and model_line:
-        raise HatmatrixError("The results appear here once the file is open.")
+        raise HatmatrixError(tr("The results appear here once the file is open."))
 
 
 def _say_what_changed(workspace: Workspace) -> None:
     if workspace.notes:
-        draw.draw([Finding(" ".join(workspace.notes), "caution")])
+        draw.draw([Finding(sentences(*workspace.notes), "caution")])
     if earlier := workspace.namesake:
         name, content = workspace.dataset.source.name, workspace.dataset.content
         with st.container(horizontal=True, vertical_alignment="center"):
             label = workspace.labels()[earlier.id]
-            offer = f'This is not the same as "{label}". If it is a new version, that analysis can carry over.'
+            offer = tr(
+                'This is not the same as "{name}". If it is a new version, that analysis can carry over.', name=label
+            )
             draw.draw([Finding(offer, "info")])
             controls.action(
-                "Replace the file", arrivals.give, name, content, earlier, type="primary", key="namesake.replace"
+                tr("Replace the file"), arrivals.give, name, content, earlier, type="primary", key="namesake.replace"
             )
-            controls.action("Keep both", setattr, workspace, "namesake", None, key="namesake.keep")
+            controls.action(tr("Keep both"), setattr, workspace, "namesake", None, key="namesake.keep")
 
 
 def _ask_for_file(workspace: Workspace, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw.draw([Finding(f'This analysis needs the file "{name}". Upload it in the sidebar.', "caution")])
-        controls.action("Go on without it", workspace.stop_asking, key="unwanted")
+        draw.draw(
+            [Finding(tr('This analysis needs the file "{name}". Upload it in the sidebar.', name=name), "caution")]
+        )
+        controls.action(tr("Go on without it"), workspace.stop_asking, key="unwanted")
 
 
 def _ask_about_totals(workspace: Workspace) -> None:
@@ -146,8 +161,8 @@ def _ask_about_totals(workspace: Workspace) -> None:
     if totals and not state.setting("totals.kept"):
         with st.container(horizontal=True, vertical_alignment="center"):
             draw.draw([reading.totals_warning(workspace.dataset.reading, totals)])
-            controls.action("Exclude", selection.exclude, totals, type="primary", key="totals.exclude")
-            controls.action("Keep", state.store, "totals.kept", True, key="totals.keep")
+            controls.action(tr("Exclude"), selection.exclude, totals, type="primary", key="totals.exclude")
+            controls.action(tr("Keep"), state.store, "totals.kept", True, key="totals.keep")
 
 
 def _model_line(workspace: Workspace) -> str:
@@ -156,7 +171,11 @@ def _model_line(workspace: Workspace) -> str:
     fit = workspace.fit.subject
     filtered = len(workspace.dataset.reading.table) - len(fit.rows.table)
     formula = wording.formula(fit)
-    shown = formula if len(formula) < 220 else f"{formula[:200]}… ({wording.count(len(fit.terms), 'term')})"
+    shown = (
+        formula
+        if len(formula) < 220
+        else trn("{formula}… ({n} term)", "{formula}… ({n} terms)", len(fit.terms), formula=formula[:200])
+    )
     line = f"<code>{escape(shown)}</code> " + escape(" · ".join(wording.conditions(fit, filtered)))
     reasons = "".join(f"<p>{escape(reason)}</p>" for reason in rows.left_out(fit))
     return f"<details><summary>{line}</summary>{reasons}</details>" if reasons else f"<div>{line}</div>"

@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from core.text import language, later
 
@@ -41,13 +40,13 @@ TITLES = {stem: title for pages in MENU.values() for stem, title in pages.items(
 LESSONS = [stem for stem in TITLES if stem.startswith("learn_")]
 
 
-def current_page() -> Page:
+def current_page() -> st.Page:
     # Copies, because Streamlit marks on a page that it is the one to run.
     sections = {section: list(map(copy, pages)) for section, pages in _sections(language.current()).items()}
     return st.navigation(sections, position="top", expanded=True)
 
 
-def note_visit(page: Page) -> None:
+def note_visit(page: st.Page) -> None:
     """Remembers whether the page has just changed, and the last one that a link might open on."""
     st.session_state.page_is_new = st.session_state.get("page") != page.url_path
     if st.session_state.page_is_new:
@@ -56,13 +55,13 @@ def note_visit(page: Page) -> None:
         st.session_state.page_to_share = page.url_path or "fit"
 
 
-def note_shown(page: Page) -> None:
+def note_shown(page: st.Page) -> None:
     """At the end of a run, because the widgets of one that is cut short have yet to be told their values."""
     st.session_state.page = page.url_path
 
 
 @cache
-def _sections(in_language: str) -> dict[str, list[Page]]:
+def _sections(in_language: str) -> dict[str, list[st.Page]]:
     sections = {
         str(section): [st.Page(FOLDER / f"{stem}.py", title=str(title)) for stem, title in pages.items()]
         for section, pages in MENU.items()

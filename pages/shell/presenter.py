@@ -4,8 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from . import old_controls as controls
-from . import state
+from core.options import Option
+from core.text import tr
+
+from . import controls, state
 
 _KEY = "presenter"
 STYLE = (Path(__file__).parent / "presenter.css").read_text("utf-8")
@@ -16,7 +18,8 @@ def is_on() -> bool:
 
 
 def switch() -> None:
-    controls.toggle(_KEY, "Present")
+    # Translators: a verb; it switches to large type for a projector.
+    controls.toggle(Option(_KEY, tr("Present"), is_on(), is_on()))
 
 
 def start_run() -> None:
@@ -34,7 +37,7 @@ def reveal_button() -> None:
     """Stands in for a conclusion."""
     st.session_state.conclusions_held += 1
     key = f"reveal.{st.session_state.conclusions_held}"
-    controls.action("Reveal the conclusion", _reveal, key=key, icon=":material/visibility:", width="stretch")
+    controls.action(tr("Reveal the conclusion"), _reveal, key=key, icon=":material/visibility:", width="stretch")
 
 
 def _reveal() -> None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.display.markup import markup
 from core.display.rows import selected_rows
+from core.text import tr
 
 from . import controls, state
 
@@ -32,5 +33,5 @@ def bar() -> None:
         return
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="selection"):
         st.html(f'<div class="hm">{markup(state.workspace().fit(selected_rows, chosen))}</div>')
-        controls.action("Exclude", exclude, chosen, type="primary", key="selection.exclude")
-        controls.action("Clear", state.store, _KEY, (), key="selection.clear")
+        controls.action(tr("Exclude"), exclude, chosen, type="primary", key="selection.exclude")
+        controls.action(tr("Clear"), state.store, _KEY, (), key="selection.clear")

@@ -13,12 +13,12 @@ from core.data.examples import catalogue
 from core.data.options import ReadOptions
 from core.data.read import file_bytes
 from core.errors import HatmatrixError
-from core.options import Settings
+from core.options import Setting, Settings
 from core.project.dataset import Dataset, example_dataset, file_dataset
 from core.project.project import Project
 from core.project.stored import project_file
 from core.project.workspace import Workspace
-from core.settings import Setting
+from core.text import tr
 
 
 def workspace() -> Workspace:
@@ -32,16 +32,17 @@ def workspace() -> Workspace:
 
 def _open_given(started: Workspace, path: Path) -> None:
     try:
-        started.open(*_given_file(path, path.stat().st_mtime if path.exists() else 0))
+        with st.spinner(tr("Reading the file…")):
+            started.open(*_given_file(path, path.stat().st_mtime if path.exists() else 0))
     except HatmatrixError:
         if project_file.is_named(path.name):
             raise
         started.offer(path.name, file_bytes(path), ReadOptions())
-    if not (st.query_params or project_file.is_named(path.name)):
+    if not (st.query_params.keys() - {"lang"} or project_file.is_named(path.name)):
         st.session_state.preview = bool(started.waiting or not started.dataset.reading.clean)
 
 
-@st.cache_resource(show_spinner="Reading the file…", max_entries=1)
+@st.cache_resource(show_spinner=False, max_entries=1)
 def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
     """The file named on the command line, which all visitors share. Saving it again has it read again."""
     if project_file.is_named(path.name):

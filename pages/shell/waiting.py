@@ -9,6 +9,7 @@ from zlib import crc32
 import streamlit as st
 
 from core.display.blocks import Note
+from core.text import trn
 
 from . import controls, state
 from .draw import draw
@@ -46,8 +47,11 @@ def agreed(key: str, label: str, seconds: float) -> bool:
     mark = crc32(repr((project.source, project.model)).encode())
     if seconds <= _LONG or state.setting(key) == mark:
         return True
-    length = f"{round(seconds, -1):.0f} seconds" if seconds < 90 else f"{seconds / 60:,.0f} minutes"
+    if seconds < 90:
+        length = trn("That takes roughly {n} second.", "That takes roughly {n} seconds.", round(seconds / 10) * 10)
+    else:
+        length = trn("That takes roughly {n} minute.", "That takes roughly {n} minutes.", round(seconds / 60))
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.action(label, state.store, key, mark, type="primary", key=key)
-        draw([Note(f"With a model of this size, that takes roughly {length}.")])
+        draw([Note(length)])
     return False

@@ -16,7 +16,7 @@ from core.project.project import Project
 from core.project.stored import link, project_file
 from core.project.stored.tab import Keeper
 from core.project.workspace import Workspace
-from core.text import language
+from core.text import language, tr
 
 from .. import controls, draw, events, languages, state
 
@@ -110,7 +110,9 @@ def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
     found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
     if tab.expecting and not found and not tab.page.startswith("learn_"):
         raise HatmatrixError(
-            "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
+            tr(
+                "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
+            )
         )
 
 
@@ -119,12 +121,14 @@ def offer_to_continue() -> None:
     if earlier := tab.keeper.offer(tab.workspace):
         formula = shorten(earlier.model.formula, 120, placeholder="…")
         with st.container(horizontal=True, vertical_alignment="center"):
-            draw.draw([Finding(f"This browser remembers your analysis of this file: {formula}")])
-            controls.action("Continue", tab.keeper.accept, tab.workspace, earlier, type="primary", key="earlier.accept")
-            controls.action("Start afresh", tab.keeper.decline, earlier, key="earlier.decline")
+            draw.draw([Finding(tr("This browser remembers your analysis of this file: {formula}", formula=formula))])
+            controls.action(
+                tr("Continue"), tab.keeper.accept, tab.workspace, earlier, type="primary", key="earlier.accept"
+            )
+            controls.action(tr("Start afresh"), tab.keeper.decline, earlier, key="earlier.decline")
 
 
-def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
+def save_button(label: str, key: str, **more: Any) -> None:
     workspace = state.workspace()
     controls.download(
         label,
@@ -139,9 +143,11 @@ def save_button(label: str = "Save", key: str = "save", **more: Any) -> None:
 
 
 def forget_button() -> None:
-    with st.popover("Forget everything", icon=":material/delete:"):
-        draw.draw([Text("This removes every file and analysis from all tabs of this browser, and from the server.")])
-        controls.action("Forget it all", _forget, type="primary", key="forget")
+    with st.popover(tr("Forget everything"), icon=":material/delete:"):
+        draw.draw(
+            [Text(tr("This removes every file and analysis from all tabs of this browser, and from the server."))]
+        )
+        controls.action(tr("Forget it all"), _forget, type="primary", key="forget")
 
 
 def _forget() -> None:

@@ -7,27 +7,33 @@ from typing import Any
 
 import streamlit as st
 
-from core.display import selectable as choices
+from core.display import selectable
 from core.formula import editing
 from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
+from core.options import Record
 from core.project.workspace import Workspace
+from core.text import later, numbers, tr
 
-from .. import old_controls as controls
+from .. import controls, state
 from ..controls import bound, literal
 
 _FORMS = {
-    "": "As it is",
-    "log": "Natural log",
-    "log10": "Log to base 10",
-    "sqrt": "Square root",
-    "center": "Centred",
-    "scale": "Standardised",
-    "factor": "As a factor",
+    "": later("As it is"),
+    "log": later("Natural log"),
+    "log10": later("Log to base 10"),
+    "sqrt": later("Square root"),
+    "center": later("Centred"),
+    "scale": later("Standardised"),
+    "factor": later("As a factor"),
 }
 _POWERS = {1: "x", 2: "+ x²", 3: "+ x³"}
-_ERRORS = {"classical": "Classical", "cluster": "Clustered", "HAC": "Newey-West"}
+_ERRORS = {"classical": later("Classical"), "cluster": later("Clustered"), "HAC": later("Newey-West")}
 _MOST_REFERENCES = 12
+
+
+class _Options(Record):
+    page = "more"
 
 
 def edit(workspace: Workspace, change: Callable[..., Formula], *arguments: Any) -> None:
@@ -48,9 +54,9 @@ def _terms(workspace: Workspace, formula: Formula) -> None:
     _forms(workspace, formula)
     pairs = {term.code: term for term in editing.possible_interactions(formula)}
     st.multiselect(
-        "Interactions",
+        tr("Interactions"),
         list(pairs),
-        placeholder="None",
+        placeholder=tr("None"),
         select_all=False,
         wrap=True,
         **bound(
@@ -62,7 +68,7 @@ def _terms(workspace: Workspace, formula: Formula) -> None:
     if not workspace.problem:
         _references(workspace)
     st.toggle(
-        "Intercept",
+        tr("Intercept"),
         **bound("intercept", formula.intercept, partial(edit, workspace, lambda f, on: replace(f, intercept=on))),
     )
 
@@ -70,27 +76,27 @@ def _terms(workspace: Workspace, formula: Formula) -> None:
 def _weights(workspace: Workspace) -> None:
     weights = workspace.project.model.weights
     st.selectbox(
-        "Weights",
-        [name for name in dict.fromkeys([*workspace.table(choices.measured_columns), weights]) if name is not None],
+        tr("Weights"),
+        [name for name in dict.fromkeys([*workspace.table(selectable.measured_columns), weights]) if name is not None],
         index=None,
-        placeholder="None",
-        help="Each row's precision: the reciprocal of its error variance, up to a constant.",
+        placeholder=tr("None"),
+        help=tr("Each row's precision: the reciprocal of its error variance, up to a constant."),
         **bound("weights", weights, lambda name: workspace.change_model(weights=name)),
     )
 
 
 def _forms(workspace: Workspace, formula: Formula) -> None:
-    measured = set(workspace.table(choices.measured_columns))
+    measured = set(workspace.table(selectable.measured_columns))
     columns = [name for name in formula.columns if name in measured]
     if not columns:
         return
-    column = controls.select("more.column", "Transform", columns)
+    column = controls.select(_Options(state.settings()).one_of("column", tr("Transform"), columns))
     predictor = column in formula.predictors
     st.selectbox(
-        "Its form",
+        tr("Its form"),
         [form for form in editing.TRANSFORMS if predictor or form != "factor"],
-        format_func=_FORMS.__getitem__,
-        placeholder="As typed in the formula",
+        format_func=lambda form: str(_FORMS[form]),
+        placeholder=tr("As typed in the formula"),
         **bound(
             "form",
             editing.transform(formula, column),
@@ -99,7 +105,7 @@ def _forms(workspace: Workspace, formula: Formula) -> None:
     )
     degree = editing.degree(formula, column)
     st.segmented_control(
-        "Its powers",
+        tr("Its powers"),
         list(_POWERS),
         format_func=_POWERS.__getitem__,
         required=True,
@@ -117,8 +123,8 @@ def _references(workspace: Workspace) -> None:
         reference = dict(workspace.project.model.reference) | {column: level}
         workspace.change_model(reference=tuple(sorted(reference.items())))
 
-    for column, levels in list(choices.factor_levels(workspace.fit.subject).items())[:_MOST_REFERENCES]:
-        label = literal(f"Reference level of {column}")
+    for column, levels in list(selectable.factor_levels(workspace.fit.subject).items())[:_MOST_REFERENCES]:
+        label = literal(tr("Reference level of {name}", name=column))
         st.selectbox(label, levels, **bound(f"reference.{column}", levels[0], partial(change, column)))
 
 
@@ -126,39 +132,41 @@ def _inference(workspace: Workspace) -> None:
     inference, table = workspace.project.inference, workspace.table
 
     def change_kind(kind: str) -> None:
-        cluster = workspace.fit(choices.likely_cluster) if kind == "cluster" else None
+        cluster = workspace.fit(selectable.likely_cluster) if kind == "cluster" else None
         workspace.change_inference(cov_type=kind, cluster=cluster, lags=None)
 
     st.selectbox(
-        "Standard errors",
+        tr("Standard errors"),
         COV_TYPES,
-        format_func=lambda kind: _ERRORS.get(kind, f"Robust, {kind}"),
-        help="HC3 allows for unequal variance, clustering for groups of related rows, and Newey-West for "
-        "rows in time order. The choice reaches every t, F and interval.",
+        format_func=lambda kind: str(_ERRORS.get(kind) or tr("Robust, {kind}", kind=kind)),
+        help=tr(
+            "HC3 allows for unequal variance, clustering for groups of related rows, and Newey-West for "
+            "rows in time order. The choice reaches every t, F and interval."
+        ),
         **bound("errors", inference.cov_type, change_kind),
     )
     if inference.cluster is not None:
         change = bound("cluster", inference.cluster, lambda name: workspace.change_inference(cluster=name))
-        st.selectbox("Clustered by", table.subject.columns.tolist(), **change)
+        st.selectbox(tr("Clustered by"), table.subject.columns.tolist(), **change)
     if inference.cov_type == "HAC" and not workspace.problem:
         lags = inference.lags_for(workspace.fit.subject.nobs)
-        st.number_input("Lags", 0, step=1, **bound("lags", lags, lambda n: workspace.change_inference(lags=n)))
+        st.number_input(tr("Lags"), 0, step=1, **bound("lags", lags, lambda n: workspace.change_inference(lags=n)))
     st.selectbox(
-        "Confidence level",
+        tr("Confidence level"),
         sorted({0.8, 0.9, 0.95, 0.99, 0.999, inference.level}),
-        format_func=lambda level: f"{100 * level:g}%",
+        format_func=numbers.exact_percent,
         **bound("level", inference.level, lambda level: workspace.change_inference(level=level)),
     )
 
 
 def _excluded(workspace: Workspace) -> None:
     st.text_input(
-        "Excluded rows",
-        placeholder="Such as 4, 17-20",
-        help="Or click a point in any chart, then Exclude.",
+        tr("Excluded rows"),
+        placeholder=tr("Such as 4, 17-20"),
+        help=tr("Or click a point in any chart, then Exclude."),
         **bound(
             "excluded",
             ", ".join(map(str, workspace.project.model.exclude)),
-            lambda text: workspace.change_model(exclude=choices.parse_rows(text, workspace.table.subject)),
+            lambda text: workspace.change_model(exclude=selectable.parse_rows(text, workspace.table.subject)),
         ),
     )

@@ -9,6 +9,7 @@ from core.display.selectable import measured_columns
 from core.formula import editing
 from core.formula.terms import Formula
 from core.project.workspace import Workspace
+from core.text import tr
 
 from .. import controls, events, languages, state
 from . import more, source
@@ -19,7 +20,7 @@ def show(workspace: Workspace) -> None:
         source.show(workspace)
         if not workspace.wanted:  # the model in hand is then another data set's
             _model(workspace)
-            section = st.expander("More", **_opened("more"))
+            section = st.expander(tr("More"), **_opened("more"))
             if section.open:
                 with section:
                     more.show(workspace)
@@ -36,7 +37,7 @@ def _opened(key: str) -> dict[str, Any]:
 
 def popover(workspace: Workspace) -> None:
     """The model alone, for when the sidebar is hidden."""
-    section = st.popover("Change the model", type="tertiary", key="model", on_change="rerun")
+    section = st.popover(tr("Change the model"), type="tertiary", key="model", on_change="rerun")
     if section.open:
         with section:
             _model(workspace)
@@ -46,10 +47,12 @@ def _model(workspace: Workspace) -> None:
     if formula := workspace.formula:
         _columns(workspace, formula)
     st.text_area(
-        "Formula",
+        tr("Formula"),
         height="content",
-        help="R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
-        "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`.",
+        help=tr(
+            "R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
+            "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`."
+        ),
         **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
     )
 
@@ -58,14 +61,14 @@ def _columns(workspace: Workspace, formula: Formula) -> None:
     response = formula.response.columns[0]
     edit = partial(more.edit, workspace)
     st.selectbox(
-        "Response",
+        tr("Response"),
         list(dict.fromkeys([*workspace.table(measured_columns), response])),
         **controls.bound("response", response, partial(edit, editing.with_response)),
     )
     st.multiselect(
-        "Predictors",
+        tr("Predictors"),
         [name for name in workspace.table.subject.columns if name != response or name in formula.predictors],
-        placeholder="None: the mean alone",
+        placeholder=tr("None: the mean alone"),
         wrap=True,
         **controls.bound("predictors", list(formula.predictors), partial(edit, editing.with_predictors)),
     )

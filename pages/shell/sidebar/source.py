@@ -1,15 +1,15 @@
 """The sidebar's part about the data: which is open, the ways to give a file, and Undo."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import limits
 from core.data.examples import catalogue, describe
 from core.display.blocks import Note, Text
 from core.project.history import step
 from core.project.workspace import Analysis, Workspace
+from core.text import tr
 
-from .. import arrivals, controls, draw, housekeeping
+from .. import arrivals, controls, draw, internals
 
 
 def show(workspace: Workspace) -> None:
@@ -28,7 +28,7 @@ def show(workspace: Workspace) -> None:
     if workspace.waiting:
         st.page_link(
             "pages/prepare.py",
-            label=controls.literal(f"{workspace.waiting.label} is not open yet"),
+            label=controls.literal(tr("{name} is not open yet", name=workspace.waiting.label)),
             icon=":material/error:",
         )
 
@@ -36,21 +36,24 @@ def show(workspace: Workspace) -> None:
 def history(workspace: Workspace) -> None:
     past, future, project = workspace.history.past, workspace.history.future, workspace.project
     with st.container(gap=None):
-        undo = step(past[-1], project)[0] if past else "Undo"
-        controls.action(undo, workspace.undo, icon=":material/undo:", type="tertiary", disabled=not past, key="undo")
+        undo = str(step(past[-1], project)[0]) if past else tr("Undo")
+        controls.action(
+            undo, workspace.undo, icon=":material/undo:", type="tertiary", disabled=not past, key="undo", repeats=True
+        )
         if future:
-            redo = step(project, future[-1])[1]
-            controls.action(redo, workspace.redo, icon=":material/redo:", type="tertiary", key="redo")
+            redo = str(step(project, future[-1])[1])
+            controls.action(redo, workspace.redo, icon=":material/redo:", type="tertiary", key="redo", repeats=True)
 
 
 def _list(workspace: Workspace) -> None:
     front = workspace.asking or workspace.current
     files = {
-        id: label if workspace.has_data(workspace.analyses[id]) else f"{label}, without its file"
+        id: label if workspace.has_data(workspace.analyses[id]) else tr("{name}, without its file", name=label)
         for id, label in reversed(workspace.labels().items())
     }
     examples = {
-        name: f"{entry.title} (simulated)" if entry.simulated else entry.title for name, entry in catalogue().items()
+        name: tr("{title} (simulated)", title=entry.title) if entry.simulated else entry.title
+        for name, entry in catalogue().items()
     }
 
     def choose(id: str) -> None:
@@ -59,10 +62,10 @@ def _list(workspace: Workspace) -> None:
         workspace.choose(id)
 
     entry = None if front.id in files else describe(front.id)
-    credit = controls.literal(entry.credit) if entry else None
-    controls.pick("data", "Data", files | examples, front.id, choose, any_data=True, help=credit)
+    credit = controls.literal(str(entry.credit)) if entry else None
+    controls.pick("data", tr("Data"), files | examples, front.id, choose, any_data=True, help=credit)
     if entry:
-        draw.draw([Note(entry.story)])
+        draw.draw([Note(str(entry.story))])
     else:
         _manage(workspace, front)
 
@@ -72,12 +75,12 @@ def _manage(workspace: Workspace, front: Analysis) -> None:
     turn = st.session_state.replacements = f"{front.id}{front.project.source.digest}{len(arrivals.inbox().taken)}"
     st.session_state.replacing = front.id
     with st.container(horizontal=True, gap="small", key="manage"):
-        with st.popover("Replace the file", type="tertiary", key=f"replace{turn}"):
-            label = "A corrected file. The model, steps and saved models carry over."
+        with st.popover(tr("Replace the file"), type="tertiary", key=f"replace{turn}"):
+            label = tr("A corrected file. The model, steps and saved models carry over.")
             st.file_uploader(label, key=f"replacement{turn}", max_upload_size=limits.UPLOAD_MB, width=380)
-        with st.popover("Close", type="tertiary", key=f"closing{turn}"):
-            draw.draw([Text("This removes the data and its analysis, and cannot be undone.")])
-            controls.action("Close it", workspace.close, front.id, type="primary", key=f"close.{front.id}")
+        with st.popover(tr("Close"), type="tertiary", key=f"closing{turn}"):
+            draw.draw([Text(tr("This removes the data and its analysis, and cannot be undone."))])
+            controls.action(tr("Close it"), workspace.close, front.id, type="primary", key=f"close.{front.id}")
 
 
 def _upload() -> None:
@@ -88,25 +91,25 @@ def _upload() -> None:
     if st.session_state.get(f"upload{turn}") is not None:
         turn = st.session_state.uploads = turn + 1
     for each in sorted((turn, turn - 1), key=lambda each: each % 2):
-        label, key = "Open your own file", f"upload{each}"
+        label, key = tr("Open your own file"), f"upload{each}"
         st.file_uploader(label, key=key, max_upload_size=limits.UPLOAD_MB, label_visibility="collapsed")
     st.html(f"<style>.st-key-upload{turn - 1} {{ display: none; }}</style>")
 
 
 def _take(upload: object, replaces: Analysis | None = None) -> None:
     taken = arrivals.inbox().taken
-    if isinstance(upload, UploadedFile) and upload.file_id not in taken:
+    if isinstance(upload, internals.UploadedFile) and upload.file_id not in taken:
         arrivals.give(upload.name, upload.getvalue(), replaces)
         taken.add(upload.file_id)
-        housekeeping.forget(upload)
+        internals.forget(upload)
 
 
 def _paste() -> None:
     # The text stays in the state until it is taken, whereas the click is lost if its run is cut short.
     turn = st.session_state.get("pastes", 0)
     if text := st.session_state.get(f"pasted{turn}"):
-        arrivals.give("Pasted table", text.encode())
+        arrivals.give(tr("Pasted table"), text.encode())
         turn = st.session_state.pastes = turn + 1
-    with st.popover("Paste", key=f"paste{turn}"), st.form(f"pasting{turn}", border=False):
-        st.text_area("Cells copied from a spreadsheet, with their row of names", key=f"pasted{turn}", width=380)
-        st.form_submit_button("Open", key="open_pasted")
+    with st.popover(tr("Paste"), key=f"paste{turn}"), st.form(f"pasting{turn}", border=False):
+        st.text_area(tr("Cells copied from a spreadsheet, with their row of names"), key=f"pasted{turn}", width=380)
+        st.form_submit_button(tr("Open"), key="open_pasted")

@@ -10,8 +10,9 @@ from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 from core.project.dataset import example_dataset
 from core.project.workspace import Workspace
-from pages.shell.housekeeping import sweep
-from tests.pages.app import ROOT
+from pages.shell import internals
+from pages.shell.internals import sweep
+from tests.pages.app import ROOT, App
 
 
 def test_a_sweep_frees_only_the_visitor_whose_session_has_expired():
@@ -39,3 +40,16 @@ def test_a_sweep_frees_only_the_visitor_whose_session_has_expired():
     sweep(manager, known)
     loop.close()
     assert [each() is None for each in (gone, returned, away)] == [True, False, False]
+
+
+def test_this_streamlit_has_all_that_is_used(monkeypatch):
+    monkeypatch.setattr(internals, "_warn", warn := Mock())
+    internals.start.__wrapped__()
+    assert App("diagnostics").pick("formula", "weight ~ hips").charts
+    warn.assert_not_called()
+
+
+def test_the_app_works_when_the_internals_have_changed(monkeypatch):
+    monkeypatch.setattr(internals, "_run_context", Mock(side_effect=ImportError))
+    app = App().upload("own.csv", "y,x,z\n1,2,1\n2,3,5\n4,4,2\n3,7,9\n6,8,3\n").go("fit").pick("formula", "y ~ z")
+    assert (app.workspace.project.source.name, app.workspace.project.model.formula) == ("own.csv", "y ~ z")

@@ -1,0 +1,33 @@
+"""Numbers in a box that the reader types in, where the language has a decimal comma."""
+
+import math
+import re
+
+from ..errors import HatmatrixError
+from .messages import tr
+from .notation import decimal_mark, thousands_mark
+
+
+def editable(value: float) -> str:
+    """Without thousands marks, so that it reads back as it is."""
+    return f"{value:.15g}".replace(".", decimal_mark())
+
+
+def read_number(text: str) -> float:
+    """Takes the language's decimal mark, and a point too."""
+    plain, group = "".join(text.split()).replace("−", "-"), thousands_mark()
+    whole, mark, fraction = plain.partition(decimal_mark())
+    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({re.escape(group)}\d{{3}})+", whole):
+        if not mark and whole.count(".") == 1:
+            large, small = whole.replace(".", ""), whole.replace(".", decimal_mark())
+            raise HatmatrixError(
+                tr('"{text}" is ambiguous. Write {large} or {small}.', text=plain, large=large, small=small)
+            )
+        whole = whole.replace(group, "")
+    try:
+        value = float(f"{whole}.{fraction}" if mark else whole)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise HatmatrixError(tr('"{text}" is not a number.', text=text.strip()[:40]))
+    return value

@@ -1,0 +1,138 @@
+"""All that reaches past Streamlit's public API. Where a release has changed that, the app goes on without it.
+
+So each private name is imported where it is used, and a failure is logged once.
+"""
+
+import ctypes
+import gc
+import logging
+import platform
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pyarrow as pa
+import streamlit as st
+from streamlit.typing import UploadedFile as UploadedFile
+
+from core import limits
+
+if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator as DeltaGenerator
+else:
+    DeltaGenerator = type(st.sidebar)
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+
+
+@contextmanager
+def _if_possible() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        _warn(repr(error))
+
+
+@cache
+def _warn(error: str) -> None:
+    logging.getLogger(__name__).warning("Streamlit's internals have changed: %s", error)  # not translated
+
+
+def _run_context() -> Any:
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    return get_script_run_ctx()
+
+
+def widget_keys() -> list[str]:
+    """The keys of the widgets whose values the browser sent with this run."""
+    with _if_possible():
+        from streamlit.runtime.state.common import user_key_from_element_id
+
+        return [user_key_from_element_id(each.id) or "" for each in _run_context().session_state.get_widget_states()]
+    return [str(key) for key in st.session_state]
+
+
+def is_stop(error: BaseException) -> bool:
+    """Whether this is how Streamlit ends a run to make way for a newer one."""
+    return type(error).__name__ == "StopException"
+
+
+def chart_data(frame: pd.DataFrame) -> bytes | pd.DataFrame:
+    """The frame as Streamlit sends it, which can be kept from run to run."""
+    with _if_possible():
+        from streamlit.dataframe_util import convert_anything_to_arrow_bytes
+
+        return convert_anything_to_arrow_bytes(frame)
+    return frame
+
+
+@_if_possible()
+def forget(upload: UploadedFile) -> None:
+    """Streamlit would hold every upload until its session ends."""
+    context = _run_context()
+    context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+
+
+@cache
+def start() -> None:
+    """Limits uploads, and has the memory of visitors who have left given back."""
+    # Arrow's pool and glibc's each keep what a thread has freed for that thread, and every run has a new one.
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        # Left to adapt, these let each pool keep up to 64 MB at its end, where malloc_trim does not reach.
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 8 * 2**20)
+    with _if_possible():
+        from streamlit import config
+
+        # A widget's limit binds only the browser. The server reads this one at each upload.
+        config.set_option("server.maxUploadSize", limits.UPLOAD_MB)
+    with _if_possible():
+        from streamlit import runtime
+
+        if type(server := runtime.exists() and runtime.get_instance()) is runtime.Runtime:  # AppTest has a stand-in
+            threading.Thread(target=_keep_sweeping, args=(server._session_mgr,), name="sweeper", daemon=True).start()
+
+
+def _keep_sweeping(manager: Any) -> None:
+    known: list[Any] = []
+    while True:
+        time.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
+        with _if_possible():
+            known = sweep(manager, known)
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)  # also what long work has freed
+
+
+def sweep(manager: Any, known: list[Any]) -> list[Any]:
+    """Empties the `known` sessions that have expired, and gives those that now wait for their visitor's return.
+
+    Left alone, an expired session stays until another tab closes, and then until a full collection.
+    """
+    with manager._storage_lock:
+        manager._session_storage._cache.expire()
+        expired = [each for each in known if not _is_kept(manager, each.id)]
+        waiting = [each.session for each in manager._session_storage.list()]
+    if expired:
+        _release(expired)
+    return waiting
+
+
+def _is_kept(manager: Any, session: str) -> bool:
+    return bool(manager.is_active_session(session) or manager._session_storage.get(session))
+
+
+def _release(sessions: list[Any]) -> None:
+    for session in sessions:
+        session.shutdown()
+        session._session_state = type(
+            session._session_state
+        )()  # the server's loop may still hold the session
+    gc.collect()

@@ -1,0 +1,24 @@
+"""Our words in place of those that Streamlit draws, which are English alone."""
+
+import json
+
+from core import limits
+from core.text import language, tr
+
+
+def style() -> str:
+    if language.current() == language.ENGLISH:
+        return ""
+    hint = '[data-testid="InputInstructions"]:has(span)'
+    texts = {
+        '[data-testid="stFileUploaderDropzone"] button p': tr("Upload"),
+        '[data-testid="stFileUploaderDropzoneInstructions"] span': tr("Up to {size} MB", size=limits.UPLOAD_MB),
+        hint: tr("Press Enter to apply"),
+        f".stTextArea {hint}": tr("Press Ctrl+Enter to apply"),
+        '[role="listbox"][data-empty] [role="option"] > *': tr("No choices left"),
+    }
+    return "".join(
+        f"{place}, {place} * {{ font-size: 0 !important; }}"
+        f"{place}::after {{ content: {json.dumps(text, ensure_ascii=False)}; font-size: 0.875rem; }}"
+        for place, text in texts.items()
+    )
