@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.shell import controls, housekeeping, state
+from pages.shell import controls, internals, state
 from pages.shell.answer import Answer
 from pages.shell.draw import draw, show
 from pages.shell.frame import enter
@@ -64,7 +64,7 @@ def a_file() -> None:
         analysis.new_rows = upload.name, upload.getvalue()
         st.session_state.files_predicted = turn = st.session_state.get("files_predicted", 0) + 1
         key = f"predict.file{turn}"
-        housekeeping.forget(upload)
+        internals.forget(upload)
     st.file_uploader(label, key=key, max_upload_size=most)
     if analysis.new_rows is None:
         analysis.predicted = (None,)

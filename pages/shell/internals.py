@@ -132,7 +132,5 @@ def _is_kept(manager: Any, session: str) -> bool:
 def _release(sessions: list[Any]) -> None:
     for session in sessions:
         session.shutdown()
-        session._session_state = type(
-            session._session_state
-        )()  # the server's loop may still hold the session
+        session._session_state = type(session._session_state)()  # the server's loop may still hold the session
     gc.collect()
