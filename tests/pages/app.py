@@ -10,8 +10,9 @@ ROOT = Path(__file__).parents[2]
 
 
 class App:
-    def __init__(self, page="fit", example=None, formula=None):
+    def __init__(self, page="fit", example=None, formula=None, query=None):
         self.test = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        self.test.query_params = query or {}
         self.run()
         if example:
             self.workspace.open_example(example)
@@ -76,9 +77,19 @@ class App:
         return self
 
     def set(self, key, value):
-        """Puts a setting straight into the project, as a link does. Tabs can only be opened this way."""
+        """Puts a setting straight into the project, as a link does."""
         self.workspace.change(self.workspace.project.with_setting(key, value))
         return self.run()
+
+    def open_tab(self, place):
+        """As a browser does: by the wording at that place."""
+        strip = next(node for node in self.test.main if node.type == "tab_container")
+        screen = self.screen()
+        screen.widgets.add(id=strip.proto.tab_container.id, string_value=self.tabs[place])
+        self.test._run(screen)
+        assert not self.test.exception, self.test.exception[0].message
+        assert self.test.main.tabs[place].children, "The tab did not open."
+        return self
 
     def open_more(self):
         self.test.session_state["open_sections"]["more"] = True

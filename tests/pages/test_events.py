@@ -56,6 +56,14 @@ def test_two_clicks_on_one_screen_remove_one_model():
     assert len(app.click("robustness.remove").workspace.project.saved) == 1
 
 
+def test_every_click_on_undo_counts_even_on_one_screen():
+    app = App(formula="weight ~ height")
+    for name in ("hips", "chest", "head"):
+        app.pick("formula", f"weight ~ {name}")
+    screen = app.screen()
+    assert formula(app.send(screen, "undo").send(screen, "undo").send(screen, "undo")) == "weight ~ height"
+
+
 @pytest.mark.parametrize("name", ["income", "women"])
 def test_a_click_knows_of_the_pick_that_came_with_it(name):
     app = with_saved("income", "women", "education")

@@ -111,7 +111,7 @@ def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
     if tab.expecting and not found and not tab.page.startswith("learn_"):
         raise HatmatrixError(
             tr(
-                "This address belongs to a file that was open in another tab, and the file stayed there. Open it here too."
+                "This address belongs to a file that was open in another tab, and stayed there. Open it here too."
             )
         )
 
