@@ -13,9 +13,10 @@ def style() -> str:
     texts = {
         '[data-testid="stFileUploaderDropzone"] button p': tr("Upload"),
         '[data-testid="stFileUploaderDropzoneInstructions"] span': tr("Up to {size} MB", size=limits.UPLOAD_MB),
+        '[data-key="__select_all__"] > *': tr("Select all"),
         hint: tr("Press Enter to apply"),
         f".stTextArea {hint}": tr("Press Ctrl+Enter to apply"),
-        '[role="listbox"][data-empty] [role="option"] > *': tr("No choices left"),
+        '[role="listbox"][data-empty] [role="option"] > *': tr("No results"),
     }
     return "".join(
         f"{place}, {place} * {{ font-size: 0 !important; }}"

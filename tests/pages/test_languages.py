@@ -101,8 +101,8 @@ def on_screen(app):
 
 
 def faults(texts):
-    table = example_dataset(EXAMPLE).reading.table
-    own = " ".join(map(str, [*table, *table.select_dtypes(exclude="number").to_numpy().flat, table.attrs]))
+    tables = [example_dataset(name).reading.table for name in (EXAMPLE, "penguins")]  # a lesson has its own
+    own = [[*table, *set(table.select_dtypes(exclude="number").to_numpy().flat), table.attrs] for table in tables]
     allowed = set(re.findall(r"[^\W\d_]+", f"{own} {SYMBOLS} {JOINERS}"))
     found = set()
     for text in texts:

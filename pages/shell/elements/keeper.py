@@ -109,11 +109,7 @@ def _heard(tab: _Tab, said: dict[str, Any]) -> None:
 def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
     found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
     if tab.expecting and not found and not tab.page.startswith("learn_"):
-        raise HatmatrixError(
-            tr(
-                "This address belongs to a file that was open in another tab, and stayed there. Open it here too."
-            )
-        )
+        raise HatmatrixError(tr("This address belongs to a file that was open in another tab. Open it here too."))
 
 
 def offer_to_continue() -> None:

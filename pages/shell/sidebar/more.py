@@ -13,7 +13,7 @@ from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
 from core.options import Record
 from core.project.workspace import Workspace
-from core.text import later, numbers, tr
+from core.text import language, later, numbers, tr
 
 from .. import controls, state
 from ..controls import bound, literal
@@ -95,7 +95,7 @@ def _forms(workspace: Workspace, formula: Formula) -> None:
     st.selectbox(
         tr("Its form"),
         [form for form in editing.TRANSFORMS if predictor or form != "factor"],
-        format_func=lambda form: str(_FORMS[form]),
+        format_func={form: str(wording) for form, wording in _FORMS.items()}.__getitem__,
         placeholder=tr("As typed in the formula"),
         **bound(
             "form",
@@ -135,10 +135,11 @@ def _inference(workspace: Workspace) -> None:
         cluster = workspace.fit(selectable.likely_cluster) if kind == "cluster" else None
         workspace.change_inference(cov_type=kind, cluster=cluster, lags=None)
 
+    kinds = {kind: str(_ERRORS.get(kind) or tr("Robust, {kind}", kind=kind)) for kind in COV_TYPES}
     st.selectbox(
         tr("Standard errors"),
         COV_TYPES,
-        format_func=lambda kind: str(_ERRORS.get(kind) or tr("Robust, {kind}", kind=kind)),
+        format_func=kinds.__getitem__,
         help=tr(
             "HC3 allows for unequal variance, clustering for groups of related rows, and Newey-West for "
             "rows in time order. The choice reaches every t, F and interval."
@@ -154,7 +155,7 @@ def _inference(workspace: Workspace) -> None:
     st.selectbox(
         tr("Confidence level"),
         sorted({0.8, 0.9, 0.95, 0.99, 0.999, inference.level}),
-        format_func=numbers.exact_percent,
+        format_func=language.in_this_language(numbers.exact_percent),
         **bound("level", inference.level, lambda level: workspace.change_inference(level=level)),
     )
 
