@@ -77,7 +77,13 @@ class Lesson:
                 seed = controls.number(option)
                 following = (seed + 1) % SEEDS
                 controls.action(
-                    tr("Draw again"), state.store, option.key, following, key="lesson.again", type="primary"
+                    tr("Draw again"),
+                    state.store,
+                    option.key,
+                    following,
+                    key="lesson.again",
+                    type="primary",
+                    repeats=True,
                 )
             controls.action(tr("Reset"), self._reset, key="lesson.reset")
         return seed

@@ -95,8 +95,8 @@ def _pick_bounds(workspace: Workspace, rule: RowFilter, values: pd.Series) -> No
             shown = bound(f"filter.{end}.date", None if pd.isna(day) else day.date(), change)
             st.date_input(label, None, date(1600, 1, 1), date(2300, 1, 1), **shown)
         else:
-            shown = bound(f"filter.{end}", None if isinstance(limit, str | None) else float(limit), change)
-            st.number_input(label, value=None, format="%g", placeholder=numbers.fixed(extreme(), ".10g"), **shown)
+            number, hint = None if isinstance(limit, str | None) else float(limit), numbers.fixed(extreme(), ".10g")
+            controls.number_box(f"filter.{end}", label, number, change, value=None, format="%g", placeholder=hint)
 
 
 def columns(workspace: Workspace, options: Options) -> None:

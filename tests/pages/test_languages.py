@@ -203,3 +203,12 @@ def test_a_change_of_language_changes_no_setting_even_from_the_old_screen():
 
 def test_the_address_overrules_the_browser():
     assert "⟦" in App("share", query={"lang": "de-CH"}).text
+
+
+def test_a_number_box_takes_a_comma_and_a_point():
+    app = german("predict")
+    key = next(box.key for box in app.test.main.text_input if "education" in box.key)
+    for text, value in ("12,5", 12.5), ("11.25", 11.25), ("1.250", 11.25):
+        assert app.pick(key, text).workspace.project.setting(key.removesuffix(".typed")) == value
+    assert "Write 1250 or 1,250." in app.text
+    assert app.test.text_input(key=key).value == "11,25"
