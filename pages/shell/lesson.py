@@ -71,22 +71,18 @@ class Lesson:
 
     def footer(self, random: bool = True) -> int:
         """The last controls: a reset, and for a random picture its seed, which is returned."""
-        seed, option = 1, self._options.seed
+        seed = 1
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="lesson-footer"):
             if random:
-                seed = controls.number(option)
-                following = (seed + 1) % SEEDS
-                controls.action(
-                    tr("Draw again"),
-                    state.store,
-                    option.key,
-                    following,
-                    key="lesson.again",
-                    type="primary",
-                    repeats=True,
-                )
+                seed = controls.number(self._options.seed)
+                controls.action(tr("Draw again"), self._draw_again, key="lesson.again", type="primary", repeats=True)
             controls.action(tr("Reset"), self._reset, key="lesson.reset")
         return seed
+
+    def _draw_again(self) -> None:
+        """From the seed as it is now, which an earlier click may have moved since the page was drawn."""
+        seed = replace(self._options, settings=state.settings()).seed
+        state.store(seed.key, (seed.value + 1) % SEEDS)
 
     def _reset(self) -> None:
         workspace, prefix = state.workspace(), f"{self._options.page}."
