@@ -8,7 +8,7 @@ from itertools import combinations
 from ..errors import HatmatrixError
 from ..text import tr
 from . import syntax
-from .functions import is_call
+from .functions import BASES, is_call
 from .syntax import Expression
 from .terms import Formula, Term
 
@@ -66,7 +66,7 @@ def degree(formula: Formula, column: str) -> int:
 def with_degree(formula: Formula, column: str, highest: int) -> Formula:
     """The column and each of its powers up to `highest`."""
     own = base(formula, column)
-    if is_call(own, "factor", "poly"):
+    if is_call(own, "factor", *BASES):
         raise HatmatrixError(
             tr("{name} makes several columns, so it has no powers. Change its form first.", name=own.label)
         )

@@ -10,6 +10,7 @@ from ..columns import Array
 from ..errors import HatmatrixError, unknown
 from ..text import tr
 from .polynomials import orthonormal, polynomial
+from .splines import learn_spline, spline_df
 from .syntax import Expression
 
 # What `center`, `scale` and `poly` took from the fitted rows, by variable, to reuse on new rows.
@@ -26,16 +27,19 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "exp": np.exp,
     "abs": np.abs,
 }
-FUNCTIONS = (*_PLAIN, "center", "scale", "poly", "factor")
+BASES = ("poly", "ns")  # each makes several columns
+FUNCTIONS = (*_PLAIN, "center", "scale", *BASES, "factor")
 
 
 def evaluate(node: Expression, column: Callable[[str], Array], learned: Learned) -> Any:
-    """One value a row; for `poly`, one such array a column. Undefined values come out as NaN."""
+    """One value a row; for a basis, one such array a column. Undefined values come out as NaN."""
     if node.kind == "name":
         return column(node.head)
     with np.errstate(all="ignore"):
         if is_call(node, "poly"):
             return _poly(node, [_value(each, column, learned) for each in polynomial(node).variables], learned)
+        if is_call(node, "ns"):
+            return _spline(node, _value(basis_variables(node)[0], column, learned), learned)
         return _value(node, column, learned)
 
 
@@ -43,8 +47,27 @@ def is_call(node: Expression, *functions: str) -> bool:
     return node.kind == "call" and node.head in functions
 
 
+def is_basis(node: Expression) -> bool:
+    return is_call(node, *BASES)
+
+
+def basis_variables(node: Expression) -> tuple[Expression, ...]:
+    """What a polynomial or a spline is a curve in."""
+    if is_call(node, "poly"):
+        return polynomial(node).variables
+    spline_df(node)
+    return node.parts[:1]
+
+
+def basis_names(node: Expression) -> list[str]:
+    """What tells its columns apart, as in R."""
+    if is_call(node, "poly"):
+        return [".".join(map(str, powers)) for powers in polynomial(node).powers]
+    return [str(place + 1) for place in range(spline_df(node))]
+
+
 def learns(node: Expression) -> bool:
-    return is_call(node, "center", "scale", "poly") or any(learns(part) for part in node.parts)
+    return is_call(node, "center", "scale", *BASES) or any(learns(part) for part in node.parts)
 
 
 def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -> Any:
@@ -78,10 +101,18 @@ def _value(node: Expression, column: Callable[[str], Array], learned: Learned) -
 def _check_call(node: Expression) -> None:
     if node.head not in FUNCTIONS:
         raise unknown(tr('There is no function "{name}".', name=node.head), node.head, FUNCTIONS)
-    if len(node.parts) != 1 and node.head != "poly":
+    if len(node.parts) != 1 and node.head not in BASES:
         raise HatmatrixError(tr("{name}() takes one argument, as in {name}(x).", name=node.head))
-    if node.head in ("poly", "factor"):
+    if node.head in (*BASES, "factor"):
         raise HatmatrixError(tr("{name} makes several columns, so it cannot be part of arithmetic.", name=node.label))
+
+
+def _spline(node: Expression, x: Array, learned: Learned) -> list[Array]:
+    if node not in learned:
+        if not np.isfinite(x).all():
+            return [np.full(len(x), np.nan)] * spline_df(node)
+        learned[node] = learn_spline(node, x)
+    return list(learned[node].columns(x))
 
 
 def _poly(node: Expression, values: Sequence[Array], learned: Learned) -> list[Array]:

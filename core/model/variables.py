@@ -11,8 +11,7 @@ import pandas as pd
 from .. import limits
 from ..columns import Array, is_measured, level_codes, level_name
 from ..errors import HatmatrixError, unknown, unknown_column
-from ..formula.functions import Learned, evaluate, is_call, learns
-from ..formula.polynomials import polynomial
+from ..formula.functions import BASES, Learned, basis_names, evaluate, is_basis, is_call, learns
 from ..formula.syntax import Expression
 from ..formula.terms import Formula
 from ..text import sentences, tr
@@ -43,8 +42,8 @@ class Variables:
     def parts(self, variable: Expression, contrast: bool) -> list[tuple[Expression, int | None]]:
         if variable in self.factors:
             return [(variable, code) for code in range(contrast, len(self.factors[variable].levels))]
-        if is_call(variable, "poly"):
-            return [(variable, place) for place in range(len(polynomial(variable).powers))]
+        if is_basis(variable):
+            return [(variable, place) for place in range(len(basis_names(variable)))]
         return [(variable, None)]
 
     def suffix(self, variable: Expression, which: int | None) -> str:
@@ -52,7 +51,7 @@ class Variables:
             return ""
         if variable in self.factors:
             return f"[{self.factors[variable].levels[which]}]"
-        return f"[{'.'.join(map(str, polynomial(variable).powers[which]))}]"
+        return f"[{basis_names(variable)[which]}]"
 
     def reader(self, chosen: Selector) -> Callable[[tuple[Expression, int | None]], Any]:
         """Gives the values of one part at a time, working out each variable once."""
@@ -80,7 +79,7 @@ class Variables:
 
 def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object]) -> Variables:
     response = formula.response
-    if is_call(response, "factor", "poly") or not all(is_measured(rows.table[c]) for c in response.columns):
+    if is_call(response, "factor", *BASES) or not all(is_measured(rows.table[c]) for c in response.columns):
         raise HatmatrixError(
             tr(
                 "The response {name} is not a column of numbers, and linear regression predicts a number. "
@@ -110,7 +109,7 @@ def _is_factor(variable: Expression, rows: Rows) -> bool:
 
 
 def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
-    if len(variable.parts) > 1 or any(is_call(part, "poly") for part in variable.parts):
+    if len(variable.parts) > 1 or any(is_basis(part) for part in variable.parts):
         raise HatmatrixError(tr("factor() takes one column, as in factor(x)."))
     inner = variable.parts[0] if variable.parts else variable
     if inner.kind == "name":

@@ -31,6 +31,7 @@ CASES = {
     "learned": (Model("scale(y) ~ poly(x, 3) * h + center(z) + poly(scale(row), 2)", "w", (1,)), Inference("HC1")),
     "arithmetic": (Model("y / x ~ z^2 + I(-x^2 / (007 + z) - 2^-z) + poly(w + 1, 2, raw = TRUE)"), Inference()),
     "surface": (Model("y ~ poly(x, log(w + 1), z, degree = 2)", None, (1,)), Inference()),
+    "spline": (Model("y ~ ns(x, df = 4) + ns(log(w + 1), 2) * flag + ns(z, 1)", None, (1,)), Inference()),
     "raw surface": (Model("y ~ poly(x, z - 1, degree = 3, raw = TRUE) + (w - 1)^2"), Inference()),
     "functions": (Model("log10(y) ~ log2(x) + log1p(x) + exp(z) + abs(z)"), Inference()),
     "dates": (Model("y ~ day + time"), Inference()),

@@ -83,7 +83,7 @@ def _next_powers(fit: Fit) -> Iterator[tuple[Expression, int]]:
             # A surface is tested along each of its variables.
             yield from ((each, shape.degree + 1) for each in (shape.variables if shape.variables[1:] else [variable]))
         elif variable not in fit.design.variables.factors and not (
-            is_call(variable, "I") and variable.parts[0].kind == "power"
+            is_call(variable, "ns") or (is_call(variable, "I") and variable.parts[0].kind == "power")
         ):
             yield variable, next(power for power in count(2) if _power_code(variable, power) not in mains)
 

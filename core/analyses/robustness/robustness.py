@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...columns import Array
 from ...errors import HatmatrixError, unknown
-from ...formula.functions import is_call
+from ...formula.functions import is_basis
 from ...formula.terms import Term
 from ...model.design import Column
 from ...model.fit import Fit, assemble
@@ -120,7 +120,7 @@ def droppable(fit: Fit, coefficient: str) -> list[int]:
 
     def is_needed(term: Term) -> bool:
         others = set(term.variables) - own
-        lowest = len(term.variables) == 1 and not is_call(term.variables[0], "poly") and is_base(fit, *term.variables)
+        lowest = len(term.variables) == 1 and not is_basis(term.variables[0]) and is_base(fit, *term.variables)
         return own <= set(term.variables) or lowest or any(columns.intersection(each.columns) for each in others)
 
     return [k for k in scope.droppable(range(len(scope.terms))) if not is_needed(scope.terms[k])]

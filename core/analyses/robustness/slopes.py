@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...columns import Array
 from ...formula import editing
-from ...formula.functions import evaluate, is_call
+from ...formula.functions import evaluate, is_basis
 from ...formula.syntax import Expression
 from ...model.design import Column, Part
 from ...model.fit import Fit
@@ -57,7 +57,7 @@ def typical_slope(fit: Fit, column: Column) -> Slope | None:
 def is_curved(fit: Fit, variable: Expression) -> bool:
     """Whether it is one of several pieces of a column's effect, as x and I(x^2) are."""
     others = (each for each in fit.design.formula.variables if each != variable)
-    return is_call(variable, "poly") or any(set(each.columns) & set(variable.columns) for each in others)
+    return is_basis(variable) or any(set(each.columns) & set(variable.columns) for each in others)
 
 
 def is_base(fit: Fit, variable: Expression) -> bool:
@@ -86,7 +86,7 @@ def _step(fit: Fit, part: Part, held: dict[str, Any]) -> tuple[Any, float]:
     # A straight term has one slope, so a long step loses nothing and rounds less.
     steps = _STEP * (high - low) * np.array([-1, 1]) if is_curved(fit, variable) else np.array([0, high - held[name]])
     ends = held[name] + steps
-    if is_call(variable, "poly"):
+    if is_basis(variable):
         return ends, float(ends[1] - ends[0])
     values = evaluate(variable, lambda each: ends if each == name else np.full(2, held[each]), variables.learned)
     return ends, float(values[1] - values[0])

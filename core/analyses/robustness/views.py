@@ -10,7 +10,7 @@ import pandas as pd
 from ...display import charts, wording
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ...display.rows import named
-from ...formula.functions import is_call
+from ...formula.functions import is_basis
 from ...model.design import Column
 from ...model.fit import Fit
 from ...text import later, listing, numbers, sentences, tr, trn
@@ -91,7 +91,7 @@ def _subject(fit: Fit, coefficient: str, where: Mapping[str, Any]) -> str:
         return tr("This checks the interaction {name} at {values}.", name=coefficient, values=at)
     if variable in fit.design.variables.factors:
         return tr("This checks the difference for {name} at {values}.", name=coefficient, values=at)
-    name = variable.columns[0] if is_call(variable, "poly") else coefficient
+    name = variable.columns[0] if is_basis(variable) else coefficient
     return tr("This checks the slope of {name} at {values}.", name=name, values=at)
 
 

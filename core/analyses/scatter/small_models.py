@@ -11,7 +11,7 @@ from scipy import special
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...formula import editing, syntax
-from ...formula.functions import is_call
+from ...formula.functions import BASES, is_call
 from ...formula.syntax import Expression
 from ...formula.terms import Formula, Term
 from ...model.fit import Fit
@@ -33,7 +33,7 @@ def numeric_predictors(fit: Fit) -> list[str]:
 def form(fit: Fit, column: str) -> Expression:
     """A column as the model takes it, `log(x)` say, if that is one number a row."""
     own = editing.base(fit.design.formula, column)
-    return syntax.name(column) if is_call(own, "poly", "factor") else own
+    return syntax.name(column) if is_call(own, *BASES, "factor") else own
 
 
 def closeness(fit: Fit, variables: Sequence[Expression], with_excluded: bool = False) -> pd.Series:

@@ -10,8 +10,7 @@ from ...analyses.scatter.views.plotted import numeric_title
 from ...columns import Array
 from ...display import charts
 from ...errors import HatmatrixError
-from ...formula.functions import is_call
-from ...formula.polynomials import polynomial
+from ...formula.functions import basis_variables, is_basis
 from ...formula.syntax import Expression
 from ...lazy import cached_property
 from ...model.fit import Fit
@@ -84,7 +83,7 @@ class Points:
 def numeric_predictors(fit: Fit) -> dict[str, Expression]:
     """The model's numeric variables by label. A polynomial gives the variables inside it."""
     numeric = (each for each in fit.design.formula.variables if each not in fit.design.variables.factors)
-    found = [inner for each in numeric for inner in (polynomial(each).variables if is_call(each, "poly") else [each])]
+    found = [inner for each in numeric for inner in (basis_variables(each) if is_basis(each) else [each])]
     if not found:
         raise HatmatrixError(
             tr("This lesson needs a numeric predictor, and your model has none. Add one, or use the lesson's own data.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...columns import Array
-from ...formula.functions import is_call
+from ...formula.functions import is_basis
 from ...formula.terms import Term
 from ..design import Design
 from ..rows import Selector
@@ -29,7 +29,7 @@ def sparse_terms(design: Design) -> list[Term]:
     return [
         term
         for term, span in design.spans.items()
-        if len(span) >= _FEWEST_COLUMNS and not any(is_call(each, "poly") for each in term.variables)
+        if len(span) >= _FEWEST_COLUMNS and not any(is_basis(each) for each in term.variables)
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from ...columns import Array, kind
-from ...formula.functions import is_call
+from ...formula.functions import is_basis
 from ...formula.syntax import Expression
 from ..design import Design
 from .algebra import independent, invert, qr_triangle
@@ -78,7 +78,7 @@ def _regression(matrix: Array, others: list[int], place: int) -> tuple[Array, fl
 def _precision(design: Design, variable: Expression) -> float:
     """The rounding error that a variable's digits show, relative to its size."""
     rows = design.variables.rows
-    if is_call(variable, "poly") or any(kind(rows.table[name]) == "date" for name in variable.columns):
+    if is_basis(variable) or any(kind(rows.table[name]) == "date" for name in variable.columns):
         return 0.0
     values = np.asarray(design.variables.values(variable), dtype=float)
     size = np.sqrt(np.mean(values**2))

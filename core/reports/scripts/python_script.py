@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...formula.functions import is_call
 from ...formula.polynomials import polynomial
+from ...formula.splines import spline_df
 from ...formula.syntax import Expression
 from ...model.design import Column, Part
 from ...model.fit import Fit
@@ -27,6 +29,8 @@ def python_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
         if variable in data.factors:
             level = data.factors[variable].values[which]
             return f"(factors[{_literal(variable.code)}] == {_literal(level)})"
+        if is_call(variable, "ns"):
+            return f"ns({value(variable.parts[0])}, {spline_df(variable)})[{which}]"
         shape = polynomial(variable)
         return " * ".join(
             f"({value(inner)}) ** {power}" if shape.raw else f"poly({value(inner)}, {shape.degree})[{power}]"

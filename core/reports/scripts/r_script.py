@@ -10,6 +10,7 @@ import numpy as np
 
 from ...formula.functions import is_call
 from ...formula.polynomials import polynomial
+from ...formula.splines import spline_df
 from ...formula.syntax import Expression
 from ...formula.terms import Formula
 from ...model.fit import Fit
@@ -61,6 +62,8 @@ def _call(node: Expression, arguments: str) -> str:
     if is_call(node, "poly"):
         shape = polynomial(node)
         return f"poly({arguments}, degree = {shape.degree}{', raw = TRUE' if shape.raw else ''})"
+    if is_call(node, "ns"):
+        return f"splines::ns({arguments}, df = {spline_df(node)})"
     return f"{node.head}({arguments})"
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...columns import Array, kind
 from ...display import rows, wording
-from ...formula.functions import is_call
+from ...formula.functions import basis_variables, is_basis, is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.fit import Fit
@@ -71,7 +71,7 @@ def spelled(node: Expression, column: Callable[[str], str], power: str, call: Ca
         return column(node.head)
     if node.kind == "number":
         return number(float(node.head))
-    parts = polynomial(node).variables if is_call(node, "poly") else node.parts
+    parts = basis_variables(node) if is_basis(node) else node.parts
     first, *rest = (spelled(part, column, power, call) for part in parts)
     match node.kind:
         case "call":

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....columns import kind
 from ....display import wording
-from ....formula.functions import is_call
+from ....formula.functions import is_basis, is_call
 from ....formula.syntax import Expression
 from ....model.design import Column, Part
 from ....model.fit import Fit
@@ -201,7 +201,7 @@ def _shared_columns(fit: Fit, column: Column) -> list[str]:
         name
         for each in own
         for name in each.columns
-        if is_call(each, "poly") or any(name in v.columns for v in fit.design.formula.variables if v != each)
+        if is_basis(each) or any(name in v.columns for v in fit.design.formula.variables if v != each)
     ]
 
 
