@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import msgspec
+import numpy as np
 import pandas as pd
 
-from ..columns import Array, level_codes, relabelled
+from ..columns import Array, as_numbers, kind, level_codes, level_name, relabelled
 from ..errors import HatmatrixError
-from ..text import Message, later, listing, numbers, sentences, tr
+from ..text import Message, later, listing, numbers, sentences, tr, trn
 
 Bound = float | str | None
+Cell = float | str | None  # a date is ISO text, and None a gap
 Levels = tuple[str, ...]
 _LISTED = 12
 
@@ -182,7 +184,139 @@ class Reorder(Step, frozen=True, tag="reorder"):
         return tr("The levels of {name} begin with {levels}.", name=self.column, levels=listing(self.first, _LISTED))
 
 
-AnyStep = RowFilter | Rename | Merge | Reorder
+class Label(Step, frozen=True, tag="label"):
+    """None leaves the label or the unit as the file has it, and an empty text removes it."""
+
+    undo_redo = later("Undo the label"), later("Redo the label")
+    label: str | None = None
+    unit: str | None = None
+
+    def apply(self, draft: Draft) -> Draft:
+        draft.column(self.column)
+        table = draft.table.copy(deep=False)
+        for key, text in ("labels", self.label), ("units", self.unit):
+            if text is not None:
+                texts = table.attrs.get(key, {}) | {self.column: text}
+                table.attrs[key] = {name: each for name, each in texts.items() if each}
+        return replace(draft, table=table)
+
+    def __str__(self) -> str:
+        name, said = self.column, []
+        if self.label:
+            said.append(tr('The label of {name} is "{label}".', name=name, label=self.label))
+        elif self.label is not None:
+            said.append(tr("{name} has no label.", name=name))
+        if self.unit:
+            said.append(tr("The unit of {name} is {unit}.", name=name, unit=self.unit))
+        elif self.unit is not None:
+            said.append(tr("{name} has no unit.", name=name))
+        return sentences(*said)
+
+
+class Correct(Step, frozen=True, tag="correct"):
+    """Sets cells. Each must still hold its old value, so that a correction never lands on another file's row."""
+
+    undo_redo = later("Undo the correction"), later("Redo the correction")
+    cells: tuple[tuple[int, Cell, Cell], ...]  # (row, old value, new value); none where data must not be kept
+
+    def apply(self, draft: Draft) -> Draft:
+        values = draft.column(self.column)
+        if not self.cells:
+            raise StepError(later("The corrected cells are only in the project file. Open that file."))
+        places = values.index.get_indexer([row for row, _, _ in self.cells])
+        for place, (row, old, new) in zip(places, self.cells, strict=True):
+            if place < 0 or level_name(as_cell(values.iloc[place])) not in (level_name(old), level_name(new)):
+                raise StepError(later("Row {row} has changed since it was corrected.", row=str(row)))
+        return draft.with_column(self.column, _with_cells(values, places, [new for _, _, new in self.cells]))
+
+    def __str__(self) -> str:
+        cells = [
+            tr(
+                "{row} ({old} → {new})",
+                row=str(row),
+                old=_written(old) or numbers.BLANK,
+                new=_written(new) or numbers.BLANK,
+            )
+            for row, old, new in self.cells
+        ]
+        if not cells:
+            return tr("Cells of {name} were corrected.", name=self.column)
+        return trn(
+            "In {name}, row {rows} was corrected.",
+            "In {name}, rows {rows} were corrected.",
+            len(cells),
+            name=self.column,
+            rows=listing(cells, _LISTED),
+        )
+
+
+class Missing(Step, frozen=True, tag="missing"):
+    """Values that stand for a gap, such as 99."""
+
+    undo_redo = later("Undo the missing codes"), later("Redo the missing codes")
+    codes: tuple[float | str, ...]
+
+    def apply(self, draft: Draft) -> Draft:
+        values = draft.column(self.column)
+        if kind(values) == "category":
+            values = draft.factor(self.column)
+            coded = values.isin([level_name(code) for code in self.codes])
+        else:
+            codes = _of_kind(values, self.codes)
+            # At the column's own precision, as a 4-byte 99.9 is not the 99.9 that was typed.
+            coded = values.isin(codes.astype(values.dtype) if values.dtype.kind == "f" else codes)
+        return draft.with_column(self.column, values.mask(coded))
+
+    def __str__(self) -> str:
+        codes = listing(map(_written, self.codes), _LISTED)
+        return tr("In {column}, cells that hold {texts} count as missing.", column=self.column, texts=codes)
+
+
+class AsText(Step, frozen=True, tag="text"):
+    """Numbers or dates become the levels of a factor."""
+
+    undo_redo = later("Undo the type"), later("Redo the type")
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.with_column(self.column, draft.factor(self.column))
+
+    def __str__(self) -> str:
+        return tr("The values of {name} count as categories.", name=self.column)
+
+
+AnyStep = RowFilter | Rename | Merge | Reorder | Label | Correct | Missing | AsText
+
+
+def as_cell(value: Any) -> Cell:
+    """A table's value as a step stores it."""
+    if pd.isna(value):
+        return None
+    is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool) and np.isfinite(value)
+    return float(level_name(value)) if is_number else level_name(value)
+
+
+def _with_cells(values: pd.Series, places: Array, cells: list[Cell]) -> pd.Series | pd.Categorical:
+    if kind(values) == "category":
+        codes, levels = level_codes(values)
+        names = [*levels, *(None if cell is None else level_name(cell) for cell in cells)]
+        codes = codes.astype(np.int32)
+        codes[places] = np.arange(len(levels), len(names))
+        return relabelled(codes, names)
+    new = _of_kind(values, cells)
+    corrected = pd.to_datetime(values) if kind(values) == "date" else pd.Series(as_numbers(values), values.index)
+    corrected = corrected.astype(new.dtype)
+    corrected.iloc[places] = new
+    return corrected
+
+
+def _of_kind(values: pd.Series, cells: Iterable[Cell]) -> pd.Index:
+    """The cells as numbers or as dates, like the column."""
+    try:
+        if kind(values) == "number":
+            return pd.Index(list(cells), dtype=float)
+        return pd.DatetimeIndex(list(cells), tz=getattr(values.dtype, "tz", None)).as_unit("us")
+    except (ValueError, TypeError):
+        raise StepError(later('"{name}" no longer holds values of this type.', name=values.name)) from None
 
 
 def _comparable(bound: float | str, values: pd.Series, upper: bool) -> Any:
