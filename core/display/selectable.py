@@ -15,6 +15,15 @@ def measured_columns(table: pd.DataFrame) -> list[str]:
     return [name for name, column in table.items() if is_measured(column)]
 
 
+def responses(table: pd.DataFrame) -> list[str]:
+    """Numbers, and text with two levels."""
+    return [
+        name
+        for name, column in table.items()
+        if is_measured(column) or (column.iloc[:1000].nunique() <= 2 and column.nunique() == 2)
+    ]
+
+
 def factor_levels(fit: Fit) -> dict[str, tuple[str, ...]]:
     """The levels of each factor's column, the reference first."""
     factors = fit.design.variables.factors

@@ -9,10 +9,12 @@ from ..errors import HatmatrixError
 from ..text import tr
 from . import syntax
 from .functions import BASES, is_call
+from .splines import spline_df
 from .syntax import Expression
 from .terms import Formula, Term
 
-TRANSFORMS = ("", "log", "log10", "sqrt", "center", "scale", "factor")
+TRANSFORMS = ("", "log", "log10", "sqrt", "center", "scale", "ns", "factor")
+SPLINE_DF = 4
 _MOST_TO_PAIR = 30
 
 
@@ -39,11 +41,23 @@ def base(formula: Formula, column: str) -> Expression:
 
 def transform(formula: Formula, column: str) -> str | None:
     """Which of `TRANSFORMS` the column has; None for one that was typed."""
+    if spline_size(formula, column):
+        return "ns"
     return next((each for each in TRANSFORMS if _wrapped(each, column) == base(formula, column)), None)
 
 
 def with_transform(formula: Formula, column: str, function: str) -> Formula:
     return with_variable(formula, column, _wrapped(function, column))
+
+
+def spline_size(formula: Formula, column: str) -> int | None:
+    """The degrees of freedom, if the column enters as a spline of itself."""
+    own = base(formula, column)
+    return spline_df(own) if is_call(own, "ns") and own.parts[0] == syntax.name(column) else None
+
+
+def with_spline(formula: Formula, column: str, df: int = SPLINE_DF) -> Formula:
+    return with_variable(formula, column, _spline(column, df))
 
 
 def with_variable(formula: Formula, column: str, new: Expression) -> Formula:
@@ -52,7 +66,7 @@ def with_variable(formula: Formula, column: str, new: Expression) -> Formula:
 
     def swapped(variable: Expression) -> Expression:
         inner, power = _split_power(variable)
-        return _power(new, 1 if is_call(new, "factor") else power) if inner == old else variable
+        return _power(new, 1 if is_call(new, "factor", *BASES) else power) if inner == old else variable
 
     terms = [Term.of(*map(swapped, term.variables)) for term in formula.terms]
     return replace(formula, response=swapped(formula.response)).with_terms(terms)
@@ -103,7 +117,13 @@ def with_column_renamed(text: str, old: str, new: str) -> str:
     return re.sub(r"`(?:[^`\\]|\\.)+`|[\w.]+(?![\w.]|\s*[(=])", respelled, text, flags=re.S)
 
 
+def _spline(column: str, df: int) -> Expression:
+    return syntax.parse_expression(f"ns({syntax.quote(column)}, df = {df})")  # not translated
+
+
 def _wrapped(function: str, column: str) -> Expression:
+    if function == "ns":
+        return _spline(column, SPLINE_DF)
     return syntax.call(function, syntax.name(column)) if function else syntax.name(column)
 
 

@@ -1,6 +1,6 @@
 """Which rows a model uses, and why each of the others is left out."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,6 +28,7 @@ class Rows:
     numeric: frozenset[str] = frozenset()  # columns known to be so, since taking one from a table is slow
     _numbers: dict[str, Array] = field(default_factory=dict)
     _groups: dict[str, Array] = field(default_factory=dict, init=False)
+    outcomes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a text response's levels for 0 and 1
 
     def __len__(self) -> int:
         return len(self.table) - len(self.excluded) - len(self.gaps) - len(self.weightless)
@@ -60,6 +61,10 @@ class Rows:
 
     def numbers(self, name: str) -> Array:
         """A whole column as numbers."""
+        if name in self.outcomes and name not in self._numbers:
+            codes, found = level_codes(self.table[name])
+            places = {level: float(place) for place, level in enumerate(self.outcomes[name])}
+            self._numbers[name] = np.array([*(places.get(level, np.nan) for level in found), np.nan])[codes]
         if name not in self._numbers:
             column = self.table[name]
             if not is_measured(column):

@@ -16,6 +16,7 @@ from ..formula.syntax import Expression
 from ..formula.terms import Formula
 from ..text import sentences, tr
 from .rows import Rows, Selector
+from .yes_no import with_outcomes
 
 _SAMPLE = 5000
 
@@ -67,7 +68,7 @@ class Variables:
 
     def on(self, table: pd.DataFrame, formula: Formula) -> "Variables":
         """The same levels and transforms on every row of another table. An unseen level gets code -1."""
-        rows = Rows(table)
+        rows = Rows(table, outcomes=self.rows.outcomes)
         factors = {}
         for variable in formula.variables:
             if variable in self.factors:
@@ -79,7 +80,9 @@ class Variables:
 
 def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object]) -> Variables:
     response = formula.response
-    if is_call(response, "factor", *BASES) or not all(is_measured(rows.table[c]) for c in response.columns):
+    rows = with_outcomes(rows, response, reference.get(response.head))
+    is_numeric = all(name in rows.outcomes or is_measured(rows.table[name]) for name in response.columns)
+    if is_call(response, "factor", *BASES) or not is_numeric:
         raise HatmatrixError(
             tr(
                 "The response {name} is not a column of numbers, and linear regression predicts a number. "

@@ -20,6 +20,7 @@ from ..formula.terms import Formula, parse
 from ..model.fit import Fit
 from ..model.spec import Model
 from ..model.suggest import suggest
+from ..model.yes_no import outcome
 from ..text import Message, tr, trn
 from .carrying import carried
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
@@ -284,7 +285,9 @@ class Workspace:
         self.change(models_renamed(project, names))
 
     def change_model(self, **fields: Any) -> None:
-        self.change(replace(self.project, model=replace(self.project.model, **fields)))
+        project = replace(self.project, model=replace(self.project.model, **fields))
+        was_yes_no = self._fit is not None and outcome(self._fit.subject) is not None
+        self.change(project if was_yes_no or "formula" not in fields else _with_first_errors(self.dataset, project))
 
     def type_formula(self, text: str) -> None:
         """A formula from the keyboard, where names may lack the backticks that they need."""
@@ -368,7 +371,14 @@ class Workspace:
 def first_project(dataset: Dataset) -> Project:
     source = dataset.source
     formula = suggest(dataset.reading.table) if source.digest else describe(source.name).formula
-    return Project(source, Model(formula))
+    return _with_first_errors(dataset, Project(source, Model(formula)))
+
+
+def _with_first_errors(dataset: Dataset, project: Project) -> Project:
+    """A response that is newly yes/no starts with HC3, since its variance cannot be constant."""
+    if project.inference.robust or dataset.problem(project) or not outcome(dataset.fit(project).subject):
+        return project
+    return replace(project, inference=replace(project.inference, cov_type="HC3"))
 
 
 def _on(dataset: Dataset, project: Project) -> Project:

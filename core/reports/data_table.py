@@ -31,6 +31,7 @@ class DataTable:
     left_out: int  # the place of the column that says why a row is not used
     factors: dict[Expression, Coding]
     cluster: int | None
+    outcomes: dict[str, int]  # for a response of text, the place of its 0 and 1
 
 
 def data_table(fit: Fit) -> DataTable:
@@ -71,8 +72,9 @@ def data_table(fit: Fit) -> DataTable:
         codes, levels = level_codes(table[name])
         plain = kind(table[name]) == "category" and all(map(_survives, levels))
         cluster = names.index(name) if plain else numbered(name, pd.Series(codes))
+    outcomes = {name: add(f"{name} = {levels[-1]}", rows.numbers(name)) for name, levels in rows.outcomes.items()}
     frame = pd.concat([column.reset_index(drop=True) for column in columns], axis="columns")
-    return DataTable(frame.set_axis(names, axis="columns"), left_out, factors, cluster)
+    return DataTable(frame.set_axis(names, axis="columns"), left_out, factors, cluster, outcomes)
 
 
 def _plain(column: pd.Series) -> pd.Series:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..analyses.brief import Brief, Origin
 from ..analyses.diagnostics.assumptions import ALPHA
+from ..analyses.fit.views.model_fit import probability_model
 from ..data.examples import describe
 from ..display import rows, wording
 from ..display.blocks import Block, Code, Note, Text
@@ -46,6 +47,8 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
     yield Text(
         sentences(way, tr("It has an intercept.") if fit.design.formula.intercept else tr("It has no intercept."))
     )
+    if probability := probability_model(fit):
+        yield Text(probability)
     yield Code(wording.formula(fit))
     yield Text(" ".join(_inference(fit)))
     software = tr("Computed with Hatmatrix {version}, which follows the conventions of R.", version=version())

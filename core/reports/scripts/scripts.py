@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ...analyses.fit.views.model_fit import probability_model
 from ...columns import Array, kind
 from ...display import rows, wording
 from ...formula.functions import basis_variables, is_basis, is_call
@@ -31,10 +32,7 @@ class _Field:
     name: str
     place: int
     kind: str  # number, date or category; a category that is read as a number holds True and False
-
-    @property
-    def by_name(self) -> bool:
-        return bool(SIMPLE_NAME.fullmatch(self.name))
+    by_name: bool
 
 
 def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str, Any]:
@@ -44,17 +42,22 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
     used = [name for each in measured for name in each.columns] + [fit.model.weights]
 
     def field(place: int) -> _Field:
-        return _Field(header[place], place, kind(table[header[place]]) if header[place] in table else "number")
+        name = header[place]
+        return _Field(name, place, kind(table[name]) if name in table else "number", bool(SIMPLE_NAME.fullmatch(name)))
+
+    def measure(name: str) -> _Field:
+        coded = data.outcomes.get(name)
+        return field(header.index(name)) if coded is None else _Field(name, coded, "number", False)
 
     tidy = fit.tidy().iloc[fit.solution.kept]
     return {
         "fit": fit,
         "file": DATA_FILE,
         "version": version(),
-        "notes": [f"Model: {wording.formula(fit)}", *notes],
+        "notes": [f"Model: {wording.formula(fit)}", *filter(None, [probability_model(fit)]), *notes],
         "rows": [f"{wording.conditions(fit)[0]}.", *rows.left_out(fit)],
         "left_out": field(data.left_out),
-        "numbers": [field(header.index(name)) for name in dict.fromkeys(used) if name is not None],
+        "numbers": [measure(name) for name in dict.fromkeys(used) if name is not None],
         "factors": [(variable, field(coding.place), coding) for variable, coding in data.factors.items()],
         "cluster": None if data.cluster is None else field(data.cluster),
         "functions": {name for each in measured for name in _functions(each)},

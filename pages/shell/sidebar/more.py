@@ -25,6 +25,7 @@ _FORMS = {
     "sqrt": later("Square root"),
     "center": later("Centred"),
     "scale": later("Standardised"),
+    "ns": later("Natural spline"),
     "factor": later("As a factor"),
 }
 _POWERS = {1: "x", 2: "+ x²", 3: "+ x³"}
@@ -94,7 +95,7 @@ def _forms(workspace: Workspace, formula: Formula) -> None:
     predictor = column in formula.predictors
     st.selectbox(
         tr("Its form"),
-        [form for form in editing.TRANSFORMS if predictor or form != "factor"],
+        [form for form in editing.TRANSFORMS if predictor or form not in ("ns", "factor")],
         format_func={form: str(wording) for form, wording in _FORMS.items()}.__getitem__,
         placeholder=tr("As typed in the formula"),
         **bound(
@@ -103,6 +104,15 @@ def _forms(workspace: Workspace, formula: Formula) -> None:
             lambda form: edit(workspace, editing.with_transform, column, form or ""),
         ),
     )
+    if df := editing.spline_size(formula, column):
+        st.number_input(
+            tr("Its degrees of freedom"),
+            1,
+            step=1,
+            help=tr("With more, the curve can bend more often."),
+            **bound("spline", df, partial(edit, workspace, editing.with_spline, column)),
+        )
+        return
     degree = editing.degree(formula, column)
     st.segmented_control(
         tr("Its powers"),
@@ -123,7 +133,8 @@ def _references(workspace: Workspace) -> None:
         reference = dict(workspace.project.model.reference) | {column: level}
         workspace.change_model(reference=tuple(sorted(reference.items())))
 
-    for column, levels in list(selectable.factor_levels(workspace.fit.subject).items())[:_MOST_REFERENCES]:
+    fit = workspace.fit.subject
+    for column, levels in [*fit.rows.outcomes.items(), *selectable.factor_levels(fit).items()][:_MOST_REFERENCES]:
         label = literal(tr("Reference level of {name}", name=column))
         st.selectbox(label, levels, **bound(f"reference.{column}", levels[0], partial(change, column)))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.display.selectable import measured_columns
+from core.display.selectable import responses
 from core.formula import editing
 from core.formula.terms import Formula
 from core.project.workspace import Workspace
@@ -62,7 +62,7 @@ def _columns(workspace: Workspace, formula: Formula) -> None:
     edit = partial(more.edit, workspace)
     st.selectbox(
         tr("Response"),
-        list(dict.fromkeys([*workspace.table(measured_columns), response])),
+        list(dict.fromkeys([*workspace.table(responses), response])),
         **controls.bound("response", response, partial(edit, editing.with_response)),
     )
     st.multiselect(

@@ -10,12 +10,29 @@ import pandas as pd
 
 from ....columns import Array
 from ....display import charts, glossary, wording
-from ....display.blocks import Block, Code, Columns, Defined, Equation, Figure, Finding, Hint, Metrics, Note, Table
+from ....display.blocks import (
+    Block,
+    Code,
+    Columns,
+    Defined,
+    Equation,
+    Figure,
+    Finding,
+    Hint,
+    Metrics,
+    Note,
+    Table,
+    Text,
+)
 from ....errors import HatmatrixError
+from ....formula.functions import is_call
 from ....model.fit import Fit
+from ....model.hypothesis import f_test_along
 from ....model.suggest import suggest
+from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
-from .sentences import mean, sentence
+from ...nested.anova import last_directions
+from .sentences import mean, modelled, sentence
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
 _LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
@@ -25,6 +42,8 @@ def lead(fit: Fit) -> Iterator[Block]:
     yield _answer(fit)
     if not fit.df_model:
         yield Hint(tr("Add a predictor."))
+    if outcome(fit) and not fit.inference.robust:
+        yield Finding(sentences(classical_for_yes_no(), tr("See Diagnostics.")), "caution")
     if clusters := wording.few_clusters(fit):
         text = trn(
             "{name} has only {n} cluster. Clustered errors need about {enough}, "
@@ -41,6 +60,15 @@ def lead(fit: Fit) -> Iterator[Block]:
         yield Finding(wording.aliased(fit, name), "caution")
     if names[3:]:
         yield Finding(tr("There is also no coefficient for {names}.", names=names[3:]), "caution")
+
+
+def probability_model(fit: Fit) -> str | None:
+    # Translators: here and elsewhere, {outcome} is such as "passed = yes".
+    return tr("This is a linear probability model for {outcome}.", outcome=outcome(fit)) if outcome(fit) else None
+
+
+def classical_for_yes_no() -> str:
+    return tr("The spread of a yes/no response is unequal, so it needs robust errors.")
 
 
 def guessed(fit: Fit) -> Iterator[Block]:
@@ -90,6 +118,7 @@ def _answer(fit: Fit) -> Finding:
         )
         return Finding(sentences(text, tr("With no error left, there is nothing to test.")), "caution", lead=True)
     text = sentences(
+        probability_model(fit),
         wording.explained(fit),
         _against_chance(fit),
         None if fit.design.formula.intercept else tr("Without an intercept, variation is measured about zero."),
@@ -142,7 +171,9 @@ def coefficients(fit: Fit) -> Iterator[Block]:
         yield from chart
     if fit.rank <= _MOST_IN_EQUATION:
         terms = zip(fit.params.dropna(), (_product(fit, k) for k in fit.solution.kept), strict=True)
-        yield Equation(fit.design.formula.response.label, tuple(terms))
+        yield Equation(modelled(fit), tuple(terms))
+    if any(is_call(each, "ns") for each in fit.design.formula.variables):
+        yield from _splines(fit)
     if len(slopes) > _MOST_PLOTTED:
         yield Note(
             tr("The chart shows the first {shown} coefficients of {total}.", shown=_MOST_PLOTTED, total=len(slopes))
@@ -165,6 +196,16 @@ def coefficients(fit: Fit) -> Iterator[Block]:
         "that a term does not matter."
     )
     yield Note(sentences(caveat, tr("AIC and BIC take no account of robust errors.") if fit.inference.robust else None))
+
+
+def _splines(fit: Fit) -> Iterator[Block]:
+    """A spline's coefficients mean nothing one by one, so each is tested whole."""
+    for term, label in fit.design.formula.labels.items():
+        if any(is_call(each, "ns") for each in term.variables) and not any(map(term.is_margin_of, fit.design.spans)):
+            test = f_test_along(fit, last_directions(fit, term))
+            if not np.isnan(test.pvalue):
+                yield Text(tr("{name} as a whole: {test}.", name=label, test=wording.f_phrase(test)))
+    yield Note(tr("A spline's coefficients mean little one by one. Read its curve from the effect plot."))
 
 
 def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:

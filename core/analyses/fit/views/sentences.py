@@ -11,6 +11,7 @@ from ....formula.functions import is_basis, is_call
 from ....formula.syntax import Expression
 from ....model.design import Column, Part
 from ....model.fit import Fit
+from ....model.yes_no import outcome
 from ....text import later, listing, numbers, sentences, tr
 
 _BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
@@ -43,6 +44,10 @@ def _slope(fit: Fit, part: Part, value: float) -> str:
     step, size = _step(fit, part[0])
     is_median, change = _change(fit, value * size)
     places = step | change
+    if outcome(fit) and value >= 0:
+        return tr("With a rise of {step} in {name}, the probability that {outcome} is {amount} higher.", **places)
+    if outcome(fit):
+        return tr("With a rise of {step} in {name}, the probability that {outcome} is {amount} lower.", **places)
     if is_median and value >= 0:
         # Translators: here and below, {step} is a quantity, such as "1 year" or "10%".
         return tr("With a rise of {step} in {name}, the median {response} is {amount} higher.", **places)
@@ -56,6 +61,16 @@ def _slope(fit: Fit, part: Part, value: float) -> str:
 def _difference(fit: Fit, part: Part, value: float) -> str:
     is_median, change = _change(fit, value)
     places = _contrast(fit, part) | change
+    if outcome(fit) and value >= 0:
+        return tr(
+            "When {name} is {level} rather than {reference}, the probability that {outcome} is {amount} higher.",
+            **places,
+        )
+    if outcome(fit):
+        return tr(
+            "When {name} is {level} rather than {reference}, the probability that {outcome} is {amount} lower.",
+            **places,
+        )
     if is_median and value >= 0:
         return tr("When {name} is {level} rather than {reference}, the median {response} is {amount} higher.", **places)
     if is_median:
@@ -74,7 +89,7 @@ def _interaction(fit: Fit, column: Column, value: float) -> str:
         where = _holds_where(_baseline(fit, [each for each in partners if each != last[0]]))
         return sentences(_by_level(fit, rest, last, start, value), where)
     step, size = _step(fit, last[0])
-    places = step | {"term": listing(_part_name(fit, part) for part in rest), "change": _signed(value * size)}
+    places = step | {"term": listing(_part_name(fit, part) for part in rest), "change": _signed(fit, value * size)}
     return sentences(
         tr("With a rise of {step} in {name}, the slope for {term} changes by {change}.", **places)
         if len(rest) == 1
@@ -82,7 +97,7 @@ def _interaction(fit: Fit, column: Column, value: float) -> str:
         _holds_where(_baseline(fit, _partners(fit, column))),
         None
         if np.isnan(start)
-        else tr("It starts from {value} where {values}.", value=numbers.short(start), values=_baseline(fit, partners)),
+        else tr("It starts from {value} where {values}.", value=_figure(fit, start), values=_baseline(fit, partners)),
     )
 
 
@@ -90,12 +105,12 @@ def _by_level(fit: Fit, rest: list[Part], last: Part, start: float, value: float
     """How the coefficient of `rest`, which is `start` at the reference level, differs at the level of `last`."""
     names, places = [_part_name(fit, part) for part in rest], _contrast(fit, last)
     if np.isnan(start):
-        places |= {"term": ":".join(names), "change": _signed(value)}
+        places |= {"term": ":".join(names), "change": _signed(fit, value)}
         return tr(
             "When {name} is {level} rather than {reference}, the coefficient of {term} changes by {change}.", **places
         )
     digits = next((k for k in range(3, 9) if numbers.short(start, k) != numbers.short(start + value, k)), 3)
-    places |= {"term": listing(names), "old": numbers.short(start, digits), "new": numbers.short(start + value, digits)}
+    places |= {"term": listing(names), "old": _figure(fit, start, digits), "new": _figure(fit, start + value, digits)}
     if len(rest) > 1:
         return tr(
             "When {name} is {level} rather than {reference}, the interaction of {term} is {new} rather than {old}.",
@@ -111,8 +126,15 @@ def _by_level(fit: Fit, rest: list[Part], last: Part, start: float, value: float
     )
 
 
-def _signed(value: float) -> str:
-    return ("+" if value > 0 else "") + numbers.short(value)
+def _signed(fit: Fit, value: float) -> str:
+    return ("+" if value > 0 else "") + _figure(fit, value)
+
+
+def _figure(fit: Fit, value: float, digits: int = 3) -> str:
+    """A coefficient. That of a yes/no response is in percentage points."""
+    if outcome(fit):
+        return tr("{number} percentage points", number=numbers.short(100 * value, digits))
+    return numbers.short(value, digits)
 
 
 def _holds_where(values: str) -> str | None:
@@ -129,7 +151,9 @@ def is_comparison(fit: Fit, place: int) -> bool:
 def _intercept(fit: Fit, value: float) -> str:
     formula, factors = fit.design.formula, fit.design.variables.factors
     amount = numbers.with_unit(numbers.short(value, 4), wording.unit(fit.rows.table, formula.response))
-    places = {"response": formula.response.label, "amount": amount}
+    if outcome(fit):
+        amount = numbers.percent(value)
+    places = {"response": modelled(fit), "amount": amount}
     if not formula.variables:
         return mean(fit, amount)
     if len(formula.variables) <= 3:
@@ -147,9 +171,17 @@ def _intercept(fit: Fit, value: float) -> str:
     return sentences(text, None if within else tr("That may lie outside the data."))
 
 
+def modelled(fit: Fit) -> str:
+    """What the fitted values are of."""
+    return f"P({outcome(fit)})" if outcome(fit) else fit.design.formula.response.label
+
+
 def mean(fit: Fit, amount: str) -> str:
     """What a model of the intercept alone says."""
     response = fit.design.formula.response.label
+    if outcome(fit):
+        share = numbers.percent(fit.params.iloc[0])
+        return tr("The predicted probability that {outcome} is {value}.", outcome=outcome(fit), value=share)
     if fit.model.weights is None:
         return tr("The mean of {response} is {amount}.", response=response, amount=amount)
     return tr("The weighted mean of {response} is {amount}.", response=response, amount=amount)
@@ -179,6 +211,8 @@ def _step(fit: Fit, variable: Expression) -> tuple[dict[str, str], float]:
 def _change(fit: Fit, amount: float) -> tuple[bool, dict[str, str]]:
     """Whether it is a change in the median, as for a logged response, and its size as a sentence's places."""
     response = fit.design.formula.response
+    if event := outcome(fit):
+        return False, {"outcome": event, "amount": _figure(fit, abs(amount))}
     if not is_call(response, *_BASES):
         return False, {"response": response.label, "amount": _amount(fit, response, abs(amount))}
     with np.errstate(over="ignore"):
@@ -220,7 +254,10 @@ def _has_margins(fit: Fit, column: Column) -> bool:
 def _within_cells(fit: Fit, column: Column, value: float) -> str:
     factors, response = fit.design.variables.factors, fit.design.formula.response
     cell = [f"{v.columns[0]} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
-    places = {"amount": _amount(fit, response, value), "response": response.label}
+    places = {
+        "amount": _figure(fit, value) if outcome(fit) else _amount(fit, response, value),
+        "response": modelled(fit),
+    }
     if product := " × ".join(v.label for v, _ in column if v not in factors):
         text = tr("This term adds {amount} to the fitted {response} for each unit of {name}.", name=product, **places)
     else:
