@@ -23,6 +23,8 @@ _HOMES = {
     "rsquared_shares": ".analyses.fit.rsquared_shares",
     "stability": ".analyses.selection.stability",
     "step": ".analyses.selection.stepwise",
+    "shrink": ".analyses.validation.shrinkage",
+    "validate": ".analyses.validation.validation",
     "best_subsets": ".analyses.selection.subsets",
 }
 
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from .analyses.selection.stability import stability as stability
     from .analyses.selection.stepwise import step as step
     from .analyses.selection.subsets import best_subsets as best_subsets
+    from .analyses.validation.shrinkage import shrink as shrink
+    from .analyses.validation.validation import validate as validate
     from .data.examples import example as example
     from .data.options import AmbiguityError as AmbiguityError
     from .data.read import ReadWarning as ReadWarning

@@ -17,6 +17,14 @@ from .spec import Inference, Model
 from .variables import learn_variables
 
 
+class TooWide(HatmatrixError):
+    """There are more coefficients than rows. `fit` has no least-squares solution, but serves ridge and lasso."""
+
+    def __init__(self, message: str, fit: Fit) -> None:
+        super().__init__(message)
+        self.fit = fit
+
+
 def lm(
     formula: str,
     data: pd.DataFrame,
@@ -60,6 +68,22 @@ def fit_model(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
     return _fit(parse(model.formula, table.columns.tolist()), model, table, inference)
 
 
+def fit_even_if_wide(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
+    try:
+        return fit_model(model, data, inference)
+    except TooWide as error:
+        return error.fit
+
+
+def fit_or_formula(given: Fit | str, data: pd.DataFrame | None, weights: str | None) -> Fit:
+    """The first argument of a call that also works with more coefficients than rows."""
+    if isinstance(given, Fit) and data is None and weights is None:
+        return given
+    if not isinstance(given, str) or data is None:
+        raise HatmatrixError(tr("Give a fit from lm(), or else a formula with data= and any weights=."))
+    return fit_even_if_wide(Model(given, _column_name(weights)), data, Inference())
+
+
 def update(fit: Fit, text: str) -> Fit:
     old, rows = fit.design.formula, fit.rows
     formula = parse(text, rows.table.columns.tolist(), previous=old)
@@ -87,18 +111,6 @@ def _fit(formula: Formula, model: Model, table: pd.DataFrame, inference: Inferen
 
 def _checked(fit: Fit) -> Fit:
     formula, count = fit.design.formula, len(fit.design.columns)
-    if fit.nobs < count and len(fit.triangle.estimable(fit.places)) >= fit.nobs:
-        raise HatmatrixError(
-            sentences(
-                trn(
-                    "The model has {n} coefficient, and too few rows to estimate it: {rows}.",
-                    "The model has {n} coefficients, and too few rows to estimate them: {rows}.",
-                    count,
-                    rows=account(fit.rows),
-                ),
-                way_to_more(fit.rows),
-            )
-        )
     response = fit.triangle.raw[:, -1]
     if np.linalg.norm(response[1:]) <= 1e-15 * abs(response[0]):
         raise HatmatrixError(
@@ -107,6 +119,20 @@ def _checked(fit: Fit) -> Fit:
                 "Choose another response.",
                 name=formula.response.label,
             )
+        )
+    if fit.nobs < count and len(fit.triangle.estimable(fit.places)) >= fit.nobs:
+        raise TooWide(
+            sentences(
+                trn(
+                    "The model has {n} coefficient, and too few rows to estimate it: {rows}.",
+                    "The model has {n} coefficients, and too few rows to estimate them: {rows}.",
+                    count,
+                    rows=account(fit.rows),
+                ),
+                way_to_more(fit.rows),
+                tr("Ridge and lasso can fit it: see Validation, or hm.shrink."),
+            ),
+            fit,
         )
     if not fit.rank:
         raise HatmatrixError(tr("Every predictor is zero, so nothing can be estimated. Keep the intercept."))

@@ -12,12 +12,13 @@ from ...model.fit import Fit
 from ...model.leave_one_out import total_weight
 from ...model.resampling import counts as resampling
 from ...model.resampling.batched import invert_within
+from ...model.resampling.folds import FOLDS, Folds, deal, over, squared_errors
 from .batched_stepwise import search_all
 from .candidates import Candidates
 from .rules import Rule
 from .stepwise import step
 
-RESAMPLES, FOLDS = 500, 10
+RESAMPLES = 500
 # Few rows make one split into folds a lottery, so it is repeated.
 _REPEATS, _FEW_ROWS = 5, 5000
 _SHUFFLED_CELLS = 2**18
@@ -138,28 +139,27 @@ def _shuffled(candidates: Candidates, rows: Array, rng: np.random.Generator, cou
     return grams
 
 
-def _folds(rng: np.random.Generator, unit: Array) -> Iterator[Array]:
-    """For each split, masks of the rows that each fold trains on."""
-    count = int(unit.max()) + 1
-    for _ in range(_REPEATS if FOLDS < count < _FEW_ROWS else 1):
-        yield (rng.permutation(count) % FOLDS)[unit] != np.arange(min(FOLDS, count))[:, None]
+def _folds(rng: np.random.Generator, unit: Array) -> Iterator[Folds]:
+    for _ in range(_REPEATS if FOLDS < unit.max() + 1 < _FEW_ROWS else 1):
+        yield over(deal(rng, unit))
 
 
 def _cross_validate(
-    candidates: Candidates, rows: Array, splits: Iterable[Array], start: Array, rule: Rule, chosen: Array
+    candidates: Candidates, rows: Array, splits: Iterable[Folds], start: Array, rule: Rule, chosen: Array
 ) -> tuple[pd.Series, Tally]:
     fixed = {"chosen": chosen, "largest": np.ones_like(chosen), "smallest": candidates.forced}
     squares, tested, total, skipped, incomplete = np.zeros(4), 0, 0, 0, 0
-    for training in splits:
-        grams, nobs = resampling.grams(rows, (training[:, span] for span in resampling.spans(len(rows))))
-        found = search_all(candidates, grams, nobs, start, rule)
-        grams = grams[found.usable]
+    for folds in splits:
+        parts = np.arange(len(folds))[:, None]
+        grams, sizes = resampling.grams(rows, (folds.part[span] == parts for span in resampling.spans(len(rows))))
+        (training, held_out), nobs = folds.sums(grams), folds.sums(sizes)[0]
+        found = search_all(candidates, training, nobs, start, rule)
+        xx, xy = training[found.usable, :-1, :-1], training[found.usable, :-1, -1:]
         for place, models in enumerate([found.models, *fixed.values()]):
-            params = invert_within(grams[:, :-1, :-1], candidates.columns(models) & found.live) @ grams[:, :-1, -1:]
-            weights = np.pad(params, ((0, 0), (0, 1), (0, 0)), constant_values=-1)
-            squares[place] += np.sum(weights * ((candidates.gram - grams) @ weights))
+            params = invert_within(xx, candidates.columns(models) & found.live) @ xy
+            squares[place] += squared_errors(held_out[found.usable], params).sum()
         tested += int(np.sum(len(rows) - nobs[found.usable]))
         total, skipped = total + len(nobs), skipped + int(np.sum(~found.usable))
         incomplete += int(np.sum(~found.live.all(axis=1)))
     scale = candidates.total * len(rows) / total_weight(candidates.fit) / (tested or np.nan)
-    return pd.Series(np.sqrt(np.maximum(squares, 0) * scale), ["search", *fixed]), Tally(total, skipped, incomplete)
+    return pd.Series(np.sqrt(squares * scale), ["search", *fixed]), Tally(total, skipped, incomplete)

@@ -70,6 +70,13 @@ def subsets(
             progress(min(spent, 1.0))
         return spent < 1
 
+    models, proven = best_models(candidates, go_on)
+    return Subsets(_table(candidates, models), proven)
+
+
+def best_models(candidates: Candidates, go_on: Callable[[], bool]) -> tuple[Array, bool]:
+    """Masks that include the best model of each size, and whether the search ended before `go_on` said no."""
+    count = len(candidates.widths)
     if count <= MOST_LISTED or (candidates.obstacle and count <= _MOST_ENUMERATED):
         models, proven = _enumerate(candidates, go_on)
     elif candidates.obstacle:
@@ -77,10 +84,10 @@ def subsets(
         raise HatmatrixError(sentences(candidates.obstacle, fewer))
     else:
         models, proven = branching.search(candidates, go_on)
-    return Subsets(_table(candidates, models[candidates.columns(models).any(axis=1)]), proven)
+    return models[candidates.columns(models).any(axis=1)], proven
 
 
-def _rss(candidates: Candidates, span: Array) -> float:
+def rss_of(candidates: Candidates, span: Array) -> float:
     missed = candidates.effects - span @ (candidates.effects @ span)
     return candidates.fit.ssr + float(missed @ missed)
 
@@ -93,7 +100,7 @@ def _enumerate(candidates: Candidates, go_on: Callable[[], bool]) -> tuple[Array
     best: dict[int, tuple[float, Array]] = {}
     for model in sorted(models, key=np.count_nonzero):
         span = candidates.span(model)
-        rss = _rss(candidates, span)
+        rss = rss_of(candidates, span)
         if rss < best.get(span.shape[1], [np.inf])[0] * (1 - 1e-12):
             best[span.shape[1]] = rss, model
         if not (in_time := go_on()):
@@ -104,7 +111,7 @@ def _enumerate(candidates: Candidates, go_on: Callable[[], bool]) -> tuple[Array
 def _table(candidates: Candidates, models: Array) -> pd.DataFrame:
     fit, n = candidates.fit, candidates.fit.nobs
     spans = [candidates.span(model) for model in models]
-    rank, rss = np.array([span.shape[1] for span in spans]), np.array([_rss(candidates, span) for span in spans])
+    rank, rss = np.array([span.shape[1] for span in spans]), np.array([rss_of(candidates, span) for span in spans])
     misfit, unexplained = n * np.log(rss / n), rss / candidates.total
     columns = {
         "size": rank - candidates.intercept,

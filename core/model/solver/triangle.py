@@ -88,8 +88,12 @@ class Triangle:
 
 
 def factorize(design: Design) -> Triangle:
-    """The one pass over the rows. Values that are undefined, or whose squares overflow, are refused here."""
-    shifted, shift = reduced(design)
+    """The one pass over the rows."""
+    return mended(design, *reduced(design))
+
+
+def mended(design: Design, shifted: Array, shift: Array) -> Triangle:
+    """With rounded dependencies made exact. Values that are undefined, or whose squares overflow, are refused here."""
     triangle = Triangle(design, shifted, shift, np.zeros_like(shift))
     with np.errstate(all="ignore"):
         largest = np.abs(triangle.raw).max(axis=0)

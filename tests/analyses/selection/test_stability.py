@@ -8,6 +8,7 @@ from core.analyses.selection.candidates import Candidates
 from core.analyses.selection.rules import Rule
 from core.analyses.selection.stability import stability
 from core.model.resampling import counts as resampling
+from core.model.resampling.folds import over
 from tests.reference.models import close
 from tests.reference.selection import FORMULAS, noise, random_table
 
@@ -34,7 +35,7 @@ def test_the_batched_search_is_step_on_each_resample(direction, criterion):
 def test_cross_validation_repeats_step_inside_each_fold(monkeypatch):
     data, fold = random_table(3), np.arange(70) % 4
     monkeypatch.setattr(resampling, "CHUNK_ROWS", 16)
-    monkeypatch.setattr(module, "_folds", lambda *_: [fold != np.arange(4)[:, None]])
+    monkeypatch.setattr(module, "_folds", lambda *_: [over(fold)])
     fit = hm.lm(FORMULAS[1], data, "weight")
     chosen, squares = hm.step(fit).fit.formula, np.zeros(4)
     for k in range(4):

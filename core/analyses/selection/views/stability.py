@@ -9,9 +9,10 @@ import pandas as pd
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Heading, Note, Table, Unavailable
 from ....model.fit import Fit
+from ....model.resampling.folds import FOLDS
 from ....text import numbers, sentences, tr, trn
 from ...fit.views import resampled
-from ..stability import FOLDS, Stability, Tally, stability
+from ..stability import Stability, Tally, stability
 from .stepwise import Search
 
 _MOST_PLOTTED = 40

@@ -1,0 +1,233 @@
+"""Candidates predict the same held-out rows, and are scored against each other and against the mean."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ...columns import Array
+from ...errors import HatmatrixError, unknown_choice
+from ...formula.terms import Formula
+from ...model.design import build_design
+from ...model.fit import Fit, assemble
+from ...model.lm import fit_or_formula
+from ...model.prediction import check_dates
+from ...model.resampling.folds import FOLDS, Folds
+from ...model.rows import Rows, snapshot
+from ...text import sentences, tr
+from ..predict.forecast import with_weight
+from . import shrinkage, splits
+from .methods import METHODS, MOST_TERMS, Fold, Search, observed, target
+from .splits import Dependence
+from .training import Parts
+
+MEAN = "mean"
+
+
+class Candidate(NamedTuple):
+    fit: Fit
+    method: str = "least_squares"
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The held-out rows that every candidate could predict. Candidates are columns, and `MEAN` is among them."""
+
+    actual: pd.Series
+    predicted: dict[Hashable, Array]
+    covered: dict[Hashable, Array]
+    weights: Array
+    unit: Array  # rows that share one are not independent
+    places: Array  # of the rows, in their table
+    left_out: pd.Index  # the other held-out rows
+    unseen: pd.Index  # those of them with a level that their training rows lack
+    refused: dict[Hashable, str]  # candidates that are missing, and why
+
+    def _squares(self, candidate: Hashable) -> Array:
+        return np.asarray((self.actual.to_numpy() - self.predicted[candidate]) ** 2)
+
+    def scores(self, candidate: Hashable) -> dict[str, float]:
+        """Coverage counts rows, and the others are weighted. R-squared is against the training rows' mean."""
+        squares, covered = self._squares(candidate), self.covered[candidate]
+        mse, base = (np.average(each, weights=self.weights) for each in (squares, self._squares(MEAN)))
+        return {
+            "rmse": float(np.sqrt(mse)),
+            "mae": float(np.average(np.sqrt(squares), weights=self.weights)),
+            "rsquared": float(1 - mse / base) if base else np.nan,
+            "coverage": np.nan if np.isnan(covered).all() else float(np.nanmean(covered)),
+        }
+
+    def difference(self, candidate: Hashable, other: Hashable, level: float) -> tuple[float, float, float]:
+        """The first's RMSE less the other's, and its interval: paired, by the delta method, with units as clusters."""
+        share, roots, pulls = self.weights / self.weights.sum(), [], []
+        for squares in self._squares(candidate), self._squares(other):
+            roots.append(root := float(np.sqrt(share @ squares)))
+            pulls.append(share * (squares - root**2) / (2 * root or 1))
+        sums, change = np.bincount(self.unit, pulls[0] - pulls[1]), roots[0] - roots[1]
+        if (df := len(sums) - 1) < 1:
+            return change, np.nan, np.nan
+        margin = -special.stdtrit(df, (1 - level) / 2) * np.sqrt(sums @ sums * len(sums) / df)
+        return change, change - margin, change + margin
+
+
+def contest(
+    fit: Fit,
+    candidates: Mapping[Hashable, Candidate],
+    folds: Folds,
+    dependence: Dependence,
+    new: pd.DataFrame | None = None,
+    search: Search = Search(),  # noqa: B008 (frozen)
+    progress: Callable[[float], None] | None = None,
+) -> Contest:
+    """The `folds` split the rows of `fit`, whose target and weights score all. `new` rows replace their test rows."""
+    mean = assemble(fit.model, fit.inference, build_design(Formula(target(fit), ()), fit.design.variables))
+    candidates = {**candidates, MEAN: Candidate(mean)}
+    parts = {each.fit: Parts.of(each.fit, folds.part, fit) for each in candidates.values()}
+    table = fit.rows.table if new is None else _new_rows(fit, new, parts)
+    held = list(_held_out(fit, folds)) if new is None else [np.arange(len(table))]
+    needed = [name for name in table.columns.unique() if any(name in _columns(each) for each in parts)]
+    made, refused = {key: list[tuple[Array, Array]]() for key in candidates}, dict[Hashable, str]()
+    actuals, unseens = [], []
+    for fold, places in enumerate(held):
+        rows, trained = table[needed].iloc[places], {each: Fold(own, folds, fold) for each, own in parts.items()}
+        actuals.append(observed(trained[mean].parts.fit, rows))
+        unseens.append(trained[fit].unseen(rows))
+        for key in list(made):
+            try:
+                made[key].append(trained[candidates[key].fit].predictions(candidates[key].method, search, rows))
+            except HatmatrixError as error:
+                refused[key] = str(error)
+                del made[key]
+        if progress:
+            progress((fold + 1) / len(held))
+    places, actual, unseen = map(np.concatenate, (held, actuals, unseens))
+    results = {key: np.hstack(each) for key, each in made.items()}
+    weights = np.ones(len(places)) if fit.model.weights is None else Rows(table).numbers(fit.model.weights)[places]
+    scored = np.isfinite(actual + weights) & (weights > 0) & ~unseen
+    for key, (values, _) in list(results.items()):
+        if not (scored & np.isfinite(values)).any():
+            refused[key] = _why_none(bool(unseen.all()))
+            del results[key]
+        else:
+            scored &= np.isfinite(values)
+    if results.keys() <= {MEAN}:
+        raise HatmatrixError(next(refused[key] for key in candidates if key in refused))
+    kept = np.flatnonzero(scored)[np.argsort(places[scored])]
+    return Contest(
+        pd.Series(actual[kept], table.index[places[kept]], name=mean.design.formula.response.label),
+        {key: each[0, kept] for key, each in results.items()},
+        {key: each[1, kept] for key, each in results.items()},
+        weights[kept].astype(float),
+        _units(table, places[kept], dependence),
+        places[kept],
+        table.index[np.sort(places[~scored])],
+        table.index[np.sort(places[unseen])],
+        refused,
+    )
+
+
+def _columns(fit: Fit) -> set[str | None]:
+    return {*fit.design.formula.columns, fit.model.weights}
+
+
+def _held_out(fit: Fit, folds: Folds) -> Iterator[Array]:
+    places = np.arange(len(fit.rows.table))[fit.rows.used]
+    return (places[tests[folds.part]] for tests in folds.tests)
+
+
+def _new_rows(fit: Fit, new: pd.DataFrame, fits: Iterable[Fit]) -> pd.DataFrame:
+    new = snapshot(new)
+    if absent := [name for name in fit.design.formula.response.columns if name not in new.columns]:
+        raise HatmatrixError(tr("The new rows lack the true values of {names}. Add them as a column.", names=absent))
+    check_dates(fit, new)
+    for each in fits:
+        new = with_weight(each, new)
+    return new
+
+
+def _units(table: pd.DataFrame, places: Array, dependence: Dependence) -> Array:
+    """Errors that are close in time go together, so a stretch of them counts as one."""
+    name = dependence.group if dependence.time is None else dependence.time
+    values = table[name].iloc[places] if name in table.columns else places
+    unit: Array = pd.factorize(values, sort=dependence.time is not None, use_na_sentinel=False)[0]
+    return unit if dependence.time is None else splits.stretches(unit)
+
+
+def _why_none(unseen: bool) -> str:
+    return sentences(
+        tr("No held-out row can be predicted."),
+        tr("Each has a level that the training rows lack. Drop that factor, or hold out other rows.")
+        if unseen
+        else tr("Check them for gaps and new levels."),
+    )
+
+
+def expected_seconds(fit: Fit, folds: int) -> float:
+    """Roughly, for every method."""
+    width, terms = len(fit.design.columns), len(fit.terms)
+    search = 1e-10 * terms * width**3 + 1e-3 * terms if terms <= MOST_TERMS["stepwise"] else 0
+    passes = folds if fit.design.variables.learned else 1
+    rows = fit.nobs * (1e-6 + 1e-7 * width + 1e-9 * width**2) * (1 + passes / 5)
+    return rows + folds * (search + shrinkage.expected_seconds(fit) - 1e-10 * fit.nobs * width**2)
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    rmse: float
+    mae: float
+    rsquared: float  # against the mean of the training rows
+    coverage: float  # of the prediction interval; NaN for ridge and lasso, which have none
+    units: str  # the column or expression in which errors are measured
+    dependence: Dependence  # the groups that were kept whole, or the time that was kept in order
+    left_out: list[Hashable]  # held-out rows that could not be predicted
+    predictions: pd.DataFrame = field(repr=False)  # `actual` and `predicted`, for the others
+
+
+def validate(
+    fit: Fit | str,
+    holdout: Iterable[Hashable] | None = None,
+    folds: int | None = None,
+    new: pd.DataFrame | None = None,
+    *,
+    method: str = "least_squares",
+    data: pd.DataFrame | None = None,
+    weights: str | None = None,
+    group: str | None = None,
+    time: str | bool | None = None,
+    seed: int = 0,
+) -> Validation:
+    """The error on rows that the model has not seen: index labels to hold out, `folds` (10 by default), or `new` rows.
+
+    `method` may also be "stepwise", "best_subset", "ridge" or "lasso", whose choices are made inside the training
+    rows. Folds keep each `group` whole, by default the model's clusters. With `time`, a column or True for the order
+    of the rows, they train only on the past; that is the default for rows sorted by date, and False turns it off.
+    A formula with `data` and `weights` may stand for the fit, as in `shrink`.
+
+    >>> import hatmatrix.core as hm
+    >>> fit = hm.lm("progression ~ .", hm.example("diabetes"))
+    >>> round(hm.validate(fit, holdout=range(3, 442, 4)).rmse, 1)
+    53.4
+    """
+    if method not in METHODS:
+        raise unknown_choice("method", method, METHODS)
+    if sum(each is not None for each in (holdout, folds, new)) > 1:
+        raise HatmatrixError(tr("Give only one of {names}.", names=["holdout", "folds", "new"]))
+    fit = fit_or_formula(fit, data, weights)
+    dependence = splits.given_dependence(fit, group, time)
+    if holdout is None and new is None:
+        split = splits.in_folds(fit, dependence, FOLDS if folds is None else folds, seed)
+    else:
+        held = np.zeros(fit.nobs, dtype=bool) if holdout is None else splits.labelled(fit, holdout)
+        splits.require_apart(fit, dependence, held)
+        split = splits.holding_out(fit, dependence, held, seed)
+    found = contest(fit, {method: Candidate(fit, method)}, split, dependence, new)
+    return Validation(
+        **found.scores(method),
+        units=str(found.actual.name),
+        dependence=dependence,
+        left_out=found.left_out.tolist(),
+        predictions=pd.DataFrame({"actual": found.actual, "predicted": found.predicted[method]}),
+    )
