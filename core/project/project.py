@@ -9,14 +9,13 @@ from ..data.steps import AnyStep
 from ..errors import HatmatrixError
 from ..model.spec import Inference, Model, SavedModel
 from ..options import Setting, Settings
-from ..settings import Settings as OldSettings
 from ..text import tr
 
 MOST_SAVED = 8
 
 
 @dataclass(frozen=True)
-class Project(OldSettings):
+class Project:
     source: Source
     model: Model
     inference: Inference = field(default_factory=Inference)
