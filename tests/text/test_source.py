@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 # Formulas, scripts, R's summary and the command line are the same in every language.
 ENGLISH = (
+    "core/__init__.py",
     "core/command.py",
     "core/reports/command.py",
     "core/project/stored/migrations.py",  # the labels that version 1 stored
