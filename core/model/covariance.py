@@ -64,13 +64,15 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
         sigma = np.sqrt(solution.rss / (n - rank) if n > rank else np.nan)
         return Covariance(np.eye(rank) * sigma, n - rank, description, np.empty((0, rank)), spherical=True)
     residuals, leverage = rows.weighted(solution.residuals), np.zeros(n) if kind in LEVERAGE_POWERS else None
-    variance, df, leverage_one = sandwich(solution.orthonormal(), rank, residuals, n - rank, rows, inference, leverage)
+    variance, df, leverage_one = sandwich(solution.basis, residuals, n - rank, rows, inference, leverage)
     if kind == "cluster":
         description = later("standard errors clustered by {name} ({clusters})", name=inference.cluster, clusters=df + 1)
     elif kind == "HAC":
         lags = inference.lags_for(n)
         description = later_n("Newey-West standard errors, {n} lag", "Newey-West standard errors, {n} lags", lags)
     values, vectors = np.linalg.eigh(variance)
-    values[values < 1e-15 * values.max(initial=0)] = 0.0
-    noise = _NEGLIGIBLE * float(np.sqrt(values.max(initial=solution.rss / (n - rank))))
-    return Covariance(vectors * np.sqrt(values), df, description, leverage_one, leverage, noise=noise)
+    # What is zero but for rounding goes before the turn to Q, which would magnify it.
+    values[values < (1e-13 if solution.basis.is_sparse else 1e-15) * values.max(initial=0)] = 0.0
+    root = solution.basis.turned((vectors * np.sqrt(values)).T).T
+    noise = _NEGLIGIBLE * float(np.linalg.norm(root, axis=0).max(initial=np.sqrt(solution.rss / (n - rank))))
+    return Covariance(root, df, description, leverage_one, leverage, noise=noise)

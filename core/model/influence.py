@@ -1,6 +1,5 @@
 """How much each row matters to a fit. Leave-one-out measures come from closed forms."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +18,8 @@ def leverage(fit: "Fit") -> Array:
     """The diagonal of the hat matrix."""
     values = fit.covariance.leverage if fit.inference.cov_type in LEVERAGE_POWERS else None
     if values is None:
-        values = np.concatenate([np.einsum("ij,ij->i", q, q) for _, q in fit.solution.orthonormal()])
+        basis = fit.solution.basis
+        values = np.concatenate([basis.leverage(chunk) for _, chunk in basis.chunks()])
     values = np.where(values > LEVERAGE_ONE, 1.0, values)
     values.flags.writeable = False
     return values
@@ -77,9 +77,10 @@ def dfbetas(fit: "Fit", places: Array | None = None) -> pd.DataFrame:
     measures, r_inverse = _measures(fit).iloc[chosen], fit.solution.r_inverse
     scale = (measures["studentized"] / np.sqrt(1 - measures["leverage"])).to_numpy()
     directions = r_inverse.T / np.linalg.norm(r_inverse, axis=1)
-    # Q times the directions, in one product a chunk.
-    turned = replace(fit.solution, shifted_r_inverse=fit.solution.shifted_r_inverse @ directions)
-    pieces = turned.orthonormal() if places is None else [(slice(None), orthonormal_rows(fit, places) @ directions)]
+    if places is None:
+        pieces = fit.solution.basis.times(directions)
+    else:
+        pieces = iter([(slice(None), orthonormal_rows(fit, places) @ directions)])
     values = np.empty((len(scale), fit.rank), order="F")
     with np.errstate(invalid="ignore"):
         for span, piece in pieces:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import null_space
 
 from ..columns import Array
 from .fit import Fit
+from .influence import leverage
 from .sandwich import LEVERAGE_ONE
 
-_MODELS_A_PRODUCT = 7
+_NEGLIGIBLE = 1e-13
 
 
 def total_weight(fit: Fit) -> float:
@@ -18,24 +18,44 @@ def total_weight(fit: Fit) -> float:
 
 def loo_error(fit: Fit) -> float:
     """The root of the (weighted) mean squared error; NaN if some row cannot be predicted without itself."""
-    return float(loo_errors(fit, [np.eye(fit.rank)])[0])
+    return float(np.sqrt(_press(fit.weighted_residuals, leverage(fit)) / total_weight(fit)))
 
 
 def loo_errors(fit: Fit, bases: Sequence[Array]) -> Array:
     """The same for models within `fit`, each an orthonormal basis among its effects, in one pass."""
     effects, residuals = fit.solution.effects, fit.weighted_residuals
-    left_over = np.array([effects - basis @ (effects @ basis) for basis in bases])
-    # A model's leverage is the sum of squares along its own directions, or the whole less that along the others.
-    large = np.array([2 * basis.shape[1] > fit.rank for basis in bases])
-    sides = [null_space(basis.T) if flip else basis for basis, flip in zip(bases, large, strict=True)]
-    # Several models to a product, since a narrow one takes twice the time a column.
-    groups = (sides[start : start + _MODELS_A_PRODUCT] for start in range(0, len(sides), _MODELS_A_PRODUCT))
-    stacks = [(np.hstack(group).T, np.cumsum([side.shape[1] for side in group[:-1]], dtype=int)) for group in groups]
+    order = np.argsort([basis.shape[1] for basis in bases], kind="stable")
+    left_over = np.array([effects - bases[k] @ (effects @ bases[k]) for k in order])
+    directions, weights = _changes([bases[k] for k in order])
     press = np.zeros(len(bases))
-    for rows, q in fit.solution.orthonormal():
-        owns = (own for stack, cuts in stacks for own in np.split(stack @ q.T, cuts))
-        leverage = np.array([np.einsum("ij,ij->j", own, own) for own in owns])
-        leverage[large] = np.einsum("ij,ij->i", q, q) - leverage[large]
-        errors = (residuals[rows] + left_over @ q.T) / np.where(leverage > LEVERAGE_ONE, np.nan, 1 - leverage)
-        press += np.einsum("ij,ij->i", errors, errors)
+    for rows, products in fit.solution.basis.times(np.hstack([left_over.T, directions])):
+        errors, along = np.split(products.T, [len(bases)])
+        errors += residuals[rows]
+        along *= along
+        press[order] += _press(errors, weights @ along)
     return np.sqrt(press / total_weight(fit))
+
+
+def _changes(bases: Sequence[Array]) -> tuple[Array, Array]:
+    """Directions V, and a row of weights w for each model, such that its projection is V diag(w) V'.
+
+    Neighbouring models differ in few directions, so each adds only those of the change from the one before.
+    """
+    before, values, vectors = np.zeros(()), [], []
+    for basis in bases:
+        projection = basis @ basis.T
+        sizes, directions = np.linalg.eigh(projection - before)
+        values.append(sizes[np.abs(sizes) > _NEGLIGIBLE])
+        vectors.append(directions[:, np.abs(sizes) > _NEGLIGIBLE])
+        before = projection
+    weights, ends = np.concatenate(values), np.cumsum([len(each) for each in values])
+    return np.hstack(vectors), weights * (np.arange(len(weights)) < ends[:, None])
+
+
+def _press(residuals: Array, hat: Array) -> Array:
+    """The sum of squared errors along the last axis."""
+    errors = 1 - hat
+    if hat.max() > LEVERAGE_ONE:
+        errors[hat > LEVERAGE_ONE] = np.nan
+    np.divide(residuals, errors, out=errors)
+    return np.asarray(np.einsum("...j,...j->...", errors, errors))

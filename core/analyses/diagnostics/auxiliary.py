@@ -10,6 +10,7 @@ from ...model.fit import Fit
 from ...model.hypothesis import FTest
 from ...model.influence import leverage
 from ...model.sandwich import LEVERAGE_POWERS, sandwich
+from ...model.solver.basis import Orthonormal
 
 _BATCH_CELLS = 2**19, 2**25  # the least and the most
 _NEGLIGIBLE = 1e-10
@@ -24,9 +25,8 @@ def unexplained(fit: Fit, columns: Iterable[Array]) -> Iterator[Array]:
     waiting = iter(columns)
     while batch := [np.array(column, dtype=float) for column in islice(waiting, max(2, cells // fit.nobs))]:
         sizes = [np.linalg.norm(column) for column in batch]
-        along = np.asarray(sum(np.array([z[span] for z in batch]) @ q for span, q in fit.solution.orthonormal()))
-        for span, q in fit.solution.orthonormal():
-            for column, fitted in zip(batch, along @ q.T, strict=True):
+        for span, piece in fit.solution.basis.times(fit.solution.basis.along(batch).T):
+            for column, fitted in zip(batch, piece.T, strict=True):
                 column[span] -= fitted
         for size in sizes:
             column = batch.pop(0)
@@ -60,7 +60,7 @@ def added_test(fit: Fit, added: list[Array]) -> FTest:
     columns = np.array(added)
     # The added columns' corner of the larger model's covariance needs none of the other columns.
     hat = leverage(fit).copy() if fit.inference.cov_type in LEVERAGE_POWERS else None
-    rest, pieces = residuals - effects @ columns, [(slice(None), columns.T)]
-    variance, df, _ = sandwich(pieces, count, rest, df, fit.rows, fit.inference, hat)
+    rest = residuals - effects @ columns
+    variance, df, _ = sandwich(Orthonormal(columns.T), rest, df, fit.rows, fit.inference, hat)
     singular = np.linalg.matrix_rank(variance, 1e-14 * max(fit.sigma**2, variance.max())) < count
     return FTest(np.nan if singular else float(effects @ np.linalg.solve(variance, effects)) / count, count, df, gain)

@@ -8,6 +8,7 @@ from ...columns import Array
 from ...model.fit import Fit
 from ...model.influence import orthonormal_rows
 from ...model.remembered import remembered
+from ...model.solver.dummies import Chunk
 from .auxiliary import basis, unexplained
 
 _EXACT_BELOW = 100  # rows, as in lmtest
@@ -41,15 +42,17 @@ def _chance_negative(weights: Array) -> float:
 def _mean_and_variance(fit: Fit) -> tuple[float, float]:
     """Of d = e'Ae / e'e. Q'AQ comes from the differences of Q's rows, and AQ from their differences."""
     n, df = fit.nobs, fit.df_resid
-    inner, bent = np.zeros((fit.rank, fit.rank)), 0.0
-    last, step = orthonormal_rows(fit, np.array([0])), np.zeros((1, fit.rank))
-    for _, q in fit.solution.orthonormal():
-        steps = np.diff(q, axis=0, prepend=last)
-        inner += steps.T @ steps
-        bent += np.sum(np.diff(steps, axis=0, prepend=step) ** 2)
-        last, step = q[-1:], steps[-1:]
+    q, inner, bent = fit.solution.basis, np.zeros((fit.rank, fit.rank)), 0.0
+    last = None
+    for _, chunk in q.chunks():
+        rows = Chunk.joined([last or chunk[np.zeros(2, int)], chunk])  # the first row is no step from itself
+        steps, last = rows.steps(), rows[-2:]
+        steps[1:].add_gram(inner)
+        bent += q.squares(steps.steps()).sum()
+    bent += q.squares(steps[-1:]).sum()
+    inner = q.turned(q.turned(inner).T)
     trace = 2 * (n - 1) - np.trace(inner)
-    square = 2 * (3 * n - 4) - 2 * (bent + np.sum(step**2)) + np.sum(inner**2)
+    square = 2 * (3 * n - 4) - 2 * bent + np.sum(inner**2)
     return trace / df, 2 * (square - trace**2 / df) / (df * (df + 2))
 
 

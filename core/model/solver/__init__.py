@@ -7,7 +7,8 @@ As Q keeps lengths and angles, any regression among A's columns is the same regr
     chunks     A, some rows at a time
     reduction  A to R; `dummies` sums wide factors, and `rounding` mends rounded sums
     triangle   R, and what it says of any choice of columns
-    solution   coefficients, residuals and Q; `exact` takes over when X is ill conditioned
+    solution   coefficients and residuals; `exact` takes over when X is ill conditioned
+    basis      products and sums of squares of Q, which skip the zeros of wide factors
 
 See Golub and Van Loan, Matrix Computations, chapter 5.
 """

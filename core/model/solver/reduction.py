@@ -10,7 +10,7 @@ from ..design import Design
 from . import chunks, exact
 from .algebra import inflation, invert
 from .chunks import row_chunks
-from .dummies import sparse_gram, sparse_terms
+from .dummies import Layout
 
 # Going through A'A multiplies rounding errors by the inflation. These leave 13 digits, and 11 for wide models,
 # in which a rare reference level alone inflates a factor by thousands.
@@ -32,15 +32,13 @@ def _by_cholesky(design: Design, shift: Array) -> Array | None:
     See Higham, Accuracy and Stability of Numerical Algorithms, section 20.4.
     """
     most = _MOST_WHEN_WIDE if len(design.columns) > exact.MOST_COLUMNS else _MOST_INFLATION
-    terms = sparse_terms(design)
-    gram = sparse_gram(design, terms, shift) if terms else _dense_gram(design, shift, most)
+    layout = Layout(design, shift)
+    gram = layout.gram() if layout.terms else _dense_gram(design, shift, most)
     upper = None if gram is None else _cholesky(gram, most)
     if upper is not None and inflation(upper) > most:
         # The RSS came out as a small difference of large sums, so take it from the residuals.
-        weights = np.append(-invert(upper[:-1, :-1]) @ upper[:-1, -1], 1.0)
-        upper[-1, -1] = math.hypot(
-            *(blas.dnrm2(blas.dgemv(1.0, chunk, weights)) for chunk in row_chunks(design, shift))
-        )
+        weights = layout.folded(np.append(-invert(upper[:-1, :-1]) @ upper[:-1, -1], 1.0)[:, None])
+        upper[-1, -1] = math.hypot(*(np.linalg.norm(chunk.times(weights)) for _, chunk in layout.chunks()))
     return upper
 
 

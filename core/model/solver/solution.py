@@ -8,8 +8,9 @@ import numpy as np
 from ...columns import Array
 from ...lazy import cached_property
 from . import exact
-from .algebra import inflation, invert, split_rows
-from .chunks import row_chunks
+from .algebra import inflation, invert
+from .basis import Basis
+from .dummies import Layout
 from .triangle import Triangle
 
 # Above this inflation, a condition number of about 100, doubles no longer give 13 digits.
@@ -51,27 +52,26 @@ class Solution:
     @cached_property
     def residuals(self) -> Array:
         """y - Xb, without weights."""
-        weights, residuals = np.zeros(len(self.shift)), np.zeros(len(self.triangle.design.variables.rows))
-        weights[self.places], weights[-1] = -self.shifted_params, 1.0
-        for span, chunk in self._chunks(weighted=False) if self.rss else ():
-            np.matmul(chunk, weights, out=residuals[span])
+        weights, residuals = np.zeros((len(self.shift), 1)), np.zeros(len(self.triangle.design.variables.rows))
+        weights[self.places, 0], weights[-1] = -self.shifted_params, 1.0
+        weights = self._layout.folded(weights)
+        for span, chunk in self._layout.chunks(weighted=False) if self.rss else ():
+            residuals[span] = chunk.times(weights)[:, 0]
         return residuals
 
-    def orthonormal(self) -> Iterator[tuple[slice, Array]]:
-        """Q = X inverse(R), with the weights multiplied in: each chunk's span among the fitted rows, and its rows."""
-        r_inverse = np.zeros((len(self.shift), len(self.places)), order="F")
-        r_inverse[self.places] = self.shifted_r_inverse
-        for span, chunk in self._chunks(weighted=True):
-            q = np.empty((len(chunk), len(self.places)), order="F")
-            # NumPy's BLAS, as in every loop over these chunks: its threads and SciPy's would fight for the cores.
-            np.matmul(r_inverse.T, split_rows(chunk), out=split_rows(q))
-            yield span, q
+    @cached_property
+    def basis(self) -> Basis:
+        """Q, with the weights multiplied in."""
+        upper = self.triangle.shifted if self.shift.any() else self.triangle.raw
+        return Basis(self._layout, upper, self.places, self.shifted_r_inverse)
 
-    def _chunks(self, weighted: bool) -> Iterator[tuple[slice, Array]]:
-        start = 0
-        for chunk in row_chunks(self.triangle.design, self.shift, weighted):
-            yield slice(start, start + len(chunk)), chunk
-            start += len(chunk)
+    def orthonormal(self) -> Iterator[tuple[slice, Array]]:
+        """Q in full: each chunk's span among the fitted rows, and its rows. `basis` answers most questions sooner."""
+        return self.basis.times()
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.triangle.design, self.shift)
 
 
 def solve(triangle: Triangle, places: Sequence[int]) -> Solution:
