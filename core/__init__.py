@@ -10,6 +10,7 @@ _HOMES = {
     "ReadWarning": ".data.read",
     "read_table": ".data.read",
     "HatmatrixError": ".errors",
+    "compute": ".formula.compute",
     "report": ".reports.api",
     "Fit": ".model.fit",
     "dfbetas": ".model.influence",
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from .data.read import ReadWarning as ReadWarning
     from .data.read import read_table as read_table
     from .errors import HatmatrixError as HatmatrixError
+    from .formula.compute import compute as compute
     from .model.fit import Fit as Fit
     from .model.influence import dfbetas as dfbetas
     from .model.lm import lm as lm

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..errors import HatmatrixError
+from ..formula.compute import Recipes
 from ..lazy import cached_property
 from ..text import Message
-from .steps import AnyStep, Draft, Rename, StepError
+from .steps import AnyStep, Draft, Refusal, Rename, StepError
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Preparation:
     def in_words(self) -> Iterator[str]:
         """Each step, with the name that its column has by then."""
         for place, step in enumerate(self.steps):
-            yield str(step.changed(column=self.before(place).names.get(step.column, step.column)))
+            yield str(step.renamed(self.before(place).names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +36,17 @@ class Prepared:
 
     draft: Draft
     applied: Preparation
-    broken: Mapping[int, Message]  # the reasons, by place in the list
+    broken: Mapping[int, Message | Refusal]  # the reasons, by place in the list
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """The rows that the filters keep, with their labels."""
         return self.unfiltered if self.draft.kept is None else self.unfiltered[self.draft.kept]
+
+    @property
+    def recipes(self) -> Recipes:
+        names = self.draft.names
+        return {names[column]: recipe.renamed(names) for column, recipe in self.draft.recipes.items()}
 
     @cached_property
     def unfiltered(self) -> pd.DataFrame:

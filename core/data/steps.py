@@ -4,16 +4,19 @@ A step knows a column by its name in the file, so that renaming it breaks no oth
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import msgspec
 import numpy as np
 import pandas as pd
 
-from ..columns import Array, as_numbers, kind, level_codes, level_name, relabelled
+from ..columns import Array, as_numbers, is_measured, kind, level_codes, level_name, relabelled
 from ..errors import HatmatrixError
-from ..text import Message, later, listing, numbers, sentences, tr, trn
+from ..formula import syntax
+from ..formula.compute import Computed, Recipe, Recipes
+from ..text import Message, language, later, listing, numbers, sentences, tr, trn
 
 Bound = float | str | None
 Cell = float | str | None  # a date is ISO text, and None a gap
@@ -21,10 +24,26 @@ Levels = tuple[str, ...]
 _LISTED = 12
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """The error of an attempt, which is made again for each language that it is read in."""
+
+    attempt: Callable[[], object]
+    said: dict[object, str]
+
+    def __str__(self) -> str:
+        if language.current() not in self.said:
+            try:
+                self.attempt()
+            except HatmatrixError as error:
+                self.said[language.current()] = str(error)
+        return self.said[language.current()]
+
+
 class StepError(HatmatrixError):
     """Why a step does not apply. The reason is kept with the prepared table, so it is worded when it is shown."""
 
-    def __init__(self, reason: Message) -> None:
+    def __init__(self, reason: Message | Refusal) -> None:
         super().__init__(reason)
         self.reason = reason
 
@@ -36,6 +55,7 @@ class Draft:
     table: pd.DataFrame
     names: Mapping[str, str]  # each column's name in the file, and its name by now
     kept: Array | None = None  # None until a filter applies
+    recipes: Recipes = field(default_factory=dict)  # of the computed columns that new rows can be given
 
     def column(self, column: str) -> pd.Series:
         if column not in self.names:
@@ -54,7 +74,9 @@ class Draft:
     def with_column(self, column: str, values: pd.Series | pd.Categorical) -> "Draft":
         table = self.table.copy(deep=False)
         table[column] = values
-        return replace(self, table=table)
+        # A recipe no longer gives its column once that, or one of its inputs, has been changed.
+        recipes = {name: each for name, each in self.recipes.items() if column not in (name, *each.inputs.values())}
+        return replace(self, table=table, recipes=recipes)
 
 
 class Step(msgspec.Struct, frozen=True, tag_field="kind"):
@@ -69,6 +91,14 @@ class Step(msgspec.Struct, frozen=True, tag_field="kind"):
 
     def changed(self, **fields: Any) -> Self:
         return msgspec.structs.replace(self, **fields)
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """The same step, with other names for its columns."""
+        return self.changed(column=names.get(self.column, self.column))
 
     def respelled(self, spell: Callable[[Levels], Levels]) -> Self:
         """The same step, after the levels of its column got other names."""
@@ -175,7 +205,8 @@ class Reorder(Step, frozen=True, tag="reorder"):
     def apply(self, draft: Draft) -> Draft:
         factor = draft.factor(self.column, self.first)
         order = list(dict.fromkeys([*self.first, *factor.cat.categories]))
-        return draft.with_column(self.column, factor.cat.reorder_categories(order))
+        ordered = draft.with_column(self.column, factor.cat.reorder_categories(order))
+        return ordered if is_measured(draft.column(self.column)) else replace(ordered, recipes=draft.recipes)
 
     def respelled(self, spell: Callable[[Levels], Levels]) -> Self:
         return self.changed(first=spell(self.first))
@@ -284,7 +315,83 @@ class AsText(Step, frozen=True, tag="text"):
         return tr("The values of {name} count as categories.", name=self.column)
 
 
-AnyStep = RowFilter | Rename | Merge | Reorder | Label | Correct | Missing | AsText
+class _Evaluated(Step, frozen=True):
+    """Its expression sees only the rows that the filters before it keep."""
+
+    expression: str
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        try:
+            return syntax.parse_expression(self.expression).columns
+        except HatmatrixError:
+            return ()
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        return super().renamed(names).changed(expression=syntax.renamed(self.expression, names))
+
+    def _evaluated(self, draft: Draft) -> tuple[Computed, pd.Series]:
+        inputs = pd.DataFrame(
+            {draft.column(each).name: draft.table[each] for each in self.reads}, draft.table.index, copy=False
+        )
+        # Under the present names, which are those that a message should use.
+        text = syntax.renamed(self.expression, draft.names)
+        attempt = partial(_evaluate, text, inputs if draft.kept is None else inputs[draft.kept])
+        try:
+            computed, values = attempt()
+        except HatmatrixError as error:
+            raise StepError(Refusal(attempt, {language.current(): str(error)})) from None
+        if draft.kept is not None:
+            places = np.where(draft.kept, np.cumsum(draft.kept) - 1, -1)
+            values = pd.Series(values.array.take(places, allow_fill=True), draft.table.index)
+        return computed, values
+
+
+def _evaluate(text: str, table: pd.DataFrame) -> tuple[Computed, pd.Series]:
+    computed = Computed(syntax.parse_expression(text), {})
+    return computed, computed.on(table)
+
+
+class Compute(_Evaluated, frozen=True, tag="compute"):
+    """Later steps know the new column by the name that it gets here."""
+
+    undo_redo = later("Undo the computed column"), later("Redo the computed column")
+
+    def apply(self, draft: Draft) -> Draft:
+        if self.column in draft.names or self.column in draft.names.values():
+            raise StepError(later('The name "{name}" is taken. Choose another name.', name=self.column))
+        if self.column in self.reads:
+            raise StepError(later('"{name}" cannot be computed from itself. Use other columns.', name=self.column))
+        computed, values = self._evaluated(draft)
+        recipes = dict(draft.recipes)
+        if self.reads and not computed.needs_other_rows:
+            recipes[self.column] = Recipe(computed, {draft.names[each]: each for each in self.reads})
+        names = {**draft.names, self.column: self.column}
+        return replace(draft.with_column(self.column, values), names=names, recipes=recipes)
+
+    def __str__(self) -> str:
+        return tr("{name} was computed as {expression}.", name=self.column, expression=self.expression)
+
+
+class Condition(_Evaluated, frozen=True, tag="condition"):
+    """Keeps the rows where the expression is true, so not those where it is a gap. Its `column` is empty."""
+
+    undo_redo = later("Undo the filter"), later("Redo the filter")
+
+    def apply(self, draft: Draft) -> Draft:
+        _, values = self._evaluated(draft)
+        if values.dtype.kind != "b":
+            raise StepError(later("A filter needs a condition, such as age >= 18."))
+        kept = values.to_numpy(dtype=bool, na_value=False)
+        if not kept.any():
+            raise StepError(later("The filters leave no rows. Widen or remove one."))
+        return replace(draft, kept=kept)
+
+    def __str__(self) -> str:
+        return tr("Rows were kept where {condition}.", condition=self.expression)
+
+
+AnyStep = RowFilter | Rename | Merge | Reorder | Label | Correct | Missing | AsText | Compute | Condition
 
 
 def as_cell(value: Any) -> Cell:

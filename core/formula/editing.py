@@ -1,6 +1,5 @@
 """The changes that clicks make to a formula."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
@@ -108,13 +107,7 @@ def with_interactions(formula: Formula, wanted: Iterable[Term]) -> Formula:
 
 def with_column_renamed(text: str, old: str, new: str) -> str:
     """The same formula as it was typed, for a column's new name."""
-
-    def respelled(found: re.Match[str]) -> str:
-        token = found[0]
-        is_name = token[0] == "`" or syntax.quote(token) == token
-        return syntax.quote(new) if is_name and syntax.parse_expression(token) == syntax.name(old) else token
-
-    return re.sub(r"`(?:[^`\\]|\\.)+`|[\w.]+(?![\w.]|\s*[(=])", respelled, text, flags=re.S)
+    return syntax.renamed(syntax.columns_first(text, [old]), {old: new})
 
 
 def _spline(column: str, df: int) -> Expression:

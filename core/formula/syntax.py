@@ -1,7 +1,7 @@
 """The formula grammar: text in, a tree of `Expression` out. Nothing is ever evaluated as code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -15,20 +15,29 @@ from ..text import tr
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 _QUOTED = r"`(?:[^`\\]|\\.)*`"
-_WORD = re.compile(f"{_QUOTED}|{_NUMBER}|{_NAME}", re.DOTALL)
+_TEXT = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[“„][^“”]*[“”]"""
+_WORD = re.compile(f"{_QUOTED}|{_TEXT}|%in%|{_NUMBER}|{_NAME}", re.DOTALL)
+_NOT_A_COLUMN = re.compile(r"\s*(\(|=(?!=))")  # what follows the name of a function or of an argument
+_CONSTANTS = ("TRUE", "FALSE", "NA", "Inf")  # not translated
 _AFTER_COMMA = re.compile(r",[0-9]+")
 _GRAMMAR = rf"""
+    ?either: both (OR both)*
+    ?both: negation (AND negation)*
+    ?negation: comparison | "!" negation -> negated
+    ?comparison: sum (COMPARE sum)?
     ?sum: product (ADD product)*
-    ?product: crossing (MULTIPLY crossing)*
+    ?product: member (MULTIPLY member)*
+    ?member: crossing (IN crossing)?
     ?crossing: signed (COLON signed)*
     ?signed: power | ADD signed
     ?power: atom | atom ("^" | "**") signed
     ?atom: NUMBER -> number
          | NAME -> name
          | QUOTED -> quoted
+         | TEXT -> text
          | NAME "(" argument ("," argument)* ")" -> call
-         | "(" sum ")" -> group
-    ?argument: sum | NAME "=" sum -> keyword
+         | "(" either ")" -> group
+    ?argument: either | NAME "=" either -> keyword
     formula: [sum] "~" [sum]
     equations: equation ("," equation)*
     equation: sum ("=" sum)*
@@ -36,6 +45,11 @@ _GRAMMAR = rf"""
     ADD: "+" | "-" | "−"
     MULTIPLY: "*" | "/"
     COLON: ":"
+    OR: "||" | "|"
+    AND: "&&" | "&"
+    COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
+    IN: "%in%"
+    TEXT: /{_TEXT}/s
     NUMBER: /{_NUMBER}/
     NAME: /{_NAME}/
     QUOTED: /{_QUOTED}/s
@@ -49,10 +63,11 @@ class Expression:
 
     code: str  # as written in a formula
     label: str = field(compare=False)  # as shown: no backticks
-    kind: str = field(compare=False)  # name, number, dot, call, keyword, group, signed, power or chain
+    # name, number, text, constant, dot, call, keyword, group, signed, power, chain, not or relation
+    kind: str = field(compare=False)
     head: str = field(default="", compare=False)  # the column, function, keyword or sign
     parts: tuple["Expression", ...] = field(default=(), compare=False)
-    operators: tuple[str, ...] = field(default=(), compare=False)  # between the parts of a chain
+    operators: tuple[str, ...] = field(default=(), compare=False)  # between the parts of a chain or a relation
     depth: int = field(default=0, compare=False)
 
     def __hash__(self) -> int:
@@ -62,24 +77,50 @@ class Expression:
     def columns(self) -> tuple[str, ...]:
         if self.kind == "name":
             return (self.head,)
-        parts = (part for part in self.parts if part.kind != "keyword")
+        parts = (part for part in self.parts if part.kind != "keyword" or part.head != "raw")  # as in raw = T
         return tuple(dict.fromkeys(name for part in parts for name in part.columns))
 
 
 def quote(column: str) -> str:
     """A column's name as a formula needs it."""
-    if re.fullmatch(_NAME, column) and column != ".":
+    if re.fullmatch(_NAME, column) and column not in (".", *_CONSTANTS):
         return column
     return "`" + re.sub(r"([`\\])", r"\\\1", column) + "`"
 
 
 def with_backticks(text: str, names: Iterable[str]) -> str:
     """The text with backticks around those of these names, such as x:g[b], that stand in it bare and need them."""
-    awkward = sorted((each for each in names if quote(each) != each), key=len, reverse=True)
+    awkward = sorted((each for each in names if quote(each) != each and each not in _CONSTANTS), key=len, reverse=True)
     if not awkward:
         return text
-    pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, [*map(quote, awkward), *awkward])) + r")(?![\w.`])"
+    pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, [*map(quote, awkward), *awkward])) + r")(?![\w.`])|" + _TEXT
     return re.sub(pattern, lambda found: quote(found[0]) if found[0] in awkward else found[0], text)
+
+
+def columns_first(text: str, columns: Iterable[str]) -> str:
+    """A column that is named like a constant, such as NA, is taken for the column."""
+    alike = set(_CONSTANTS).intersection(columns)
+    return _WORD.sub(lambda word: quote(word[0]) if word[0] in alike else word[0], text) if alike else text
+
+
+def renamed(text: str, names: Mapping[str, str]) -> str:
+    """The text as it was typed, with new names for some columns."""
+
+    def respelled(word: re.Match[str]) -> str:
+        old = _unquoted(word[0]) if word[0][0] == "`" else word[0]
+        is_name = word[0][0] == "`" or (quote(old) == old and not _NOT_A_COLUMN.match(text, word.end()))
+        return quote(names[old]) if is_name and names.get(old, old) != old else word[0]
+
+    return _WORD.sub(respelled, text)
+
+
+def quote_text(text: str) -> str:
+    """A level as an expression needs it."""
+    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(rf"\\([{text[0]}\\])", r"\1", text[1:-1])
 
 
 def name(column: str) -> Expression:
@@ -118,10 +159,19 @@ class _Build(Transformer[Token, object]):
         return Expression(str(text), str(text), "number", str(text))
 
     def name(self, text: Token) -> Expression:
+        if text in _CONSTANTS:
+            return Expression(str(text), str(text), "constant", str(text))
         return Expression(".", ".", "dot") if text == "." else name(str(text))
 
     def quoted(self, text: Token) -> Expression:
-        return name(re.sub(r"\\([`\\])", r"\1", text[1:-1]))
+        return name(_unquoted(text))
+
+    def text(self, token: Token) -> Expression:
+        text = _unquoted(token)
+        return Expression(quote_text(text), quote_text(text), "text", text)
+
+    def negated(self, inner: Expression) -> Expression:
+        return _node("not", "!{}", "", (inner,))
 
     def call(self, function: Token, *arguments: Expression) -> Expression:
         return call(str(function), *arguments)
@@ -138,14 +188,19 @@ class _Build(Transformer[Token, object]):
     def power(self, base: Expression, exponent: Expression) -> Expression:
         return _node("power", "{}^{}", "", (base, exponent))
 
-    def sum(self, *items: Expression | Token) -> Expression:
+    def sum(self, *items: Expression | Token, kind: str = "chain") -> Expression:
         # Flat, so that a sum of a thousand terms is one level deep.
         operators = tuple(_ascii(item) for item in items if isinstance(item, Token))
         parts = tuple(item for item in items if isinstance(item, Expression))
         template = "{}" + "".join((sign if sign in ":/" else f" {sign} ") + "{}" for sign in operators)
-        return _node("chain", template, "", parts, operators)
+        return _node(kind, template, "", parts, operators)
 
     product = crossing = sum
+
+    def either(self, *items: Expression | Token) -> Expression:
+        return self.sum(*items, kind="relation")
+
+    both = comparison = member = either
 
     def formula(self, *items: object) -> tuple[object, ...]:
         return items
@@ -154,12 +209,12 @@ class _Build(Transformer[Token, object]):
 
 
 def _ascii(sign: str) -> str:
-    return str(sign).replace("−", "-")
+    return str(sign).replace("−", "-").replace("&&", "&").replace("||", "|")
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["formula", "equations", "sum"], transformer=_Build())
+    return Lark(_GRAMMAR, parser="lalr", start=["formula", "equations", "either"], transformer=_Build())
 
 
 def parse_formula(text: str) -> tuple[Expression | None, Expression | None]:
@@ -184,7 +239,7 @@ def parse_equations(text: str) -> tuple[tuple[Expression, ...], ...]:
 
 
 def parse_expression(text: str) -> Expression:
-    return _parse(text, "sum")  # type: ignore[return-value]
+    return _parse(text, "either")  # type: ignore[return-value]
 
 
 def _parse(text: str, start: str) -> object:
@@ -198,16 +253,29 @@ def _parse(text: str, start: str) -> object:
     try:
         return _parser().parse(text, start=start)
     except UnexpectedInput as error:
-        raise HatmatrixError(_explain(text, error)) from None
+        raise HatmatrixError(_explain(text, error, start)) from None
 
 
-def _explain(text: str, error: UnexpectedInput) -> str:
+def _explain(text: str, error: UnexpectedInput, start: str) -> str:
     if getattr(getattr(error, "token", None), "type", "") == "$END":
         end = text.strip()[-20:]
         if text.count("(") > text.count(")"):
             return tr('The text ends too soon, after "{text}". Add a closing bracket.', text=end)
         return tr('The text ends too soon, after "{text}". Add a name or a number.', text=end)
     at = error.pos_in_stream or 0
+    if start == "formula" and text[at] in "<>!&|" and text.count("(", 0, at) == text.count(")", 0, at):
+        return tr("Put a condition inside I(), as in I(age > 40).")
+    if start == "either":
+        found, place = text[at : at + 20], str(at + 1)
+        if text[at] == "=" and text[at : at + 2] != "==":
+            return tr("Compare with ==, as in x == 1.")
+        if text[at] in "<>":
+            return tr("Join two comparisons with &, as in x > 1 & x < 5.")
+        return tr(
+            '"{text}" is not expected at character {place}. Put quotes around text, and write decimals as 0.5.',
+            text=found,
+            place=place,
+        )
     return tr(
         '"{text}" is not expected at character {place}. Join terms with +, and put '
         "backticks around a name that has spaces or signs in it, as in `price per kg`.",

@@ -8,6 +8,7 @@ from ..errors import HatmatrixError, unknown, unknown_column
 from ..lazy import cached_property
 from ..text import later, tr
 from . import syntax
+from .functions import sources
 from .syntax import Expression
 
 _TOO_MANY = later(
@@ -66,6 +67,11 @@ class Formula:
         return tuple(dict.fromkeys(self.response.columns + self.predictors))
 
     @cached_property
+    def sources(self) -> tuple[Expression, ...]:
+        """The columns, plain or derived, in which a row must have no gap."""
+        return tuple(dict.fromkeys(each for variable in (self.response, *self.variables) for each in sources(variable)))
+
+    @cached_property
     def labels(self) -> dict[Term, str]:
         """Terms as shown. Backticks stay only where two would otherwise look the same."""
         plain = {term: ":".join(each.label for each in term.variables) for term in self.terms}
@@ -88,7 +94,7 @@ class Formula:
 
 def parse(text: str, columns: Sequence[str], previous: Formula | None = None) -> Formula:
     """A dot stands for every other column or, given a `previous` formula, for that side of it."""
-    left, right = syntax.parse_formula(text)
+    left, right = syntax.parse_formula(syntax.columns_first(text, columns))
     if previous:
         left = previous.response if left is None else syntax.with_dot(left, previous.response)
     if left is None or not left.columns:
@@ -161,6 +167,8 @@ class _Algebra:
                 return self._power(node, adding)
             case "chain":
                 return self._chain(node, adding)
+            case "relation" | "not":
+                return [self._term(syntax.call("I", node))]
         return [self._term(node)]
 
     def _term(self, *variables: Expression) -> Term:

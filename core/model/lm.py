@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..columns import level_name
 from ..errors import HatmatrixError
+from ..formula.compute import Recipes
 from ..formula.terms import Formula, parse
 from ..text import sentences, tr, trn
 from .design import build_design
@@ -63,9 +64,9 @@ def _column_name(given: object) -> str | None:
     return None if given is None else str(given)
 
 
-def fit_model(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
+def fit_model(model: Model, data: pd.DataFrame, inference: Inference, recipes: Recipes | None = None) -> Fit:
     table = snapshot(data)
-    return _fit(parse(model.formula, table.columns.tolist()), model, table, inference)
+    return _fit(parse(model.formula, table.columns.tolist()), model, table, inference, recipes or {})
 
 
 def fit_even_if_wide(model: Model, data: pd.DataFrame, inference: Inference) -> Fit:
@@ -87,12 +88,16 @@ def fit_or_formula(given: Fit | str, data: pd.DataFrame | None, weights: str | N
 def update(fit: Fit, text: str) -> Fit:
     old, rows = fit.design.formula, fit.rows
     formula = parse(text, rows.table.columns.tolist(), previous=old)
-    same_rows = set(rows.gap_columns) <= {*formula.columns, fit.model.weights, fit.inference.cluster}
+    same_rows = set(rows.gap_columns) <= {
+        *(each.label for each in formula.sources),
+        fit.model.weights,
+        fit.inference.cluster,
+    }
     model = replace(fit.model, formula=str(formula))
     held = fit.triangle.design
     if same_rows and formula.response == old.response and set(formula.variables) <= set(held.formula.variables):
         return _checked(assemble(model, fit.inference, build_design(formula, held.variables), fit.triangle))
-    return _fit(formula, model, rows.table, fit.inference)
+    return _fit(formula, model, rows.table, fit.inference, rows.recipes)
 
 
 def on_rows_of(fit: Fit, formula: Formula) -> Fit:
@@ -102,9 +107,11 @@ def on_rows_of(fit: Fit, formula: Formula) -> Fit:
     return _checked(assemble(model, fit.inference, build_design(formula, variables)))
 
 
-def _fit(formula: Formula, model: Model, table: pd.DataFrame, inference: Inference) -> Fit:
-    needed = [*formula.columns, *([] if inference.cluster is None else [inference.cluster])]
-    rows = select_rows(table, needed, model.weights, model.exclude)
+def _fit(formula: Formula, model: Model, table: pd.DataFrame, inference: Inference, recipes: Recipes) -> Fit:
+    needed = [each.head for each in formula.sources if each.kind == "name"]
+    needed += [] if inference.cluster is None else [inference.cluster]
+    derived = [each for each in formula.sources if each.kind != "name"]
+    rows = replace(select_rows(table, needed, model.weights, model.exclude, derived), recipes=recipes)
     design = build_design(formula, learn_variables(formula, rows, dict(model.reference)))
     return _checked(assemble(model, inference, design))
 

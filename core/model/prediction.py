@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..columns import Array, kind, level_codes
 from ..errors import HatmatrixError, unknown, unknown_column
+from ..formula.compute import inputs_of, with_computed
 from ..text import later, listing, tr
 from .rows import Rows, snapshot
 from .solver.chunks import CHUNK_ROWS
@@ -43,9 +44,18 @@ def matrices(fit: "Fit", new: pd.DataFrame, size: int | None = None) -> Iterator
         yield matrix
 
 
+def _fitted_matrices(fit: "Fit") -> Iterator[Array]:
+    """Not by way of `matrices`, since a lag needs the rows that were left out."""
+    for start, chosen in enumerate(fit.rows.chunks(CHUNK_ROWS)):
+        matrix = np.empty((min(CHUNK_ROWS, fit.nobs - start * CHUNK_ROWS), len(fit.design.columns)), order="F")
+        fit.design.fill(matrix, chosen)
+        yield matrix
+
+
 def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
-    new, names = snapshot(new), fit.design.formula.predictors
-    absent = [name for name in names if name not in new.columns]
+    names = fit.design.formula.predictors
+    new = with_computed(snapshot(new), names, fit.rows.recipes)
+    absent = [name for name in inputs_of(names, fit.rows.recipes, new.columns) if name not in new.columns]
     if absent:
         raise HatmatrixError(tr("The new rows lack {names}. Add a column for each predictor.", names=listing(absent)))
     # Taking a column from a table is slow, and one of numbers under its own name needs no look.
@@ -62,7 +72,8 @@ def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
 def check_dates(fit: "Fit", new: pd.DataFrame) -> None:
     """Both are numbers to the model, so 20250101 would pass for that many days after 1970."""
     new, table = _predictors(fit, new), fit.rows.table
-    for name in fit.design.formula.predictors:
+    names = fit.design.formula.predictors
+    for name in dict.fromkeys([*names, *filter(new.__contains__, inputs_of(names, fit.rows.recipes))]):
         fitted = "number" if name in fit.rows.numeric else kind(table[name])
         if {fitted, kind(new[name])} == {"date", "number"} and new[name].notna().any():
             raise HatmatrixError(
@@ -89,7 +100,11 @@ def predict(
         raise unknown(tr('There is no kind of interval "{name}".', name=interval), interval, _INTERVALS)
     if new is None:
         new, weights = fit.rows.table.iloc[fit.rows.used], weights or fit.model.weights
-    new, notes = snapshot(new), []
+        chunks = _fitted_matrices(fit)
+    else:
+        new = with_computed(snapshot(new), filter(None, [weights]), fit.rows.recipes)
+        chunks = matrices(fit, new)
+    notes = []
     new_error: Array | float = 0.0
     if interval == "prediction":
         if fit.inference.robust:
@@ -99,13 +114,14 @@ def predict(
         fit = fit.with_inference(fit.inference.classical)
         new_error = fit.sigma / np.sqrt(1.0 if weights is None else _weights(new, weights))
     with np.errstate(all="ignore"):
-        estimate, error = np.hstack([fit.estimate(matrix, are_data=True) for matrix in matrices(fit, new)])
+        estimate, error = np.hstack([fit.estimate(matrix, are_data=True) for matrix in chunks])
         margin = fit.critical_t(level) * np.hypot(error, new_error)
         table = pd.DataFrame({"fit": estimate, "lwr": estimate - margin, "upr": estimate + margin}, new.index)
     if np.isnan(margin).any():
         reasons = np.full(len(new), None)
         reasons[np.isnan(margin)] = _why_no_interval(fit, interval, weights)
-        reasons[np.isnan(estimate)] = _why_blank(fit, new[np.isnan(estimate)])
+        if np.isnan(estimate).any():
+            reasons[np.isnan(estimate)] = _why_blank(fit, new[np.isnan(estimate)])
         table["reason"] = pd.array(reasons, dtype="str")
     if notes:
         table.attrs["notes"] = notes
@@ -152,5 +168,9 @@ def _why_blank(fit: "Fit", new: pd.DataFrame) -> Array:
             undefined = ~np.isfinite(np.atleast_2d(variables.values(variable))).all(axis=0)
             reasons[undefined] = tr("{name} is undefined or infinite.", name=variable.label)
     for name in reversed(formula.predictors):
-        reasons[new[name].isna().to_numpy()] = tr("{name} has a gap.", name=name)
+        gaps = new[name].isna().to_numpy()
+        if name in fit.rows.recipes:
+            reasons[gaps] = tr("{name} cannot be computed from these values.", name=name)
+        for each in filter(new.__contains__, reversed(inputs_of([name], fit.rows.recipes))):
+            reasons[gaps & new[each].isna().to_numpy()] = tr("{name} has a gap.", name=each)
     return reasons

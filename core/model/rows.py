@@ -8,6 +8,8 @@ import pandas as pd
 
 from ..columns import Array, as_numbers, is_measured, kind, level_codes
 from ..errors import HatmatrixError, unknown_column
+from ..formula.compute import Computed, Recipes
+from ..formula.syntax import Expression
 from ..lazy import cached_property
 from ..text import listing, sentences, tr, trn
 
@@ -29,6 +31,9 @@ class Rows:
     _numbers: dict[str, Array] = field(default_factory=dict)
     _groups: dict[str, Array] = field(default_factory=dict, init=False)
     outcomes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a text response's levels for 0 and 1
+    recipes: Recipes = field(default_factory=dict)  # of the table's computed columns
+    fitted: "Rows | None" = None  # for new rows, those that the model learnt from
+    _derived: dict[Expression, tuple[Computed, pd.Series]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.table) - len(self.excluded) - len(self.gaps) - len(self.weightless)
@@ -79,6 +84,18 @@ class Rows:
             self._numbers[name] = as_numbers(column)
         return self._numbers[name]
 
+    def derived(self, node: Expression) -> pd.Series:
+        """A part of a formula such as `age > 40` or `lag(x)`. As in R, it is worked out on the whole table."""
+        if node not in self._derived:
+            if self.fitted is None:
+                computed = Computed(node, {})
+                self._derived[node] = computed, computed.on(self.table, self.excluded)
+            else:
+                self.fitted.derived(node)
+                computed = self.fitted._derived[node][0]
+                self._derived[node] = computed, computed.on_new(self.table)
+        return self._derived[node][1]
+
     def is_category(self, name: str) -> bool:
         return name not in self.numeric and kind(self.table[name]) == "category"
 
@@ -124,7 +141,13 @@ def snapshot(data: pd.DataFrame) -> pd.DataFrame:
     return data.set_axis([str(name) for name in data.columns], axis="columns")
 
 
-def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None, exclude: Sequence[Hashable]) -> Rows:
+def select_rows(
+    table: pd.DataFrame,
+    columns: Sequence[str],
+    weights: str | None,
+    exclude: Sequence[Hashable],
+    derived: Sequence[Expression] = (),
+) -> Rows:
     needed = list(dict.fromkeys([*columns, *([] if weights is None else [weights])]))
     excluded = _positions(table, exclude)
     missing = np.zeros(len(table), dtype=bool)
@@ -139,8 +162,13 @@ def select_rows(table: pd.DataFrame, columns: Sequence[str], weights: str | None
         if gaps.any():
             gap_columns.append(name)
             missing |= gaps
+    rows = Rows(table, weights, excluded, numeric=frozenset(arrays), _numbers=arrays)
+    for node in derived:
+        if (gaps := rows.derived(node).isna().to_numpy()).any():
+            gap_columns.append(node.label)
+            missing |= gaps
     missing[excluded] = False
-    rows = Rows(table, weights, excluded, np.flatnonzero(missing), _NONE, tuple(gap_columns), frozenset(arrays), arrays)
+    rows = replace(rows, gaps=np.flatnonzero(missing), gap_columns=tuple(gap_columns))
     if rows.weights is not None:
         bad = (rows.weights < 0) | np.isinf(rows.weights)
         if bad.any():

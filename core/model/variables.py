@@ -11,9 +11,21 @@ import pandas as pd
 from .. import limits
 from ..columns import Array, is_measured, level_codes, level_name
 from ..errors import HatmatrixError, unknown, unknown_column
-from ..formula.functions import BASES, Learned, basis_names, evaluate, is_basis, is_call, learns
+from ..formula.functions import (
+    BASES,
+    Learned,
+    bare,
+    basis_names,
+    evaluate,
+    is_basis,
+    is_call,
+    is_derived,
+    learns,
+    sources,
+)
 from ..formula.syntax import Expression
 from ..formula.terms import Formula
+from ..formula.values import of_column
 from ..text import sentences, tr
 from .rows import Rows, Selector
 from .yes_no import with_outcomes
@@ -38,7 +50,7 @@ class Variables:
         picked = self.rows.used if chosen is None else chosen
         if variable in self.factors:
             return self.factors[variable].codes[picked]
-        return evaluate(variable, lambda name: self.rows.numbers(name)[picked], self.learned)
+        return _evaluated(variable, self.rows, picked, self.learned)
 
     def parts(self, variable: Expression, contrast: bool) -> list[tuple[Expression, int | None]]:
         if variable in self.factors:
@@ -68,7 +80,9 @@ class Variables:
 
     def on(self, table: pd.DataFrame, formula: Formula) -> "Variables":
         """The same levels and transforms on every row of another table. An unseen level gets code -1."""
-        rows = Rows(table, outcomes=self.rows.outcomes)
+        rows = Rows(
+            table, outcomes=self.rows.outcomes, fitted=self.rows if self.rows.fitted is None else self.rows.fitted
+        )
         factors = {}
         for variable in formula.variables:
             if variable in self.factors:
@@ -81,7 +95,8 @@ class Variables:
 def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object]) -> Variables:
     response = formula.response
     rows = with_outcomes(rows, response, reference.get(response.head))
-    is_numeric = all(name in rows.outcomes or is_measured(rows.table[name]) for name in response.columns)
+    plain = (each.head for each in sources(response) if each.kind == "name")
+    is_numeric = all(name in rows.outcomes or is_measured(rows.table[name]) for name in plain)
     if is_call(response, "factor", *BASES) or not is_numeric:
         raise HatmatrixError(
             tr(
@@ -97,8 +112,8 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
     for variable in (response, *formula.variables):
         if not variable.columns:
             raise HatmatrixError(tr("{name} uses no column, so it cannot be a term. Remove it.", name=variable.label))
-        if learns(variable):
-            inner = variable.parts[0] if is_call(variable, "factor") else variable
+        inner = variable.parts[0] if is_call(variable, "factor") else variable
+        if learns(inner) and not is_derived(bare(inner)):
             variables.values(inner)
         if variable is not response and _is_factor(variable, rows):
             variables.factors[variable] = _levels(variable, variables, reference.get(variable.columns[0]))
@@ -108,16 +123,27 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
 def _is_factor(variable: Expression, rows: Rows) -> bool:
     if variable.kind == "name":
         return rows.is_category(variable.head)
+    if is_derived(bare(variable)):
+        return not is_measured(rows.derived(bare(variable)))
     return is_call(variable, "factor")
 
 
+def _evaluated(variable: Expression, rows: Rows, picked: Selector, learned: Learned) -> Any:
+    def derived(node: Expression) -> Any:
+        return of_column(rows.derived(node).iloc[picked])
+
+    return evaluate(variable, lambda name: rows.numbers(name)[picked], learned, derived)
+
+
 def _source(variable: Expression, rows: Rows, learned: Learned) -> pd.Series:
-    if len(variable.parts) > 1 or any(is_basis(part) for part in variable.parts):
+    inner = variable.parts[0] if is_call(variable, "factor") else variable
+    if inner is not variable and (len(variable.parts) > 1 or is_basis(inner)):
         raise HatmatrixError(tr("factor() takes one column, as in factor(x)."))
-    inner = variable.parts[0] if variable.parts else variable
+    if is_derived(bare(inner)):
+        return rows.derived(bare(inner))
     if inner.kind == "name":
         return rows.table[inner.head]
-    return pd.Series(evaluate(inner, rows.numbers, learned))
+    return pd.Series(_evaluated(inner, rows, slice(None), learned))
 
 
 def _levels(variable: Expression, variables: Variables, reference: object) -> Levels:
@@ -203,4 +229,6 @@ def undefined_error(formula: Formula, variables: Variables) -> HatmatrixError:
 def _inside_out(node: Expression) -> list[Expression]:
     if not node.columns or node.kind == "keyword":
         return []
+    if is_derived(node):
+        return [node]
     return [*(inner for part in node.parts for inner in _inside_out(part)), node]

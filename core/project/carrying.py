@@ -24,7 +24,7 @@ def carried(project: Project, old: Dataset | None, new: Dataset) -> tuple[Projec
     names = old.prepared(source.preparation).draft.names if old else source.preparation.names
     if old and same_lines and old.reading.table.shape == table.shape:
         project = _respelled(project, names, old.reading.table, table)
-        names = dict(zip(table.columns, names.values(), strict=True))
+        names = dict(zip([*table.columns, *list(names)[table.shape[1] :]], names.values(), strict=True))
     preparation, notes = project.source.preparation, list[Message]()
     after = new.prepared(preparation)
     # A rename may have broken, and its name may now be another column's.
@@ -111,17 +111,16 @@ def _respelled(project: Project, shown: Mapping[str, str], old: pd.DataFrame, ne
         spelling = dict(zip(map(level_name, pairs["old"]), map(level_name, pairs["new"]), strict=True))
         return tuple(spelling.get(level, level) for level in own)
 
-    in_file = {name: column for column, name in shown.items()}
+    in_file = {name: column for column, name in shown.items() if column in names}
 
     def follow(model: Model, inference: Inference) -> tuple[Model, Inference]:
-        known = (pair for pair in model.reference if pair[0] in in_file)
-        reference = tuple((name, levels(in_file[name], [level])[0]) for name, level in known)
+        reference = tuple(
+            (name, levels(in_file[name], [level])[0] if name in in_file else level) for name, level in model.reference
+        )
         return replace(model, reference=reference), inference
 
     steps = tuple(
-        step.respelled(partial(levels, step.column)).changed(column=names[step.column])
-        if step.column in names
-        else step
+        (step.respelled(partial(levels, step.column)) if step.column in names else step).renamed(names)
         for step in project.steps
     )
     return replace(project.with_models(follow), source=replace(project.source, preparation=Preparation(steps)))

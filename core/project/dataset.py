@@ -48,7 +48,7 @@ class Dataset:
         # None of these refers back to `self`, so memory is freed without waiting for the collector.
         self.prepared = lru_cache(3)(partial(apply_steps, reading.table))
         self.table = lru_cache(2)(partial(_table, self.prepared))
-        self._fit = lru_cache(fits)(partial(_fitted, self.table))
+        self._fit = lru_cache(fits)(partial(_fitted, self.prepared))
         self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
         self._problem = lru_cache(fits)(partial(_problem, self._inferred))
 
@@ -87,15 +87,15 @@ def _table(prepared: Callable[[Preparation], Prepared], preparation: Preparation
 
 
 def _fitted(
-    table: Callable[[Preparation], Memo[pd.DataFrame]],
+    prepared: Callable[[Preparation], Prepared],
     preparation: Preparation,
     model: Model,
     inference: Inference,
 ) -> Fit:
-    data = table(preparation).subject
+    data, recipes = prepared(preparation).table, prepared(preparation).recipes
     if preparation.steps:  # a row that is filtered out is not there to exclude
         model = replace(model, exclude=tuple(label for label in model.exclude if label in data.index))
-    return fit_model(model, data, inference)
+    return fit_model(model, data, inference, recipes)
 
 
 def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, inference: Inference) -> Memo[Fit]:

@@ -23,6 +23,7 @@ from ..model.suggest import suggest
 from ..model.yes_no import outcome
 from ..text import Message, tr, trn
 from .carrying import carried
+from .computing import without_removed_columns
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .history import History
 from .opening import Waiting, label, read_file
@@ -277,11 +278,13 @@ class Workspace:
     def prepare(self, change: Callable[..., Project], *arguments: Any) -> None:
         """Make one of the changes in preparing.py. Only a removal may break a step that worked."""
         project, before = change(self.project, *arguments), self.prepared
-        after = self.dataset.prepared(project.source.preparation)
-        for place, reason in after.broken.items():
-            if len(project.steps) >= len(self.project.steps) and place not in before.broken:
+        project = without_removed_columns(project, before)
+        after, growth = self.dataset.prepared(project.source.preparation), len(project.steps) - len(self.project.steps)
+        known = [self.project.steps[place] for place in before.broken]
+        for place, reason in after.broken.items() if growth >= 0 else ():
+            if project.steps[place] not in known and (growth or place not in before.broken):
                 raise HatmatrixError(str(reason))
-        names = {before.draft.names[column]: name for column, name in after.draft.names.items()}
+        names = {old: after.draft.names.get(column, old) for column, old in before.draft.names.items()}
         self.change(models_renamed(project, names))
 
     def change_model(self, **fields: Any) -> None:

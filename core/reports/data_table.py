@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ..columns import as_numbers, kind, level_codes, level_name, relabelled
-from ..formula.functions import is_call
+from ..formula.functions import is_call, is_derived, sources
 from ..formula.syntax import Expression
 from ..model.fit import Fit
 
 # The scripts read this table, so it is the same in every language.
 _REASONS = ["gap", "zero weight", "excluded"]  # not translated
+_PORTABLE = ("I", "ifelse", "pmin", "pmax", "floor", "ceiling", "log", "sqrt", "exp", "abs", "sin", "cos")
 _SHORT_NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,4})?")
 
 
@@ -31,6 +32,7 @@ class DataTable:
     left_out: int  # the place of the column that says why a row is not used
     factors: dict[Expression, Coding]
     cluster: int | None
+    derived: dict[Expression, int]  # the places of the parts of the formula that scripts read rather than compute
     outcomes: dict[str, int]  # for a response of text, the place of its 0 and 1
 
 
@@ -67,6 +69,13 @@ def data_table(fit: Fit) -> DataTable:
             factors[variable] = _as_written(table, variable, found.levels) or Coding(
                 numbered(variable.label, pd.Series(found.codes)), tuple(map(float, count)), found.levels
             )
+    formula = fit.design.formula
+    parts = (part for each in (formula.response, *formula.variables) if each not in factors for part in sources(each))
+    derived = {
+        part: add(part.label, as_numbers(rows.derived(part)))
+        for part in dict.fromkeys(parts)
+        if is_derived(part) and not _is_portable(part, fit)
+    }
     cluster = None
     if (name := fit.inference.cluster) is not None:
         codes, levels = level_codes(table[name])
@@ -74,7 +83,16 @@ def data_table(fit: Fit) -> DataTable:
         cluster = names.index(name) if plain else numbered(name, pd.Series(codes))
     outcomes = {name: add(f"{name} = {levels[-1]}", rows.numbers(name)) for name, levels in rows.outcomes.items()}
     frame = pd.concat([column.reset_index(drop=True) for column in columns], axis="columns")
-    return DataTable(frame.set_axis(names, axis="columns"), left_out, factors, cluster, outcomes)
+    return DataTable(frame.set_axis(names, axis="columns"), left_out, factors, cluster, derived, outcomes)
+
+
+def _is_portable(node: Expression, fit: Fit) -> bool:
+    """Whether R and NumPy both have it for a row by itself, on numbers without gaps."""
+    if node.kind == "name":
+        return kind(fit.rows.table[node.head]) == "number" and not fit.rows.column(node.head).hasnans
+    if node.kind in ("text", "constant") or "%in%" in node.operators:
+        return False
+    return (node.kind != "call" or node.head in _PORTABLE) and all(_is_portable(part, fit) for part in node.parts)
 
 
 def _plain(column: pd.Series) -> pd.Series:

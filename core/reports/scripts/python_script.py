@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -13,14 +14,25 @@ from ...model.design import Column, Part
 from ...model.fit import Fit
 from ..data_table import DataTable
 from ..templates import render
-from .scripts import number, script_context, spelled, triangle
+from .scripts import Dialect, columns_read, number, script_context, triangle
+
+_FUNCTIONS = {
+    "I": "",
+    "center": "center",
+    "scale": "scale",
+    "ifelse": "np.where",
+    "pmin": "np.minimum",
+    "pmax": "np.maximum",
+    "ceiling": "np.ceil",
+    "&": "np.logical_and",
+    "|": "np.logical_or",
+}
 
 
 def python_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
     """The model matrix is written out, since patsy orders and codes terms in its own way."""
 
-    def value(variable: Expression) -> str:
-        return spelled(variable, lambda name: f"d[{_literal(name)}]", " ** ", _call)
+    value = Dialect(lambda name: f"d[{_literal(name)}]", " ** ", _call, _condition, columns_read(data)).spelled
 
     def part(piece: Part) -> str:
         variable, which = piece
@@ -47,9 +59,20 @@ def python_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
     return render("scripts/analysis.py", context, columns=columns, y=value(design.formula.response), literal=_literal)
 
 
-def _call(node: Expression, argument: str) -> str:
-    function = {"I": "", "center": "center", "scale": "scale"}.get(node.head, f"np.{node.head}")
-    return f"{function}({argument})"
+def _call(node: Expression, parts: Sequence[str]) -> str:
+    function = _FUNCTIONS.get(node.head, f"np.{node.head}")
+    return _folded(function, parts) if is_call(node, "pmin", "pmax") else f"{function}({', '.join(parts)})"
+
+
+def _condition(sign: str, parts: Sequence[str]) -> str:
+    if sign in _FUNCTIONS:
+        return f"({_folded(_FUNCTIONS[sign], parts)} * 1.0)"
+    return f"(({parts[0]} == 0) * 1.0)" if sign == "!" else f"(({parts[0]} {sign} {parts[1]}) * 1.0)"
+
+
+def _folded(function: str, parts: Sequence[str]) -> str:
+    """NumPy takes two operands at a time."""
+    return reduce(lambda left, right: f"{function}({left}, {right})", parts)
 
 
 def _literal(value: str | float) -> str:

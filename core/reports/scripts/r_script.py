@@ -18,7 +18,7 @@ from ...model.solver.algebra import unit_columns
 from ...model.solver.rounding import R_TOLERANCE
 from ..data_table import DataTable
 from ..templates import render
-from .scripts import SIMPLE_NAME, number, script_context, spelled, triangle
+from .scripts import SIMPLE_NAME, Dialect, columns_read, number, script_context, triangle
 
 _RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_")
 
@@ -27,8 +27,10 @@ def r_script(fit: Fit, data: DataTable, notes: Sequence[str] = ()) -> str:
     context, formula = script_context(fit, data, notes), fit.design.formula
     names = _names([*((each.name, each.name) for each in context["numbers"]), *((v, v.label) for v in data.factors)])
 
+    dialect = Dialect(names.__getitem__, "^", _call, _condition, columns_read(data))
+
     def code(variable: Expression) -> str:
-        return names[variable] if variable in data.factors else spelled(variable, names.__getitem__, "^", _call)
+        return names[variable] if variable in data.factors else dialect.spelled(variable)
 
     tolerance, kept = _tolerance(fit), set(fit.solution.kept)
     # At a lower tolerance R would fit the rounding of a stored sum.
@@ -58,13 +60,18 @@ def _named_first(formula: Formula) -> list[Expression]:
     return list(order.static_order())
 
 
-def _call(node: Expression, arguments: str) -> str:
+def _call(node: Expression, parts: Sequence[str]) -> str:
+    arguments = ", ".join(parts)
     if is_call(node, "poly"):
         shape = polynomial(node)
         return f"poly({arguments}, degree = {shape.degree}{', raw = TRUE' if shape.raw else ''})"
     if is_call(node, "ns"):
         return f"splines::ns({arguments}, df = {spline_df(node)})"
     return f"{node.head}({arguments})"
+
+
+def _condition(sign: str, parts: Sequence[str]) -> str:
+    return f"as.numeric(!{parts[0]})" if sign == "!" else f"as.numeric({f' {sign} '.join(parts)})"
 
 
 def _names(labelled: Sequence[tuple[Any, str]]) -> dict[Any, str]:

@@ -4,7 +4,7 @@ Users' text reaches a script only as a string literal or within a one-line comme
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 from ...analyses.fit.views.model_fit import probability_model
 from ...columns import Array, kind
 from ...display import rows, wording
-from ...formula.functions import basis_variables, is_basis, is_call
+from ...formula.functions import basis_variables, evaluate, is_basis, is_call, sources
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.fit import Fit
@@ -39,7 +39,8 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
     """What both templates are told."""
     formula, table, header = fit.design.formula, fit.rows.table, list(data.frame.columns)
     measured = [formula.response, *(each for each in formula.variables if each not in data.factors)]
-    used = [name for each in measured for name in each.columns] + [fit.model.weights]
+    read, parts = columns_read(data), (part for each in measured for part in sources(each))
+    used = [name for part in parts for name in ([read[part]] if part in read else part.columns)] + [fit.model.weights]
 
     def field(place: int) -> _Field:
         name = header[place]
@@ -68,24 +69,41 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
     }
 
 
-def spelled(node: Expression, column: Callable[[str], str], power: str, call: Callable[[Expression, str], str]) -> str:
-    """Both languages give the operators the precedence that a formula does."""
-    if node.kind == "name":
-        return column(node.head)
-    if node.kind == "number":
-        return number(float(node.head))
-    parts = basis_variables(node) if is_basis(node) else node.parts
-    first, *rest = (spelled(part, column, power, call) for part in parts)
-    match node.kind:
-        case "call":
-            return call(node, ", ".join([first, *rest]))
-        case "group":
-            return f"({first})"
-        case "signed":
-            return node.head + first
-        case "power":
-            return first + power + rest[0]
-    return first + "".join(f" {sign} {operand}" for sign, operand in zip(node.operators, rest, strict=True))
+@dataclass(frozen=True)
+class Dialect:
+    """How a language spells an expression. A condition is a number, 0 or 1, in both."""
+
+    column: Callable[[str], str]
+    power: str
+    call: Callable[[Expression, Sequence[str]], str]
+    condition: Callable[[str, Sequence[str]], str]  # from a sign and its operands
+    read: Mapping[Expression, str]  # parts that are columns of the file
+
+    def spelled(self, node: Expression) -> str:
+        """Both languages give arithmetic the precedence that a formula does."""
+        if node.kind == "name" or node in self.read:
+            return self.column(self.read.get(node, node.head))
+        if not node.columns and (node.kind in ("number", "constant", "not", "relation", "call")):
+            value = float(evaluate(node, lambda _: None, {}))
+            return f"({number(value)})" if value < 0 else number(value)
+        parts = [self.spelled(part) for part in (basis_variables(node) if is_basis(node) else node.parts)]
+        first, *rest = parts
+        match node.kind:
+            case "call":
+                return self.call(node, parts)
+            case "group":
+                return f"({first})"
+            case "signed":
+                return node.head + first
+            case "power":
+                return first + self.power + rest[0]
+            case "not" | "relation":
+                return self.condition((*node.operators, "!")[0], parts)
+        return first + "".join(f" {sign} {operand}" for sign, operand in zip(node.operators, rest, strict=True))
+
+
+def columns_read(data: DataTable) -> dict[Expression, str]:
+    return {node: str(data.frame.columns[place]) for node, place in data.derived.items()}
 
 
 def _functions(node: Expression) -> set[str]:

@@ -1,0 +1,186 @@
+"""An expression on a whole table: a computed column."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..columns import Array, kind
+from ..errors import HatmatrixError, unknown_column
+from ..text import listing, sentences, tr
+from . import syntax, values
+from .across_rows import ACROSS_ROWS, POSITIONAL
+from .functions import Learned, Scope, calls, is_call, is_condition
+from .syntax import Expression
+
+
+def compute(data: pd.DataFrame, text: str) -> pd.Series:
+    """A new column, from an expression in R's notation. The text is never run as code.
+
+    >>> data = pd.DataFrame({"a": [1, 2, None], "b": [5, 2, 3]})
+    >>> compute(data, "row_mean(a, 6 - b, at_least = 1)").tolist()
+    [1.0, 3.0, 3.0]
+    """
+    if not isinstance(data, pd.DataFrame) or not isinstance(text, str):
+        raise HatmatrixError(tr('The table comes first, then the expression as text: compute(data, "a / b").'))
+    table = data if data.columns.inferred_type == "string" else data.rename(columns=str)
+    return Computed(parse(text, table.columns.tolist()), {}).on(table)
+
+
+def parse(text: str, columns: list[str]) -> Expression:
+    """Names may lack the backticks that they need."""
+    if not text.strip():
+        raise HatmatrixError(tr("The expression is empty. Write one, such as a / b."))
+    text = syntax.columns_first(text, columns)
+    with suppress(HatmatrixError):
+        if set((node := syntax.parse_expression(text)).columns) <= set(columns):
+            return node
+    node = syntax.parse_expression(syntax.with_backticks(text, columns))
+    for name in node.columns:
+        if name not in columns:
+            raise unknown_column(name, columns)
+    return node
+
+
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """An expression, with the means, standard deviations and cut points that it took from the data."""
+
+    node: Expression
+    learned: Learned
+
+    @property
+    def needs_other_rows(self) -> bool:
+        return calls(self.node, *POSITIONAL)
+
+    def on(self, table: pd.DataFrame, spared: Array | None = None) -> pd.Series:
+        """Learns from the data. An undefined value is an error, except in the rows at the `spared` places."""
+        scope, faults = _scope(self.node, table, self.learned, checks_levels=True), []
+        with np.errstate(all="call", under="ignore", call=lambda *_: faults.append(True)):
+            value = scope.value(self.node)
+        if faults:
+            suspect = np.ones(len(table), dtype=bool)
+            suspect[[] if spared is None else spared] = False
+            with np.errstate(all="ignore"):
+                _check_defined(self.node, scope, suspect, table.index)
+        return self._series(value, table)
+
+    def on_new(self, table: pd.DataFrame) -> pd.Series:
+        """With what was learnt. An undefined value is a gap."""
+        if self.needs_other_rows:
+            raise HatmatrixError(
+                tr(
+                    "{name} depends on other rows. To predict with it, make it a new column first.",
+                    name=self.node.label,
+                )
+            )
+        with np.errstate(all="ignore"):
+            return self._series(_scope(self.node, table, self.learned).value(self.node), table)
+
+    def _series(self, value: Any, table: pd.DataFrame) -> pd.Series:
+        if self.node.kind == "name":
+            return table[self.node.head].rename(None)
+        if isinstance(value, pd.Series):
+            return value.rename(None)
+        if values.is_text(value):
+            return pd.Series(value, table.index, dtype="category")
+        if np.shape(value) != (len(table),) or not value.flags.owndata or not value.flags.writeable:
+            value = np.full(len(table), value)
+        if is_condition(self.node):
+            true, missing = values.condition(value, self.node)
+            return pd.Series(pd.arrays.BooleanArray(true, np.full(len(table), missing)), table.index)
+        return pd.Series(value, table.index, dtype=float, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How a computed column is made for new rows."""
+
+    computed: Computed
+    inputs: Mapping[str, str]  # for each name in the expression, the column that it stands for by now
+
+    def renamed(self, names: Mapping[str, str]) -> "Recipe":
+        return Recipe(self.computed, {own: names[column] for own, column in self.inputs.items()})
+
+
+Recipes = Mapping[str, Recipe]
+
+
+def inputs_of(names: Iterable[str], recipes: Recipes, given: Iterable[str] = ()) -> list[str]:
+    """The columns that these are made from, going no further back than those that are `given`."""
+    found, stops = list(names), set(given)
+    for name in reversed([*recipes]):  # a recipe only uses those before it
+        if name in found and name not in stops:
+            place = found.index(name)
+            found = list(dict.fromkeys([*found[:place], *recipes[name].inputs.values(), *found[place + 1 :]]))
+    return found
+
+
+def with_computed(new: pd.DataFrame, names: Iterable[str], recipes: Recipes) -> pd.DataFrame:
+    """The new rows, with those of the named columns that they lack and have the inputs for."""
+    wanted = set(names).difference(new.columns)
+    for name in reversed([*recipes]):
+        wanted |= set(recipes[name].inputs.values()).difference(new.columns) if name in wanted else set()
+    for name, recipe in recipes.items():
+        if name in wanted and set(recipe.inputs.values()) <= set(new.columns):
+            inputs = new[list(recipe.inputs.values())].set_axis(list(recipe.inputs), axis="columns")
+            new = new.copy(deep=False)
+            new[name] = recipe.computed.on_new(inputs).array
+    return new
+
+
+def _scope(node: Expression, table: pd.DataFrame, learned: Learned, checks_levels: bool = False) -> Scope:
+    for name in node.columns:
+        if not table.columns.is_unique and table[name].ndim > 1:
+            raise HatmatrixError(tr('Several columns are named "{name}". Give each its own name.', name=name))
+
+    @cache
+    def column(name: str) -> values.Value:
+        given = table[name]
+        fitted = learned.setdefault(syntax.name(name), kind(given))
+        if fitted != "number" and given.dtype.kind in "fO" and given.isna().all():
+            given = pd.Series(None, given.index, "datetime64[s]" if fitted == "date" else "str")  # gaps have no type
+        elif fitted == "date" and kind(given) == "number":  # a grid or a typical value, in days
+            given = pd.to_datetime(given, unit="D")
+        return values.of_column(given)
+
+    return Scope(column, learned, checks_levels=checks_levels)
+
+
+def _check_defined(node: Expression, scope: Scope, suspect: Array, index: pd.Index) -> None:
+    """Names the innermost part that turns numbers into something undefined, in a row where that shows."""
+    if node.kind == "keyword" or is_call(node, "c") or not node.parts:
+        return
+    value = scope.value(node)
+    bad = suspect & (values.gaps(value) if values.is_text(value) else ~np.isfinite(values.number(value, node)))
+    if not bad.any():
+        return
+    masks = [np.ones_like(bad) if is_call(node, *ACROSS_ROWS) else bad] * len(node.parts)
+    if is_call(node, "ifelse"):
+        true, missing = values.condition(scope.value(node.parts[0]), node)
+        masks = [bad, bad & true, bad & ~true & ~missing]
+    for part, mask in zip(node.parts, masks, strict=True):
+        _check_defined(part, scope, mask, index)
+    if not scope.is_arithmetic(node):
+        return
+    operands = [scope.number(part) for part in node.parts]
+    for each in operands:
+        bad = bad & np.isfinite(each)
+    if not bad.any():
+        return
+    cause = tr("{name} is undefined or infinite.", name=node.label)
+    advice = tr("Leave those rows empty with ifelse(), as in {example}.", example="ifelse(x > 0, log(x), NA)")
+    if is_call(node, "scale"):
+        raise HatmatrixError(tr("{name} is constant, so it has no scale. Leave it out.", name=node.parts[0].label))
+    for sign, part, divisor in zip(node.operators, node.parts[1:], operands[1:], strict=False):
+        if sign == "/" and (bad & (divisor == 0)).any():
+            cause = tr("{name} divides by zero.", name=node.label)
+            example = f"ifelse({part.code} == 0, NA, {node.code})"
+            advice = tr("Leave those rows empty with ifelse(), as in {example}.", example=example)
+    rows = listing(index[bad], total=int(bad.sum()))
+    place = tr("See row {row}.", row=rows) if bad.sum() == 1 else tr("See rows {rows}.", rows=rows)
+    raise HatmatrixError(sentences(cause, place, advice))
