@@ -26,6 +26,7 @@ MODELS = {
     "y ~ g*x + h": True,
     "y ~ x + lone": True,  # rows with leverage one, the reference level's among them
     "y ~ region + g + x + I(2*x)": True,  # aliased dense and sparse columns
+    "y ~ g + tenth + x": True,  # a number that is constant within each level
     "y ~ region*h": True,  # empty cells
     "y ~ year + I(year^2) + I(year^3) + g": True,  # ill conditioned among the dense columns alone
     "y ~ near + g": False,  # all but constant within each level
@@ -39,7 +40,12 @@ def data(monkeypatch):
     g, h, x = rng.integers(20, size=ROWS), rng.integers(18, size=ROWS), rng.normal(size=ROWS)
     h[(g < 5) & (h == 7)] = 8
     numbers = {"x": x, "z": rng.normal(5, size=ROWS), "year": rng.integers(1990, 2025, ROWS) * 1.0}
-    numbers |= {"near": g + 1e-4 * x, "w": rng.uniform(0.2, 5, ROWS), "y": x + g / 9 + rng.normal(size=ROWS) * (1 + h)}
+    numbers |= {
+        "near": g + 1e-4 * x,
+        "tenth": g / 10,
+        "w": rng.uniform(0.2, 5, ROWS),
+        "y": x + g / 9 + rng.normal(size=ROWS) * (1 + h),
+    }
     levels = {"g": g, "h": h, "region": g // 5, "pair": np.arange(ROWS) // 2, "lone": np.r_[-1, 99, g[2:]]}
     table = pd.DataFrame(numbers | {name: pd.Categorical(codes) for name, codes in levels.items()})
     return table.assign(y=table["y"].mask(table.index % 50 == 9))
@@ -84,3 +90,15 @@ def test_smaller_models_match_their_own_fits(data):
     bases = [np.linalg.qr(upper[:, each.places])[0] for each in smaller]
     np.testing.assert_allclose([loo_error(each) for each in smaller], expected, rtol=1e-11)
     np.testing.assert_allclose(loo_errors(fit, bases), expected, rtol=1e-11)
+
+
+def test_long_levels_keep_a_constant_aliased():
+    g = np.repeat(np.arange(17), 5000)
+    table = pd.DataFrame({"g": pd.Categorical(g), "c": np.sqrt(g + 0.1), "y": np.sin(np.arange(len(g)))})
+    assert list(hm.lm("y ~ g + c", table).aliased) == ["c"]
+
+
+@pytest.mark.parametrize(("scale", "message"), [(1e-170, "too small"), (1e170, "too large"), (np.inf, "infinite")])
+def test_values_that_cannot_be_squared_are_refused(data, scale, message):
+    with pytest.raises(hm.HatmatrixError, match=message):
+        hm.lm("y ~ g:z", data.assign(z=data["z"] * scale))

@@ -41,6 +41,11 @@ def vif(fit: Fit) -> pd.DataFrame:
     >>> hm.vif(hm.lm("taste ~ Acetic + H2S + Lactic", hm.example("cheddar")))["vif"].round(2).tolist()
     [1.83, 1.99, 1.94]
     """
+    return _vif(fit).copy()
+
+
+@remembered
+def _vif(fit: Fit) -> pd.DataFrame:
     upper, names = _unit_triangle(fit)
     inverse, position = invert(upper), {name: k for k, name in enumerate(names)}
     rows = []

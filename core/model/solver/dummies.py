@@ -111,8 +111,8 @@ class Chunk:
 class Layout:
     """A = [1, X, y] - shift, with the dense columns first. The sparse ones go unshifted, to keep their zeros."""
 
-    def __init__(self, design: Design, shift: Array) -> None:
-        self.design, self.shift, self.terms = design, shift, _sparse_terms(design)
+    def __init__(self, design: Design, shift: Array, terms: Sequence[Term]) -> None:
+        self.design, self.shift, self.terms = design, shift, terms
         start, is_sparse = int(not design.formula.intercept), np.zeros(len(shift), dtype=bool)
         is_sparse[[start + place for term in self.terms for place in design.spans[term]]] = True
         self.dense, self.sparse = np.flatnonzero(~is_sparse), np.flatnonzero(is_sparse)
@@ -125,13 +125,14 @@ class Layout:
         if self.terms:
             rest = replace(design, columns=tuple(design.columns[place - start] for place in self.dense[start:-1]))
         firsts = np.cumsum([len(self.dense), *(len(design.spans[term]) for term in self.terms)])
-        pieces = chunks.row_chunks(rest, self.shift[self.dense], weighted)
-        for chosen, dense in zip(design.variables.rows.chunks(chunks.CHUNK_ROWS), pieces, strict=True):
+        used = design.variables.rows.used
+        for dense in chunks.row_chunks(rest, self.shift[self.dense], weighted):
+            span = slice(done, done + len(dense))
+            chosen, done = span if isinstance(used, slice) else used[span], span.stop
             places, values = np.empty((len(self.terms), len(dense)), int), np.empty((len(self.terms), len(dense)))
             for k, term in enumerate(self.terms):
                 places[k], values[k] = _entries(design, term, chosen, dense[:, 0])
-            yield slice(done, done + len(dense)), Chunk(dense, places + firsts[:-1, None], values, len(self.shift))
-            done += len(dense)
+            yield span, Chunk(dense, places + firsts[:-1, None], values, len(self.shift))
 
     def folded(self, weights: Array) -> Array:
         """What a chunk is multiplied by to give A times `weights`, (p + 2, c)."""
@@ -150,7 +151,7 @@ class Layout:
         return gram
 
 
-def _sparse_terms(design: Design) -> list[Term]:
+def sparse_terms(design: Design) -> list[Term]:
     """The terms wide enough to be summed by level, if the rows repay it. A curve's columns are not dummies."""
     return [
         term

@@ -10,7 +10,7 @@ from ...lazy import cached_property
 from . import exact
 from .algebra import inflation, invert
 from .basis import Basis
-from .dummies import Layout
+from .dummies import Layout, sparse_terms
 from .triangle import Triangle
 
 # Above this inflation, a condition number of about 100, doubles no longer give 13 digits.
@@ -71,7 +71,7 @@ class Solution:
 
     @cached_property
     def _layout(self) -> Layout:
-        return Layout(self.triangle.design, self.shift)
+        return Layout(self.triangle.design, self.shift, sparse_terms(self.triangle.design))
 
 
 def solve(triangle: Triangle, places: Sequence[int]) -> Solution:
