@@ -5,16 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.shell import controls, lesson, presenter, selection, state
-from pages.shell.draw import show
+from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
-from core.analyses.diagnostics.assumptions import ASSUMPTIONS
 from core.analyses.diagnostics.assumptions.record import Remedy
 from core.analyses.diagnostics.options import Options
 from core.analyses.diagnostics.views import diagnostics, evidence, verdicts
 from core.analyses.diagnostics.views import residual_plots as plots
 from core.analyses.scatter.views.row_plot import drawn
 from core.display.rows import named
+from core.model.yes_no import outcome
 from core.text import tr
 
 fit = enter()
@@ -65,7 +65,7 @@ with controls.tabs(options.tab) as tab:
     if tab != "tests" and len(drawn(fit)) < fit.nobs:
         show(plots.thinning)
     if tab == "verdicts":
-        order = workspace.fit(verdicts.ranked, ordered) if judged else ASSUMPTIONS
+        order = workspace.fit(verdicts.with_evidence, ordered, judged)
         for cell, name in zip(grid(len(order)), order, strict=True):
             with cell:
                 show(evidence.assumption, name, ordered)
@@ -81,6 +81,8 @@ with controls.tabs(options.tab) as tab:
                 show(plots.added_variable, controls.select(added) if len(added.choices) > 1 else added.value)
     elif tab == "tests":
         show(diagnostics.tests)
+    elif tab == "normality" and outcome(fit):
+        draw([verdicts.verdict(fit, "normality")])
     else:
         for cell, plot in zip(grid(len(PLOTS[tab])), PLOTS[tab], strict=True):
             with cell:

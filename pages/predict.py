@@ -13,7 +13,7 @@ from pages.shell.frame import enter
 from core import limits
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.options import Options
-from core.analyses.predict.views import cases, predict, predict_file
+from core.analyses.predict.views import cases, inverse, predict, predict_file
 from core.display.blocks import Finding, Note
 from core.options import Bounded, OneOf
 from core.reports.writers.csv_text import csv_bytes
@@ -53,6 +53,19 @@ def one_case() -> None:
     if predictors:
         with left:
             show(predict.chart, case, options.along.value)
+
+
+def backwards() -> None:
+    if chosen := options.chosen:
+        controls.several(chosen)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        reading = controls.number(options.reading, step=1.0, format="%g", width=210)
+        readings = controls.number(options.readings, width=170)
+        if len(options.unknown.choices) > 1:
+            controls.select(options.unknown, width=170)
+        for name, _ in options.others:
+            ask(name)
+    answer.show(inverse.answer, options.unknown.value, reading, readings, options.others)
 
 
 def a_file() -> None:
@@ -98,5 +111,7 @@ def a_file() -> None:
 with controls.tabs(options.tab) as tab:
     if tab == "case":
         one_case()
+    elif tab == "inverse":
+        backwards()
     else:
         a_file()

@@ -9,6 +9,7 @@ from core.analyses.models.views import side_by_side
 from core.analyses.robustness.options import Options
 from core.analyses.robustness.robustness import expected_seconds, refits
 from core.analyses.robustness.views import survival
+from core.model.yes_no import outcome
 from core.text import tr
 
 fit = enter()
@@ -50,7 +51,8 @@ with controls.tabs(options.tab) as tab:
         answer.show(side_by_side, project.saved)
     else:
         coefficient = controls.select(options.coefficient, width=320)
-        slow = waiting.agreed("robustness.run", tr("Add the bootstrap, Huber and median fits"), expected_seconds(fit))
+        label = tr("Add the bootstrap and the logistic model") if outcome(fit) else tr("Add the bootstrap, Huber and median fits")
+        slow = waiting.agreed("robustness.run", label, expected_seconds(fit))
         with waiting.progress(tr("Refitting…")) as progress, st.spinner(tr("Working…"), show_time=True):
             found = workspace.fit(refits, slow, 0, progress)
         answer.show(survival, found, coefficient)

@@ -10,6 +10,7 @@ from ...columns import Array
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from . import curvature, serial, variance
+from .lack_of_fit import lack_of_fit
 
 MOST_FOR_SHAPIRO = 5000
 
@@ -67,6 +68,8 @@ def check_model(fit: Fit) -> pd.DataFrame:
     rows["tukey"] = tukey.t, np.nan, 2 * special.ndtr(-abs(tukey.t))  # car refers it to the normal
     reset = curvature.reset(fit)
     rows["reset"] = reset.fvalue, reset.df_num, reset.pvalue
+    lack = lack_of_fit(fit)
+    rows["lack_of_fit"] = lack.fvalue, lack.df_num, lack.pvalue
     for name, test in (
         ("ncv", variance.score_test),
         ("breusch_pagan", variance.breusch_pagan),

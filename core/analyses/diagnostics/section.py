@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...display.blocks import Block, Heading, Note, Table
 from ...model.fit import Fit
+from ...model.yes_no import outcome
 from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import captioned, in_pairs, part
@@ -13,6 +14,8 @@ from .options import Options
 from .views import diagnostics, residual_plots, verdicts
 from .views.evidence import judged
 from .views.residual_plots import SMALL_HEIGHT
+
+_OF_A_MEASURE = residual_plots.scale_location, residual_plots.qq  # they say nothing of a yes/no response
 
 
 def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
@@ -28,6 +31,8 @@ def checks(fit: Fit, brief: Brief) -> Iterator[Block]:
         tr("Q-Q plot of the residuals"): residual_plots.qq,
         tr("Residuals against leverage"): residual_plots.against_leverage,
     } | ({tr("Residuals in the order of the rows"): residual_plots.against_order} if ordered else {})
+    if outcome(fit):
+        views = {caption: view for caption, view in views.items() if view not in _OF_A_MEASURE}
     drawn: list[Iterable[Block]] = [captioned(view(fit, SMALL_HEIGHT), caption) for caption, view in views.items()]
     if fit.df_model and (options.touched("predictor") or options.touched("added")):
         column = options.predictor.value

@@ -8,21 +8,25 @@ from ...model.fit import Fit
 from ...model.influence import leverage
 from ...model.prediction import matrices, predict
 from ...model.remembered import remembered
+from ...model.yes_no import outcome
 from ...text import listing, tr
 from ..diagnostics.response_scale import is_reached, original_units
+from ..diagnostics.weighting import weight_trend
 from ..effects.effects import factor_columns
 
 VALUES = ["fit", "lwr", "upr", "new_lwr", "new_upr"]
+_READINGS = "\0weight"  # no column has this name; not translated
 _SLACK = 1 + 1e-9  # so that no fitted row lies outside by rounding
 
 
-def forecast(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
+def forecast(fit: Fit, new: pd.DataFrame, readings: int = 1) -> pd.DataFrame:
     """`VALUES`, then `leverage`, `outside` (the predictors beyond their ranges), `hidden` and `reason`.
 
-    `hidden` marks a row whose values are each in range, while its leverage is above every fitted row's.
+    `hidden` marks a row whose values are each in range, while its leverage is above every fitted row's. A new
+    observation is the mean of so many `readings`; that of a yes/no response has no interval.
     """
     mean = predict(fit, new, "confidence", None)
-    single = predict(fit, with_weight(fit, new), "prediction", None, fit.model.weights)
+    single = mean.assign(lwr=np.nan, upr=np.nan) if outcome(fit) else _new_observation(fit, new, readings)
     table = mean[["fit", "lwr", "upr"]].assign(new_lwr=single["lwr"], new_upr=single["upr"])
     with np.errstate(all="ignore"):
         rows = (fit.solution.coordinates(matrix[:, fit.solution.kept]) for matrix in matrices(fit, new))
@@ -45,10 +49,19 @@ def forecast(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def _new_observation(fit: Fit, new: pd.DataFrame, readings: int) -> pd.DataFrame:
+    new, name = with_weight(fit, new), fit.model.weights
+    if readings > 1:
+        new, name = new.assign(**{_READINGS: readings * (new[name] if name else 1)}), _READINGS
+    return predict(fit, new, "prediction", None, name)
+
+
 def with_weight(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
-    """New rows that bring no weights take the median. A weight of 1 may be far from any in the data."""
-    name = fit.model.weights
-    return new if name is None or name in new.columns else new.assign(**{name: median_weight(fit)})
+    """New rows that bring no weights follow the fitted rows' rule, or take the median: 1 may be far from any."""
+    name, trend = fit.model.weights, weight_trend(fit)
+    if name is None or name in new.columns:
+        return new
+    return new.assign(**{name: trend.weights(as_numbers(new[trend.column])) if trend else median_weight(fit)})
 
 
 @remembered

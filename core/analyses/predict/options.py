@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from ...display import wording
 from ...model.fit import Fit
+from ...model.yes_no import outcome
 from ...options import Bounded, OneOf, Option, Record, Several
 from ...text import later, tr
-from .views import cases
+from .inverse import solvable
+from .views import cases, inverse
 
-TABS = {"case": later("One case"), "file": later("A file")}
+TABS = {"case": later("One case"), "file": later("A file"), "inverse": later("Backwards")}
 _MOST_ASKED, _FIRST_ASKED = 12, 5
 
 
@@ -18,7 +21,30 @@ class Options(Record):
 
     @property
     def tab(self) -> OneOf[str]:
-        return self.one_of("tab", "", TABS)
+        return self.one_of("tab", "", {id: TABS[id] for id in TABS if id != "inverse" or self.can_solve})
+
+    @property
+    def can_solve(self) -> bool:
+        return bool(solvable(self.fit)) and not outcome(self.fit)
+
+    @property
+    def unknown(self) -> OneOf[str]:
+        return self.one_of("inverse.for", tr("Solve for"), solvable(self.fit))
+
+    @property
+    def reading(self) -> Bounded[float]:
+        response = inverse.observed(self.fit)
+        label = tr("Observed {name}", name=wording.titled(self.fit.rows.table, response))
+        return self.number(f"inverse.reading.{response.label}", label, inverse.usual_reading(self.fit))
+
+    @property
+    def readings(self) -> Bounded[int]:
+        return self.number("inverse.readings", tr("Readings averaged"), 1, 1, 1000)
+
+    @property
+    def others(self) -> cases.Case:
+        """The case without the predictor that is solved for."""
+        return tuple(pair for pair in self.case if pair[0] != self.unknown.value)
 
     @property
     def chosen(self) -> Several[str] | None:

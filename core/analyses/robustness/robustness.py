@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,11 +18,14 @@ from ...model.fit import Fit, assemble
 from ...model.influence import positions
 from ...model.resampling import counts
 from ...model.spec import Inference
+from ...model.yes_no import outcome
 from ...text import tr
 from ..fit.bootstrap import RESAMPLES, Bootstrap, bca_interval, bootstrap, combined_draws
+from ..fit.views.sentences import is_comparison
 from ..nested.anova import last_directions
 from ..selection.add_drop import Scope
 from . import resistant
+from .logistic import average_effect
 from .slopes import Slope, is_base, typical_slope
 
 INFLUENTIAL_SHARE, MOST_DROPPED = 0.01, 12
@@ -72,7 +76,7 @@ def refits(fit: Fit, slow: bool = True, seed: int = 0, progress: Callable[[float
     distances = fit.augment()["cooks_distance"].to_numpy()
     influential = np.argsort(-distances, kind="stable")[: math.ceil(INFLUENTIAL_SHARE * fit.nobs)]
     found["rows", "without influential rows"] = _without(fit, influential)  # not translated
-    if slow:
+    if slow and not outcome(fit):  # the median of 0 and 1 is no probability
         rows = counts.unit_rows(fit)
         rows *= np.sqrt(fit.nobs)
         found["estimator", "Huber"] = partial(_resistant, fit, *resistant.huber(rows))  # not translated
@@ -97,6 +101,10 @@ def checks(fit: Fit, found: Refits, coefficient: str) -> pd.DataFrame:
             )
         )
     rows = {key: interval(weights) for key, interval in found.intervals.items()}
+    if found.resampled and outcome(fit) and slope is None and is_comparison(fit, _place(fit, coefficient)):
+        with suppress(HatmatrixError):  # the page gives the reason
+            if len(column) == 1:
+                rows["estimator", "logistic"] = average_effect(fit, column[0])[0]
     for label, model in _smaller(fit, coefficient, weights).items():
         own = _weights(model, column, slope)
         rows["term", label] = _BLANK if own is None else _interval(model, own)

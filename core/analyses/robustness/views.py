@@ -10,14 +10,17 @@ import pandas as pd
 from ...display import charts, wording
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ...display.rows import named
+from ...errors import HatmatrixError
 from ...formula.functions import is_basis
 from ...model.design import Column
 from ...model.fit import Fit
+from ...model.yes_no import outcome
 from ...text import later, listing, numbers, sentences, tr, trn
 from ..effects.effects import describe_value
 from ..fit.bootstrap import RESAMPLES
 from ..fit.views import resampled
 from ..fit.views.model_fit import interval_headings, interval_tips
+from .logistic import average_effect
 from .robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
 from .slopes import is_curved
 
@@ -28,6 +31,7 @@ _NAMES = {
     "bootstrap": later("Bootstrap (BCa)"),
     "Huber": later("Huber regression"),  # not translated: the id
     "median": later("Median regression"),
+    "logistic": later("Logistic model"),
 }
 
 
@@ -46,6 +50,8 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     formats = dict.fromkeys(frame, numbers.precise_to((table["upper"] - table["lower"]).median()))
     chart = _chart(fit, table, side, coefficient, tr("At typical values") if where else tr("Coefficient"))
     yield Columns([[chart], [Table(frame, formats=formats, marked=(0,), headings=interval_headings(fit))]], (6, 5))
+    if outcome(fit) and found.resampled:
+        yield _logistic(fit, coefficient)
     if where:
         yield Note(
             tr(
@@ -64,6 +70,26 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
         )
         median = tr("Median regression needs {rows} rows for each.", rows=ROWS_A_COEFFICIENT)
         yield Note(sentences(text, median if too_few_for_median else None))
+
+
+def _logistic(fit: Fit, coefficient: str) -> Finding:
+    column = _column(fit, coefficient)
+    try:
+        effect, linear = average_effect(fit, column[0]) if len(column) == 1 else (np.full(3, np.nan), np.nan)
+    except HatmatrixError as error:
+        return Finding(str(error), "caution")
+    if np.isnan(effect).any():
+        return Finding(tr("The logistic model has no average effect for {name}. Choose a main effect.", name=coefficient))
+    variable = column[0][0]
+    name = variable.columns[0] if is_curved(fit, variable) else coefficient
+    value, low, high, own = (numbers.short(100 * each) for each in (*effect, linear))
+    return Finding(
+        sentences(
+            tr("In the logistic model, the average effect of {name} is {value} percentage points.", name=name, value=value),
+            tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high),
+            tr("The linear model gives {value}.", value=own),
+        )
+    )
 
 
 def _column(fit: Fit, coefficient: str) -> Column:
@@ -167,7 +193,7 @@ def _method(fit: Fit, found: Refits, coefficient: str) -> Iterator[str]:
             most=MOST_DROPPED,
         )
     if found.resampled:
-        if fit.inference.cov_type in ("cluster", "HAC"):
+        if fit.inference.cov_type in ("cluster", "HAC") and not outcome(fit):
             yield tr("The Huber and median intervals treat the rows as independent.")
         yield resampled.limits(fit)
 

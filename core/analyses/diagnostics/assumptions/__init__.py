@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....model.fit import Fit
+from ....model.yes_no import outcome
 from . import collinearity, independence, linearity, normality, outliers, variance
 from .record import ALPHA as ALPHA
 from .record import Judgement
@@ -20,11 +21,16 @@ ASSUMPTIONS = {
 LEAST_DF = 4
 
 
+def applies(fit: Fit, name: str) -> bool:
+    """Whether an assumption's tests mean anything for this response."""
+    return not (ASSUMPTIONS[name].yes_no and outcome(fit))
+
+
 def judge(fit: Fit, ordered: bool = False) -> dict[str, Judgement]:
     """Each assumption's test, with Holm's adjustment. One that needs the rows `ordered` is otherwise not tested."""
     fit.require_residuals()
     found = {
-        name: each.judge(fit) if each.judge and (ordered or not each.needs_order) else Judgement()
+        name: each.judge(fit) if each.judge and applies(fit, name) and (ordered or not each.needs_order) else Judgement()
         for name, each in ASSUMPTIONS.items()
     }
     if fit.df_resid < LEAST_DF:

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....display.blocks import Block, Finding
+from ....errors import HatmatrixError
+from ....formula import editing
 from ....model.fit import Fit
-from ....text import later, numbers, tr
+from ....model.yes_no import impossible, outcome
+from ....text import later, numbers, tr, trn
 from .. import curvature
+from ..lack_of_fit import is_replicated, lack_of_fit
 from ..views import residual_plots
 from .record import ALPHA, RSS_SHARE, Assumption, Judgement, Remedy, Test, not_failed, with_formula
 from .transforms import transforms
@@ -24,20 +28,39 @@ def _testable_bends(fit: Fit) -> list[curvature.Bend]:
 
 
 def _judge(fit: Fit) -> Judgement:
-    if not (bends := _testable_bends(fit)):
+    bends, lack = _testable_bends(fit), lack_of_fit(fit)
+    tests = [(bend.id, bend.test.pvalue, bend.test.sum_sq / fit.ssr) for bend in bends[:1]]
+    counts = is_replicated(fit) and not fit.inference.robust  # the test has no robust form
+    if counts and (not tests or lack.pvalue < tests[0][1]):
+        tests = [("lack_of_fit", lack.pvalue, _excess_share(fit))]
+    if not tests:
         return Judgement()
-    share = bends[0].test.sum_sq / fit.ssr
-    return Judgement(bends[0].id, len(bends) * bends[0].test.pvalue, share, share >= RSS_SHARE)
+    name, p, share = tests[0]
+    return Judgement(name, (len(bends) + counts) * p, share, share >= RSS_SHARE)
+
+
+def _excess_share(fit: Fit) -> float:
+    """The share of the RSS that is lack of fit, beyond what pure error would put there."""
+    lack = lack_of_fit(fit)
+    return lack.sum_sq * (1 - 1 / max(lack.fvalue, 1)) / fit.ssr
 
 
 def _verdict(fit: Fit, judgement: Judgement) -> Finding:
-    if not judgement.failed:
-        return not_failed(judgement)
-    return Finding(tr("The residuals bend."), "bad" if judgement.size >= _SERIOUS_SHARE else "caution")
+    if judgement.failed:
+        lacks = judgement.test == "lack_of_fit"
+        text = tr("The model misses the means of replicated rows.") if lacks else tr("The residuals bend.")
+        return Finding(text, "bad" if judgement.size >= _SERIOUS_SHARE else "caution")
+    if outcome(fit) and (n := int(impossible(fit.response - fit.residuals).sum())):
+        text = trn("{n} fitted probability lies outside 0 to 1.", "{n} fitted probabilities lie outside 0 to 1.", n)
+        return Finding(text, "caution")
+    return not_failed(judgement)
 
 
 def _size(fit: Fit, judgement: Judgement) -> str:
-    bend, share = _testable_bends(fit)[0], numbers.percent(judgement.size)
+    share = numbers.percent(judgement.size)
+    if judgement.test == "lack_of_fit":
+        return tr("Lack of fit makes up {share} of the unexplained variation.", share=share)
+    bend = _testable_bends(fit)[0]
     if not bend.variable:
         return tr("The squared fitted values would remove {share} of the unexplained variation.", share=share)
     name = curvature.inner(bend.variable).label
@@ -47,12 +70,15 @@ def _size(fit: Fit, judgement: Judgement) -> str:
 
 
 def _plot(fit: Fit, judgement: Judgement, height: int) -> Iterator[Block]:
-    if judgement.failed and (variable := _testable_bends(fit)[0].variable) and len(variable.columns) == 1:
+    variable = next((bend.variable for bend in _testable_bends(fit)), None)
+    if judgement.failed and variable and len(variable.columns) == 1:
         return residual_plots.against_predictor(fit, variable.columns[0], height)
     return residual_plots.against_fitted(fit, height)
 
 
 def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
+    if not judgement.failed:
+        return
     # A predictor's own test rarely leads Tukey's by much, and only a predictor can take a power.
     for bend in _testable_bends(fit)[:2]:
         if bend.variable and bend.test.pvalue < ALPHA:
@@ -61,7 +87,28 @@ def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
             label = usual.get(bend.power) or tr("Add power {power} of {name}", power=bend.power, name=name)
             yield with_formula(fit, label, curvature.with_power(fit.design.formula, bend.variable, bend.power))
             break
+    yield from _spline(fit)
     yield from transforms(fit)
+
+
+def _spline(fit: Fit) -> Iterator[Remedy]:
+    """For the predictor that bends most, or a larger one if it has a spline. Offered only if it fits clearly better."""
+    formula = fit.design.formula
+    bent = [name for bend in _testable_bends(fit)[:2] if bend.variable for name in bend.variable.columns]
+    splined = [name for name in formula.predictors if editing.spline_size(formula, name)]
+    for name in [*bent[:1], *splined[:1]]:
+        own = editing.spline_size(formula, name)
+        for df in (own + 2, own + 1) if own else range(editing.SPLINE_DF, 1, -1):  # ties may leave room for fewer
+            larger = editing.with_spline(formula, name, df)
+            try:
+                better = fit.update(str(larger)).aic < fit.aic - 2
+            except HatmatrixError:
+                continue
+            if better:
+                label = tr("Use a larger spline of {name}", name=name) if own else tr("Use a spline of {name}", name=name)
+                yield with_formula(fit, label, larger)
+                return
+            break
 
 
 ASSUMPTION = Assumption(
@@ -76,5 +123,6 @@ ASSUMPTION = Assumption(
         "curvature": Test(later("Curvature"), "t", later("one more power of that predictor")),
         "tukey": Test(later("Tukey's test"), "z", later("the fitted values squared")),
         "reset": Test(later("RESET"), "F", later("the fitted values squared and cubed")),
+        "lack_of_fit": Test(later("Lack of fit"), "F", later("any departure from the means of replicated rows")),
     },
 )

@@ -12,6 +12,7 @@ from ....display.blocks import Finding
 from ....display.rows import named
 from ....model.fit import Fit
 from ....model.remembered import remembered
+from ....model.yes_no import outcome
 from ....text import later, numbers, sentences, tr, trn
 from .. import checks
 from ..views import residual_plots
@@ -58,7 +59,7 @@ def _verdict(fit: Fit, judgement: Judgement) -> Finding:
         places = checks.outliers(fit, ALPHA)
         text = trn("{rows} is an outlier.", "{rows} are outliers.", len(places), rows=names(places))
         return Finding(text, "bad" if len(influential) or len(far_out(fit, judgement)) else "caution")
-    if n := len(places := _disagreeing(fit, influential)):
+    if not outcome(fit) and (n := len(places := _disagreeing(fit, influential))):
         text = trn("{rows} pulls the fit from the rest.", "{rows} pull the fit from the rest.", n, rows=names(places))
         return Finding(text, "caution")
     if n := len(influential):
@@ -74,7 +75,7 @@ def _verdict(fit: Fit, judgement: Judgement) -> Finding:
                 rows=names(places),
             )
         )
-    return not_failed(judgement)
+    return Finding(tr("No row has a large influence.")) if outcome(fit) else not_failed(judgement)
 
 
 def _size(fit: Fit, judgement: Judgement) -> str:
@@ -93,6 +94,8 @@ def _size(fit: Fit, judgement: Judgement) -> str:
 
 
 def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
+    if outcome(fit):
+        return  # an unlikely outcome is no error
     if fit.model.exclude and not len(far_out(fit, judgement)):
         return  # each exclusion makes the next rows look extreme
     places = checks.outliers(fit, ALPHA)
@@ -112,4 +115,5 @@ ASSUMPTION = Assumption(
     _remedies,
     {"outlier": Test(later("Bonferroni test"), "t", later("one row too far out"))},
     causes_others=True,
+    yes_no=lambda fit: _verdict(fit, Judgement()),
 )

@@ -53,6 +53,7 @@ class Remedy:
     label: str
     model: Model
     inference: Inference
+    column: tuple[str, str] | None = None  # one to compute first: its name and its expression
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Assumption:
     tests: Mapping[str, Test] = field(default_factory=dict)
     needs_order: bool = False
     causes_others: bool = False  # so it leads among equal verdicts, and even a remark on it is shown and remedied
+    yes_no: Callable[[Fit], Finding] | None = None  # the verdict for a yes/no response, if the test does not apply
 
 
 def not_failed(judgement: Judgement) -> Finding:

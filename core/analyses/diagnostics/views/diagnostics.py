@@ -18,8 +18,9 @@ from ....model.influence import dfbetas, positions
 from ....model.lm import fit_model
 from ....model.remembered import remembered
 from ....model.spec import Model
+from ....model.yes_no import outcome
 from ....text import numbers, sentences, tr, trn
-from ..assumptions import ALPHA, ASSUMPTIONS
+from ..assumptions import ALPHA, ASSUMPTIONS, applies
 from ..checks import MOST_FOR_SHAPIRO, check_model
 
 _MEASURES = ["fitted", "residual", "leverage", "studentized", "cooks_distance", "dffits"]
@@ -29,10 +30,15 @@ all_tests = remembered(check_model)
 
 def tests(fit: Fit) -> Iterator[Block]:
     table = all_tests(fit).drop("shapiro" if fit.nobs > MOST_FOR_SHAPIRO else "jarque_bera")
-    worded = {key: (each.title, test) for each in ASSUMPTIONS.values() for key, test in each.tests.items()}
+    tested = (each for name, each in ASSUMPTIONS.items() if applies(fit, name))
+    worded = {key: (each.title, test) for each in tested for key, test in each.tests.items()}
+    if np.isnan(table.at["lack_of_fit", "statistic"]) or outcome(fit):
+        del worded["lack_of_fit"]
     names, lines = [], []
     for key, values in table.iterrows():
         kind, _, variable = key.partition("[")
+        if kind not in worded:
+            continue
         title, test = worded[kind]
         names.append(f"{test.name}: {variable[:-1]}" if variable else str(test.name))
         lines.append((str(title), str(test.looks_for), test.symbol, *values))
@@ -56,8 +62,10 @@ def tests(fit: Fit) -> Iterator[Block]:
             tr("A dash marks a test for which this model leaves no room.") if frame["p_value"].hasnans else None,
         )
     )
+    if outcome(fit):
+        yield Note(tr("Tests that do not apply to a yes/no response are left out."))
     if fit.inference.robust:
-        yield Note(tr("Only the tests of linearity use the robust standard errors."))
+        yield Note(tr("Only the curvature, Tukey and RESET tests use the robust standard errors."))
     if fit.model.weights is not None:
         yield Note(
             tr("The tests are of the weighted residuals: each times the root of {name}.", name=fit.model.weights)
@@ -173,7 +181,7 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
                 sd_without=numbers.number(after.sigma),
             ),
             tr("A marked p-value crosses {alpha}.", alpha=alpha) if flipped else None,
-            tr("center, scale and poly learn from the rows, so their columns change too.") if learned else None,
+            tr("center, scale, poly and ns learn from the rows, so their columns change too.") if learned else None,
         )
     )
     for name, level in moved.items():

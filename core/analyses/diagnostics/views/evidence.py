@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from ....display import wording
 from ....display.blocks import Block, Finding, Heading, Text
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr
 from ..assumptions import ALPHA, ASSUMPTIONS
 from ..assumptions.record import Assumption, Judgement
+from ..lack_of_fit import is_replicated, lack_of_fit
 from .diagnostics import all_tests
 from .residual_plots import SMALL_HEIGHT
 from .verdicts import judgement_of, verdict
@@ -43,6 +45,9 @@ def _test(fit: Fit, record: Assumption, judgement: Judgement) -> Iterator[str]:
         p = 2 * min(p, 1 - p)
         yield tr("{test}, two-sided: {p}.", test=name, p=numbers.p_phrase(p))
     else:
-        yield f"{name}: {numbers.p_phrase(p)}."
+        shown = wording.f_phrase(lack_of_fit(fit)) if judgement.test == "lack_of_fit" else numbers.p_phrase(p)
+        yield f"{name}: {shown}."
     if (p < ALPHA) != judgement.rejected:
         yield tr("Allowing for the number of tests, {p}.", p=numbers.p_phrase(judgement.p_value))
+    if "lack_of_fit" in record.tests.keys() - {judgement.test} and is_replicated(fit):
+        yield f"{record.tests['lack_of_fit'].name}: {wording.f_phrase(lack_of_fit(fit))}."

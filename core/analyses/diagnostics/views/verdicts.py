@@ -8,9 +8,10 @@ import pandas as pd
 from ....display.blocks import Block, Columns, Finding, Verdict
 from ....display.rows import named
 from ....model.fit import Fit
+from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from .. import checks
-from ..assumptions import ALPHA, ASSUMPTIONS, LEAST_DF, judge, outliers
+from ..assumptions import ALPHA, ASSUMPTIONS, LEAST_DF, applies, judge, outliers
 from ..assumptions.record import Judgement, Remedy
 
 _MOST_SCREENED, _FEW_ROWS = 100_000, 50
@@ -24,7 +25,9 @@ def judgement_of(fit: Fit, name: str, ordered: bool) -> Judgement:
 
 def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
     assumption, judgement = ASSUMPTIONS[name], judgement_of(fit, name, ordered)
-    if assumption.needs_order and not ordered:
+    if assumption.yes_no and outcome(fit):
+        found = assumption.yes_no(fit)
+    elif assumption.needs_order and not ordered:
         found = Finding(tr("Not judged, as the rows are not marked as in order."))
     elif assumption.judge and fit.df_resid < LEAST_DF:
         found = Finding(tr("Too few rows to judge."))
@@ -42,6 +45,12 @@ def ranked(fit: Fit, ordered: bool = False) -> dict[str, Finding]:
         return _WORST_FIRST.index(grade), grade == "good" or not ASSUMPTIONS[name].causes_others
 
     return {name: found[name] for name in sorted(found, key=rank)}
+
+
+def with_evidence(fit: Fit, ordered: bool = False, worst_first: bool = True) -> list[str]:
+    """The assumptions that have a plot to show. Influence matters for any response."""
+    names = ranked(fit, ordered) if worst_first else ASSUMPTIONS
+    return [name for name in names if applies(fit, name) or ASSUMPTIONS[name].causes_others]
 
 
 def overview(fit: Fit, ordered: bool = False) -> Iterator[Block]:
@@ -121,6 +130,9 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
             tr("Passed: {checks}.", checks=_listed(passed)) if passed else None,
         )
         yield Finding(text, next(iter(found.values())), True)
+    elif outcome(fit):
+        text = tr("No check that applies to a yes/no response finds a departure that matters.")
+        yield Finding(sentences(text, tr("Robustness compares the logistic model.")), lead=True)
     elif remarks := _remarks(fit, ordered):
         yield Finding(sentences(*remarks, tr("No other check finds a departure that matters.")), lead=True)
     else:

@@ -11,7 +11,9 @@ from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.remembered import remembered
 from ....model.solver.chunks import CHUNK_ROWS
+from ....model.yes_no import outcome
 from ....text import numbers, tr
+from ...diagnostics.weighting import weight_trend
 from ...effects import effects
 from ..forecast import median_weight, ranges
 
@@ -34,7 +36,7 @@ def factor_values(fit: Fit) -> dict[str, pd.Series]:
 
 @remembered
 def inputs(fit: Fit) -> dict[str, Input]:
-    """For each predictor, and for the weight if that is not one of them."""
+    """For each predictor, and for the weight if it matters and does not follow from them."""
     found = {}
     for name, value in effects.typical(fit).items():
         default = effects.describe_value(fit, name, value)
@@ -51,7 +53,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
             # Rounding could break a dependency between aliased columns, which their means obey.
             default = default if fit.aliased else round(default, decimals)
         found[name] = Input(default, step=step)
-    if fit.model.weights and fit.model.weights not in found:
+    if fit.model.weights and fit.model.weights not in found and not weight_trend(fit) and not outcome(fit):
         median = median_weight(fit)
         step = float(10 ** (np.floor(np.log10(median)) - 1))
         found[fit.model.weights] = Input(median, step=step)

@@ -14,11 +14,14 @@ from ....errors import HatmatrixError
 from ....formula import syntax
 from ....model.fit import Fit
 from ....model.influence import positions
+from ....model.yes_no import impossible, outcome
 from ....text import listing, numbers, sentences, tr
 from ...effects import effects
 from ...fit.views.model_fit import interval_headings
+from ...fit.views.sentences import modelled
 from ...scatter.views.row_plot import Axis, drawn
-from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges
+from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges, with_weight
+from . import probability
 from .cases import Case, completed, ends, factor_values
 
 _MOST_LEVELS_DRAWN = 30
@@ -31,7 +34,7 @@ def _usable(fit: Fit, case: Case) -> dict[str, Any] | None:
         return None  # `answer` says why, once
 
 
-def _on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.Expression]:
+def on_own_scale(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, syntax.Expression]:
     response, back = fit.design.formula.response, in_original_units(fit, table)
     return (table[VALUES], response) if back is None else (back, syntax.name(response.columns[0]))
 
@@ -48,10 +51,22 @@ def _format(scale: pd.DataFrame) -> str | None:
 
 def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
     values = completed(fit, case)
-    table = forecast(fit, pd.DataFrame([values]))
-    row, (shown, response) = table.iloc[0], _on_own_scale(fit, table)
+    new = with_weight(fit, pd.DataFrame([values]))
+    table = forecast(fit, new)
+    row, (shown, response) = table.iloc[0], on_own_scale(fit, table)
     if np.isnan(shown["fit"].iloc[0]):
         raise HatmatrixError(sentences(tr("There is no prediction."), row["reason"], tr("Change the values.")))
+    warning = None
+    if names := _beyond(fit, values):
+        warning = tr("This extrapolates beyond the range of {names}.", names=listing(names, len(names)))
+    elif row["hidden"]:
+        warning = tr("This extrapolates to a combination of values that the data lacks.")
+    text = probability.in_words(fit, new, row) if outcome(fit) else _in_words(fit, new, shown, response)
+    doubtful = warning or (outcome(fit) and impossible(row["fit"]))
+    yield Finding(sentences(text, warning), "caution" if doubtful else "info", lead=True)
+
+
+def _in_words(fit: Fit, new: pd.DataFrame, shown: pd.DataFrame, response: syntax.Expression) -> str:
     unit = wording.unit(fit.rows.table, response)
     spec = _format(shown)
     figures = (numbers.fixed(each, spec) if spec else numbers.number(each) for each in shown.iloc[0])
@@ -61,12 +76,12 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
         if response == fit.design.formula.response
         else tr("The predicted median {response} is {value}.", response=response.label, value=estimate)
     )
-    level, interval, weight, warning = wording.level(fit), None, None, None
+    level, interval, weight = wording.level(fit), None, None
     if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
         interval = tr(
             "The {level} interval for a new observation starts at {low}, and has no upper end.", level=level, low=low
         )
-    elif fit.ssr and not np.isnan(row["new_lwr"]):
+    elif fit.ssr and not np.isnan(shown["new_lwr"].iloc[0]):
         interval = tr(
             "A new observation should fall between {low} and {high}, with {level} confidence.",
             low=low,
@@ -74,12 +89,8 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
             level=level,
         )
     if interval and fit.model.weights:
-        weight = tr("That is for a weight of {weight}.", weight=numbers.short(values[fit.model.weights]))
-    if names := _beyond(fit, values):
-        warning = tr("This extrapolates beyond the range of {names}.", names=listing(names, len(names)))
-    elif row["hidden"]:
-        warning = tr("This extrapolates to a combination of values that the data lacks.")
-    yield Finding(sentences(predicted, interval, weight, warning), "caution" if warning else "info", lead=True)
+        weight = tr("That is for a weight of {weight}.", weight=numbers.short(new[fit.model.weights].iloc[0]))
+    return sentences(predicted, interval, weight)
 
 
 def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
@@ -101,6 +112,8 @@ def _extrapolation(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
             largest=numbers.short(largest_leverage(fit)),
         )
         return Finding(text, "caution")
+    if outcome(fit) and impossible(row["fit"]):
+        return Finding(tr("The prediction lies outside 0 to 1."), "caution")
     return Finding(tr("This case lies within the data."), "good")
 
 
@@ -109,11 +122,20 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
     if (values := _usable(fit, case)) is None:
         return
     table = forecast(fit, pd.DataFrame([values]))
-    shown, response = _on_own_scale(fit, table)
+    shown, response = on_own_scale(fit, table)
     if shown["fit"].isna().all():
         return
     yield _extrapolation(fit, table.iloc[0], _beyond(fit, values))
-    scales = {fit.design.formula.response: table[VALUES]} | {response: shown}
+    if outcome(fit):
+        yield from probability.intervals(fit, pd.DataFrame([values]), table.iloc[0])
+    else:
+        yield from _tables(fit, {fit.design.formula.response: table[VALUES]} | {response: shown})
+    if pd.notna(reason := table["reason"].iloc[0]):
+        yield Note(reason)
+    yield from caveats(fit, table)
+
+
+def _tables(fit: Fit, scales: dict[syntax.Expression, pd.DataFrame]) -> Iterator[Block]:
     headings = interval_headings(fit) | {"estimate": tr("Predicted")}
     for variable, scale in reversed(scales.items()):
         centre = tr("The mean") if variable == fit.design.formula.response else tr("The median")
@@ -121,13 +143,13 @@ def intervals(fit: Fit, case: Case = ()) -> Iterator[Block]:
         frame = pd.DataFrame(rows, [centre, tr("A new observation")], ["estimate", "lower", "upper"])
         formats = dict.fromkeys(frame, spec) if (spec := _format(scale)) else {}
         yield Table(frame, wording.titled(fit.rows.table, variable), formats, headings=headings)
-    if pd.notna(reason := table["reason"].iloc[0]):
-        yield Note(reason)
-    yield from caveats(fit, table)
 
 
 def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
     response = fit.design.formula.response
+    if outcome(fit):
+        yield Note(tr("A single outcome is yes or no, so it has no interval."))
+        return
     if in_original_units(fit, table.iloc[:1]) is not None:
         yield Note(
             tr(
@@ -165,9 +187,13 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         own = effects.describe_value(fit, column, values[column])
         levels = levels[(np.arange(len(levels)) < _MOST_LEVELS_DRAWN) | (levels.index == own)]
         along, axis, x = levels.to_numpy(), Axis(column, levels=list(levels.index)), [*levels.index, own]
-    curve, response = _on_own_scale(fit, forecast(fit, effects.grid(values, {column: [*along, values[column]]})))
+    new = effects.grid(values, {column: [*along, values[column]]})
+    curve, response = on_own_scale(fit, forecast(fit, new))
     curve = curve.where(np.isfinite(curve)).assign(x=x)
-    title, data = wording.titled(table, response), {"curve": curve.iloc[:-1], "case": curve.iloc[-1:]}
+    if outcome(fit) and impossible(curve["fit"]).any():
+        curve = curve.assign(logistic=probability.logistic_beside(fit, new)[0]).dropna(axis="columns", how="all")
+    title = modelled(fit) if outcome(fit) else wording.titled(table, response)
+    data = {"curve": curve.iloc[:-1], "case": curve.iloc[-1:]}
 
     def between(mark: alt.Chart, low: str, high: str) -> Any:
         return mark.encode(axis.encoding, charts.y(title, low), y2=high)
@@ -179,11 +205,11 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         else base.mark_area(color=charts.FIT, opacity=0.17)
     )
     line = base.mark_tick(size=22, color=charts.FIT, thickness=3) if axis.levels else base.mark_line(color=charts.FIT)
-    layers = [
-        between(band, "new_lwr", "new_upr"),
-        between(band, "lwr", "upr"),
-        line.encode(axis.encoding, charts.y(title, "fit")),
-    ]
+    layers = [] if outcome(fit) else [between(band, "new_lwr", "new_upr")]
+    layers += [between(band, "lwr", "upr"), line.encode(axis.encoding, charts.y(title, "fit"))]
+    if "logistic" in curve:
+        dashed = base.mark_line(color=charts.RESIDUAL, strokeDash=[6, 4])
+        layers.append(dashed.encode(axis.encoding, charts.y(title, "logistic")))
     # Rows belong on the picture only if no other predictor moves them off the curve.
     if len(fit.design.formula.predictors) == 1 and levels is None and not axis.dates:
         places = drawn(fit)
@@ -191,8 +217,9 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         data["points"] = charts.named_points(table, positions(fit, places), x=x, y=y)
         layers.append(charts.points(data["points"], axis.title, title).encode(axis.encoding))
     dot = case_layer.mark_point(color=charts.FLAGGED, filled=True, size=150, opacity=1)
+    if not outcome(fit):
+        layers.append(between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"))
     layers += [
-        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"),
         between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
         dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
@@ -202,6 +229,9 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         if response == fit.design.formula.response
         else tr("The dot is this case. The inner band is for the median, and the outer one for a new observation.")
     )
+    if outcome(fit):
+        logistic_line = tr("The dashed line is the logistic model.") if "logistic" in curve else None
+        bands = sentences(tr("The dot is this case, and the band is for the probability."), logistic_line)
     held = tr("The other predictors are as set above.") if len(fit.design.formula.predictors) > 1 else None
     yield Note(sentences(bands, held))
     if "points" in data:

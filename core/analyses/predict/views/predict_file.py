@@ -8,17 +8,21 @@ from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
 from ....model.fit import Fit
 from ....model.rows import name_rows
+from ....model.yes_no import impossible, outcome
 from ....text import listing, numbers, sentences, tr, trn
+from ...fit.views.sentences import modelled
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..new_rows import NewRows
+from .cases import inputs
 from .predict import caveats
+from .probability import logistic_beside
 
 _MOST_SHOWN, _MOST_COLUMNS, _MOST_REASONS = 1000, 30, 5
 
 
 def template(fit: Fit) -> pd.DataFrame:
     """A few fitted rows, with the columns that a file of new rows should have."""
-    columns = dict.fromkeys([*fit.design.formula.predictors, *filter(None, [fit.model.weights])])
+    columns = inputs(fit)
     return fit.rows.table.loc[fit.rows.index[:3], list(columns)]
 
 
@@ -26,13 +30,22 @@ def predictions(fit: Fit, new: NewRows) -> tuple[pd.DataFrame, list[Block]]:
     """The file with its predictions in further columns, and the blocks that describe it."""
     table = forecast(fit, new.matched)
     parts = [table[VALUES].set_axis(_headings(fit, is_median=False), axis="columns")]
+    off, reason = pd.Series(False, table.index), None
+    if outcome(fit):
+        parts, off = [parts[0].iloc[:, :3]], pd.Series(impossible(table["fit"]), table.index)
+    if off.any():
+        logistic, reason = logistic_beside(fit, new.matched)
+        parts.append(pd.DataFrame({tr("Logistic model"): logistic}, table.index).dropna(axis="columns", how="all"))
     if (back := in_original_units(fit, table)) is not None:
         parts.insert(0, back.set_axis(_headings(fit, is_median=True), axis="columns"))
-    added = pd.concat([*parts, _remarks(table).rename(tr("note"))], axis="columns")
+    added = pd.concat([*parts, _remarks(table, off).rename(tr("note"))], axis="columns")
     while added.columns.isin(new.given.columns).any():
         added = added.rename(columns=lambda name: tr("{name} (new)", name=name))
-    blocks = [*_findings(fit, new, table, added.iloc[:, 0].notna()), _preview(added, new.given)]
-    if (weights := fit.model.weights) and weights not in new.matched:
+    blocks = [*_findings(fit, new, table, added.iloc[:, 0].notna())]
+    if off.any():
+        blocks.append(_on_rows(table.index[off], sentences(tr("The prediction lies outside 0 to 1."), reason)))
+    blocks.append(_preview(added, new.given))
+    if (weights := fit.model.weights) and weights in inputs(fit) and weights not in new.matched:
         median = numbers.short(median_weight(fit))
         text = tr(
             "The file has no column {name}, so each new row has the median weight, {weight}.",
@@ -56,17 +69,18 @@ def _headings(fit: Fit, is_median: bool) -> list[str]:
     ends = [tr("mean {level} from", level=level), tr("mean {level} to", level=level), *new]
     if response.kind != "name":
         ends = [f"{end}, {response.label}" for end in ends]
-    return [tr("predicted {name}", name=response.label), *ends]
+    return [tr("predicted {name}", name=modelled(fit)), *ends]
 
 
-def _remarks(table: pd.DataFrame) -> pd.Series:
-    """For each row, why a value is blank, or else how it extrapolates."""
+def _remarks(table: pd.DataFrame, off: pd.Series) -> pd.Series:
+    """For each row, why a value is blank, or else whether it is an impossible probability, or how it extrapolates."""
     beyond = {
         names: tr("This extrapolates beyond the range of {names}.", names=names)
         for names in table["outside"].dropna().unique()
     }
     hidden = tr("This extrapolates to a combination of values that the data lacks.")
-    return table["reason"].fillna(table["outside"].map(beyond).astype("str").mask(table["hidden"], hidden))
+    remarks = table["outside"].map(beyond).astype("str").mask(table["hidden"], hidden)
+    return table["reason"].fillna(remarks.mask(off, tr("The prediction lies outside 0 to 1.")))
 
 
 def _preview(added: pd.DataFrame, given: pd.DataFrame) -> Table:

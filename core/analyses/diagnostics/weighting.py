@@ -1,0 +1,72 @@
+"""Weights that follow from one predictor: those that would even out the spread, and those that a fit already has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ...columns import Array, kind
+from ...model.fit import Fit
+from ...model.remembered import remembered
+
+_MOST_ROWS = 50_000  # ample for two digits of a rate
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A variance that goes as x ^ rate if it is a `power`, and otherwise as exp(rate * (x - centre))."""
+
+    column: str
+    power: bool
+    rate: float
+    centre: float  # of x, or of its log
+
+    def weights(self, x: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(np.exp(-self.rate * ((np.log(x) if self.power else x) - self.centre)))
+
+
+def fitted_variance(fit: Fit) -> Trend | None:
+    """The likeliest trend of the squared residuals along one predictor, if there is a clear one."""
+    from scipy.optimize import minimize_scalar
+
+    sample = slice(None, None, 1 + fit.nobs // _MOST_ROWS)
+    squares = (fit.residuals[sample] / np.abs(fit.residuals).max()) ** 2
+    found = []
+    for column, power, values in _scales(fit, sample):
+        z = (values - values.mean()) / values.std()
+        # With z centred, this is all of the normal log-likelihood that depends on the rate.
+        best = minimize_scalar(lambda rate, z=z: special.logsumexp(-rate * z, b=squares), bounds=(-10, 10))
+        gain = len(z) * (np.log(squares.sum()) - best.fun)
+        found.append((gain, Trend(column, power, best.x / values.std(), values.mean())))
+    gain, trend = max(found, key=lambda pair: pair[0], default=(0, None))
+    return trend if gain > special.chdtri(1, 0.05 / max(len(found), 1)) else None
+
+
+@remembered
+def weight_trend(fit: Fit) -> Trend | None:
+    """The rule of the fit's weights, if they obey one exactly, as 1/x² does. It gives a new row its weight."""
+    weights = fit.rows.weights
+    if weights is None or fit.model.weights in fit.design.formula.predictors:
+        return None
+    logs, low, high = np.log(weights, dtype=float), weights.argmin(), weights.argmax()
+    if not ((weights > weights[low]) & (weights < weights[high])).any():  # two weights obey any rule
+        return None
+    for column, power, values in _scales(fit, slice(None)):
+        if values[low] != values[high]:
+            rate = (logs[high] - logs[low]) / (values[low] - values[high])
+            if np.allclose(logs, logs[low] - rate * (values - values[low]), 0, 1e-6):
+                return Trend(column, power, rate, values[low] + logs[low] / rate)
+    return None
+
+
+def _scales(fit: Fit, sample: slice) -> Iterator[tuple[str, bool, Array]]:
+    """Each numeric predictor that varies, as its log where it has one, and as it is."""
+    for name in fit.design.formula.predictors:
+        if kind(fit.rows.table[name]) == "number":
+            values = fit.rows.numbers(name)[fit.rows.used].astype(float)
+            if np.ptp(values[sample]):
+                if values.min() > 0:
+                    yield name, True, np.log(values[sample])
+                yield name, False, values[sample]

@@ -1,0 +1,104 @@
+"""The Predict screen, run backwards: from an observed response to a predictor."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....display import charts, wording
+from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....errors import HatmatrixError
+from ....formula import syntax
+from ....formula.functions import evaluate
+from ....model.fit import Fit
+from ....model.influence import positions
+from ....model.prediction import NOT_ROBUST
+from ....model.remembered import remembered
+from ....text import numbers, sentences, tr, trn
+from ...diagnostics.response_scale import original_units
+from ...effects import effects
+from ...fit.views.model_fit import interval_headings
+from ...scatter.views.row_plot import drawn
+from ..forecast import forecast, ranges, with_weight
+from ..inverse import inverse_predict
+from .cases import Case, completed, ends
+from .predict import on_own_scale
+
+
+def observed(fit: Fit) -> syntax.Expression:
+    """What the user gives a value of: the response's column, if the transform can be undone."""
+    response = fit.design.formula.response
+    return response if original_units(fit, fit.response[:1]) is None else syntax.name(response.columns[0])
+
+
+@remembered
+def usual_reading(fit: Fit) -> float:
+    """One to start with: the mean, in round figures."""
+    values = fit.design.variables.values(observed(fit))
+    return round(float(np.mean(values)), 1 - int(np.floor(np.log10(np.std(values)))))
+
+
+def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = ()) -> Iterator[Block]:
+    response, y = fit.design.formula.response, reading
+    if observed(fit) != response:
+        y = float(evaluate(response, lambda _: np.array([reading]), fit.design.variables.learned)[0])
+        if not np.isfinite(y):
+            raise HatmatrixError(
+                sentences(tr("{name} is undefined or infinite.", name=response.label), tr("Change the values."))
+            )
+    values = {each: value for each, value in completed(fit, case).items() if each != name}
+    table = inverse_predict(fit, y, name, at=values, readings=readings)
+    estimate, lower, upper = table.iloc[0]
+    spec = numbers.precise_to((upper - lower) / 2 if 0 < upper - lower < np.inf else abs(estimate) / 10 or 1)
+    unit, bounded = wording.unit(fit.rows.table, name), np.isfinite([lower, upper]).all()
+    value, low, high = (numbers.with_unit(numbers.fixed(each, spec), unit) for each in table.iloc[0])
+    places = {"response": observed(fit).label, "reading": numbers.short(reading, 8), "name": name, "value": value}
+    outside = not ranges(fit)[name][0] <= estimate <= ranges(fit)[name][1]
+    interval = None
+    if fit.ssr and bounded:
+        interval = tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high)
+    elif fit.ssr:
+        interval = tr("The curve is too flat or too uncertain to bound {name}.", name=name)
+    text = sentences(
+        tr("Where {response} is {reading}, the estimated {name} is {value}.", **places),
+        interval,
+        tr("{name} lies outside the data, which runs from {low} to {high}.", name=name, **ends(fit, name))
+        if outside
+        else None,
+    )
+    yield Finding(text, "caution" if outside or not bounded else "info", lead=True)
+    shown = table.where(np.isfinite(table))
+    side: list[Block] = [Table(shown, formats=dict.fromkeys(table, spec), headings=interval_headings(fit))]
+    side.append(Note(tr("The interval holds the values whose prediction band includes the response.")))
+    if readings > 1:
+        side.append(Note(trn("The response is the mean of {n} reading.", "The response is the mean of {n} readings.", readings)))
+    if fit.inference.robust:
+        side.append(Note(str(NOT_ROBUST)))
+    yield Columns([[_chart(fit, values, shown.assign(y=reading), readings)], side], (3, 2))
+
+
+def _chart(fit: Fit, values: dict[str, object], found: pd.DataFrame, readings: int) -> Figure:
+    table, name = fit.rows.table, found.index[0]
+    covered = [*ranges(fit)[name], *found[["estimate", "lower", "upper"]].iloc[0].dropna()]
+    along = np.linspace(min(covered), max(covered), 120)
+    curve = forecast(fit, with_weight(fit, effects.grid(values, {name: along})), readings)
+    curve, response = on_own_scale(fit, curve)
+    x_title, y_title = wording.titled(table, name), wording.titled(table, response)
+    data = {"curve": curve.where(np.isfinite(curve)).assign(x=along), "found": found.reset_index(drop=True)}
+    base, case = charts.layer("curve").encode(charts.x(x_title)), charts.layer("found").encode(charts.y(y_title))
+    layers = [
+        base.mark_area(color=charts.FIT, opacity=0.17).encode(charts.y(y_title, "new_lwr"), y2="new_upr"),
+        base.mark_line(color=charts.FIT).encode(charts.y(y_title, "fit")),
+    ]
+    if len(fit.design.formula.predictors) == 1:
+        places = positions(fit, drawn(fit))
+        x, y = fit.rows.numbers(name)[places], fit.design.variables.values(response, places)
+        data["points"] = charts.named_points(table, places, x=x, y=y)
+        layers.append(charts.points(data["points"], x_title, y_title))
+    layers += [
+        case.mark_rule(color=charts.FLAGGED, strokeDash=[4, 3]),
+        case.mark_rule(color=charts.FLAGGED, strokeWidth=4).encode(charts.x(x_title, "lower"), x2="upper"),
+        case.mark_point(color=charts.FLAGGED, filled=True, size=110, opacity=1).encode(charts.x(x_title, "estimate")),
+    ]
+    return charts.figure(alt.layer(*layers), tr("Predicted {y} against {x}", y=y_title, x=x_title), 300, **data)
