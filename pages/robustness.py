@@ -51,7 +51,11 @@ with controls.tabs(options.tab) as tab:
         answer.show(side_by_side, project.saved)
     else:
         coefficient = controls.select(options.coefficient, width=320)
-        label = tr("Add the bootstrap and the logistic model") if outcome(fit) else tr("Add the bootstrap, Huber and median fits")
+        label = (
+            tr("Add the bootstrap and the logistic model")
+            if outcome(fit)
+            else tr("Add the bootstrap, Huber and median fits")
+        )
         slow = waiting.agreed("robustness.run", label, expected_seconds(fit))
         with waiting.progress(tr("Refitting…")) as progress, st.spinner(tr("Working…"), show_time=True):
             found = workspace.fit(refits, slow, 0, progress)

@@ -10,9 +10,9 @@ import pandas as pd
 from ...columns import Array, kind
 from ...errors import HatmatrixError, unknown
 from ...model.fit import Fit
-from ...model.prediction import new_matrix
+from ...model.prediction import new_matrix, predict
 from ...model.yes_no import outcome
-from ...text import listing, numbers, tr
+from ...text import listing, numbers, sentences, tr
 from ..effects import effects
 from .forecast import ranges, with_weight
 
@@ -46,6 +46,9 @@ def inverse_predict(
     """
     name = _checked(fit, y, predictor, at or {}, readings)
     held = effects.typical(fit) | dict(at or {})
+    typical = predict(fit, pd.DataFrame([held]), "confidence", None)
+    if np.isnan(typical["fit"].iloc[0]):
+        raise HatmatrixError(sentences(tr("There is no prediction."), typical["reason"].iloc[0]))
     classical = fit.with_inference(fit.inference.classical)
     critical = classical.critical_t(level)
 

@@ -79,13 +79,19 @@ def _logistic(fit: Fit, coefficient: str) -> Finding:
     except HatmatrixError as error:
         return Finding(str(error), "caution")
     if np.isnan(effect).any():
-        return Finding(tr("The logistic model has no average effect for {name}. Choose a main effect.", name=coefficient))
+        return Finding(
+            tr("The logistic model has no average effect for {name}. Choose a main effect.", name=coefficient)
+        )
     variable = column[0][0]
     name = variable.columns[0] if is_curved(fit, variable) else coefficient
     value, low, high, own = (numbers.short(100 * each) for each in (*effect, linear))
     return Finding(
         sentences(
-            tr("In the logistic model, the average effect of {name} is {value} percentage points.", name=name, value=value),
+            tr(
+                "In the logistic model, the average effect of {name} is {value} percentage points.",
+                name=name,
+                value=value,
+            ),
             tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high),
             tr("The linear model gives {value}.", value=own),
         )

@@ -95,7 +95,7 @@ def test_leverage_one_blanks_that_row_alone():
     fit = hm.lm("y ~ x + lone", table().assign(lone=np.arange(40) == 4))
     assert fit.augment().loc[4, "leverage"] == 1
     assert fit.augment()["cooks_distance"].isna().sum() == hm.dfbetas(fit)["x"].isna().sum() == 1
-    assert hm.check_model(fit)["p_value"].notna().all()
+    assert hm.check_model(fit)["p_value"].drop("lack_of_fit").notna().all()
 
 
 def test_changing_a_result_leaves_the_fit_alone():

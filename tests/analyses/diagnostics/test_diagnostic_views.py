@@ -158,7 +158,7 @@ def test_the_headline_says_what_passed():
 def test_a_transform_is_named_in_words(power, words):
     data = table(200).eval(f"t = (4 + x + noise / 20) ** {1 / power}")
     labels = [remedy.label for remedy in remedies(hm.lm("t ~ x", data), "linearity")]
-    assert labels[1:] == [f"Use the {each} of t" for each in words]
+    assert labels[1:] == [*(f"Use the {each} of t" for each in words), "Use a spline of x"]
 
 
 def test_a_verdict_quotes_the_p_value_of_the_table_of_tests():

@@ -30,7 +30,9 @@ def judge(fit: Fit, ordered: bool = False) -> dict[str, Judgement]:
     """Each assumption's test, with Holm's adjustment. One that needs the rows `ordered` is otherwise not tested."""
     fit.require_residuals()
     found = {
-        name: each.judge(fit) if each.judge and applies(fit, name) and (ordered or not each.needs_order) else Judgement()
+        name: each.judge(fit)
+        if each.judge and applies(fit, name) and (ordered or not each.needs_order)
+        else Judgement()
         for name, each in ASSUMPTIONS.items()
     }
     if fit.df_resid < LEAST_DF:

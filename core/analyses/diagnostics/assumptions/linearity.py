@@ -87,8 +87,8 @@ def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
             label = usual.get(bend.power) or tr("Add power {power} of {name}", power=bend.power, name=name)
             yield with_formula(fit, label, curvature.with_power(fit.design.formula, bend.variable, bend.power))
             break
-    yield from _spline(fit)
     yield from transforms(fit)
+    yield from _spline(fit)
 
 
 def _spline(fit: Fit) -> Iterator[Remedy]:
@@ -105,7 +105,9 @@ def _spline(fit: Fit) -> Iterator[Remedy]:
             except HatmatrixError:
                 continue
             if better:
-                label = tr("Use a larger spline of {name}", name=name) if own else tr("Use a spline of {name}", name=name)
+                label = (
+                    tr("Use a larger spline of {name}", name=name) if own else tr("Use a spline of {name}", name=name)
+                )
                 yield with_formula(fit, label, larger)
                 return
             break

@@ -72,7 +72,9 @@ def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = 
     side: list[Block] = [Table(shown, formats=dict.fromkeys(table, spec), headings=interval_headings(fit))]
     side.append(Note(tr("The interval holds the values whose prediction band includes the response.")))
     if readings > 1:
-        side.append(Note(trn("The response is the mean of {n} reading.", "The response is the mean of {n} readings.", readings)))
+        side.append(
+            Note(trn("The response is the mean of {n} reading.", "The response is the mean of {n} readings.", readings))
+        )
     if fit.inference.robust:
         side.append(Note(str(NOT_ROBUST)))
     yield Columns([[_chart(fit, values, shown.assign(y=reading), readings)], side], (3, 2))

@@ -30,7 +30,11 @@ def in_words(fit: Fit, new: pd.DataFrame, row: pd.Series) -> str:
     if impossible(row["fit"]):
         (logistic,), reason = logistic_beside(fit, new)
         return sentences(
-            tr("The linear model gives {value} for {outcome}, which no probability can be.", value=value, outcome=outcome(fit)),
+            tr(
+                "The linear model gives {value} for {outcome}, which no probability can be.",
+                value=value,
+                outcome=outcome(fit),
+            ),
             reason or tr("The logistic model gives {value}.", value=numbers.percent(logistic)),
         )
     low, high = (numbers.exact_percent(end, 1) for end in np.clip(row[["lwr", "upr"]].to_numpy(float), 0, 1))

@@ -1,0 +1,73 @@
+"""Lack of fit, and splines and weights as remedies."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.analyses.diagnostics.checks import check_model
+from core.analyses.diagnostics.views import verdicts
+from core.analyses.diagnostics.weighting import fitted_variance, weight_trend
+from core.analyses.fit.views import model_fit
+from core.display.blocks import Text
+from core.formula import editing
+from core.formula.terms import parse
+from core.model.lm import lm
+
+R = json.loads((Path(__file__).parents[2] / "reference/curves.json").read_text())
+LAB = pd.DataFrame(R["lab"])
+
+
+@pytest.mark.parametrize(
+    ("case", "formula", "weights"),
+    [("line", "area ~ conc", None), ("weighted", "area ~ conc", "w"), ("two", "area ~ poly(conc, 2) + batch", None)],
+)
+def test_lack_of_fit_is_r_s_anova_against_the_cell_means(case, formula, weights):
+    assert check_model(lm(formula, LAB, weights)).loc["lack_of_fit"].tolist() == pytest.approx(R["lack"][case])
+
+
+def test_lack_of_fit_needs_replicates_that_differ_and_cells_to_spare():
+    once = LAB.drop_duplicates("conc")
+    for formula, data in ("conc", once), ("conc", pd.concat([once] * 3, ignore_index=True)), ("factor(conc)", LAB):
+        assert check_model(lm(f"area ~ {formula}", data)).loc["lack_of_fit"].isna().all()
+
+
+def test_lack_of_fit_finds_what_no_power_does():
+    x = np.repeat(np.arange(9.0), 4)
+    zigzag = np.array([1, -1, 0, 1, -2, 1, 0, -1, 1])[x.astype(int)]
+    fit = lm("y ~ x", pd.DataFrame({"x": x, "y": x + zigzag + np.random.default_rng(0).normal(0, 0.3, 36)}))
+    assert "misses the means" in verdicts.verdict(fit, "linearity").text
+
+
+def test_a_wave_is_offered_a_spline_and_then_a_larger_one():
+    x = np.linspace(0, 10, 200)
+    data = pd.DataFrame({"x": x, "y": np.sin(x) + x**2 / 20 + np.random.default_rng(0).normal(0, 0.1, 200)})
+    fit = lm("y ~ x + x^2", data)
+    for formula in "y ~ ns(x, df = 4)", "y ~ ns(x, df = 6)":
+        (remedy,) = (each for each in verdicts.remedies(fit, "linearity") if "spline" in each.label)
+        assert remedy.model.formula == formula
+        fit = lm(formula, data)
+    (whole,) = (block.text for block in model_fit.coefficients(fit) if isinstance(block, Text))
+    assert f"as a whole: F = {fit.fvalue:,.0f} on 6 and 193 df" in whole
+
+
+def test_a_spline_by_click_replaces_the_powers_and_keeps_the_interactions():
+    formula = editing.with_transform(parse("y ~ x * g + x^2", ["y", "x", "g"]), "x", "ns")
+    formula = editing.with_spline(formula, "x", 3)
+    assert str(formula) == "y ~ ns(x, df = 3) + g + ns(x, df = 3):g"
+    assert (editing.transform(formula, "x"), editing.spline_size(formula, "x")) == ("ns", 3)
+    assert str(editing.with_transform(formula, "x", "")) == "y ~ x + g + x:g"
+
+
+@pytest.mark.parametrize(("power", "rate"), [(True, 1.0), (True, -2.0), (False, 0.4)])
+def test_the_fitted_variance_recovers_the_truth(power, rate):
+    rng = np.random.default_rng(1)
+    x, z = rng.uniform(0.5, 10, (2, 5000))
+    variance = x**rate if power else np.exp(rate * x)
+    data = pd.DataFrame({"z": z, "x": x, "y": x + z + rng.normal(0, np.sqrt(variance)), "w": 7 / variance})
+    found, rule = fitted_variance(lm("y ~ z + x", data)), weight_trend(lm("y ~ z + x", data, "w"))
+    assert (found.column, found.power, found.rate) == ("x", power, pytest.approx(rate, rel=0.1))
+    assert rule.weights(x) == pytest.approx(7 / variance)
+    assert weight_trend(lm("y ~ x", data, "z")) is None

@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.analyses.predict.forecast import forecast
+from core.analyses.predict.inverse import inverse_predict
+from core.analyses.predict.views import inverse
+from core.errors import HatmatrixError
+from core.model.lm import lm
+
+R = json.loads((Path(__file__).parents[2] / "reference/curves.json").read_text())
+LAB = pd.DataFrame(R["lab"])
+X = np.arange(1.0, 13)
+NOISE = np.tile([0.3, -0.3, -0.3, 0.3], 3)  # orthogonal to a line
+
+
+@pytest.mark.parametrize(
+    ("case", "formula", "weights", "y", "options"),
+    [
+        ("line", "area ~ conc", None, 1500, {}),
+        ("weighted", "area ~ conc", "w", 300, {}),
+        ("readings", "area ~ conc", None, 1500, {"readings": 3}),
+        ("square", "area ~ poly(conc, 2) + batch", None, 1500, {"at": {"batch": "b"}}),
+        ("logs", "log(area) ~ log(conc)", None, 3, {}),
+        ("spline", "area ~ ns(conc, df = 3)", None, 1500, {}),
+    ],
+)
+def test_it_is_where_r_s_band_meets_the_response(case, formula, weights, y, options):
+    found = inverse_predict(lm(formula, LAB, weights), y, **options)
+    assert found.loc["conc"].tolist() == pytest.approx(R["inverse"][case], rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_line_has_fieller_s_interval(seed):
+    rng = np.random.default_rng(seed)
+    x = X * 10.0 ** rng.integers(-6, 7)
+    fit = lm("y ~ x", pd.DataFrame({"x": x, "y": rng.choice([-2, 2]) * X + rng.normal(size=12)}))
+    (a, b), cov, t2, y = fit.params, fit.cov_params().to_numpy(), fit.critical_t() ** 2, rng.uniform(-60, 60)
+    ends = np.roots(
+        [b**2 - t2 * cov[1, 1], 2 * (b * (a - y) - t2 * cov[0, 1]), (a - y) ** 2 - t2 * (cov[0, 0] + fit.sigma**2)]
+    )
+    assert inverse_predict(fit, y).iloc[0].tolist() == pytest.approx([(y - a) / b, *sorted(ends)], rel=1e-8)
+
+
+@pytest.mark.parametrize("y", [0, 3])
+def test_a_line_that_may_be_flat_bounds_nothing(y):
+    fit = lm("y ~ x", pd.DataFrame({"x": X, "y": 0.01 * X + NOISE}))
+    assert inverse_predict(fit, y).iloc[0].tolist() == pytest.approx([100 * y, -np.inf, np.inf], abs=1e-6)
+    assert "too flat" in next(inverse.answer(fit, "x", y)).text
+
+
+def test_an_exact_line_has_no_width():
+    fit = lm("y ~ x", pd.DataFrame({"x": X, "y": 2 * X}))
+    for y in (2, 13, 24):
+        assert inverse_predict(fit, y).iloc[0].tolist() == pytest.approx([y / 2] * 3)
+
+
+@pytest.mark.parametrize(
+    ("formula", "y", "options", "reason"),
+    [
+        ("hump ~ poly(x, 2)", -9, {}, "several values of x: 3.5; 9.5"),
+        ("hump ~ poly(x, 2)", 5, {}, "turns or ends"),
+        ("flat ~ x", 0, {}, "is flat"),
+        ("hump ~ g", 0, {}, "no numeric predictor"),
+        ("g ~ x", 0.5, {}, "yes/no"),
+        ("hump ~ x + flat", 0, {}, "among x and flat"),
+        ("hump ~ x", np.nan, {}, "finite number"),
+        ("hump ~ x", "1", {}, "finite number"),
+        ("hump ~ x", 1, {"readings": 0}, "from 1 up"),
+        ("hump ~ x", 1, {"at": {"z": 1}}, 'no predictor "z"'),
+        ("hump ~ x + g", 1, {"at": {"g": "c"}}, 'level "c"'),
+    ],
+)
+def test_what_has_no_answer_says_why(formula, y, options, reason):
+    data = pd.DataFrame({"x": X, "hump": -((X - 6.5) ** 2), "flat": NOISE, "g": list("ab") * 6})
+    with pytest.raises(HatmatrixError, match=reason):
+        inverse_predict(lm(formula, data), y, **options)
+
+
+def test_the_page_takes_the_response_in_its_own_units():
+    text = next(inverse.answer(lm("log(area) ~ log(conc)", LAB), "conc", float(np.exp(3)))).text
+    assert f"the estimated conc is {R['inverse']['logs'][0]:.3f}" in text and "outside the data" in text
+
+
+def test_a_new_row_takes_the_weight_that_its_predictor_implies():
+    fit, new = lm("area ~ conc", LAB, "w"), pd.DataFrame({"conc": [3.0, 80.0]})
+    given = fit.predict(new.assign(w=1 / new["conc"] ** 2), "prediction", weights="w")
+    assert forecast(fit, new)["new_upr"].tolist() == pytest.approx(given["upr"].tolist())
