@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from .. import limits
 from ..data.prepare import Preparation, one_by_one
 from ..data.steps import AnyStep, Levels, Merge, Rename, Reorder, RowFilter, Step
 from ..errors import HatmatrixError
@@ -36,6 +37,12 @@ def with_step(project: Project, place: int | None, step: AnyStep | None) -> Proj
     if isinstance(step, Merge):
         project = _with_references(project, step.column, dict.fromkeys(step.members, step.level))
     steps = (*project.steps[:place], *([] if step is None else [step]), *following)
+    return with_steps(project, steps)
+
+
+def with_steps(project: Project, steps: tuple[AnyStep, ...]) -> Project:
+    if len(steps) > max(limits.STEPS, len(project.steps)):
+        raise HatmatrixError(tr("An analysis takes up to {n} steps. Remove one first.", n=limits.STEPS))
     return replace(project, source=replace(project.source, preparation=Preparation(steps)))
 
 
