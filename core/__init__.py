@@ -18,6 +18,7 @@ _HOMES = {
     "anova": ".analyses.nested.anova",
     "bootstrap": ".analyses.fit.bootstrap",
     "check_model": ".analyses.diagnostics.checks",
+    "inverse_predict": ".analyses.predict.inverse",
     "vif": ".analyses.collinearity.collinearity",
     "compare_models": ".analyses.models.comparison",
     "robustness": ".analyses.robustness.robustness",
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from .analyses.fit.rsquared_shares import rsquared_shares as rsquared_shares
     from .analyses.models.comparison import compare_models as compare_models
     from .analyses.nested.anova import anova as anova
+    from .analyses.predict.inverse import inverse_predict as inverse_predict
     from .analyses.robustness.robustness import robustness as robustness
     from .analyses.selection.stability import stability as stability
     from .analyses.selection.stepwise import step as step

@@ -15,6 +15,7 @@ from core.analyses.diagnostics.views import residual_plots as plots
 from core.analyses.scatter.views.row_plot import drawn
 from core.display.rows import named
 from core.model.yes_no import outcome
+from core.project.computing import with_computed
 from core.text import tr
 
 fit = enter()
@@ -29,7 +30,10 @@ PLOTS = {
 
 
 def apply(remedy: Remedy) -> None:
-    workspace.change(replace(workspace.project, model=remedy.model, inference=remedy.inference))
+    project = replace(workspace.project, model=remedy.model, inference=remedy.inference)
+    if remedy.column and remedy.column[0] not in workspace.table.subject:
+        project = with_computed(project, workspace.prepared, *remedy.column)
+    workspace.change(project)
 
 
 def grid(count: int) -> Sequence[AbstractContextManager[object]]:

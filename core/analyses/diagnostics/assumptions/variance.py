@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....display.blocks import Finding
+from ....formula.compute import compute
 from ....formula.syntax import quote
 from ....model.fit import Fit
 from ....model.spec import Inference
@@ -67,8 +68,12 @@ def _weights(fit: Fit) -> Iterator[Remedy]:
         own, code = f"1/exp({rate}·{name})", f"1 / exp({rate} * ({x} - {trend.centre:.6g}))"  # not translated
     columns[own], labels[own] = code, tr("Weight by the fitted variance")
     for each, code in columns.items():
-        if each != fit.model.weights:
-            yield Remedy(labels[each], replace(fit.model, weights=each), fit.inference, (each, code))
+        column, table = each, fit.rows.table
+        while column in table and not table[column].equals(compute(table, code)):
+            column += "_"
+        if column != fit.model.weights:
+            missing = None if column in table else (column, code)
+            yield Remedy(labels[each], replace(fit.model, weights=column), fit.inference, missing)
 
 
 def _yes_no(fit: Fit) -> Finding:
