@@ -2,7 +2,7 @@ import streamlit as st
 
 from pages.shell import controls, lesson, state
 from pages.shell.draw import show
-from pages.shell.frame import enter
+from pages.shell.frame import enter, link_to_shrinkage
 
 from core.analyses.collinearity.collinearity import require_predictors
 from core.analyses.collinearity.options import Options
@@ -16,7 +16,9 @@ show(collinearity.lead)
 with controls.tabs(options.tab) as tab:
     if tab == "vif":
         show(collinearity.inflation)
-        lesson.link("learn_wobble")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            link_to_shrinkage()
+            lesson.link("learn_wobble")
     elif tab == "matrices":
         show(collinearity.matrix, controls.switch(options.matrix, label_visibility="collapsed"))
     elif tab == "eigenvalues":

@@ -1,7 +1,7 @@
 """What the user asks for: the model, and how to draw inferences from it."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Container, Hashable
+from dataclasses import dataclass, field, replace
 from numbers import Real
 
 from ..errors import HatmatrixError, unknown
@@ -16,6 +16,10 @@ class Model:
     weights: str | None = None
     exclude: tuple[Hashable, ...] = ()
     reference: tuple[tuple[str, str], ...] = ()  # (column, level)
+
+    def within(self, labels: Container[Hashable]) -> "Model":
+        """For a table with these rows. One that a filter has removed is not there to exclude."""
+        return replace(self, exclude=tuple(label for label in self.exclude if label in labels))
 
 
 @dataclass(frozen=True)

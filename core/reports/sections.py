@@ -16,6 +16,7 @@ from ..analyses.robustness import section as robustness
 from ..analyses.scatter import section as scatter
 from ..analyses.selection import section as selection
 from ..analyses.summary import section as summary
+from ..analyses.validation import section as validation
 from ..display.blocks import Block, Finding, Text
 from ..errors import unknown
 from ..model.fit import Fit
@@ -28,7 +29,7 @@ from .options import Options
 
 _LONG = 10  # seconds
 ALWAYS = ("findings", "method")
-_OF_PREDICTORS = ("collinearity", "stepwise", "subsets", "stability")
+_OF_PREDICTORS = ("collinearity", "stepwise", "subsets", "stability", "shrinkage")
 _IN_ORDER = (
     Section("findings", later("Findings"), opening),
     Section("method", later("Data and method"), method),
@@ -44,6 +45,8 @@ _IN_ORDER = (
     selection.STEPWISE,
     selection.SUBSETS,
     selection.STABILITY,
+    validation.VALIDATION,
+    validation.SHRINKAGE,
     robustness.SECTION,
     models.SECTION,
 )

@@ -1,11 +1,11 @@
 """A page's answer under its title, although the controls that decide it come later."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import streamlit as st
 
-from core.display.blocks import Finding, Unavailable
+from core.display.blocks import Block, Finding, Unavailable
 
 from . import draw, state
 
@@ -18,7 +18,9 @@ class Answer:
 
     def show(self, view: draw.View, *arguments: Hashable) -> None:
         """As `draw.show`, but the view's first finding, or else its refusal, goes to the top."""
-        blocks = state.workspace().fit(draw.listed, view, *arguments)
+        self.draw(state.workspace().fit(draw.listed, view, *arguments))
+
+    def draw(self, blocks: Sequence[Block]) -> None:
         first = next((each for kind in (Finding, Unavailable) for each in blocks if isinstance(each, kind)), None)
         if first:
             with self.place:

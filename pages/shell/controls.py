@@ -79,6 +79,13 @@ def switch(option: OneOf[Id], **more: Any) -> Id:
     return option.value
 
 
+def among(option: OneOf[Id], **more: Any) -> Id:
+    """A slider along choices that have an order."""
+    shown = _setting(option.key, option.value)
+    st.select_slider(option.label, list(option.choices), format_func=option.choices.__getitem__, **shown, **more)
+    return option.value
+
+
 def several(option: Several[Id], **more: Any) -> tuple[Id, ...]:
     shown = _setting(option.key, list(option.value))
     st.multiselect(

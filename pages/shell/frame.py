@@ -88,9 +88,17 @@ def enter() -> Fit:
     """The first call of a page about the model: draws its heading, and gives the current fit."""
     heading()
     workspace = state.workspace()
+    if workspace.too_wide:
+        link_to_shrinkage()
     if workspace.problem:
         raise HatmatrixError(unfitted(workspace.problem))
     return workspace.fit.subject
+
+
+def link_to_shrinkage() -> None:
+    if st.button(tr("Try ridge and lasso"), "to_shrinkage", icon=":material/compress:", type="tertiary"):
+        state.store("validation.tab", "shrinkage")
+        st.switch_page("pages/validation.py")
 
 
 def unfitted(problem: str) -> str:

@@ -21,6 +21,7 @@ MENU = {
         "nested": later("Nested tests"),
         "collinearity": later("Collinearity"),
         "stepwise": later("Stepwise AIC"),
+        "validation": later("Validation"),
         "robustness": later("Robustness"),
     },
     later("Learn"): {

@@ -1,7 +1,6 @@
 """Saved models side by side, as a journal would set them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,8 +21,7 @@ def side_by_side(fit: Fit, saved: tuple[SavedModel, ...]) -> Iterator[Block]:
     """The saved models on the table as it is now, and the current one if it is not among them."""
     names, fits, refused = [], [], []
     for each in saved:
-        # A row that a filter has removed needs no excluding.
-        model = replace(each.model, exclude=tuple(row for row in each.model.exclude if row in fit.rows.table.index))
+        model = each.model.within(fit.rows.table.index)
         try:
             current = (model, each.inference) == (fit.model, fit.inference)
             fits.append(fit if current else fit_model(model, fit.rows.table, each.inference))

@@ -86,7 +86,7 @@ def read_new_rows(
         matched[own], changes = _with_levels(matched[own], levels_of(fit, own), aliases)
         if changes:
             notes.append(tr("These levels of {name} are matched to the model's: {changes}.", name=own, changes=changes))
-    for own in sources.keys() - factors:
+    for own in sources.keys() - {*factors, *fit.rows.outcomes, fit.inference.cluster}:
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
             matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
     check_dates(fit, matched)
@@ -112,9 +112,9 @@ def _finder(known: Iterable[str], plain: Callable[[str], str]) -> Callable[[str]
 
 
 def _sources(fit: Fit, names: Sequence[str], renamed: Mapping[str, str]) -> dict[str, str]:
-    """The file's column for each of the model's. Weights are optional."""
+    """The file's column for each of the model's. Only the predictors must be there."""
     predictors = fit.design.formula.predictors
-    wanted = [*predictors, *filter(None, [fit.model.weights])]
+    wanted = [*fit.design.formula.columns, *filter(None, [fit.model.weights, fit.inference.cluster])]
     # A column that has the very name of another in the model's data is that other one.
     find = _finder((name for name in names if name not in fit.rows.table.columns), _plain_name)
     found = {own: own if own in names else find(own) or find(renamed.get(own, own)) for own in wanted}

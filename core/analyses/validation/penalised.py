@@ -4,8 +4,6 @@ Columns are centred, and scaled to a mean square of one. Ridge minimises RSS + p
 does, and the lasso RSS / 2n + penalty * sum(|b|), as glmnet does. Weights are scaled to a mean of one.
 """
 
-import warnings
-
 import numpy as np
 
 from ...columns import Array
@@ -13,6 +11,7 @@ from ...columns import Array
 METHODS = ("ridge", "lasso")
 _STEPS = 100
 _ROUNDING = 1e-12  # of a sum of squares
+_NUDGE = 1e-7  # where the largest penalty is 1,000
 
 
 class Standardised:
@@ -26,7 +25,8 @@ class Standardised:
         self.scales = np.sqrt(covariance[self.varies, self.varies])
         self.xx = covariance[np.ix_(self.varies, self.varies)] / np.outer(self.scales, self.scales)
         self.xy = covariance[self.varies, -1] / self.scales
-        self.largest = float(np.abs(self.xy).max(initial=0))  # the lasso's penalty at which all slopes are zero
+        largest = float(np.abs(self.xy).max(initial=0))  # the lasso's least penalty at which all slopes are zero
+        self.largest = largest if largest > _ROUNDING * np.sqrt(squares[-1, -1]) else 0.0
 
     def penalties(self, method: str) -> Array:
         """From one that leaves next to nothing of the slopes, down to one that hardly changes them."""
@@ -50,17 +50,13 @@ class Standardised:
 
     def _lasso(self, penalties: Array) -> Array:
         """The path is straight between the penalties at which a column enters or leaves."""
-        from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import lars_path_gram
 
         unit = self.largest / 1e3  # the solver's tolerances are absolute
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            knots, _, path = lars_path_gram(
-                self.xy / unit,
-                self.xx,
-                n_samples=1,
-                method="lasso",
-                alpha_min=penalties.min() / unit,
-                max_iter=20 * len(self.xy),
-            )
-        return np.array([np.interp(-penalties / unit, -knots, each) for each in path]) * unit
+        # It takes one column a step, and loses the path at a tie, which dummies and repeated columns often make.
+        untied = self.xy / unit + _NUDGE * np.random.default_rng(0).random(len(self.xy))
+        knots, _, path = lars_path_gram(
+            untied, self.xx, n_samples=1, method="lasso", alpha_min=penalties.min() / unit, max_iter=20 * len(self.xy)
+        )
+        slopes = np.array([np.interp(-penalties / unit, -knots, each) for each in path])
+        return np.where(np.abs(slopes) > 100 * _NUDGE, slopes * unit, 0.0)

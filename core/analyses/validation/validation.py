@@ -17,6 +17,7 @@ from ...model.lm import fit_or_formula
 from ...model.prediction import check_dates
 from ...model.resampling.folds import FOLDS, Folds
 from ...model.rows import Rows, snapshot
+from ...model.yes_no import outcome
 from ...text import sentences, tr
 from ..predict.forecast import with_weight
 from . import shrinkage, splits
@@ -38,12 +39,13 @@ class Contest:
 
     actual: pd.Series
     predicted: dict[Hashable, Array]
-    covered: dict[Hashable, Array]
+    covered: dict[Hashable, Array]  # empty for a yes/no response, where intervals mean nothing
     weights: Array
     unit: Array  # rows that share one are not independent
     places: Array  # of the rows, in their table
     left_out: pd.Index  # the other held-out rows
     unseen: pd.Index  # those of them with a level that their training rows lack
+    folds: int
     refused: dict[Hashable, str]  # candidates that are missing, and why
 
     def _squares(self, candidate: Hashable) -> Array:
@@ -51,7 +53,7 @@ class Contest:
 
     def scores(self, candidate: Hashable) -> dict[str, float]:
         """Coverage counts rows, and the others are weighted. R-squared is against the training rows' mean."""
-        squares, covered = self._squares(candidate), self.covered[candidate]
+        squares, covered = self._squares(candidate), self.covered.get(candidate, np.full(1, np.nan))
         mse, base = (np.average(each, weights=self.weights) for each in (squares, self._squares(MEAN)))
         return {
             "rmse": float(np.sqrt(mse)),
@@ -119,12 +121,13 @@ def contest(
     return Contest(
         pd.Series(actual[kept], table.index[places[kept]], name=mean.design.formula.response.label),
         {key: each[0, kept] for key, each in results.items()},
-        {key: each[1, kept] for key, each in results.items()},
+        {} if outcome(fit) else {key: each[1, kept] for key, each in results.items()},
         weights[kept].astype(float),
         _units(table, places[kept], dependence),
         places[kept],
         table.index[np.sort(places[~scored])],
         table.index[np.sort(places[unseen])],
+        len(held),
         refused,
     )
 

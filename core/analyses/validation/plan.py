@@ -1,0 +1,86 @@
+"""What the Validation screen asks for, and the contest that answers it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from ...errors import HatmatrixError
+from ...model.fit import Fit
+from ...model.lm import fit_model
+from ...model.resampling.folds import Folds
+from ...model.spec import SavedModel
+from ...text import tr
+from ..predict.new_rows import NewRows
+from . import penalised, splits
+from .methods import METHODS, Search, target
+from .splits import Dependence
+from .validation import Candidate, Contest, contest
+
+EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Plan:
+    way: str
+    dependence: Dependence
+    count: int  # of folds
+    share: float  # held out at random
+    cut: float | str  # a date is text
+    seed: int
+    search: Search
+
+    def folds(self, fit: Fit) -> Folds:
+        if self.way == "random":
+            return splits.at_random(fit, self.dependence, self.share, self.seed)
+        if self.way == "cut":
+            return splits.from_cut(fit, str(self.dependence.time), _as_number(self.cut))
+        if self.way == "file":
+            return splits.holding_out(fit, self.dependence, np.zeros(fit.nobs, dtype=bool), self.seed)
+        return splits.in_folds(fit, self.dependence, self.count, self.seed)
+
+
+def _as_number(cut: float | str) -> float:
+    try:
+        return (date.fromisoformat(cut.strip()) - EPOCH).days if isinstance(cut, str) else cut
+    except ValueError:
+        raise HatmatrixError(tr("Write dates as 2024-12-31.")) from None
+
+
+def is_wide(fit: Fit) -> bool:
+    return fit.nobs < len(fit.places) and not fit.df_resid
+
+
+def run(
+    fit: Fit,
+    plan: Plan,
+    saved: tuple[SavedModel, ...] = (),
+    progress: Callable[[float], None] | None = None,
+    read: Callable[[Fit], NewRows] | None = None,
+) -> Contest:
+    """Every method that applies to the model, and the saved models, which are keyed by themselves.
+
+    `read` gives a file's rows, as matched to a fit.
+    """
+    methods = penalised.METHODS if is_wide(fit) else METHODS if fit.terms else METHODS[:1]
+    candidates: dict[Hashable, Candidate] = {method: Candidate(fit, method) for method in methods}
+    refused: dict[Hashable, str] = {}
+    new = read(fit).matched if read else None
+    for each in saved:
+        try:
+            if (model := each.model.within(fit.rows.table.index)) != fit.model:
+                other = _comparable(fit, fit_model(model, fit.rows.table, fit.inference.classical))
+                if read and new is not None and not {*other.design.formula.columns} <= {*new}:
+                    new = read(other).matched.assign(**new)
+                candidates[each] = Candidate(other)
+        except HatmatrixError as error:
+            refused[each] = str(error)
+    found = contest(fit, candidates, plan.folds(fit), plan.dependence, new, plan.search, progress)
+    return replace(found, refused=found.refused | refused)
+
+
+def _comparable(fit: Fit, other: Fit) -> Fit:
+    if target(other) != target(fit) or other.rows.outcomes != fit.rows.outcomes:
+        raise HatmatrixError(tr("Models can be compared only if they predict the same thing."))
+    return other
