@@ -19,7 +19,7 @@ from ..data.read import Reading, read
 from ..data.source import Source
 from ..errors import HatmatrixError
 from ..model.fit import Fit
-from ..model.lm import fit_model
+from ..model.lm import TooWide, fit_model
 from ..model.spec import Inference, Model
 from ..text import language
 from .project import Project
@@ -50,10 +50,15 @@ class Dataset:
         self.table = lru_cache(2)(partial(_table, self.prepared))
         self._fit = lru_cache(fits)(partial(_fitted, self.prepared))
         self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
+        self._too_wide = lru_cache(2)(partial(_too_wide, self._fit))
         self._problem = lru_cache(fits)(partial(_problem, self._inferred))
 
     def fit(self, project: Project) -> Memo[Fit]:
         return self._inferred(project.source.preparation, project.model, project.inference)
+
+    def too_wide(self, project: Project) -> Memo[Fit] | None:
+        """What ridge and lasso work on, if there is no fit for the reason that coefficients outnumber rows."""
+        return self._too_wide(project.source.preparation, project.model, project.inference)
 
     def problem(self, project: Project) -> str | None:
         """Why there is no fit, if there is none."""
@@ -94,7 +99,7 @@ def _fitted(
 ) -> Fit:
     data, recipes = prepared(preparation).table, prepared(preparation).recipes
     if preparation.steps:  # a row that is filtered out is not there to exclude
-        model = replace(model, exclude=tuple(label for label in model.exclude if label in data.index))
+        model = model.within(data.index)
     return fit_model(model, data, inference, recipes)
 
 
@@ -104,6 +109,14 @@ def _inferred(fit: Callable[..., Fit], preparation: Preparation, model: Model, i
     result = fit(preparation, model, shared).with_inference(inference)
     _ = result.covariance  # a refusal belongs to the change that caused it, not to a page
     return Memo(result)
+
+
+def _too_wide(fit: Callable[..., Fit], *arguments: Hashable) -> Memo[Fit] | None:
+    try:
+        fit(*arguments)
+    except HatmatrixError as error:
+        return Memo(error.fit) if isinstance(error, TooWide) else None
+    return None
 
 
 def _problem(fit: Callable[..., Memo[Fit]], _language: str, *arguments: Hashable) -> str | None:

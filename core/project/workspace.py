@@ -18,6 +18,7 @@ from ..errors import HatmatrixError
 from ..formula.syntax import with_backticks
 from ..formula.terms import Formula, parse
 from ..model.fit import Fit
+from ..model.lm import TooWide
 from ..model.spec import Model
 from ..model.suggest import suggest
 from ..model.yes_no import outcome
@@ -101,6 +102,11 @@ class Workspace:
     def problem(self) -> str | None:
         """Why the model cannot be fitted to the data as it is now."""
         return self.dataset.problem(self.project) if self._fit is None else None
+
+    @property
+    def too_wide(self) -> Memo[Fit] | None:
+        """The model, if its problem is that it has more coefficients than rows. Ridge and lasso can still fit it."""
+        return self.dataset.too_wide(self.project) if self._fit is None else None
 
     @property
     def formula(self) -> Formula | None:
@@ -266,7 +272,12 @@ class Workspace:
         before = self.project
         if replace(project, settings=before.settings) != before:
             if project.source == before.source and not self.problem:
-                self._fit = self.dataset.fit(project)
+                try:
+                    self._fit = self.dataset.fit(project)
+                except TooWide:
+                    if project.model.formula == before.model.formula:
+                        raise
+                    self._fit = None  # kept, for ridge and lasso
             else:
                 if project.source == before.source and project.model.formula != before.model.formula:
                     parse(project.model.formula, self.table.subject.columns.tolist())

@@ -11,7 +11,7 @@ from ...columns import Array
 METHODS = ("ridge", "lasso")
 _STEPS = 100
 _ROUNDING = 1e-12  # of a sum of squares
-_NUDGE = 1e-7  # where the largest penalty is 1,000
+_NUDGE, _ZERO = 1e-7, 3e-5  # where the largest penalty is 1,000
 
 
 class Standardised:
@@ -55,8 +55,9 @@ class Standardised:
         unit = self.largest / 1e3  # the solver's tolerances are absolute
         # It takes one column a step, and loses the path at a tie, which dummies and repeated columns often make.
         untied = self.xy / unit + _NUDGE * np.random.default_rng(0).random(len(self.xy))
+        least = max(penalties.min() / unit, _ZERO)
         knots, _, path = lars_path_gram(
-            untied, self.xx, n_samples=1, method="lasso", alpha_min=penalties.min() / unit, max_iter=20 * len(self.xy)
+            untied, self.xx, n_samples=1, method="lasso", alpha_min=least, max_iter=20 * len(self.xy)
         )
         slopes = np.array([np.interp(-penalties / unit, -knots, each) for each in path])
-        return np.where(np.abs(slopes) > 100 * _NUDGE, slopes * unit, 0.0)
+        return np.where(np.abs(slopes) > _ZERO, slopes * unit, 0.0)

@@ -1,0 +1,156 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import core as hm
+from core.analyses.validation import splits
+from core.analyses.validation.methods import METHODS
+from core.analyses.validation.options import Options
+from core.analyses.validation.plan import run
+from core.analyses.validation.splits import Dependence
+from core.analyses.validation.validation import MEAN, Candidate, contest
+from core.model.spec import Model, SavedModel
+from tests.reference.selection import noise, random_table
+
+R = json.loads((Path(__file__).parents[2] / "reference/validation.json").read_text())
+
+
+def test_weights_knots_and_a_logged_response_give_the_scores_of_r():
+    data = hm.example("prestige").dropna()
+    formula, held = "log(income) ~ ns(education, df = 3) + type", data.index[2::3]
+    inside = hm.validate(hm.lm(formula, data, "prestige"), holdout=held)
+    outside = hm.validate(hm.lm(formula, data.drop(held), "prestige"), new=data.loc[held])
+    for found in inside, outside:
+        assert {name: getattr(found, name) for name in R["held_out"]} == pytest.approx(R["held_out"], 1e-9)
+        assert found.units == "income"
+
+
+@pytest.mark.parametrize("formula", ["y ~ a * g + b", "y ~ 0 + g + a", "y ~ poly(a, 2) + b + g"])
+def test_each_fold_is_a_refit_to_its_training_rows(formula):
+    data = random_table(3)
+    fit = hm.lm(formula, data, "weight", exclude=[5])
+    folds, used = splits.in_folds(fit, Dependence(), 3), data.drop(5)
+    refits = {"least_squares": lambda fit: fit, "stepwise": lambda fit: hm.step(fit).fit}
+    if "0 +" not in formula:
+        refits["best_subset"] = lambda fit: fit.update(
+            "y ~ " + " + ".join(hm.best_subsets(fit).sort_values("aic")["terms"].iloc[0])
+        )
+    for method, refit in refits.items():
+        masks = (tests[folds.part] for tests in folds.tests)
+        want = pd.concat(refit(hm.lm(formula, used[~held], "weight")).predict(used[held])["fit"] for held in masks)
+        assert_allclose(hm.validate(fit, folds=3, method=method).predictions["predicted"], want.sort_index(), 1e-8)
+
+
+def test_as_many_folds_as_rows_is_leave_one_out():
+    fit = hm.lm("y ~ .", noise(0, 14, 2))
+    errors = fit.resid / (1 - fit.augment()["leverage"])
+    assert hm.validate(fit, folds=20).rmse == pytest.approx(np.sqrt(np.mean(errors**2)))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_prediction_depends_on_another_held_out_row(method):
+    data, formula = noise(2, 60, 4).eval("y = y + x1"), "y ~ ns(x1, df = 3) + scale(x2) + x3 + x4"
+    other = data.copy()
+    other.iloc[41:] = other.iloc[41:] * 9 + 4
+    other.loc[data.index[40], "y"] = 99.0
+    first, second = (hm.validate(hm.lm(formula, each), data.index[40:], method=method) for each in (data, other))
+    assert first.predictions["predicted"].iloc[0] == pytest.approx(second.predictions["predicted"].iloc[0], 1e-8)
+
+
+def test_no_method_beats_the_mean_on_noise_although_a_leak_would():
+    honest, leaky = [], []
+    for seed in range(8):
+        fit = hm.lm("y ~ .", noise(seed, 60, 14))
+        candidates = {method: Candidate(fit, method) for method in METHODS} | {"leak": Candidate(hm.step(fit).fit)}
+        found = contest(fit, candidates, splits.in_folds(fit, Dependence(), 4), Dependence())
+        honest.append([found.scores(method)["rsquared"] for method in METHODS])
+        leaky.append(found.scores("leak")["rsquared"])
+    assert np.mean(honest, axis=0).max() < 0.01 < 0.03 < np.mean(leaky)
+
+
+def test_the_interval_of_a_difference_holds_the_truth_as_often_as_it_says():
+    """For y = x + e, the true errors of a fixed line and of a fixed mean follow from their coefficients."""
+    train = noise(0, 30, 1).eval("y = y + x1")
+    fit, hits = hm.lm("y ~ x1", train), []
+    truth = np.sqrt(1 + fit.params.iloc[0] ** 2 + (1 - fit.params["x1"]) ** 2) - np.sqrt(2 + train["y"].mean() ** 2)
+    folds = splits.holding_out(fit, Dependence(), np.zeros(30, dtype=bool))
+    for seed in range(1, 81):
+        found = contest(fit, {0: Candidate(fit)}, folds, Dependence(), noise(seed, 200, 1).eval("y = y + x1"))
+        _, lower, upper = found.difference(0, MEAN, 0.7)
+        hits.append(lower < truth < upper)
+    assert 0.58 < np.mean(hits) < 0.82
+
+
+@pytest.mark.parametrize("level", ["a first", "z last"])
+@pytest.mark.parametrize("method", METHODS)
+def test_a_level_that_only_held_out_rows_have_is_left_out(method, level):
+    data = random_table(1).astype({"g": "str"})
+    data.loc[[60, 61], "g"] = level
+    found = hm.validate(hm.lm("y ~ a + g", data), range(50, 70), method=method)
+    assert (found.left_out, len(found.predictions)) == ([60, 61], 18)
+    if method not in ("ridge", "lasso"):  # these depend on the reference level
+        without = hm.validate(hm.lm("y ~ a + g", data[:50]), new=data[50:], method=method)
+        assert (found.rmse, found.coverage) == pytest.approx((without.rmse, without.coverage))
+
+
+def inner_and_outer(folds):
+    for each in folds, *map(folds.within, range(len(folds))):
+        yield from zip(each.trains[:, each.part], each.tests[:, each.part], strict=True)
+
+
+def test_clusters_stay_whole_and_no_fold_trains_on_the_future():
+    data = noise(0, 120, 2).assign(firm=np.arange(120) % 15)
+    fit = hm.lm("y ~ x1", data, cov_type="cluster", cluster="firm")
+    usual = splits.usual_dependence(fit)
+    for folds in splits.in_folds(fit, usual, 4), splits.at_random(fit, usual, 0.3):
+        assert not any({*data.firm[train]} & {*data.firm[test]} for train, test in inner_and_outer(folds))
+    data["day"] = pd.date_range("2020-01-01", periods=40).repeat(3)[::-1]
+    fit = hm.lm("y ~ x1", data)
+    assert hm.validate(fit).dependence == Dependence(time="day")
+    for folds in splits.in_folds(fit, Dependence(time="day")), splits.from_cut(fit, "day", 18290):
+        assert all(data.day[train].max() < data.day[test].min() for train, test in inner_and_outer(folds))
+    assert hm.validate(hm.lm("y ~ x1", data[["y", "x1"]], cov_type="HAC")).predictions.index[0] == data.index[60]
+
+
+def test_saved_models_are_scored_on_the_same_rows_in_the_same_units():
+    data = random_table(2).eval("y = exp(y / 5)")
+    data.loc[[3, 4], "b"] = np.nan
+    models = Model("log(y) ~ a"), Model("y ~ b", exclude=(7,)), Model("a ~ b"), Model("y ~ gone")
+    logged, gaps, other, broken = saved = tuple(SavedModel(str(place), each) for place, each in enumerate(models))
+    fit = hm.lm("y ~ a", data)
+    found = run(fit, Options((), fit).plan, saved)
+    assert (found.refused.keys(), found.left_out.tolist()) == ({other, broken}, [3, 4])
+    assert len(found.predicted[gaps]) == 68
+    assert_allclose(found.predicted[logged], hm.validate(hm.lm("log(y) ~ a", data)).predictions.predicted.drop([3, 4]))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"holdout": range(68)}, "Too few rows are left to train on: 2"),
+        ({"holdout": range(70)}, "Too few rows are left to train on: 0"),
+        ({"holdout": range(65)}, "more rows than coefficients"),
+        ({"holdout": [1, 700]}, "no such row: 700"),
+        ({"holdout": []}, "No row is held out"),
+        ({"holdout": [1], "folds": 5}, "only one"),
+        ({"holdout": [1], "time": True}, "later than held-out"),
+        ({"holdout": [1], "group": "g"}, "split a group of g"),
+        ({"folds": 1}, "from 2 to"),
+        ({"folds": 2.5}, "whole number"),
+        ({"group": "g"}, "a level that the training rows lack"),
+        ({"group": "nope"}, "no column"),
+        ({"time": "g"}, "holds text"),
+        ({"new": random_table(1).drop(columns="y")}, "true values of y"),
+        ({"new": random_table(1).drop(columns="a")}, "lack a"),
+        ({"new": random_table(1).drop(columns="g")}, "lack g"),
+        ({"new": random_table(1)[:0]}, "No held-out row"),
+        ({"new": random_table(1).assign(y=np.nan)}, "No held-out row"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(hm.HatmatrixError, match=message):
+        hm.validate(hm.lm("y ~ a * b + g", random_table(0)), **options)
