@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from .app import ROOT, App
+from tests.pages.app import ROOT, App
 
 R = json.loads((ROOT / "tests/reference/curves.json").read_text())
 
@@ -15,7 +15,7 @@ def opened(name, formula):
 
 def test_a_calibration_is_weighted_by_a_click_and_read_backwards():
     app = opened("lab", "area ~ conc").go("diagnostics")
-    assert f"Lack of fit: F = {R['lack']['line'][0]:.3f} on 5 and 21 df" in app.text
+    assert f"Lack of fit: F = {R['lack']['line'][0]:#.4g} on 5 and 35 df" in app.text
     app.click(next(button.key for button in app.test.button if "conc²" in button.label))
     assert app.workspace.fit.subject.rows.weights == pytest.approx(R["lab"]["w"])
     app.go("predict").set("predict.tab", "inverse").pick("predict.inverse.reading.area", 300.0)

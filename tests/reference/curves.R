@@ -2,8 +2,8 @@
 library(sandwich)
 set.seed(17)
 
-lab <- data.frame(conc = rep(c(1, 2, 5, 10, 20, 50, 100), each = 4), batch = c("a", "b"))
-lab$area <- round((5 + 40 * lab$conc - 0.05 * lab$conc^2) * (1 + rnorm(28, sd = 0.03)), 2)
+lab <- data.frame(conc = rep(c(1, 2, 5, 10, 20, 50, 100), each = 6), batch = c("a", "b"))
+lab$area <- round((5 + 40 * lab$conc - 0.05 * lab$conc^2) * (1 + rnorm(42, sd = 0.03)), 2)
 lab$w <- 1 / lab$conc^2
 
 lack <- function(formula, weights = NULL) {

@@ -11,6 +11,8 @@ from ...model.fit import Fit
 from ...model.remembered import remembered
 
 _MOST_ROWS = 50_000  # ample for two digits of a rate
+_FEW_ROWS, _FEW_COLUMNS, _REFITS = 2000, 50, 3
+_Scale = tuple[str, bool, Array]  # a column, whether it is logged, and its values
 
 
 @dataclass(frozen=True)
@@ -29,19 +31,37 @@ class Trend:
 
 def fitted_variance(fit: Fit) -> Trend | None:
     """The likeliest trend of the squared residuals along one predictor, if there is a clear one."""
+    sample = slice(None, None, 1 + fit.nobs // _MOST_ROWS)
+    if not (scales := list(_scales(fit, sample))):
+        return None
+    gain, trend = _likeliest(fit.residuals[sample], scales)
+    if not gain > special.chdtri(1, 0.05 / len(scales)):
+        return None
+    if fit.nobs > _FEW_ROWS or fit.rank > _FEW_COLUMNS:
+        return trend
+    # In few rows, the noisy ones pull the fit and so swell the quiet ones' residuals. Weighted refits undo that.
+    scales = [each for each in scales if each[0] == trend.column]
+    matrix, x = fit.design.matrix()[:, fit.solution.kept], fit.rows.numbers(trend.column)[fit.rows.used]
+    for _ in range(_REFITS):
+        root = np.sqrt(trend.weights(x))
+        q = np.linalg.qr(matrix * root[:, None])[0]
+        rest, room = fit.residuals - q @ (q.T @ (fit.residuals * root)) / root, 1 - np.sum(q**2, axis=1)
+        trend = _likeliest(rest / np.sqrt(np.maximum(room, 1e-6)), scales)[1]
+    return trend
+
+
+def _likeliest(residuals: Array, scales: list[_Scale]) -> tuple[float, Trend]:
+    """With its likelihood-ratio statistic against a constant variance."""
     from scipy.optimize import minimize_scalar
 
-    sample = slice(None, None, 1 + fit.nobs // _MOST_ROWS)
-    squares = (fit.residuals[sample] / np.abs(fit.residuals).max()) ** 2
-    found = []
-    for column, power, values in _scales(fit, sample):
+    squares, found = (residuals / np.abs(residuals).max()) ** 2, []
+    for column, power, values in scales:
         z = (values - values.mean()) / values.std()
         # With z centred, this is all of the normal log-likelihood that depends on the rate.
-        best = minimize_scalar(lambda rate, z=z: special.logsumexp(-rate * z, b=squares), bounds=(-10, 10))
+        best = minimize_scalar(lambda rate, z=z: np.log(squares @ np.exp(np.minimum(-rate * z, 500))), bounds=(-10, 10))
         gain = len(z) * (np.log(squares.sum()) - best.fun)
         found.append((gain, Trend(column, power, best.x / values.std(), values.mean())))
-    gain, trend = max(found, key=lambda pair: pair[0], default=(0, None))
-    return trend if gain > special.chdtri(1, 0.05 / max(len(found), 1)) else None
+    return max(found, key=lambda pair: pair[0])
 
 
 @remembered
@@ -61,7 +81,7 @@ def weight_trend(fit: Fit) -> Trend | None:
     return None
 
 
-def _scales(fit: Fit, sample: slice) -> Iterator[tuple[str, bool, Array]]:
+def _scales(fit: Fit, sample: slice) -> Iterator[_Scale]:
     """Each numeric predictor that varies, as its log where it has one, and as it is."""
     for name in fit.design.formula.predictors:
         if kind(fit.rows.table[name]) == "number":
