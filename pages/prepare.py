@@ -1,8 +1,9 @@
 import streamlit as st
 
-from pages.shell import controls, preparation, reader, state
-from pages.shell.draw import draw, show_data
+from pages.shell import controls, state
+from pages.shell.draw import draw
 from pages.shell.frame import heading, unfitted
+from pages.shell.sheet import cells, filters, new_column, reader, steps, variables
 
 from core.analyses.sheet import reading
 from core.analyses.sheet.options import Options
@@ -32,15 +33,17 @@ else:
     with st.container(horizontal=True, vertical_alignment="center"):
         draw([reading.outcome(dataset.reading, dataset.source.name)])
         st.page_link("pages/fit.py", label=tr("See the fit"), icon=":material/arrow_forward:", icon_position="right")
-    options = Options(state.settings(), workspace.prepared.draft.names, bool(dataset.source.digest))
-    with controls.tabs(options.tab) as tab:
+    options = Options(state.settings(), workspace.prepared, bool(dataset.source.digest), not dataset.reading.clean)
+    sheet, side = st.columns((3, 1), gap="medium")
+    with sheet, controls.tabs(options.tab) as tab:
         if tab == "reading":
             reader.choices(dataset.source.name, dataset.content, dataset.source.reading, dataset.reading)
-        elif tab == "filter":
-            preparation.filters(workspace, options)
+            draw(reading.preview(dataset.reading.table))
         else:
-            preparation.columns(workspace, options)
-    preparation.steps(workspace, options)
-    if workspace.problem:
-        draw([Finding(unfitted(workspace.problem), "caution")])
-    show_data(reading.preview)
+            {"data": cells, "variables": variables, "new": new_column, "filter": filters}[tab].show(workspace, options)
+        if tab == "filter":
+            cells.show(workspace, options)
+    with side, st.container(key="steps", gap="xsmall"):
+        if workspace.problem:
+            draw([Finding(unfitted(workspace.problem), "caution")])
+        steps.show(workspace, options)

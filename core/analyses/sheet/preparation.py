@@ -12,8 +12,7 @@ _MOST_LEVELS = 1000
 
 def levels(table: pd.DataFrame, preparation: Preparation, column: str) -> list[str]:
     """A column's levels after these steps, whatever the filters keep."""
-    own = Preparation(tuple(step for step in preparation.steps if step.column == column))
-    factor = apply_steps(table[[column]], own).draft.factor(column)
+    factor = apply_steps(table, preparation).draft.factor(column)
     if len(factor.cat.categories) > _MOST_LEVELS:
         raise HatmatrixError(tr("{name} has too many levels to pick from. Choose another column.", name=factor.name))
     return list(factor.cat.categories)

@@ -11,8 +11,8 @@ from core.data.read import Reading
 from core.display.blocks import Finding, Text
 from core.text import sentences, tr
 
-from . import arrivals, controls, state
-from .draw import draw
+from .. import arrivals, controls, state
+from ..draw import draw
 
 _MOST_CHOICES = 25
 

@@ -1,0 +1,1 @@
+"""The tabs of the Data sheet page, and its list of steps."""

@@ -1,0 +1,84 @@
+"""The list of variables, where each one's name, label, unit, type, missing codes and levels are edited."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.analyses.sheet import reading
+from core.analyses.sheet.cells import read_cells
+from core.analyses.sheet.options import Options
+from core.analyses.sheet.variables import variables
+from core.columns import kind
+from core.data.options import TYPES
+from core.data.steps import AsText
+from core.display.blocks import Hint
+from core.errors import HatmatrixError
+from core.project import correcting, preparing
+from core.project.workspace import Workspace
+from core.text import tr
+
+from .. import arrivals, controls
+from ..draw import draw
+from ..elements.editor import Edits, editor
+from . import levels
+
+_ROW_HEIGHT, _ROWS_IN_VIEW = 28, 12
+
+
+def show(workspace: Workspace, options: Options) -> None:
+    frame, columns = workspace.table(variables, workspace.prepared), tuple(workspace.prepared.draft.names)
+    types, text = {reading.word("types", each): each for each in TYPES}, st.column_config.TextColumn
+    editor(
+        "variables",
+        frame,
+        columns,
+        partial(_edit, workspace, columns, types),
+        column_config={
+            "name": text(tr("Name"), pinned=True),
+            "label": text(tr("Label"), width=150),
+            "unit": text(tr("Unit")),
+            "type": st.column_config.SelectboxColumn(tr("Type"), options=list(types), required=True),
+            "missing": text(tr("Missing codes")),
+            "levels": text(tr("Levels"), width=130),
+            "gaps": st.column_config.NumberColumn(tr("Gaps"), disabled=True),
+        },
+        row_height=_ROW_HEIGHT,
+        height=_ROW_HEIGHT * min(len(frame), _ROWS_IN_VIEW) + 38,
+        alt=tr("Variables"),
+    )
+    draw([Hint(tr("Click a cell and type. Put semicolons between codes or levels. The first level is the reference."))])
+    if factors := [column for column, own in zip(columns, frame["levels"], strict=True) if own]:
+        levels.show(workspace, controls.select(options.column(factors), width=280))
+
+
+def _edit(workspace: Workspace, columns: tuple[str, ...], types: dict[str, str], edits: Edits) -> None:
+    for (place, field), text in edits.items():
+        prepared, column = workspace.prepared, columns[place]
+        if tuple(prepared.draft.names) != columns or workspace.table(variables, prepared).at[place, field] == text:
+            continue
+        name, held = prepared.draft.names[column], kind(prepared.draft.table[column])
+        if field == "name":
+            workspace.prepare(preparing.with_name, column, text)
+        elif field == "type":
+            _retype(workspace, column, types[text])
+        elif field == "missing":
+            workspace.prepare(correcting.with_missing, column, read_cells(text, held, name))
+        elif field != "levels":
+            workspace.prepare(correcting.with_label, workspace.dataset.reading.table, column, field, text)
+        elif held == "category":
+            workspace.prepare(preparing.with_order, column, read_cells(text, held, name))
+        else:
+            raise HatmatrixError(tr("{name} has no levels. Set its type to Text first.", name=name))
+
+
+def _retype(workspace: Workspace, column: str, new: str) -> None:
+    """A file's column is read again, which keeps what a number loses, such as the zeros of 007."""
+    source, dataset = workspace.project.source, workspace.dataset
+    was_made_text = preparing.place_of(workspace.project, AsText, column) is not None
+    if source.digest and column in dataset.reading.table:
+        arrivals.read_again(source.name, dataset.content, source.reading.changed("types", new, column))
+    elif new == "text" or was_made_text:
+        workspace.prepare(correcting.with_categories, column, new == "text")
+    else:
+        name = workspace.prepared.draft.names[column]
+        raise HatmatrixError(tr("{name} cannot take that type. Make a new column from it with a recode.", name=name))
