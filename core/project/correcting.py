@@ -6,8 +6,7 @@ import pandas as pd
 
 from .. import limits
 from ..columns import level_name
-from ..data.computed import Compute
-from ..data.steps import AnyStep, AsText, Cell, Correct, Label, Missing, as_cell
+from ..data.steps import AnyStep, AsText, Cell, Compute, Correct, Label, Missing, as_cell
 from ..errors import HatmatrixError
 from ..text import tr
 from .dataset import Dataset

@@ -68,7 +68,7 @@ def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_p
 
 def test_escape_keeps_the_sheet(visitor):
     give(slow(visitor), "book.xlsx", workbook())
-    visitor.sees("Read and prepare").settle()
+    visitor.sees("Data sheet").settle()
     visitor.widget("read.choice.sheet").locator("input").click()
     visitor.page.get_by_role("option", name="Second").click()
     visitor.page.keyboard.press("Escape")

@@ -3,9 +3,14 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
+from core.project import preparing
 from tests.pages.app import App
 
 CLEAN = "town,y,x\nA,1,1\nA,3,2\nB,2,3\nB,6,5\nC,4,4\nC,9,7\n"
+
+
+def filtering():
+    return App("prepare", "penguins").set("prepare.tab", "filter")
 
 
 def test_a_clean_file_goes_straight_to_a_result():
@@ -20,7 +25,7 @@ def test_a_pasted_table_opens():
 
 def test_a_messy_file_shows_each_choice_with_a_control():
     app = App().upload("messy.csv", f"Yearly sales\n\n{CLEAN}Total,25,22\n")
-    for expected in ("Read and prepare", "6 rows. It has 3 columns", "header is on line 3", "left out, on line 10"):
+    for expected in ("Data sheet", "6 rows. It has 3 columns", "header is on line 3", "left out, on line 10"):
         assert expected in app.text
     assert "7 rows. It has 3 columns" in app.pick("read.last_row", 10).text
     assert "6 rows. It has 3 columns" in app.click("undo").text
@@ -54,7 +59,7 @@ def test_a_file_that_is_no_table_leaves_the_data_open(name, content, cause):
 
 
 def test_filters_are_counted_under_the_title_and_can_be_removed():
-    app = App("prepare", "penguins").pick("filter.levels", ["Adelie", "Gentoo"])
+    app = filtering().pick("filter.levels", ["Adelie", "Gentoo"])
     assert "of 276 rows" in app.text
     assert "68 more filtered out" in app.text
     app.pick("prepare.filter", "year").pick("filter.low", 2009.0)
@@ -63,7 +68,7 @@ def test_filters_are_counted_under_the_title_and_can_be_removed():
 
 
 def test_levels_are_left_out_by_name_and_the_gaps_stay():
-    app = App("prepare", "penguins")
+    app = filtering()
     app.workspace.change_model(formula="body_mass_g ~ species")
     app.pick("prepare.filter", "sex").pick("filter.without", ["male"])
     assert "In sex, the rows with male were left out." in app.text
@@ -73,14 +78,15 @@ def test_levels_are_left_out_by_name_and_the_gaps_stay():
 
 
 def test_levels_are_merged_and_a_column_renamed():
-    app = App("prepare", "penguins").set("prepare.tab", "levels").pick("column.name", "kind")
+    app = App("prepare", "penguins").set("prepare.tab", "variables")
+    app.workspace.prepare(preparing.with_name, "species", "kind")
     app.test.multiselect(key="merge.levels").set_value(["Adelie", "Chinstrap"])
     app.click("merge.go").pick("column.order", ["Gentoo"])
     assert "kind[Adelie or Chinstrap]" in app.go("fit").text
 
 
 def test_levels_of_a_factor_in_the_model_are_kept_one_at_a_time():
-    app = App("prepare", "penguins").pick("filter.levels", ["Adelie"])
+    app = filtering().pick("filter.levels", ["Adelie"])
     assert "cannot be fitted to the data as it is now" in app.text
     assert "cannot be fitted to the data as it is now" in app.go("fit").text
     assert "of 276 rows" in app.go("prepare").pick("filter.levels", ["Adelie", "Gentoo"]).text
@@ -97,7 +103,7 @@ def test_each_sheet_has_its_own_analysis_and_an_empty_one_can_be_left():
 
 
 def test_the_reference_level_can_be_filtered_out():
-    app = App("prepare", "penguins")
+    app = filtering()
     app.workspace.change_model(reference=(("species", "Chinstrap"),))
     assert "of 276 rows" in app.run().pick("filter.levels", ["Adelie", "Gentoo"]).text
 
@@ -119,7 +125,7 @@ def test_a_broken_step_is_shown_with_its_reason_and_can_be_mended():
     app = App().upload("f.csv", CLEAN).go("prepare").set("prepare.tab", "filter").pick("filter.levels", ["A", "B"])
     app.upload("f.csv", CLEAN.replace("B,", "Z,")).click("namesake.replace")
     assert "1 step no longer applies" in app.go("fit").text
-    assert 'is skipped. "town" has no level "B".' in app.go("prepare").set("prepare.tab", "levels").text
+    assert 'is skipped. "town" has no level "B".' in app.go("prepare").set("prepare.tab", "variables").text
     app.click("edit.RowFilter.town.0").pick("filter.levels", ["A", "Z"])
     assert "1. In town, the rows with A and Z were kept." in app.text
     assert "skipped" not in app.text

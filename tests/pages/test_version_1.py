@@ -23,7 +23,8 @@ from streamlit.testing.v1.element_tree import Widget
 from tests.pages.app import ROOT, App
 
 RENAMED = {}  # a control's key in version 1: its key today
-REWORDED = {"shops.xlsx": "shops.xlsx · 2024"}  # a tab's or an option's wording in version 1: its wording today
+# A tab's or an option's wording in version 1: its wording today
+REWORDED = {"shops.xlsx": "shops.xlsx · 2024", "Rename and levels": "Variables"}
 NOT_KEPT = {"share.page"}  # a new link opens on the page last visited, whatever was chosen for an earlier one
 
 FIXTURES = Path(ROOT, "tests/project/fixtures/version_1")

@@ -141,7 +141,7 @@ def test_a_model_whose_column_is_gone_stays_with_the_reason(workspace):
     workspace.accept(read_file("new.csv", SALES.replace(b"town,", b"city,"), ReadOptions()), workspace.current)
     assert workspace.project.model.formula == "y ~ size + town"
     assert '"town"' in workspace.problem
-    assert workspace.notes == ["1 step no longer applies and is skipped. See Read and prepare."]
+    assert workspace.notes == ["1 step no longer applies and is skipped. See the Data sheet."]
     assert str(workspace.prepared.broken[1]) == 'The data has no column "town".'
     workspace.type_formula("y ~ size + city")
     assert workspace.fit.subject.nobs == 6

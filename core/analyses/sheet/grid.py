@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array, as_numbers, kind, level_codes
-from ...data.computed import Compute
 from ...data.prepare import Prepared
-from ...data.steps import Correct
+from ...data.steps import Compute, Correct
 from ...errors import HatmatrixError
 from ...text import tr, typed
 from .cells import written

@@ -9,6 +9,7 @@ import pandas as pd
 from ...columns import as_numbers, kind, level_codes
 from ...display import charts
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ...formula.compute import compute, parse
 from ...text import numbers, sentences, tr, trn
 from .cells import written
 from .reliability import reliability
@@ -16,8 +17,9 @@ from .reliability import reliability
 _FIRST, _INPUTS, _BARS, _HEIGHT = 5, 4, 20, 170
 
 
-def preview(values: pd.Series, inputs: pd.DataFrame, name: str) -> Iterator[Block]:
+def new_column(table: pd.DataFrame, text: str, name: str) -> Iterator[Block]:
     """Its first values beside those that they come from, and how all are distributed."""
+    values, inputs = compute(table, text), table[list(parse(text, table.columns.tolist()).columns)]
     gaps = int(values.isna().sum())
     if gaps == len(values):
         yield Finding(tr("Every row would be a gap."), "caution")
@@ -25,9 +27,9 @@ def preview(values: pd.Series, inputs: pd.DataFrame, name: str) -> Iterator[Bloc
     columns = [*(each for _, each in inputs.iloc[:_FIRST, :_INPUTS].items()), values.iloc[:_FIRST].rename(name)]
     cells = {place: [text or numbers.BLANK for text in written(each, 5)] for place, each in enumerate(columns)}
     frame = pd.DataFrame(cells, values.index[:_FIRST].astype(str)).rename_axis(tr("Row"))
-    table = Table(frame, headings={place: str(each.name) for place, each in enumerate(columns)})
+    first = Table(frame, headings={place: str(each.name) for place, each in enumerate(columns)})
     count = Note(trn("{n} row has a gap.", "{n} rows have gaps.", gaps) if gaps else tr("No row has a gap."))
-    yield Columns([[table, count], [_distribution(values.dropna(), name)]])
+    yield Columns([[first, count], [_distribution(values.dropna(), name)]])
 
 
 def _distribution(values: pd.Series, name: str) -> Figure:
@@ -63,4 +65,4 @@ def agreement(table: pd.DataFrame, items: tuple[str, ...], reverse: tuple[str, .
         formats=dict.fromkeys(result.items, ".3f"),
         headings={"with_rest": tr("Correlation with the rest"), "alpha_without": tr("Alpha without it")},
     )
-    yield Note(tr("An alpha of {usual} or more is usual. It does not show that the items measure one thing.", usual=0.7))
+    yield Note(tr("An alpha of {usual} or more is usual. It does not prove that items measure one thing.", usual=0.7))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...columns import Kind, as_numbers, kind, level_codes
 from ...errors import HatmatrixError
-from ...formula.syntax import quote
+from ...formula.syntax import quote, quote_text
 from ...lazy import cached_property
 from ...options import Bounded, OneOf, Option, Record, Several
 from ...text import Message, later, tr, typed
@@ -317,5 +317,5 @@ def _call(function: str, *arguments: str) -> str:
 
 def _literal(value: float | str) -> str:
     if isinstance(value, str):
-        return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        return quote_text(value)
     return repr(float(value)).removesuffix(".0")

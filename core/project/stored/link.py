@@ -8,10 +8,12 @@ from urllib.parse import urlencode
 
 from ...data.examples import catalogue, describe
 from ...data.source import Source
+from ...data.steps import Correct
 from ...errors import HatmatrixError
 from ...lessons.options import YOURS
 from ...model.spec import Model
 from ...text import tr
+from ..preparing import with_steps
 from ..project import Project
 from . import project_json
 
@@ -47,6 +49,8 @@ def query(project: Project) -> str:
     """What follows the ? in a link."""
     if project.source.digest is None and project == _example(project.source.name):
         return urlencode({"example": project.source.name})
+    if any(isinstance(step, Correct) for step in project.steps):
+        raise HatmatrixError(tr("A link holds no data, so it cannot hold corrected cells. Share the project file."))
     text = token(project)
     if len(text) > MOST_CHARACTERS:
         raise HatmatrixError(tr("This analysis is too large for a link. Share the project file."))
@@ -56,6 +60,12 @@ def query(project: Project) -> str:
 def for_others(project: Project) -> Project:
     """Without the settings that are the sender's own."""
     return project.without_settings("presenter")
+
+
+def without_data(project: Project) -> Project:
+    """A correction loses its cells, and then says that it needs the project file."""
+    steps = (step.changed(cells=()) if isinstance(step, Correct) else step for step in project.steps)
+    return with_steps(project, tuple(steps))
 
 
 def lesson_alone(project: Project, page: str) -> Project | None:

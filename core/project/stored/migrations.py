@@ -36,7 +36,7 @@ _TABS = {
     "A file": "file",
     "Reading": "reading",
     "Filter rows": "filter",
-    "Rename and levels": "levels",
+    "Rename and levels": "variables",
     "Report": "report",
     "Tables and figures": "exhibits",
     "Data and scripts": "scripts",
@@ -68,6 +68,9 @@ def _from_1(stored: Stored) -> None:
         if setting[0].endswith(".tab"):
             setting[1] = _TABS.get(str(setting[1]))
     source = stored["source"]
+    keys = [key for key, _ in stored["settings"] if key.startswith("prepare.")]
+    if keys and "prepare.tab" not in keys:  # the page had another first tab
+        stored["settings"].append(["prepare.tab", "reading" if source.get("digest") else "filter"])
     if source.get("digest"):
         # It does not say how its file was read, and a link has no file to find that out from.
         source.setdefault("reading", {})["rules"] = 1

@@ -24,7 +24,7 @@ def address(project: Project) -> str:
     try:
         return OWN_FILE if project.source.digest else link.query(project)
     except HatmatrixError:
-        return OWN_FILE  # too long for an address, but the tab keeps it
+        return OWN_FILE  # not for an address, but the tab keeps it
 
 
 def packed(content: bytes) -> str | None:
@@ -85,7 +85,7 @@ class Keeper:
         for each in workspace.recent:
             key = _data(each.project)
             if each.project.source.digest in self._asked and (each.history or key not in self._earlier):
-                latest[key] = each.project
+                latest[key] = link.without_data(each.project)
         return list(latest.values())
 
     def restore(self, workspace: Workspace, kept: Mapping[str, Any], linked: Project | None) -> bool:

@@ -10,6 +10,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.errors import HatmatrixError
+from core.text.typed import read_number
+
 from .. import events, state
 
 Edits = Mapping[tuple[int, str], str]  # the text, by the row's place and the column
@@ -41,8 +44,8 @@ def _edits(key: str) -> Edits:
     return {(int(place), column): str(text or "") for place, row in rows.items() for column, text in row.items()}
 
 
-def _same(typed: str, shown: str) -> bool:
+def _same(text: str, shown: str) -> bool:
     try:
-        return float(typed.replace(",", ".")) == float(shown.replace(",", "."))
-    except ValueError:
-        return typed.strip() == shown
+        return read_number(text) == read_number(shown)
+    except HatmatrixError:
+        return text.strip() == shown

@@ -19,6 +19,7 @@ from core.text import tr
 from .. import controls, state
 from ..draw import draw
 from ..elements.editor import Edits, editor
+from .recall import recall
 
 _ROW_HEIGHT, _ROWS_IN_VIEW = 28, 13
 
@@ -34,7 +35,7 @@ def _looking(workspace: Workspace) -> grid.Request:
 
 
 def show(workspace: Workspace, options: Options) -> None:
-    window = workspace.table(grid.window, workspace.prepared, _request(workspace, options))
+    window = recall(workspace, grid.window, _request(workspace, options))
     if not window.rows:
         draw([Text(tr("No row matches the search."))])
         return

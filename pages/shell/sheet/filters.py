@@ -8,8 +8,7 @@ import streamlit as st
 
 from core.analyses.sheet.options import Options
 from core.columns import kind
-from core.data.computed import Condition
-from core.data.steps import RowFilter
+from core.data.steps import Condition, RowFilter
 from core.display.blocks import Unavailable
 from core.errors import HatmatrixError
 from core.project import computing, preparing
@@ -65,14 +64,14 @@ def _pick_bounds(workspace: Workspace, rule: RowFilter, values: pd.Series) -> No
 def _conditions(workspace: Workspace, options: Options) -> None:
     def edit(step: Condition, text: str) -> None:
         if step in workspace.project.steps and text.strip():
-            workspace.prepare(computing.with_condition, text, workspace.project.steps.index(step))
+            workspace.prepare(computing.with_condition, workspace.prepared, text, workspace.project.steps.index(step))
         else:
             workspace.prepare(preparing.without_step, step)
 
     def add(text: str) -> None:
         state.store(options.condition.key, text)
         if text.strip():
-            workspace.prepare(computing.with_condition, text)
+            workspace.prepare(computing.with_condition, workspace.prepared, text)
             state.store(options.condition.key, "")
 
     own = (step for step in workspace.project.steps if isinstance(step, Condition))

@@ -7,7 +7,7 @@ import streamlit as st
 from core.analyses.sheet import previews
 from core.analyses.sheet.options import Options
 from core.analyses.sheet.recipes import RECIPES, Recipe, Scale, Typed
-from core.data.computed import Compute
+from core.data.steps import Compute
 from core.display.blocks import Code, Unavailable
 from core.errors import HatmatrixError
 from core.options import Bounded, OneOf, Option, Several
@@ -29,8 +29,7 @@ def edit(workspace: Workspace, options: Options, step: Compute) -> None:
 
 def show(workspace: Workspace, options: Options) -> None:
     place = preparing.place_of(workspace.project, Compute, options.edited.value)
-    earlier = workspace.dataset.prepared(workspace.project.source.preparation.before(place))
-    top, text = st.container(horizontal=True, vertical_alignment="bottom"), None
+    top = st.container(horizontal=True, vertical_alignment="bottom")
     with top:
         chosen = Typed if place is not None else RECIPES[controls.select(options.recipe, width=220)]
     recipe, name = chosen(state.settings(), workspace.prepared.unfiltered), ""
@@ -40,7 +39,7 @@ def show(workspace: Workspace, options: Options) -> None:
                 _control(option, recipe)
         name, text = recipe.free_name(), recipe.expression()
         draw([] if isinstance(recipe, Typed) else [Code(text)])
-        show_data(previews.new_column, earlier, text, name)
+        show_data(previews.new_column, text, name)
         if isinstance(recipe, Scale):
             show_data(previews.agreement, recipe.items.value, recipe.reverse.value)
     except HatmatrixError as error:
@@ -66,7 +65,7 @@ def _control(option: Option[Any], recipe: Recipe) -> None:
 
 
 def _add(workspace: Workspace, options: Options, recipe: Recipe, place: int | None) -> None:
-    workspace.prepare(computing.with_computed, recipe.free_name(), recipe.expression(), place)
+    workspace.prepare(computing.with_computed, workspace.prepared, recipe.free_name(), recipe.expression(), place)
     _clear(workspace, options, recipe)
     state.store(options.tab.key, "data")
 

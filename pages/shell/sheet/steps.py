@@ -7,8 +7,7 @@ import streamlit as st
 
 from core.analyses.sheet import preparation
 from core.analyses.sheet.options import Options
-from core.data.computed import Compute, Condition
-from core.data.steps import AnyStep, Correct, RowFilter
+from core.data.steps import AnyStep, Compute, Condition, Correct, RowFilter
 from core.display.blocks import Heading, Hint
 from core.project import preparing
 from core.project.workspace import Workspace

@@ -21,12 +21,13 @@ from .. import arrivals, controls
 from ..draw import draw
 from ..elements.editor import Edits, editor
 from . import levels
+from .recall import recall
 
 _ROW_HEIGHT, _ROWS_IN_VIEW = 28, 12
 
 
 def show(workspace: Workspace, options: Options) -> None:
-    frame, columns = workspace.table(variables, workspace.prepared), tuple(workspace.prepared.draft.names)
+    frame, columns = recall(workspace, variables), tuple(workspace.prepared.draft.names)
     types, text = {reading.word("types", each): each for each in TYPES}, st.column_config.TextColumn
     editor(
         "variables",
@@ -54,7 +55,7 @@ def show(workspace: Workspace, options: Options) -> None:
 def _edit(workspace: Workspace, columns: tuple[str, ...], types: dict[str, str], edits: Edits) -> None:
     for (place, field), text in edits.items():
         prepared, column = workspace.prepared, columns[place]
-        if tuple(prepared.draft.names) != columns or workspace.table(variables, prepared).at[place, field] == text:
+        if tuple(prepared.draft.names) != columns or recall(workspace, variables).at[place, field] == text:
             continue
         name, held = prepared.draft.names[column], kind(prepared.draft.table[column])
         if field == "name":
