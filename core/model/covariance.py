@@ -73,6 +73,7 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
     values, vectors = np.linalg.eigh(variance)
     # What is zero but for rounding goes before the turn to Q, which would magnify it.
     values[values < (1e-13 if solution.basis.is_sparse else 1e-15) * values.max(initial=0)] = 0.0
-    root = solution.basis.turned((vectors * np.sqrt(values)).T).T
+    vectors *= np.sqrt(values)
+    root = solution.basis.turned(vectors.T).T
     noise = _NEGLIGIBLE * float(np.linalg.norm(root, axis=0).max(initial=np.sqrt(solution.rss / (n - rank))))
     return Covariance(root, df, description, leverage_one, leverage, noise=noise)

@@ -23,14 +23,14 @@ def loo_error(fit: Fit) -> float:
 
 def loo_errors(fit: Fit, bases: Sequence[Array]) -> Array:
     """The same for models within `fit`, each an orthonormal basis among its effects, in one pass."""
-    effects, residuals = fit.solution.effects, fit.weighted_residuals
+    effects = fit.solution.effects
     order = np.argsort([basis.shape[1] for basis in bases], kind="stable")
     left_over = np.array([effects - bases[k] @ (effects @ bases[k]) for k in order])
     directions, weights = _changes([bases[k] for k in order])
     press = np.zeros(len(bases))
-    for rows, products in fit.solution.basis.times(np.hstack([left_over.T, directions])):
-        errors, along = np.split(products.T, [len(bases)])
-        errors += residuals[rows]
+    matrix = np.block([[left_over.T, directions], [np.ones(len(bases)), np.zeros(directions.shape[1])]])
+    for _, products in fit.solution.basis.with_residuals(matrix):
+        errors, along = products.T[: len(bases)], products.T[len(bases) :]
         along *= along
         press[order] += _press(errors, weights @ along)
     return np.sqrt(press / total_weight(fit))

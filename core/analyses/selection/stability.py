@@ -116,7 +116,7 @@ def stability(
 
 
 def expected_seconds(fit: Fit) -> float:
-    sweeping = 2 * RESAMPLES * 1.5e-9 * len(fit.terms) * fit.rank**2
+    sweeping = 2 * RESAMPLES * 1.5e-9 * len(fit.terms) * fit.rank**2 * resampling.slowness()
     return resampling.expected_seconds(fit, 3 * RESAMPLES) + sweeping
 
 

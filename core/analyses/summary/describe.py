@@ -34,21 +34,21 @@ class Distribution:
 
 
 def distribution(column: pd.Series) -> Distribution:
-    values = np.asarray(as_numbers(column), dtype=float)
-    infinite, values = int(np.isinf(values).sum()), values[np.isfinite(values)]
-    n = len(values)
+    values = np.sort(np.asarray(as_numbers(column), dtype=float))  # NaN goes last
+    start = np.searchsorted(values, -np.inf, side="right")
+    stop, known = np.searchsorted(values, [np.inf, np.nan])
+    values, n, infinite = values[start:stop], int(stop - start), int(start + known - stop)
     if not n:
         return Distribution(np.nan, np.nan, (np.nan,) * 5, 0, (), infinite)
-    values.sort()
     places = np.linspace(0, n - 1, 5)
     below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
     quartiles = tuple((below + (above - below) * (places % 1)).tolist())
     distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
     if distinct == 1:
         return Distribution(quartiles[0], 0.0 if n > 1 else np.nan, quartiles, 1, (n,), infinite)
-    return Distribution(
-        float(values.mean()), float(values.std(ddof=1)), quartiles, distinct, histogram(values), infinite
-    )
+    mean, bars = float(values.mean()), histogram(values)
+    values -= mean
+    return Distribution(mean, float(np.sqrt(values @ values / (n - 1))), quartiles, distinct, bars, infinite)
 
 
 def histogram(ordered: Array) -> tuple[int, ...]:
@@ -56,7 +56,7 @@ def histogram(ordered: Array) -> tuple[int, ...]:
     low, high = ordered[0], ordered[-1]
     bars = min(_BARS, 2 + int(np.sqrt(len(ordered))))
     edges = np.linspace(low, high, bars + 1)[:-1]
-    if high - low < 20 * _BARS and (ordered == np.rint(ordered)).all():
+    if high - low < 20 * _BARS and low == np.rint(low) and (ordered == np.rint(ordered)).all():
         edges = low + np.arange(0, high - low + 1, np.ceil((high - low + 1) / bars))
     return tuple(np.diff(np.searchsorted(ordered, edges), append=len(ordered)).tolist())
 

@@ -1,7 +1,9 @@
 """A resample is a count for each row, and its Gram matrix is the counts times the rows' pairwise products."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from numbers import Integral
+from timeit import repeat
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from ..fit import Fit
 MOST_RESAMPLES = 100_000
 CHUNK_ROWS = 4096
 _CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
+_RARE_LEVEL = 8  # rows; some of 2,000 resamples miss a level with fewer
+_PROBE_SECONDS = 4.6e-4  # on the computer where the costs of work were measured
 
 
 def generator(resamples: int, seed: int) -> np.random.Generator:
@@ -100,4 +104,16 @@ def _chunk_grams(rows: Array, counts: Array) -> Array:
 
 def expected_seconds(fit: Fit, resamples: int) -> float:
     """Roughly how long this many resamples take to draw and solve, to tell what should wait for a button."""
-    return resamples * (fit.nobs * (8e-9 + 4e-11 * fit.rank**2) + 2e-10 * fit.rank**3)
+    factors = (each.codes[fit.rows.used] for each in fit.design.variables.factors.values())
+    # A resample that loses a column needs a whole inverse.
+    incomplete = fit.nobs < 2 * fit.rank or any(np.bincount(codes).min() < _RARE_LEVEL for codes in factors)
+    solving = 1.5e-10 * fit.rank**3 + (4e-8 if incomplete else 5e-9) * fit.rank**2
+    summing = fit.nobs * (7e-9 + (4e-11 if fit.rank < 128 else 2.5e-11) * fit.rank**2)
+    return resamples * (summing + solving) * slowness()
+
+
+@cache
+def slowness() -> float:
+    """How many times longer this computer takes over the same work."""
+    rows = np.ones((1024, 128))
+    return max(0.5, min(repeat(lambda: rows.T @ rows, number=1, repeat=7)) / _PROBE_SECONDS)

@@ -79,13 +79,14 @@ def independent(matrix: Array, tolerance: float = ALIASING) -> list[int]:
     inverse[:run, :run] = leading[:run, :run]
     sizes = 1 + np.abs(inverse[:run, :run] @ upper[:run, run:]).sum(axis=0)
     for place in run + np.flatnonzero(np.linalg.norm(upper[run:, run:], axis=0) > tolerance * sizes):
-        k, column = len(kept), upper[:, place]
-        along = basis[:k] @ column
-        rest = column - along @ basis[:k]
-        rest -= (basis[:k] @ rest) @ basis[:k]  # once more, to stay orthogonal
+        k, column = len(kept), upper[: place + 1, place]
+        earlier = basis[:k, : place + 1]  # the rest of each row is zero, as of the column
+        along = earlier @ column
+        rest = column - along @ earlier
+        rest -= (earlier @ rest) @ earlier  # once more, to stay orthogonal
         length, weights = np.linalg.norm(rest), inverse[:k, :k] @ along
         if length > tolerance * (1 + np.abs(weights).sum()):
-            basis[k], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
+            basis[k, : place + 1], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
             kept.append(int(place))
     return kept
 

@@ -30,7 +30,10 @@ class _Factors:
     places: Array  # for each of the chunk's columns, its place in B
     scales: Array  # and its factor, zero for one that the model lacks
     turn: Array  # T
-    form: Array  # T T'
+
+    @cached_property
+    def form(self) -> Array:
+        return np.asarray(self.turn @ self.turn.T)
 
     def applied(self, chunk: Chunk) -> Chunk:
         dense, values = Chunk.of(chunk.dense).times(self.inner), chunk.values * self.scales[chunk.places]
@@ -54,17 +57,27 @@ class Orthonormal:
 
 
 class Basis:
-    def __init__(self, layout: Layout, upper: Array, places: Sequence[int], r_inverse: Array) -> None:
-        """For the columns at `places` of the layout's A, whose triangle is `upper`."""
+    def __init__(self, layout: Layout, upper: Array, places: Sequence[int], r_inverse: Array, params: Array) -> None:
+        """For the columns at `places` of the layout's A, whose triangle is `upper`, and their coefficients."""
         self._layout, self._upper, self.rank = layout, upper, len(places)
-        weights = np.zeros((len(upper), self.rank))
-        weights[places] = r_inverse
-        self._weights, self._is_used = layout.folded(weights), np.zeros(len(upper), dtype=bool)
-        self._is_used[places] = True
+        weights, self._is_used = np.zeros((len(upper), self.rank + 1)), np.zeros(len(upper), dtype=bool)
+        weights[places], weights[-1, -1], self._is_used[places] = np.column_stack([r_inverse, -params]), 1.0, True
+        self._all_weights = layout.folded(weights)
+        self._weights = self._all_weights[:, :-1]
+
+    def residuals(self) -> Iterator[tuple[slice, Array]]:
+        """y - Xb, without weights."""
+        weights = self._all_weights[:, -1:].copy()
+        return ((span, chunk.times(weights)[:, 0]) for span, chunk in self._layout.chunks(weighted=False))
+
+    def with_residuals(self, matrix: Array) -> Iterator[tuple[slice, Array]]:
+        """[Q, the weighted residuals] times a matrix (k + 1, c), in one pass."""
+        weights = self._all_weights @ matrix
+        return ((span, chunk.times(weights)) for span, chunk in self._layout.chunks())
 
     def times(self, matrix: Array | None = None) -> Iterator[tuple[slice, Array]]:
         """Q, or Q times a matrix (k, c): each chunk's span among the fitted rows, and its rows."""
-        weights = self._weights if matrix is None else self._weights @ matrix
+        weights = self._weights.copy() if matrix is None else self._weights @ matrix
         return ((span, chunk.times(weights)) for span, chunk in self._layout.chunks())
 
     def along(self, columns: Sequence[Array]) -> Array:
@@ -113,9 +126,8 @@ class Basis:
         own, others = qr_triangle(self._upper[:, layout.order[dense]]), layout.order[sparse]
         norms = np.linalg.norm(self._upper[:, others] + self._upper[:, :1] * layout.shift[others], axis=0)
         turn = np.vstack([own @ self._weights[dense], norms[:, None] * self._weights[sparse]])
-        form = turn @ turn.T
-        if not form.diagonal().max() <= _MOST_INFLATION:
+        if not np.einsum("ij,ij->i", turn, turn).max() <= _MOST_INFLATION:
             return None
         inner, places, scales = np.zeros((count, len(dense))), np.zeros(len(used), int), np.zeros(len(used))
         inner[dense], places[sparse], scales[sparse] = invert(own), np.arange(len(dense), self.rank), 1 / norms
-        return _Factors(inner, places, scales, turn, form)
+        return _Factors(inner, places, scales, turn)

@@ -52,26 +52,21 @@ class Solution:
     @cached_property
     def residuals(self) -> Array:
         """y - Xb, without weights."""
-        weights, residuals = np.zeros((len(self.shift), 1)), np.zeros(len(self.triangle.design.variables.rows))
-        weights[self.places, 0], weights[-1] = -self.shifted_params, 1.0
-        weights = self._layout.folded(weights)
-        for span, chunk in self._layout.chunks(weighted=False) if self.rss else ():
-            residuals[span] = chunk.times(weights)[:, 0]
+        residuals = np.zeros(len(self.triangle.design.variables.rows))
+        for span, values in self.basis.residuals() if self.rss else ():
+            residuals[span] = values
         return residuals
 
     @cached_property
     def basis(self) -> Basis:
         """Q, with the weights multiplied in."""
         upper = self.triangle.shifted if self.shift.any() else self.triangle.raw
-        return Basis(self._layout, upper, self.places, self.shifted_r_inverse)
+        layout = Layout(self.triangle.design, self.shift, sparse_terms(self.triangle.design))
+        return Basis(layout, upper, self.places, self.shifted_r_inverse, self.shifted_params)
 
     def orthonormal(self) -> Iterator[tuple[slice, Array]]:
         """Q in full: each chunk's span among the fitted rows, and its rows. `basis` answers most questions sooner."""
         return self.basis.times()
-
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self.triangle.design, self.shift, sparse_terms(self.triangle.design))
 
 
 def solve(triangle: Triangle, places: Sequence[int]) -> Solution:

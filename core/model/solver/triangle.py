@@ -39,10 +39,18 @@ class Triangle:
         return np.asarray(np.linalg.norm(self.raw, axis=0))
 
     @cached_property
+    def _own(self) -> list[int]:
+        """The places of the design's columns."""
+        return list(range(int(not self.design.formula.intercept), len(self.shift) - 1))
+
+    @cached_property
+    def _independent(self) -> list[int]:
+        return independent(self.raw[:, self._own])
+
+    @property
     def full_rank(self) -> bool:
         """Whether no choice of the model's columns can be aliased."""
-        columns = self.raw[:, int(not self.design.formula.intercept) : -1]
-        return len(independent(columns)) == len(self.design.columns)
+        return len(self._independent) == len(self._own)
 
     @cached_property
     def gram(self) -> Array:
@@ -80,7 +88,7 @@ class Triangle:
         """Which of these columns, by their order here, are not aliased with earlier ones."""
         if self.full_rank and (self.design.formula.intercept or 0 not in places):
             return list(range(len(places)))
-        return independent(self.raw[:, places])
+        return list(self._independent) if list(places) == self._own else independent(self.raw[:, places])
 
     def reduce(self, places: Sequence[int], shifted: bool = False) -> Array:
         """The triangle (k + 1, k + 1) of these k columns and the response: [[R, Q'y], [0, sqrt(RSS)]]."""
