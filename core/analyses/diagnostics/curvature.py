@@ -8,7 +8,7 @@ import numpy as np
 
 from ...columns import Array
 from ...formula import editing
-from ...formula.functions import is_call
+from ...formula.functions import is_basis, is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression, parse_expression
 from ...formula.terms import Formula, Term
@@ -58,8 +58,8 @@ def reset(fit: Fit) -> FTest:
 
 
 def inner(variable: Expression) -> Expression:
-    """x for poly(x, 2); any other variable as it is."""
-    return variable.parts[0] if is_call(variable, "poly") else variable
+    """x for poly(x, 2) or ns(x, 4); any other variable as it is."""
+    return variable.parts[0] if is_basis(variable) else variable
 
 
 def with_power(formula: Formula, variable: Expression, power: int) -> Formula:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from core.analyses.diagnostics.checks import check_model
-from core.analyses.diagnostics.views import verdicts
+from core.analyses.diagnostics.views import residual_plots, verdicts
 from core.analyses.diagnostics.weighting import fitted_variance, weight_trend
 from core.analyses.fit.views import model_fit
 from core.display.blocks import Text
@@ -51,6 +51,17 @@ def test_a_wave_is_offered_a_spline_and_then_a_larger_one():
         fit = lm(formula, data)
     (whole,) = (block.text for block in model_fit.coefficients(fit) if isinstance(block, Text))
     assert f"as a whole: F = {fit.fvalue:,.0f} on 6 and 193 df" in whole
+
+
+def test_a_spline_has_one_row_in_words_and_residual_plots_of_its_column():
+    fit = lm("area ~ ns(conc, df = 3) + batch", LAB)
+    low, middle, high = fit.predict(pd.DataFrame({"conc": [2, 10, 50], "batch": "a"}))["fit"]
+    words = next(model_fit.in_words(fit)).frame["meaning"]
+    assert list(words.index) == ["(Intercept)", "ns(conc, df = 3)", "batch[b]"] and "conc = 1 and" in words.iloc[0]
+    assert f"conc is 10 rather than 2, area is on average {middle - low:,.0f} higher" in words.iloc[1]
+    assert f"conc is 50 rather than 10, area is on average {high - middle:,.0f} higher" in words.iloc[1]
+    for plot in residual_plots.against_predictor, residual_plots.component_residual:
+        assert set(next(plot(fit, "conc")).data["points"]["x"]) == set(LAB["conc"])
 
 
 def test_a_spline_by_click_replaces_the_powers_and_keeps_the_interactions():

@@ -26,13 +26,14 @@ from ....display.blocks import (
 )
 from ....errors import HatmatrixError
 from ....formula.functions import is_call
+from ....formula.terms import Term
 from ....model.fit import Fit
 from ....model.hypothesis import f_test_along
 from ....model.suggest import suggest
 from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from ...nested.anova import last_directions
-from .sentences import mean, modelled, sentence
+from .sentences import mean, modelled, sentence, spline
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
 _LONGEST_BESIDE = 18  # a longer name leaves the chart no room beside the table
@@ -162,6 +163,8 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     tidy = fit.tidy()
     table = estimates(fit, tidy)
     slopes = tidy.iloc[int(fit.design.formula.intercept) :].dropna(subset="estimate")
+    splines = [fit.design.names[place] for term in _spline_terms(fit) for place in fit.design.spans[term]]
+    slopes = slopes.drop(splines, errors="ignore")
     yield _metrics(fit)
     chart: list[Block] = [_intervals(fit, slopes)] if len(slopes) else []
     if chart and max(map(len, slopes.index)) <= _LONGEST_BESIDE:
@@ -169,11 +172,11 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     else:
         yield table
         yield from chart
-    if fit.rank <= _MOST_IN_EQUATION:
+    if splines:
+        yield from _splines(fit)
+    elif fit.rank <= _MOST_IN_EQUATION:
         terms = zip(fit.params.dropna(), (_product(fit, k) for k in fit.solution.kept), strict=True)
         yield Equation(modelled(fit), tuple(terms))
-    if any(is_call(each, "ns") for each in fit.design.formula.variables):
-        yield from _splines(fit)
     if len(slopes) > _MOST_PLOTTED:
         yield Note(
             tr("The chart shows the first {shown} coefficients of {total}.", shown=_MOST_PLOTTED, total=len(slopes))
@@ -198,11 +201,15 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     yield Note(sentences(caveat, tr("AIC and BIC take no account of robust errors.") if fit.inference.robust else None))
 
 
+def _spline_terms(fit: Fit) -> list[Term]:
+    return [term for term in fit.design.formula.terms if any(is_call(each, "ns") for each in term.variables)]
+
+
 def _splines(fit: Fit) -> Iterator[Block]:
     """A spline's coefficients mean nothing one by one, so each is tested whole."""
-    for term, label in fit.design.formula.labels.items():
-        if any(is_call(each, "ns") for each in term.variables) and not any(map(term.is_margin_of, fit.design.spans)):
-            test = f_test_along(fit, last_directions(fit, term))
+    for term in _spline_terms(fit):
+        if not any(map(term.is_margin_of, fit.design.spans)):
+            label, test = fit.design.formula.labels[term], f_test_along(fit, last_directions(fit, term))
             if not np.isnan(test.pvalue):
                 yield Text(tr("{name} as a whole: {test}.", name=label, test=wording.f_phrase(test)))
     yield Note(tr("A spline's coefficients mean little one by one. Read its curve from the effect plot."))
@@ -246,9 +253,15 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
 
 def in_words(fit: Fit) -> Iterator[Block]:
     params = fit.params.iloc[:_MOST_SENTENCES]
-    meanings = [sentence(fit, place, value) for place, value in enumerate(params)]
+    splines = {place: term for term in _spline_terms(fit) for place in fit.design.spans[term]}
+    meanings = {}
+    for place, (name, value) in enumerate(params.items()):
+        if place not in splines:
+            meanings[name] = sentence(fit, place, value)
+        elif place == fit.design.spans[splines[place]].start:
+            meanings[fit.design.formula.labels[splines[place]]] = spline(fit, splines[place])
     heading = tr("What it says, with the other terms held fixed")
-    yield Table(pd.DataFrame({"meaning": meanings}, params.index), headings={"meaning": heading})
+    yield Table(pd.DataFrame({"meaning": meanings}), headings={"meaning": heading})
     yield Note(
         sentences(
             tr("These compare rows that differ in a predictor. They do not say what changing it would do."),

@@ -7,12 +7,14 @@ import numpy as np
 
 from ....columns import kind
 from ....display import wording
-from ....formula.functions import is_basis, is_call
+from ....formula.functions import evaluate, is_basis, is_call
 from ....formula.syntax import Expression
+from ....formula.terms import Term
 from ....model.design import Column, Part
 from ....model.fit import Fit
 from ....model.yes_no import outcome
 from ....text import later, listing, numbers, sentences, tr
+from ...effects.effects import describe_value
 
 _BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
 _ONE = {"years": later("1 year"), "dollars": later("1 dollar"), "%": later("1 percentage point")}
@@ -26,18 +28,38 @@ def sentence(fit: Fit, place: int, value: float) -> str:
     if not column:
         return _intercept(fit, value)
     if shared := _shared_columns(fit, column):
-        return tr(
-            "One piece of the way in which {response} depends on {names}. "
-            "It cannot change while the other pieces stay fixed, so read it from the effect plot.",
-            response=fit.design.formula.response.label,
-            names=shared,
-        )
+        return _piece(fit, shared)
     if not _has_margins(fit, column):
         return _within_cells(fit, column, value)
     if len(column) > 1:
         return _interaction(fit, column, value)
     compare = _difference if column[0][0] in fit.design.variables.factors else _slope
     return sentences(compare(fit, column[0], value), _holds_where(_baseline(fit, _partners(fit, column))))
+
+
+def spline(fit: Fit, term: Term) -> str:
+    """A spline as a whole: the change from its column's lower quartile to the median, and from there to the upper."""
+    variable, name, span = term.variables[0], term.columns[0], fit.design.spans[term]
+    alone = len(term.columns) == 1 and sum(name in each.columns for each in fit.design.formula.terms) == 1
+    if not alone or term in fit.entangled:
+        return _piece(fit, list(term.columns))
+    x = np.unique(np.quantile(fit.rows.numbers(name)[fit.rows.used], [0.25, 0.5, 0.75], method="nearest"))
+    curve = fit.params.to_numpy()[span] @ np.array(evaluate(variable, lambda _: x, fit.design.variables.learned))
+    at = [numbers.datum(describe_value(fit, name, each)) for each in x]
+    steps = (
+        _between(fit, {"name": name, "level": level, "reference": reference}, change)
+        for reference, level, change in zip(at, at[1:], np.diff(curve), strict=False)
+    )
+    return sentences(*steps, tr("The effect plot shows the whole curve."))
+
+
+def _piece(fit: Fit, names: list[str]) -> str:
+    return tr(
+        "One piece of the way in which {response} depends on {names}. "
+        "It cannot change while the other pieces stay fixed, so read it from the effect plot.",
+        response=fit.design.formula.response.label,
+        names=names,
+    )
 
 
 def _slope(fit: Fit, part: Part, value: float) -> str:
@@ -59,8 +81,12 @@ def _slope(fit: Fit, part: Part, value: float) -> str:
 
 
 def _difference(fit: Fit, part: Part, value: float) -> str:
+    return _between(fit, _contrast(fit, part), value)
+
+
+def _between(fit: Fit, contrast: dict[str, str], value: float) -> str:
     is_median, change = _change(fit, value)
-    places = _contrast(fit, part) | change
+    places = contrast | change
     if outcome(fit) and value >= 0:
         return tr(
             "When {name} is {level} rather than {reference}, the probability that {outcome} is {amount} higher.",
@@ -281,6 +307,9 @@ def _baseline(fit: Fit, variables: list[Expression]) -> str:
         if is_call(variable, "center", "scale"):
             # Translators: an item in a list such as "type = bc and age = its mean".
             return tr("{name} = its mean", name=variable.parts[0].label)
+        if is_call(variable, "ns") and variable.parts[0].kind == "name":
+            least = fit.design.variables.learned[variable].ends[0]  # where all its columns are zero
+            return f"{variable.columns[0]} = {numbers.datum(describe_value(fit, variable.columns[0], least))}"
         return f"{variable.label} = 0"
 
     return listing(map(zero, variables), len(variables))
