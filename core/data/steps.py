@@ -331,9 +331,9 @@ class _Evaluated(Step, frozen=True):
         return super().renamed(names).changed(expression=syntax.renamed(self.expression, names))
 
     def _evaluated(self, draft: Draft) -> tuple[Computed, pd.Series]:
-        inputs = pd.DataFrame(
-            {draft.column(each).name: draft.table[each] for each in self.reads}, draft.table.index, copy=False
-        )
+        # As factors, so that a level that is filtered out is not taken for a typing error.
+        columns = (draft.column(each) if is_measured(draft.column(each)) else draft.factor(each) for each in self.reads)
+        inputs = pd.DataFrame({column.name: column for column in columns}, draft.table.index, copy=False)
         # Under the present names, which are those that a message should use.
         text = syntax.renamed(self.expression, draft.names)
         attempt = partial(_evaluate, text, inputs if draft.kept is None else inputs[draft.kept])
