@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import hatmatrix.core as hm
 import numpy as np
 import pandas as pd
-
-import hatmatrix.core as hm
 
 from .harness import Python, Task
 from .tables import Data, table
@@ -40,9 +39,12 @@ COLUMNS: dict[str, tuple[str, Callable[[pd.DataFrame], pd.Series]]] = {
 }
 
 
-def tasks() -> Iterator[Task]:
+def _tasks() -> Iterator[Task]:
     for rows in 10_000, 1_000_000:
         data = Data(f"{rows:,} x 7, a panel", rows, "y ~ x1", partial(_panel, rows))
         for name, (text, by_hand) in COLUMNS.items():
             ours = Python(partial(hm.compute, text=text))
             yield Task(f"computed column: {name}", data, ours, {"pandas": Python(by_hand)}, {"pandas": 1})
+
+
+TASKS = list(_tasks())

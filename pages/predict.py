@@ -11,6 +11,7 @@ from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
 from core import limits
+from core.analyses.predict.inputs import asked
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.options import Options
 from core.analyses.predict.views import cases, inverse, predict, predict_file
@@ -21,7 +22,7 @@ from core.text import language, tr
 
 fit = enter()
 workspace = state.workspace()
-predictors = fit.design.formula.predictors
+predictors = asked(fit)
 options = Options(state.settings(), fit)
 answer = Answer()
 
@@ -94,12 +95,12 @@ def a_file() -> None:
         draw([Note(tr('The new rows are those of "{name}".', name=given))])
         controls.action(tr("Remove"), setattr, analysis, "new_rows", None, type="tertiary", key="predict.remove")
     # Kept with the analysis, since an example's fit and its memo are shared by all visitors.
-    asked = analysis.new_rows, fit, language.current()
-    if analysis.predicted[0] != asked:
+    request = analysis.new_rows, fit, language.current()
+    if analysis.predicted[0] != request:
         with st.spinner(tr("Predicting…"), show_time=True):
             preparation, choices = workspace.prepared.applied, workspace.dataset.reading.choices
             new = read_new_rows(fit, content, given, preparation, choices, st.context.locale)
-            analysis.predicted = asked, *predict_file.predictions(fit, new)
+            analysis.predicted = request, *predict_file.predictions(fit, new)
     _, table, blocks = analysis.predicted
     name = f"{PurePath(given).stem}_predicted.csv"
     with answer.place:

@@ -31,10 +31,14 @@ def _groups(call: Call) -> tuple[Array, pd.Index] | None:
     if not all(each.columns for each in members(by)):
         raise call.misused()
     found = [call.value(each) for each in members(by)]
-    keys = [each if values.is_text(each) else values.number(each, by) for each in found]
+    keys = [each if values.is_text(each) else values.exact(each, by) for each in found]
     if len(keys) == 1:
         (key,) = keys
-        codes, levels = (key.codes, key.categories) if values.is_text(key) else pd.factorize(key)
+        if values.is_text(key):
+            return key.codes, key.categories
+        if key.dtype.kind == "i" and len(key) and (high := int(key.max())) - (low := int(key.min())) < len(key):
+            return key.astype(np.intp, copy=False) - low, pd.RangeIndex(low, high + 1)  # ids, which need no hashing
+        codes, levels = pd.factorize(key)
         return codes, pd.Index(levels)
     grouped = pd.DataFrame(dict(enumerate(keys))).groupby(list(range(len(keys))), observed=True)
     return grouped.ngroup().fillna(-1).to_numpy(dtype=int), grouped.size().index
@@ -44,13 +48,23 @@ def _grouped(x: Array, codes: Array, count: int) -> Any:
     return pd.Series(x, copy=False).groupby(pd.Categorical.from_codes(codes, pd.RangeIndex(count)), observed=False)
 
 
+def _by_group(statistic: str, x: Array, codes: Array, count: int) -> Any:
+    if statistic != "mean":
+        return _grouped(x, codes, count).agg(statistic).to_numpy()
+    if np.isnan(x.min(initial=0)) or codes.min(initial=0) < 0:
+        present = ~np.isnan(x) & (codes >= 0)
+        x, codes = x[present], codes[present]
+    with np.errstate(invalid="ignore"):  # a group may be all gaps
+        return np.bincount(codes, x, count) / np.bincount(codes, minlength=count)
+
+
 def _summary(statistic: str, call: Call) -> Value:
     """Gaps are skipped. A new row in a group that the data lacks gets a gap."""
     x = _column(call)
     if (groups := _groups(call)) is None:
         return np.broadcast_to(call.learn(lambda: np.float64(pd.Series(x, copy=False).agg(statistic))), x.shape)
     codes, levels = groups
-    known = call.learn(lambda: _grouped(x, codes, len(levels)).agg(statistic).set_axis(levels))
+    known = call.learn(lambda: pd.Series(_by_group(statistic, x, codes, len(levels)), levels))
     return np.append(known.reindex(levels), np.nan)[codes]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..columns import Array, kind
+from ..columns import Array, is_measured, kind, level_codes, relabelled
 from ..errors import HatmatrixError, unknown_column
 from ..text import listing, sentences, tr
 from . import syntax, values
@@ -27,8 +27,10 @@ def compute(data: pd.DataFrame, text: str) -> pd.Series:
     """
     if not isinstance(data, pd.DataFrame) or not isinstance(text, str):
         raise HatmatrixError(tr('The table comes first, then the expression as text: compute(data, "a / b").'))
-    table = data if data.columns.inferred_type == "string" else data.rename(columns=str)
-    return Computed(parse(text, table.columns.tolist()), {}).on(table)
+    names = data.columns.tolist()
+    if not all(isinstance(name, str) for name in names):
+        return compute(data.rename(columns=str), text)
+    return Computed(parse(text, names), {}).on(data)
 
 
 def parse(text: str, columns: list[str]) -> Expression:
@@ -59,7 +61,7 @@ class Computed:
 
     def on(self, table: pd.DataFrame, spared: Array | None = None) -> pd.Series:
         """Learns from the data. An undefined value is an error, except in the rows at the `spared` places."""
-        scope, faults = _scope(self.node, table, self.learned, checks_levels=True), []
+        scope, faults = _scope(table, self.learned, checks_levels=True), []
         with np.errstate(all="call", under="ignore", call=lambda *_: faults.append(True)):
             value = scope.value(self.node)
         if faults:
@@ -79,7 +81,7 @@ class Computed:
                 )
             )
         with np.errstate(all="ignore"):
-            return self._series(_scope(self.node, table, self.learned).value(self.node), table)
+            return self._series(_scope(table, self.learned).value(self.node), table)
 
     def _series(self, value: Any, table: pd.DataFrame) -> pd.Series:
         if self.node.kind == "name":
@@ -133,22 +135,34 @@ def with_computed(new: pd.DataFrame, names: Iterable[str], recipes: Recipes) -> 
     return new
 
 
-def _scope(node: Expression, table: pd.DataFrame, learned: Learned, checks_levels: bool = False) -> Scope:
-    for name in node.columns:
-        if not table.columns.is_unique and table[name].ndim > 1:
-            raise HatmatrixError(tr('Several columns are named "{name}". Give each its own name.', name=name))
-
+def _scope(table: pd.DataFrame, learned: Learned, checks_levels: bool = False) -> Scope:
     @cache
     def column(name: str) -> values.Value:
         given = table[name]
-        fitted = learned.setdefault(syntax.name(name), kind(given))
-        if fitted != "number" and given.dtype.kind in "fO" and given.isna().all():
-            given = pd.Series(None, given.index, "datetime64[s]" if fitted == "date" else "str")  # gaps have no type
-        elif fitted == "date" and kind(given) == "number":  # a grid or a typical value, in days
-            given = pd.to_datetime(given, unit="D")
-        return values.of_column(given)
+        if given.ndim > 1:
+            raise HatmatrixError(tr('Several columns are named "{name}". Give each its own name.', name=name))
+        return values.of_column(_like(given, learned.setdefault(syntax.name(name), _type(given))))
 
     return Scope(column, learned, checks_levels=checks_levels)
+
+
+def _type(column: pd.Series) -> str:
+    return "text" if not is_measured(column) else kind(column)
+
+
+def _like(column: pd.Series, learnt: str) -> pd.Series:
+    """A column of new rows, in the type that it had in the data."""
+    if _type(column) == learnt:
+        return column
+    if learnt == "text":
+        return pd.Series(relabelled(*level_codes(column)))
+    if column.isna().all():  # gaps alone have no type
+        column = pd.Series(np.nan, column.index)
+    if learnt == "date" and kind(column) == "number":  # as days, in a grid or a typical case
+        return pd.to_datetime(column, unit="D")
+    if learnt == "category" and not is_measured(column):
+        return column.map({"True": 1.0, "False": 0.0}).astype(float)  # not translated
+    return column
 
 
 def _check_defined(node: Expression, scope: Scope, suspect: Array, index: pd.Index) -> None:

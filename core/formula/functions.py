@@ -23,7 +23,7 @@ from .within_rows import WITHIN_ROWS
 Learned = dict[Expression, Any]
 
 _OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
-_PLAIN: dict[str, Callable[[Array], Array]] = {
+_PLAIN: dict[str, np.ufunc] = {
     "log": np.log,
     "log2": np.log2,
     "log10": np.log10,
@@ -106,6 +106,13 @@ def bare(node: Expression) -> Expression:
     return bare(node.parts[0]) if is_wrapped else node
 
 
+def grouping(node: Expression) -> set[str]:
+    """The columns that stand in a `by`, and so name groups even if they hold numbers."""
+    if node.kind == "keyword" and node.head == "by":
+        return {each.head for each in members(node.parts[0]) if each.kind == "name"}
+    return set[str]().union(*map(grouping, node.parts))
+
+
 def sources(node: Expression) -> list[Expression]:
     """The columns, plain or derived, that a variable does arithmetic on."""
     if node.kind == "name" or is_derived(node):
@@ -125,6 +132,10 @@ class Scope:
     @staticmethod
     def is_arithmetic(node: Expression) -> bool:
         return node.kind in ("chain", "power") or is_call(node, *_PLAIN, "scale")
+
+    def _is_fresh(self, node: Expression) -> bool:
+        """Whether its value is an array that nothing else holds."""
+        return self.is_arithmetic(bare(node))
 
     def number(self, node: Expression) -> Any:
         return values.number(self.value(node), node)
@@ -146,11 +157,13 @@ class Scope:
             case "signed":
                 return -self.number(node.parts[0]) if node.head == "-" else self.number(node.parts[0])
             case "power":
-                return self.number(node.parts[0]) ** self.number(node.parts[1])
+                base, exponent = map(self.number, node.parts)
+                return np.square(base) if node.parts[1].code == "2" else base**exponent
             case "chain" if ":" not in node.operators:
-                value = self.number(node.parts[0])
+                value, spare = self.number(node.parts[0]), self._is_fresh(node.parts[0])
                 for operator, part in zip(node.operators, node.parts[1:], strict=True):
-                    value = _OPERATORS[operator](value, self.number(part))
+                    out = value if spare and value.ndim else None  # new memory costs more than the arithmetic
+                    value, spare = _OPERATORS[operator](value, self.number(part), out=out), True
                 return value
             case "not":
                 true, missing = values.condition(self.value(node.parts[0]), node.parts[0])
@@ -163,11 +176,12 @@ class Scope:
 
     def _logic(self, node: Expression) -> Value:
         """As in R, one true settles an "or", and one false an "and", whatever gaps stand beside it."""
-        is_or, settled, missing = node.operators[0] == "|", np.False_, np.False_
-        for part in node.parts:
-            true, gap = values.condition(self.value(part), part)
-            settled, missing = settled | (true if is_or else ~(true | gap)), missing | gap
-        return values.with_gaps(settled if is_or else ~settled, missing & ~settled)
+        join = np.logical_or if node.operators[0] == "|" else np.logical_and
+        parts = [values.condition(self.value(part), part) for part in node.parts]
+        surely = reduce(join, (true for true, _ in parts))
+        if not any(gap.any() for _, gap in parts):
+            return surely
+        return values.with_gaps(surely, surely != reduce(join, (true | gap for true, gap in parts)))
 
     def _comparison(self, node: Expression) -> Value:
         (left, right), sign = node.parts, node.operators[0]
@@ -186,7 +200,7 @@ class Scope:
             return self.value(node.parts[0])
         value = self.number(node.parts[0])
         if node.head in _PLAIN:
-            return _PLAIN[node.head](value)
+            return _PLAIN[node.head](value, out=value if value.ndim and self._is_fresh(node.parts[0]) else None)
         if node not in self.learned:
             known = value[~np.isnan(value)]
             sd = np.std(known, ddof=1) if known.size and np.ptp(known) > 0 else 0.0  # std(0.1, 0.1, ...) is not 0

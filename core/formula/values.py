@@ -5,6 +5,7 @@ Text is a `str` or a Categorical. Only a column as it stands holds dates, as a S
 """
 
 import operator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,13 @@ def condition(value: Value, node: Expression) -> tuple[Any, Any]:
     if isinstance(value, np.ndarray | np.generic) and value.dtype == bool:
         return value, np.False_
     values = number(value, node)
-    return np.abs(values) > 0, np.isnan(values)
+    return np.abs(values) > 0, _nans(values)
+
+
+def _nans(*operands: Any) -> Any:
+    """Where any is NaN. Most have none, and finding that out is far cheaper than a mask."""
+    masks = [np.isnan(each) for each in operands if each.dtype.kind == "f" and np.isnan(each.min(initial=0))]
+    return reduce(operator.or_, masks) if masks else np.False_
 
 
 def with_gaps(true: Any, missing: Any) -> Value:
@@ -74,8 +81,8 @@ def compare(sign: str, node: Expression, left: Value, right: Value) -> Value:
     if is_text(left) != is_text(right):
         raise HatmatrixError(tr("{name} compares text with a number. Put quotes around text only.", name=node.label))
     if not is_text(left):
-        left, right = number(left, node), number(right, node)
-        return with_gaps(_COMPARISONS[sign](left, right), np.isnan(left) | np.isnan(right))
+        left, right = exact(left, node), exact(right, node)
+        return with_gaps(_COMPARISONS[sign](left, right), _nans(left, right))
     if sign not in ("==", "!="):
         raise HatmatrixError(tr("{name} puts text in order. Compare text with ==, != or %in%.", name=node.label))
     (left, right), _ = shared_codes(left, right)
@@ -103,6 +110,11 @@ def shared_codes(*texts: Value) -> tuple[list[Any], pd.Index]:
     levels = pd.Index([level for each in own for level in each], dtype="str").unique()
     places = (np.append(levels.get_indexer(pd.Index(each, dtype="str")), -1) for each in own)
     return [lookup[getattr(each, "codes", 0)] for lookup, each in zip(places, texts, strict=True)], levels
+
+
+def exact(value: Value, node: Expression) -> Any:
+    """As `number`, but whole numbers stay so: they need no copy, and long ids keep their last digits."""
+    return value if isinstance(value, np.ndarray) and value.dtype.kind in "iu" else number(value, node)
 
 
 def _date(text: str) -> float:

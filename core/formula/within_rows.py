@@ -78,7 +78,7 @@ def _cut(call: Call) -> Value:
     if not x.ndim or (right and right.code not in ("TRUE", "FALSE")):
         raise call.misused()
     breaks, closed_right = call.learn(partial(_breaks, call, x)), not right or right.code == "TRUE"
-    names = [call.value(each) for each in members(labels)] if labels else _intervals(breaks, closed_right)
+    names = [call.value(each) for each in members(labels)] if labels else _intervals(call, breaks, closed_right)
     if not all(isinstance(each, str) for each in names) or not len(set(names)) == len(names) == len(breaks) - 1:
         raise HatmatrixError(tr("{name} needs a different label, in quotes, for each class.", name=call.node.label))
     codes = np.searchsorted(breaks, x, "left" if closed_right else "right") - 1
@@ -100,10 +100,11 @@ def _breaks(call: Call, x: Any) -> Any:
     return breaks
 
 
-def _intervals(breaks: Any, closed_right: bool) -> list[str]:
+def _intervals(call: Call, breaks: Any, closed_right: bool) -> list[str]:
     """Cut points that were typed are shown whole; the others with enough digits to tell them apart."""
-    for digits in range(3, 18):
-        ends = [level_name(float(f"{each:.{max(digits, 10 * (float(f'{each:.6g}') == each))}g}")) for each in breaks]
+    typed = len(members(call.option("breaks") or call.node)) > 1
+    for digits in range(12 if typed else 3, 18):
+        ends = [level_name(float(f"{each:.{digits}g}")) for each in breaks]
         if len(set(ends)) == len(ends):
             break
     return [("({},{}]" if closed_right else "[{},{})").format(*pair).replace("inf", "Inf") for pair in pairwise(ends)]
@@ -122,7 +123,7 @@ WITHIN_ROWS = {
     ),
     "year": Function(partial(_date_part, "year", 0), "year(x)"),
     "month": Function(partial(_date_part, "month", 0), "month(x)"),
-    "weekday": Function(partial(_date_part, "weekday", 1), "weekday(x)"),
+    "weekday": Function(partial(_date_part, "day_of_week", 1), "weekday(x)"),
     "row_mean": Function(partial(_row_total, mean=True), "row_mean(a, b, c, at_least = 2)", 1, None, ("at_least",)),
     "row_sum": Function(partial(_row_total, mean=False), "row_sum(a, b, c, at_least = 2)", 1, None, ("at_least",)),
 }

@@ -1,14 +1,22 @@
 """Computed columns and conditions as steps of a project."""
 
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import core as hm
+from core import limits
+from core.analyses.predict.inverse import inverse_predict
+from core.analyses.predict.new_rows import read_new_rows
+from core.analyses.predict.views import cases, predict, predict_file
 from core.data.options import ReadOptions
 from core.project import preparing
+from core.project.carrying import carried
 from core.project.computing import text_of, with_computed, with_condition
-from core.project.dataset import example_dataset
+from core.project.dataset import example_dataset, file_dataset
+from core.project.stored import link, project_file
 from core.project.workspace import Workspace
 
 FILE = b"town,y,x,w\nA,1,1,1\nA,3,2,1\nB,2,3,2\nB,6,5,1\nC,4,4,1\nC,9,7,3\nA,5,3,1\nB,7,8,1\nC,8,9,2\n"
@@ -99,3 +107,41 @@ def test_new_rows_are_computed_with_what_the_data_taught(workspace):
     assert fit.predict(new.assign(x=np.nan))["reason"][4] == "x has a gap."
     with pytest.raises(hm.HatmatrixError, match="lack w and before"):
         fit.predict(new[["town", "x"]])
+
+
+def test_predict_asks_for_the_inputs(workspace):
+    made = {"big": "x > 3", "z": "ifelse(big & town != 'A', scale(x), 0)", "weight": "1 / x", "share": "y / w"}
+    for name, text in made.items():
+        add(workspace, name, text)
+    workspace.change_model(formula="y ~ z + share", weights="weight")
+    fit = workspace.fit.subject
+    assert list(cases.inputs(fit)) == list(predict_file.template(fit)) == ["x", "town", "share"]
+    case, expected = (("x", 5.0), ("town", "B"), ("share", 6.0)), fit.predict(interval="prediction").loc[4]
+    table = next(block.frame for block in predict.intervals(fit, case) if hasattr(block, "frame"))
+    np.testing.assert_allclose(table.iloc[1], expected)
+    assert all(list(predict.chart(fit, case, name)) for name in cases.inputs(fit))
+    z = workspace.table.subject["z"][4]
+    for content in "X,Town,share\n5,b,6", "big,x,town,share\nyes,5,B,6", f"z,share,weight\n{z},6,0.2":
+        found, _ = predict_file.predictions(fit, read_new_rows(fit, content.encode(), "new.csv"))
+        np.testing.assert_allclose(found.iloc[0, [-6, -3, -2]].astype(float), expected)
+    with pytest.raises(hm.HatmatrixError, match="no values of town"):
+        read_new_rows(fit, b"x,share\n5,6", "new.csv")
+
+
+def test_a_computed_square_moves_with_the_predictor_that_is_solved_for(workspace):
+    inside = inverse_predict(workspace.fit.subject.update("y ~ x + I(x^2)"), 4)
+    add(workspace, "square", "x^2")
+    workspace.change_model(formula="y ~ x + square")
+    np.testing.assert_allclose(inverse_predict(workspace.fit.subject, 4), inside)
+
+
+def test_a_link_a_project_file_and_a_corrected_file_keep_the_steps(workspace):
+    add(workspace, "z", 'ifelse(town == "A", x, row_mean(x, 6 - w))')
+    workspace.prepare(with_condition, workspace.prepared, "z > 1")
+    workspace.change_model(formula="y ~ z")
+    project = workspace.project
+    assert link.from_query(dict(parse_qsl(link.query(project)))) == project
+    opened = Workspace(*project_file.load(project_file.save(workspace.dataset, project), limits.UPLOAD_BYTES))
+    assert opened.fit.subject.params.equals(workspace.fit.subject.params)
+    again, _ = carried(project, workspace.dataset, file_dataset("sales.csv", FILE, ReadOptions(encoding="cp1252")))
+    assert (again.steps, again.model) == (project.steps, project.model)

@@ -28,6 +28,7 @@ items <- cbind(d$a, 6 - d$b, d$t)
 values <- c(lapply(setNames(nm = texts), function(text) rep_len(eval(parse(text = text), d), nrow(d))), with(d, list(
   "a - mean(a)" = a - mean(a, na.rm = TRUE), "scale(a)" = c(scale(a)), "max(b) - min(b)" = rep(8.5, 10),
   "mean(a, by = g)" = within_g(a, function(x) mean(x, na.rm = TRUE)),
+  "mean(b, by = t)" = ave(b, t, FUN = function(x) mean(x, na.rm = TRUE)),
   "sd(b, by = g)" = within_g(b, function(x) sd(x, na.rm = TRUE)),
   "max(t, by = c(g, t > 2))" = ifelse(is.na(g), NA, ave(t, paste(g, t > 2), FUN = max)),
   "rank(a)" = rank(a, na.last = "keep"), "rank(b, by = g)" = within_g(b, function(x) rank(x, na.last = "keep")),

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array, as_numbers
+from ...formula.compute import with_computed
 from ...model.fit import Fit
 from ...model.influence import leverage
 from ...model.prediction import matrices, predict
@@ -12,7 +13,7 @@ from ...model.yes_no import outcome
 from ...text import listing, tr
 from ..diagnostics.response_scale import is_reached, original_units
 from ..diagnostics.weighting import weight_trend
-from ..effects.effects import factor_columns
+from .inputs import asked, level_columns
 
 VALUES = ["fit", "lwr", "upr", "new_lwr", "new_upr"]
 _READINGS = "\0weight"  # no column has this name; not translated
@@ -59,8 +60,9 @@ def _new_observation(fit: Fit, new: pd.DataFrame, readings: int) -> pd.DataFrame
 def with_weight(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
     """New rows that bring no weights follow the fitted rows' rule, or take the median: 1 may be far from any."""
     name, trend = fit.model.weights, weight_trend(fit)
-    if name is None or name in new.columns:
+    if name is None or name in (new := with_computed(new, [name], fit.rows.recipes)).columns:
         return new
+    new = with_computed(new, [trend.column] if trend else [], fit.rows.recipes)
     return new.assign(**{name: trend.weights(as_numbers(new[trend.column])) if trend else median_weight(fit)})
 
 
@@ -72,7 +74,7 @@ def median_weight(fit: Fit) -> float:
 
 def beyond_range(fit: Fit, new: pd.DataFrame) -> pd.DataFrame:
     """For each numeric predictor, which rows lie outside its range."""
-    columns = ((name, as_numbers(new[name]), ends) for name, ends in ranges(fit).items())
+    columns = ((name, as_numbers(new[name]), ends) for name, ends in ranges(fit).items() if name in new.columns)
     return pd.DataFrame({name: (x < low) | (x > high) for name, x, (low, high) in columns}, new.index, dtype=bool)
 
 
@@ -89,10 +91,10 @@ def in_original_units(fit: Fit, table: pd.DataFrame) -> pd.DataFrame | None:
 
 @remembered
 def ranges(fit: Fit) -> dict[str, tuple[float, float]]:
-    """Of each numeric predictor over the fitted rows."""
-    factors = factor_columns(fit)
-    columns = ((n, fit.rows.numbers(n)[fit.rows.used]) for n in fit.design.formula.predictors if n not in factors)
-    return {name: (float(values.min()), float(values.max())) for name, values in columns}
+    """Of each numeric predictor, and of each input of a computed one, over the fitted rows."""
+    names = [name for name in (*asked(fit), *fit.design.formula.predictors) if name not in level_columns(fit)]
+    columns = ((name, fit.rows.numbers(name)[fit.rows.used]) for name in dict.fromkeys(names))
+    return {name: (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))) for name, values in columns}
 
 
 @remembered

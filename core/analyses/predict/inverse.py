@@ -13,7 +13,7 @@ from ...model.fit import Fit
 from ...model.prediction import new_matrix, predict
 from ...model.yes_no import outcome
 from ...text import listing, numbers, sentences, tr
-from ..effects import effects
+from . import inputs
 from .forecast import ranges, with_weight
 
 _WITHIN = 1001  # points that are searched within the data's range
@@ -22,7 +22,8 @@ _BEYOND = np.geomspace(1e-3, 1e6, 400)  # and how far beyond it, in ranges
 
 def solvable(fit: Fit) -> list[str]:
     """The predictors that can be solved for."""
-    return [name for name, (low, high) in ranges(fit).items() if low < high and kind(fit.rows.table[name]) == "number"]
+    varied = (name for name, (low, high) in ranges(fit).items() if low < high and name in inputs.asked(fit))
+    return [name for name in varied if kind(fit.rows.table[name]) == "number"]
 
 
 def inverse_predict(
@@ -45,7 +46,7 @@ def inverse_predict(
     [2.5, 2.16, 2.84]
     """
     name = _checked(fit, y, predictor, at or {}, readings)
-    held = effects.typical(fit) | dict(at or {})
+    held = inputs.typical(fit) | dict(at or {})
     typical = predict(fit, pd.DataFrame([held]), "confidence", None)
     if np.isnan(typical["fit"].iloc[0]):
         raise HatmatrixError(sentences(tr("There is no prediction."), typical["reason"].iloc[0]))
@@ -88,7 +89,7 @@ def _checked(fit: Fit, y: object, predictor: str | None, at: Mapping[str, Any], 
         raise HatmatrixError(tr("{name} must be a finite number.", name=fit.design.formula.response.label))
     if not isinstance(readings, Real) or float(readings) < 1 or float(readings) % 1:
         raise HatmatrixError(tr("The number of readings is a whole number from 1 up."))
-    known = [*fit.design.formula.predictors, *filter(None, [fit.model.weights])]
+    known = [*inputs.asked(fit), *fit.design.formula.predictors, *filter(None, [fit.model.weights])]
     for name in at:
         if name not in known:
             raise unknown(tr('The model has no predictor "{name}".', name=name), name, known)

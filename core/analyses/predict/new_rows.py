@@ -16,10 +16,12 @@ from ...data.options import AmbiguityError, Choice, ReadOptions
 from ...data.prepare import Preparation
 from ...data.steps import Merge
 from ...errors import HatmatrixError
+from ...formula.compute import inputs_of, with_computed
 from ...model.fit import Fit
 from ...model.prediction import check_dates
 from ...text import later, listing, sentences, tr
-from ..effects.effects import factor_columns, levels_of
+from ..effects.effects import levels_of
+from .inputs import asked, level_columns
 
 _TRUTH = {"True": ("t", "yes", "y", "1"), "False": ("f", "no", "n", "0")}  # not translated
 _ADVICE = {
@@ -66,7 +68,9 @@ def read_new_rows(
     file = attempt(partial(read_untyped, content, name), options)
     sources = _sources(fit, file.names, renamed)
     types = tuple((source, TYPE_OF_KIND[kind(fit.rows.table[own])]) for own, source in sources.items())
-    reading, factors = attempt(file.typed, replace(options, types=types)), factor_columns(fit)
+    reading = attempt(file.typed, replace(options, types=types))
+    behind = sources.keys() - {*fit.design.formula.columns, fit.inference.cluster}  # inputs of computed columns
+    factors = level_columns(fit) | set(filter(fit.rows.is_category, behind))
     notes = [
         tr('The column "{column}" is taken for {name}.', column=source, name=own)
         for own, source in sources.items()
@@ -90,6 +94,8 @@ def read_new_rows(
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
             matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
     check_dates(fit, matched)
+    others = [*fit.design.formula.response.columns, *filter(None, [fit.model.weights, fit.inference.cluster])]
+    matched = with_computed(matched, others, fit.rows.recipes)
     return NewRows(file.cells, matched, tuple(notes))
 
 
@@ -112,15 +118,16 @@ def _finder(known: Iterable[str], plain: Callable[[str], str]) -> Callable[[str]
 
 
 def _sources(fit: Fit, names: Sequence[str], renamed: Mapping[str, str]) -> dict[str, str]:
-    """The file's column for each of the model's. Only the predictors must be there."""
-    predictors = fit.design.formula.predictors
+    """The file's column for each of the model's. Only the predictors, or their inputs, must be there."""
+    predictors, recipes = fit.design.formula.predictors, fit.rows.recipes
     wanted = [*fit.design.formula.columns, *filter(None, [fit.model.weights, fit.inference.cluster])]
+    wanted += [*asked(fit), *inputs_of(wanted, recipes, names)]
     # A column that has the very name of another in the model's data is that other one.
     find = _finder((name for name in names if name not in fit.rows.table.columns), _plain_name)
     found = {own: own if own in names else find(own) or find(renamed.get(own, own)) for own in wanted}
     taken = list(found.values())
     sources = {own: source for own, source in found.items() if source and (own == source or taken.count(source) == 1)}
-    if absent := [own for own in predictors if own not in sources]:
+    if absent := [own for own in inputs_of(predictors, recipes, [*sources, *asked(fit)]) if own not in sources]:
         raise HatmatrixError(
             tr(
                 "The file has no values of {absent}, only of {present}. "

@@ -7,6 +7,7 @@ from ...model.fit import Fit
 from ...model.yes_no import outcome
 from ...options import Bounded, OneOf, Option, Record, Several
 from ...text import later, tr
+from .inputs import asked
 from .inverse import solvable
 from .views import cases, inverse
 
@@ -70,4 +71,4 @@ class Options(Record):
 
     @property
     def along(self) -> OneOf[str]:
-        return self.one_of("along", tr("Chart along"), self.fit.design.formula.predictors)
+        return self.one_of("along", tr("Chart along"), asked(self.fit))

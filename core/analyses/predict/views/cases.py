@@ -16,6 +16,7 @@ from ....text import numbers, tr
 from ...diagnostics.weighting import weight_trend
 from ...effects import effects
 from ..forecast import median_weight, ranges
+from ..inputs import asked, described, level_columns, typical, weight_is_computed
 
 Case = tuple[tuple[str, str | float], ...]  # (column, a number, a level or a date); others stay typical
 
@@ -31,29 +32,30 @@ class Input:
 
 @remembered
 def factor_values(fit: Fit) -> dict[str, pd.Series]:
-    return {name: effects.levels_of(fit, name) for name in effects.factor_columns(fit)}
+    return {name: effects.levels_of(fit, name) for name in level_columns(fit)}
 
 
 @remembered
 def inputs(fit: Fit) -> dict[str, Input]:
     """For each predictor, and for the weight if it matters and does not follow from them."""
     found = {}
-    for name, value in effects.typical(fit).items():
-        default = effects.describe_value(fit, name, value)
+    for name, value in typical(fit).items():
+        default = described(fit, name, value)
         if name in factor_values(fit):
             found[name] = Input(default, tuple(factor_values(fit)[name].index))
             continue
-        low, high = ranges(fit)[name]
+        low, high = np.nan_to_num(ranges(fit)[name])
         digits = 1 - int(np.floor(np.log10(high - low or 1)))
         whole = all(  # a count, a year, or 0 and 1
-            not (fit.rows.numbers(name)[chosen] % 1).any() for chosen in fit.rows.chunks(CHUNK_ROWS)
+            not (fit.rows.numbers(name)[chosen] % 1 > 0).any() for chosen in fit.rows.chunks(CHUNK_ROWS)
         )
         step, decimals = (10.0 ** -min(digits, 0), min(digits + 1, 0)) if whole else (10.0**-digits, digits + 1)
         if isinstance(default, float) and high > low:
             # Rounding could break a dependency between aliased columns, which their means obey.
             default = default if fit.aliased else round(default, decimals)
         found[name] = Input(default, step=step)
-    if fit.model.weights and fit.model.weights not in found and not weight_trend(fit) and not outcome(fit):
+    follows = weight_is_computed(fit) or weight_trend(fit)
+    if fit.model.weights and fit.model.weights not in found and not follows and not outcome(fit):
         median = median_weight(fit)
         step = float(10 ** (np.floor(np.log10(median)) - 1))
         found[fit.model.weights] = Input(median, step=step)
@@ -61,13 +63,13 @@ def inputs(fit: Fit) -> dict[str, Input]:
 
 
 def label(fit: Fit, name: str) -> str:
-    if name in fit.design.formula.predictors:
+    if name in asked(fit):
         return wording.titled(fit.rows.table, name)
     return tr("Weight ({name})", name=name)
 
 
 def hint(fit: Fit, name: str) -> str:
-    if name not in fit.design.formula.predictors:
+    if name not in asked(fit):
         return tr("That of the new observation. It starts at the median of the fitted rows.")
     return tr("The data runs from {low} to {high}.", **ends(fit, name)) if name in ranges(fit) else ""
 

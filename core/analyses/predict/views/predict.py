@@ -21,6 +21,7 @@ from ...fit.views.model_fit import interval_headings
 from ...fit.views.sentences import modelled
 from ...scatter.views.row_plot import Axis, drawn
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, largest_leverage, ranges, with_weight
+from ..inputs import asked, described
 from . import probability
 from .cases import Case, completed, ends, factor_values
 
@@ -184,7 +185,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         axis = Axis(wording.titled(table, column), kind(table[column]) == "date")
         x = axis.values(np.append(along, values[column]))
     else:
-        own = effects.describe_value(fit, column, values[column])
+        own = described(fit, column, values[column])
         levels = levels[(np.arange(len(levels)) < _MOST_LEVELS_DRAWN) | (levels.index == own)]
         along, axis, x = levels.to_numpy(), Axis(column, levels=list(levels.index)), [*levels.index, own]
     new = effects.grid(values, {column: [*along, values[column]]})
@@ -211,7 +212,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         dashed = base.mark_line(color=charts.RESIDUAL, strokeDash=[6, 4])
         layers.append(dashed.encode(axis.encoding, charts.y(title, "logistic")))
     # Rows belong on the picture only if no other predictor moves them off the curve.
-    if len(fit.design.formula.predictors) == 1 and levels is None and not axis.dates:
+    if len(asked(fit)) == 1 and levels is None and not axis.dates:
         places = drawn(fit)
         x, y = fit.rows.numbers(column)[positions(fit, places)], fit.design.variables.values(response)[places]
         data["points"] = charts.named_points(table, positions(fit, places), x=x, y=y)
@@ -232,7 +233,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     if outcome(fit):
         logistic_line = tr("The dashed line is the logistic model.") if "logistic" in curve else None
         bands = sentences(tr("The dot is this case, and the band is for the probability."), logistic_line)
-    held = tr("The other predictors are as set above.") if len(fit.design.formula.predictors) > 1 else None
+    held = tr("The other predictors are as set above.") if len(asked(fit)) > 1 else None
     yield Note(sentences(bands, held))
     if "points" in data:
         yield from charts.thinned(len(data["points"]), fit.nobs)
