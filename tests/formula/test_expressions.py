@@ -108,7 +108,8 @@ def random_expression(rng, depth):
         sign = rng.choice(["+", "/", "^", ":", "==", "<", "&", "|", "%in%", "& !", "* -"])
         return f"({parts[0]} {sign} {parts[1]})"
     option = rng.choice(["", "", "", "by = ", "time = ", "at_least = ", "labels = "])
-    return f"{rng.choice([*FUNCTIONS, 'c'])}({', '.join([parts[0], option + parts[1], parts[2]][: rng.choice([1, 1, 2, 3])])})"
+    arguments = [parts[0], option + parts[1], parts[2]][: rng.choice([1, 1, 2, 3])]
+    return f"{rng.choice([*FUNCTIONS, 'c'])}({', '.join(arguments)})"
 
 
 def test_any_expression_gives_a_column_and_a_model_or_a_plain_error():
