@@ -85,8 +85,8 @@ class Workspace:
         if broken := len(self.prepared.broken):
             notes.append(
                 trn(
-                    "{n} step no longer applies and is skipped. See Read and prepare.",
-                    "{n} steps no longer apply and are skipped. See Read and prepare.",
+                    "{n} step no longer applies and is skipped. See the Data sheet.",
+                    "{n} steps no longer apply and are skipped. See the Data sheet.",
                     broken,
                 )
             )
