@@ -1,21 +1,15 @@
 """What the model says about one predictor, with the others held at typical values."""
 
 from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from ...columns import Array, as_numbers, kind, level_codes, level_name
-from ...errors import HatmatrixError
+from ...columns import as_numbers, kind, level_codes, level_name
 from ...model.fit import Fit
-from ...model.prediction import new_matrix
-from ...text import tr
 from ..nested.anova import anova
 
-MOST_LEVELS_COMPARED = 20
 
 
 def factor_columns(fit: Fit) -> set[str]:
@@ -61,55 +55,6 @@ def grid(held: Mapping[str, Any], varied: Mapping[str, Any]) -> pd.DataFrame:
     combined = pd.MultiIndex.from_product(list(varied.values()), names=list(varied)).to_frame(index=False)
     others = {name: value for name, value in held.items() if name not in varied}
     return pd.concat([combined, pd.DataFrame(others, combined.index)], axis="columns")
-
-
-def pairwise(fit: Fit, column: str) -> pd.DataFrame:
-    """Differences between a factor's levels, with Tukey's adjustment, as R's emmeans gives them.
-
-    Numeric predictors are at their means, and other factors' levels are averaged with equal weights.
-    """
-    from scipy.stats import studentized_range
-
-    fit.require_residuals()
-    levels = levels_of(fit, column)
-    if len(levels) > MOST_LEVELS_COMPARED:
-        raise HatmatrixError(
-            tr(
-                "{name} has too many levels to compare in pairs: {levels}. Merge them to at most {most}.",
-                name=column,
-                levels=len(levels),
-                most=MOST_LEVELS_COMPARED,
-            )
-        )
-    reference = dict(fit.model.reference).get(column)
-    levels = levels.iloc[np.argsort(levels.index != reference, kind="stable")]
-    means = _mean_rows(fit, column, levels)
-    first, second = np.array(list(combinations(range(len(levels)), 2))).T
-    difference, error = fit.estimate(means[second] - means[first])
-    t, df = difference / np.where(error > 0, error, np.nan), fit.covariance.df
-    if len(levels) == 2:
-        p, critical = 2 * special.stdtr(df, -np.abs(t)), fit.critical_t()
-    else:
-        p = studentized_range.sf(np.sqrt(2) * np.abs(t), len(levels), df)
-        critical = studentized_range.ppf(fit.inference.level, len(levels), df) / np.sqrt(2)
-    columns = {"estimate": difference, "std_error": error, "t": t, "p_value": p}
-    columns |= {"lower": difference - critical * error, "upper": difference + critical * error}
-    return pd.DataFrame(columns, levels.index[second] + " − " + levels.index[first])
-
-
-def _mean_rows(fit: Fit, column: str, levels: pd.Series) -> Array:
-    """For each level, the model's row averaged over other factors, and zero in terms that the levels share.
-
-    Each term is averaged over its own factors only, since all of them together may have millions of cells.
-    """
-    held, factors = typical(fit), factor_columns(fit) - {column}
-    means = np.zeros((len(levels), len(fit.places)))
-    for term, span in fit.design.spans.items():
-        if column in term.columns:
-            others = {name: levels_of(fit, name) for name in term.columns if name in factors}
-            matrix = new_matrix(fit, grid(held, {column: levels, **others}))[:, span]
-            means[:, span] = matrix.reshape(len(levels), -1, len(span)).mean(axis=1)
-    return means
 
 
 def partial_correlations(fit: Fit) -> pd.DataFrame:
