@@ -121,7 +121,8 @@ def _terms(fit: Fit, column: str, mediators: Sequence[str]) -> list[Term]:
         raise HatmatrixError(tr("Choose one or more mediators, other than the predictor."))
     formula, simple, terms = fit.design.formula, simple_terms(fit).values(), list[Term]()
     for name in (column, *mediators):
-        term = next((each for each in formula.terms if name in each.columns), None) or formula.term(str(name))
+        holding = [each for each in formula.terms if name in each.columns]
+        term = holding[0] if holding else formula.term(str(name))
         if terms and not can_mediate(fit, term):
             raise HatmatrixError(tr("{name} is a factor, and a mediator must be a number. Choose another.", name=name))
         if term not in simple:

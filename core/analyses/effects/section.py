@@ -1,16 +1,18 @@
-"""The report's section on effects, from the views and the options of the page."""
+"""The report's sections on effects, from the views and the options of the page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ...display import selectable
-from ...display.blocks import Block, Figure, Table, Text
+from ...display.blocks import Block, Figure, Finding, Text
 from ...model.fit import Fit
-from ...text import later, sentences, tr
-from ..brief import Brief, Section
-from ..paper import in_pairs
-from .options import Options
-from .views import effect
+from ...model.resampling.counts import expected_seconds
+from ...text import Message, later, sentences, tr
+from ..brief import Brief, Section, on_request
+from ..paper import in_pairs, part
+from .mediation import RESAMPLES
+from .options import TABS, Options
+from .predictors import predictor
+from .views import means, mediation, plot, slopes, surface
 
 _MOST_EFFECTS, _MOST_PAIRED_LEVELS, _HEIGHT = 6, 8, 240
 
@@ -21,26 +23,69 @@ def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield Text(tr("The model has no predictor whose effect could be drawn."))
         return
     options = Options(brief.settings, fit)
-    columns = list(dict.fromkeys([options.predictor.value, *predictors]))[:_MOST_EFFECTS]
+    columns = list(dict.fromkeys([options.predictor.value, *options.predictor.choices]))[:_MOST_EFFECTS]
     shown = tr("{shown} of the {total} predictors are shown.", shown=len(columns), total=len(predictors))
     plots = tr(
         "Each plot follows the fitted {response} along one predictor.", response=fit.design.formula.response.label
     )
     yield Text(sentences(plots, shown if len(columns) < len(predictors) else None))
-    levels = {name: len(each) for name, each in selectable.factor_levels(fit).items()}
 
-    def plot(column: str) -> Iterator[Block]:
-        for block in effect(fit, column, options.by(column).value):
-            # The pairs of many levels would fill pages.
-            if isinstance(block, Table) and levels.get(column, 0) > _MOST_PAIRED_LEVELS:
-                return
-            yield _lower(block)
+    def small_plot(column: str) -> Iterator[Block]:
+        by = options.by(column).value
+        for block in plot.effect(fit, column, by, options.typed(by)):
+            if not isinstance(block, Finding):
+                yield replace(block, spec={**block.spec, "height": _HEIGHT}) if isinstance(block, Figure) else block
 
-    yield from in_pairs(map(plot, columns))
-
-
-def _lower(block: Block) -> Block:
-    return replace(block, spec={**block.spec, "height": _HEIGHT}) if isinstance(block, Figure) else block
+    yield from in_pairs(map(small_plot, columns))
+    for column in columns:
+        if 0 < len(predictor(fit, column).levels) <= _MOST_PAIRED_LEVELS and predictor(fit, column).is_factor:
+            yield from part(means.differences(fit, column))
 
 
-SECTION = Section("effects", later("Effects"), effect_plots)
+def simple_slopes(fit: Fit, options: Options) -> Iterator[Block]:
+    by = options.moderator.value
+    yield from slopes.simple_slopes(fit, options.slope.value, by, options.typed(by), options.second_moderator.value)
+
+
+def adjusted_means(fit: Fit, options: Options) -> Iterator[Block]:
+    asked = options.factor.value, options.within.value, options.typed(options.within.value)
+    yield from means.adjusted_means(fit, *asked)
+    yield from means.differences(fit, *asked)
+
+
+def indirect_effects(fit: Fit, options: Options) -> Iterator[Block]:
+    yield from mediation.paths(fit, options.cause.value, options.mediators.value, options.seed.value)
+
+
+def contours(fit: Fit, options: Options) -> Iterator[Block]:
+    yield from surface.surface(fit, options.x.value, options.y.value)
+
+
+def _of_tab(tab: str, view: Callable[[Fit, Options], Iterator[Block]], needs: Message) -> Section:
+    """The section of a tab that only some models have. It starts on once the user has worked there."""
+
+    def offered(fit: Fit, brief: Brief) -> bool:
+        return bool(fit.terms) and tab in Options(brief.settings, fit).tab.choices
+
+    def written(fit: Fit, brief: Brief) -> list[Block]:
+        return part(view(fit, Options(brief.settings, fit))) if offered(fit, brief) else [Text(str(needs))]
+
+    def used(fit: Fit, brief: Brief) -> bool:
+        options = Options(brief.settings, fit)
+        if not (options.touched() and offered(fit, brief)):
+            return False
+        return bool(options.mediators.value) if tab == "mediation" else options.tab.value == tab or options.touched(tab)
+
+    return Section(tab, TABS[tab], written, usual=on_request, used=used)
+
+
+SECTIONS = (
+    Section("effects", later("Effects"), effect_plots),
+    _of_tab("slopes", simple_slopes, later("Simple slopes need an interaction or a curve.")),
+    _of_tab("means", adjusted_means, later("Adjusted means need a factor.")),
+    replace(
+        _of_tab("mediation", indirect_effects, later("Mediation needs two predictors, each with one coefficient.")),
+        seconds=lambda fit, brief: expected_seconds(fit, RESAMPLES),
+    ),
+    _of_tab("surface", contours, later("A surface needs two numeric predictors, and a curve or their interaction.")),
+)

@@ -10,6 +10,7 @@ import pandas as pd
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...formula import syntax
+from ...formula.functions import is_call
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...text import tr
@@ -105,7 +106,9 @@ def johnson_neyman(fit: Fit, column: str, by: str, at: Mapping[str, Any] | None 
             raise undetermined(variable.label)
         return np.asarray(estimate**2 - (fit.critical_t() * error) ** 2)
 
-    if is_straight(fit, syntax.name(by)):  # then the excess is a parabola, which three values fix
+    shape = form(fit, by)
+    plain = shape.parts[0] if is_call(shape, "center", "scale") else shape
+    if is_straight(fit, shape) and plain.kind == "name":  # then the excess is a parabola, which three values fix
         below, middle, above = excess(own.mean + own.sd * np.array([-1, 0, 1]))
         if np.isnan(below + above):
             raise undetermined(variable.label)

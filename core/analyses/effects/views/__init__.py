@@ -1,0 +1,1 @@
+"""What the Effects screen shows."""

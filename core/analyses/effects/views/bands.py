@@ -1,0 +1,67 @@
+"""The chart that effects share: an estimate and its interval along a predictor, for one group or several."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....columns import Array
+from ....display import charts, wording
+from ....errors import HatmatrixError
+from ....model.fit import Fit
+from ....text import tr
+from ...scatter.views.row_plot import Axis
+from ..predictors import predictor
+from .values import is_date
+
+MOST_LEVELS_DRAWN = 60
+_FIELDS = {"estimate": "fit", "lower": "lwr", "upper": "upr"}
+
+
+def require_drawable(column: str, levels: int, most: int = MOST_LEVELS_DRAWN) -> None:
+    if levels > most:
+        raise HatmatrixError(tr("{name} has too many levels to draw. Merge them to {most}.", name=column, most=most))
+
+
+def axis_along(fit: Fit, column: str) -> Axis:
+    levels = predictor(fit, column).levels
+    require_drawable(column, len(levels))
+    return Axis(wording.titled(fit.rows.table, column), is_date(fit, column), levels)
+
+
+def frame_of(table: pd.DataFrame, axis: Axis, along: Array, groups: Sequence[str] = ()) -> pd.DataFrame:
+    """The "curve" of `layers`, from estimates in a run for each group. Levels are given by their places."""
+    frame = table[list(_FIELDS)].rename(columns=_FIELDS).reset_index(drop=True)
+    frame["x"] = axis.values(np.resize(along, len(frame)))
+    places = np.arange(len(frame)) * max(len(groups), 1) // len(frame)
+    return frame.assign(offset=offsets(places, len(groups)), **({"group": np.array(groups)[places]} if groups else {}))
+
+
+def offsets(places: Array, groups: int) -> Array:
+    """Where each group stands within a level, whose width is one."""
+    return np.asarray(0.7 * ((places + 0.5) / max(groups, 1) - 0.5))
+
+
+def style(axis: Axis, by: str | None = None, groups: Sequence[str] = (), shapes: bool = False) -> dict[str, Any]:
+    """Encodings that put marks along the axis, side by side within a level, and coloured by group."""
+    found: dict[str, Any] = {"x": axis.encoding}
+    if axis.levels:
+        found["xOffset"] = alt.XOffset("offset:Q", scale={"domain": [-0.5, 0.5]})
+    return found if by is None else found | charts.by_group(by, groups, shapes)
+
+
+def layers(fit: Fit, axis: Axis, title: str, encodings: dict[str, Any]) -> tuple[alt.Chart, alt.Chart]:
+    """The interval and the estimate, from the frame "curve"."""
+    tips = [charts.tip(_FIELDS[name], heading) for name, heading in wording.interval(fit).items()]
+    base = charts.layer("curve").encode(tooltip=tips, **{"color": alt.ColorValue(charts.FIT)} | encodings)
+    band = base.mark_rule(strokeWidth=3) if axis.levels else base.mark_area(opacity=0.2)
+    centre = base.mark_point(filled=True, size=130, opacity=1) if axis.levels else base.mark_line(strokeWidth=3)
+    return band.encode(charts.y(title, "lwr"), y2="upr"), centre.encode(charts.y(title, "fit"))
+
+
+def zero_line(title: str) -> tuple[alt.Chart, pd.DataFrame]:
+    """A layer, and its frame "zero"."""
+    rule = charts.layer("zero").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3])
+    return rule.encode(charts.y(title)), pd.DataFrame({"y": [0.0]})
