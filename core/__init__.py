@@ -19,6 +19,11 @@ _HOMES = {
     "bootstrap": ".analyses.fit.bootstrap",
     "check_model": ".analyses.diagnostics.checks",
     "inverse_predict": ".analyses.predict.inverse",
+    "means": ".analyses.effects.means",
+    "slopes": ".analyses.effects.slopes",
+    "johnson_neyman": ".analyses.effects.slopes",
+    "mediation": ".analyses.effects.mediation",
+    "stationary_point": ".analyses.effects.surface",
     "vif": ".analyses.collinearity.collinearity",
     "compare_models": ".analyses.models.comparison",
     "robustness": ".analyses.robustness.robustness",
@@ -33,6 +38,11 @@ _HOMES = {
 if TYPE_CHECKING:
     from .analyses.collinearity.collinearity import vif as vif
     from .analyses.diagnostics.checks import check_model as check_model
+    from .analyses.effects.means import means as means
+    from .analyses.effects.mediation import mediation as mediation
+    from .analyses.effects.slopes import johnson_neyman as johnson_neyman
+    from .analyses.effects.slopes import slopes as slopes
+    from .analyses.effects.surface import stationary_point as stationary_point
     from .analyses.fit.bootstrap import bootstrap as bootstrap
     from .analyses.fit.rsquared_shares import rsquared_shares as rsquared_shares
     from .analyses.models.comparison import compare_models as compare_models

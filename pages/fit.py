@@ -5,8 +5,6 @@ from pages.shell.draw import show
 from pages.shell.frame import enter
 
 from core.analyses.diagnostics.views import verdicts
-from core.analyses.effects.options import Options as EffectOptions
-from core.analyses.effects.views import effect
 from core.analyses.fit.bootstrap import bootstrap
 from core.analyses.fit.options import Options
 from core.analyses.fit.views import model_fit, resampled, variation
@@ -15,6 +13,11 @@ from core.text import tr
 
 fit = enter()
 workspace = state.workspace()
+if state.setting("fit.tab") == "effects":  # a link of version 1, in which that tab began on the first predictor
+    first = next(iter(fit.design.formula.predictors), None)
+    state.store("effects.predictor", state.setting("effects.predictor", first))
+    state.store("fit.tab", "coefficients")
+    st.switch_page("pages/effects.py")
 options = Options(state.settings(), fit)
 show(model_fit.lead)
 if workspace.project.source.digest and not workspace.history:
@@ -38,11 +41,5 @@ with controls.tabs(options.tab) as tab:
             with waiting.progress(tr("Resampling…")) as progress:
                 result = workspace.fit(bootstrap, resamples, seed, progress)
             show(resampled.intervals, result, name)
-    elif tab == "summary":
-        show(model_fit.text_summary)
     else:
-        plot = EffectOptions(state.settings(), fit)
-        with st.container(horizontal=True):
-            column = controls.select(plot.predictor)
-            by = controls.select(plot.by(column))
-        show(effect, column, by)
+        show(model_fit.text_summary)

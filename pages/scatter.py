@@ -14,7 +14,7 @@ from core.text import tr
 fit = enter()
 options, scene = Options(state.settings(), fit), SceneOptions(state.settings(), fit)
 if not scene.columns:
-    raise HatmatrixError(tr("A scatter plot needs a second numeric column. For factors, see Effects under Model fit."))
+    raise HatmatrixError(tr("A scatter plot needs a second numeric column. For factors, see Effects."))
 answer = Answer()
 
 
@@ -29,10 +29,10 @@ with controls.tabs(options.tab) as tab:
         if tab == "two":
             y = controls.select(options.y)
             x, group = controls.select(options.x), colour()
-            degree = controls.switch(options.shape, label_visibility="collapsed")
-            controls.toggle(options.separate, disabled=group is None)
+            shape = controls.select(options.shape)
+            controls.toggle(options.separate, disabled=group is None or shape == "model")
             for layer in options.confidence, options.prediction, options.residuals:
-                controls.toggle(layer, disabled=not degree)
+                controls.toggle(layer, disabled=not shape)
             controls.toggle(options.smoother)
             with picture:
                 answer.show(scatter.two_variables, *options.variables(x, y), options.layers)
@@ -48,7 +48,7 @@ with controls.tabs(options.tab) as tab:
         else:
             first, second, group = controls.select(scene.x), controls.select(scene.y), colour()
             controls.switch(scene.model, disabled=not scatter_3d.has_others(fit, first, second))
-            for layer in scene.surface, scene.residuals, scene.confidence:
+            for layer in scene.surface, scene.contours, scene.residuals, scene.confidence:
                 controls.toggle(layer)
             if controls.toggle(scene.ellipsoid):
                 controls.slider(scene.level, format="%d%%")

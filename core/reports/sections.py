@@ -36,7 +36,7 @@ _IN_ORDER = (
     summary.SECTION,
     scatter.SECTION,
     fit_section.FIT,
-    effects.SECTION,
+    *effects.SECTIONS,
     nested.SECTION,
     diagnostics.SECTION,
     collinearity.SECTION,

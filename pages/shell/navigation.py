@@ -16,7 +16,12 @@ MENU = {
         "scatter": later("Scatter and 3D"),
         "prepare": later("Read and prepare"),
     },
-    _MODEL: {"fit": later("Model fit"), "diagnostics": later("Diagnostics"), "predict": later("Predict")},
+    _MODEL: {
+        "fit": later("Model fit"),
+        "effects": later("Effects"),
+        "diagnostics": later("Diagnostics"),
+        "predict": later("Predict"),
+    },
     later("Compare"): {
         "nested": later("Nested tests"),
         "collinearity": later("Collinearity"),

@@ -7,7 +7,7 @@ import pytest
 
 import core as hm
 from core.analyses.diagnostics.views import verdicts
-from core.analyses.effects import views as effects
+from core.analyses.effects.views import plot
 from core.analyses.fit.views import model_fit
 from core.analyses.paper import part
 from core.analyses.predict.views import cases, predict
@@ -30,7 +30,7 @@ def figure(blocks):
 
 
 def test_an_axis_of_years_has_no_comma_and_others_keep_theirs():
-    drawn = pictures.svg(figure(effects.effect(FIT, "year", None)))
+    drawn = pictures.svg(figure(plot.effect(FIT, "year", None)))
     assert ">2000<" in drawn and ">5,000<" in drawn
 
 

@@ -65,12 +65,17 @@ def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
         own = count if varies else 1
         cells = crossed({name: free[name].level_values for name in averaged})
         size = _count(cells)
-        part = {name: np.repeat(each.level_values[:1] if each.levels else each.mean, own * size) for name, each in free.items()}
+        part = {
+            name: np.repeat(each.level_values[:1] if each.levels else each.mean, own * size)
+            for name, each in free.items()
+        }
         part |= {name: np.repeat(values[:own], size) for name, values in cases.items()}
         parts.append(part | {name: np.tile(values, own) for name, values in cells.items()})
         sizes.append(np.full(own, size))
     stacked = {name: np.concatenate([part[name] for part in parts]) for name in design.formula.predictors}
-    means = np.split(_run_means(fit, pd.DataFrame(stacked, copy=False), np.concatenate(sizes)), np.cumsum([*map(len, sizes)]))
+    means = np.split(
+        _run_means(fit, pd.DataFrame(stacked, copy=False), np.concatenate(sizes)), np.cumsum([*map(len, sizes)])
+    )
     for places, found in zip(grids.values(), means, strict=False):
         rows[:, places] = found[:, places]
     return rows

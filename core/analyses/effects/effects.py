@@ -11,7 +11,6 @@ from ...model.fit import Fit
 from ..nested.anova import anova
 
 
-
 def factor_columns(fit: Fit) -> set[str]:
     """The predictors that enter as factors."""
     factors = fit.design.variables.factors

@@ -10,6 +10,7 @@ import pandas as pd
 from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError, unknown
 from ...formula import editing, syntax
+from ...formula.functions import is_basis
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -125,16 +126,10 @@ def labelled(values: Mapping[str, Values], varied: Sequence[str]) -> pd.Index:
     return pd.MultiIndex.from_product([list(values[name]) for name in varied], names=varied)
 
 
-def is_basis(fit: Fit, variable: Expression) -> bool:
-    """Whether it is a whole curve or surface, as poly() is."""
-    variables = fit.design.variables
-    return variable not in variables.factors and variables.parts(variable, False)[0][1] is not None
-
-
 def is_curved(fit: Fit, variable: Expression) -> bool:
     """Whether it is one of several pieces of a column's effect, as x and I(x^2) are."""
     others = (each for each in fit.design.formula.variables if each != variable)
-    return is_basis(fit, variable) or any(set(each.columns) & set(variable.columns) for each in others)
+    return is_basis(variable) or any(set(each.columns) & set(variable.columns) for each in others)
 
 
 def is_straight(fit: Fit, variable: Expression) -> bool:
@@ -145,7 +140,7 @@ def is_straight(fit: Fit, variable: Expression) -> bool:
 def form(fit: Fit, column: str) -> Expression:
     """A column as the model takes it, log(x) say, if that is one number a row."""
     own = editing.base(fit.design.formula, column)
-    return syntax.name(column) if own in fit.design.variables.factors or is_basis(fit, own) else own
+    return syntax.name(column) if own in fit.design.variables.factors or is_basis(own) else own
 
 
 @remembered

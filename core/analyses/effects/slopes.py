@@ -89,12 +89,14 @@ def johnson_neyman(fit: Fit, column: str, by: str, at: Mapping[str, Any] | None 
     >>> import hatmatrix.core as hm
     >>> fit = hm.lm("prestige ~ income * education", hm.example("prestige"))
     >>> [round(value, 1) for value in hm.johnson_neyman(fit, "income", "education")]
-    [14.3, 19.7]
+    [16.7, 42.0]
     """
     variable, own = _variable(fit, column), predictor(fit, by)
     _require_moderator(fit, variable, by)
     if own.is_factor:
-        raise HatmatrixError(tr("{name} is a factor, so it has no range to search. See the slope at each level.", name=by))
+        raise HatmatrixError(
+            tr("{name} is a factor, so it has no range to search. See the slope at each level.", name=by)
+        )
     fit.require_residuals()
     held = chosen(fit, [], {name: value for name, value in (at or {}).items() if name != by})
 
@@ -124,7 +126,10 @@ def johnson_neyman(fit: Fit, column: str, by: str, at: Mapping[str, Any] | None 
 
 def undetermined(name: str) -> HatmatrixError:
     return HatmatrixError(
-        tr("The data does not determine the effect of {name}. Remove the aliased terms, or merge rare levels.", name=name)
+        tr(
+            "The data does not determine the effect of {name}. Remove the aliased terms, or merge rare levels.",
+            name=name,
+        )
     )
 
 

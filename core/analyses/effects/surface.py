@@ -39,7 +39,7 @@ def stationary_point(fit: Fit, columns: Sequence[str] | None = None) -> pd.DataF
     >>> import hatmatrix.core as hm
     >>> point = hm.stationary_point(hm.lm("prestige ~ poly(income, 2) + education", hm.example("prestige")))
     >>> point.loc["income", "kind"], round(point.loc["income", "estimate"])
-    ('top', 20640)
+    ('top', 20670)
     """
     names = bent(fit) if columns is None else [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
     own = [predictor(fit, name) for name in names]
@@ -58,7 +58,9 @@ def stationary_point(fit: Fit, columns: Sequence[str] | None = None) -> pd.DataF
         raise undetermined(listing(names))
     bends, axes = np.linalg.eigh(hessian)
     if np.abs(bends).min() <= _ROUNDING * max(np.abs(bends).max(), np.abs(gradient).max()):
-        raise HatmatrixError(tr("The surface is a ridge: it does not bend in one direction, so no single point is level."))
+        raise HatmatrixError(
+            tr("The surface is a ridge: it does not bend in one direction, so no single point is level.")
+        )
     errors = fit.estimate(np.einsum("ia,ja,ijp->ap", axes, axes, hessian_rows))[1]
     coded = -np.linalg.solve(hessian, gradient)
     cloud = (np.column_stack([observed(fit, name) for name in names]) - centre) / half

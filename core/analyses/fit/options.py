@@ -12,7 +12,6 @@ TABS = {
     "coefficients": later("Coefficients"),
     "words": later("In words"),
     "variation": later("Variation"),
-    "effects": later("Effects"),
     "bootstrap": later("Bootstrap"),
     "summary": later("R summary"),
 }

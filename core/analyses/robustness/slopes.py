@@ -10,14 +10,14 @@ import numpy as np
 
 from ...columns import Array
 from ...formula import editing, syntax
-from ...formula.functions import is_call
+from ...formula.functions import is_basis, is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.design import Column, Part
 from ...model.fit import Fit
 from ..effects import effects
 from ..effects.combinations import Cases, Step, numeric_step, slope_rows
-from ..effects.predictors import is_basis, is_curved
+from ..effects.predictors import is_curved
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,4 +81,4 @@ def _step(fit: Fit, part: Part, held: Cases) -> Step:
     if variable in factors:
         codes = factors[variable].codes
         return Step(name, *fit.rows.table[name].iloc[[np.argmax(codes == code) for code in (0, which)]])
-    return numeric_step(fit, name, syntax.name(name) if is_basis(fit, variable) else variable, held)
+    return numeric_step(fit, name, syntax.name(name) if is_basis(variable) else variable, held)

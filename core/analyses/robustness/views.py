@@ -17,12 +17,13 @@ from ...model.fit import Fit
 from ...model.yes_no import outcome
 from ...text import later, listing, numbers, sentences, tr, trn
 from ..effects.effects import describe_value
+from ..effects.predictors import is_curved
 from ..fit.bootstrap import RESAMPLES
 from ..fit.views import resampled
 from ..fit.views.model_fit import interval_headings, interval_tips
 from .logistic import average_effect
 from .robustness import MOST_DROPPED, ROWS_A_COEFFICIENT, Refits, checks, droppable
-from .slopes import is_curved
+from .slopes import along
 
 _NAMES = {
     "classical": later("Classical errors"),
@@ -118,12 +119,12 @@ def _claim(fit: Fit, coefficient: str, where: Mapping[str, Any], side: float) ->
 def _subject(fit: Fit, coefficient: str, where: Mapping[str, Any]) -> str:
     """What is checked in place of a coefficient that varies with other predictors."""
     at = listing((f"{n} = {numbers.datum(describe_value(fit, n, v), 3)}" for n, v in where.items()), len(where))
-    (variable, _), *others = _column(fit, coefficient)
+    (variable, which), *others = _column(fit, coefficient)
     if others:
         return tr("This checks the interaction {name} at {values}.", name=coefficient, values=at)
     if variable in fit.design.variables.factors:
         return tr("This checks the difference for {name} at {values}.", name=coefficient, values=at)
-    name = variable.columns[0] if is_basis(variable) else coefficient
+    name = along((variable, which)) if is_basis(variable) else coefficient
     return tr("This checks the slope of {name} at {values}.", name=name, values=at)
 
 

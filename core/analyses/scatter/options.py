@@ -6,11 +6,18 @@ from ...errors import HatmatrixError
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...options import Bounded, OneOf, Option, Record, Several
-from ...text import later, tr
+from ...text import Message, later, tr
+from ..effects.surface import bent
+from . import small_models
 from .views import plotted, scatter, scatter_3d
 
 TABS = {"two": later("Two variables"), "matrix": later("Scatter matrix"), "3d": later("3D")}
-SHAPES = {1: later("Line"), 2: later("Parabola"), 0: later("None")}
+SHAPES: dict[int | str, Message] = {
+    "model": later("The model"),
+    1: later("Line"),
+    2: later("Parabola"),
+    0: later("None"),
+}
 # Translators: the model of the two predictors that are drawn.
 MODELS = {"alone": later("These two"), "full": later("Full model")}
 _USUAL_VARIABLES, _MOST_VARIABLES, _MOST_RESIDUALS = 4, 8, 150
@@ -42,8 +49,11 @@ class Options(Record):
         return self.one_of("group", tr("Colour by"), choices, usual)
 
     @property
-    def shape(self) -> OneOf[int]:
-        return self.one_of("shape", tr("Fitted curve"), SHAPES)
+    def shape(self) -> OneOf[int | str]:
+        """The degree of a curve in x alone or, first where it differs from the line, the sidebar's model."""
+        own = small_models.has_own_curve(self.fit, *self.variables(self.x.value, self.y.value))
+        shapes = {shape: name for shape, name in SHAPES.items() if own or shape != "model"}
+        return self.one_of("shape", tr("Fitted curve"), shapes, 1 if self.separate.value else None)
 
     @property
     def separate(self) -> Option[bool]:
@@ -78,9 +88,11 @@ class Options(Record):
 
     @property
     def layers(self) -> scatter.Layers:
+        shape = self.shape.value
         return scatter.Layers(
-            self.shape.value,
+            shape if isinstance(shape, int) else 1,
             self.group.value,
+            whole_model=shape == "model",
             separate=self.separate.value,
             confidence=self.confidence.value,
             prediction=self.prediction.value,
@@ -121,6 +133,10 @@ class SceneOptions(Record):
         return self.flag("surface", tr("Fitted surface"), True)
 
     @property
+    def contours(self) -> Option[bool]:
+        return self.flag("contours", tr("Contours"), self.x.value in bent(self.fit) or self.y.value in bent(self.fit))
+
+    @property
     def residuals(self) -> Option[bool]:
         return self.flag("residuals", tr("Residuals"), self.fit.nobs <= _MOST_RESIDUALS)
 
@@ -147,6 +163,7 @@ class SceneOptions(Record):
             self.model.value == "full",
             group,
             surface=self.surface.value,
+            contours=self.contours.value,
             residuals=self.residuals.value,
             confidence=self.confidence.value,
             ellipsoid=self.level.value / 100 if self.ellipsoid.value else None,

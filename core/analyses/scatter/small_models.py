@@ -11,7 +11,6 @@ from scipy import special
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...formula import editing, syntax
-from ...formula.functions import BASES, is_call
 from ...formula.syntax import Expression
 from ...formula.terms import Formula, Term
 from ...model.fit import Fit
@@ -30,10 +29,10 @@ def numeric_predictors(fit: Fit) -> list[str]:
     return [name for name in fit.design.formula.predictors if name not in unsuited]
 
 
-def form(fit: Fit, column: str) -> Expression:
-    """A column as the model takes it, `log(x)` say, if that is one number a row."""
-    own = editing.base(fit.design.formula, column)
-    return syntax.name(column) if is_call(own, *BASES, "factor") else own
+def has_own_curve(fit: Fit, x: Expression, y: Expression) -> bool:
+    """Whether the fit says something of y along x that the line through the two does not."""
+    formula = fit.design.formula
+    return y == formula.response and x.columns[0] in numeric_predictors(fit) and formula != Formula(y, (Term.of(x),))
 
 
 def closeness(fit: Fit, variables: Sequence[Expression], with_excluded: bool = False) -> pd.Series:

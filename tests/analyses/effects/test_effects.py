@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import core as hm
-from core.analyses.effects.effects import pairwise, partial_correlations, typical
+from core.analyses.effects.effects import partial_correlations, typical
+from core.analyses.effects.means import pairwise
 from tests.reference.models import DATA, close, each_inference, fit_of
 
 pytestmark = pytest.mark.filterwarnings("error")

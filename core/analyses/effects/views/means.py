@@ -94,7 +94,9 @@ def differences(fit: Fit, column: str, by: str | None = None, typed: str = "") -
     split = _split(fit, by if by in interacting(fit, column) else None, typed)
     table = pd.concat(
         [
-            pairwise(fit, column, {name: value}).add_prefix(f"{label} · ", axis="index").rename_axis(f"{name} · {column}")
+            pairwise(fit, column, {name: value})
+            .add_prefix(f"{label} · ", axis="index")
+            .rename_axis(f"{name} · {column}")
             for name, groups in split.items()
             for label, value in groups.items()
         ]

@@ -53,16 +53,24 @@ def paths(
         method = tr("Indirect effects have percentile intervals from {n} resamples of the clusters.", n=RESAMPLES)
     else:
         method = tr("Indirect effects have percentile intervals from {n} resamples of the rows.", n=RESAMPLES)
-    left_out = trn("{n} resample had no estimate, and is left out.", "{n} resamples had no estimate, and are left out.", lost)
+    left_out = trn(
+        "{n} resample had no estimate, and is left out.", "{n} resamples had no estimate, and are left out.", lost
+    )
     adjusted = tr("Every path is adjusted for {names}.", names=listing(covariates, 8))
     yield Note(sentences(method, left_out if lost else None, adjusted if covariates else None))
-    yield Note(tr("These are causal only if the arrows point the right way, and nothing left out drives both ends of one."))
+    yield Note(
+        tr("These are causal only if the arrows point the right way, and nothing left out drives both ends of one.")
+    )
 
 
 def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: tuple[str, ...]) -> Figure:
     """The mediators stand in a column above the direct path. Arrows run straight up, then across."""
     heights = np.arange(len(mediators), 0, -1)
-    nodes = [(0.0, 0, cause), (1.0, 0, modelled(fit)), *((0.5, y, name) for y, name in zip(heights, mediators, strict=True))]
+    nodes = [
+        (0.0, 0, cause),
+        (1.0, 0, modelled(fit)),
+        *((0.5, y, name) for y, name in zip(heights, mediators, strict=True)),
+    ]
     boxes = pd.DataFrame([(x, y, shortened(name, _LONGEST_NAME)) for x, y, name in nodes], columns=["x", "y", "label"])
     boxes = boxes.assign(left=boxes["x"] - 0.16, right=boxes["x"] + 0.16, low=boxes["y"] - 0.22, high=boxes["y"] + 0.22)
     arrows = [([(0.16, 0), (0.82, 0)], (0.5, 0), f"c′ = {numbers.short(table['estimate'].iloc[1])}")]

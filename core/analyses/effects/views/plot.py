@@ -95,7 +95,11 @@ def _course(fit: Fit, cases: Mapping[str, Array], fitted: pd.Series) -> str:
         return values.held_at(fit, {name: each[place] for name, each in reversed([*cases.items()])})
 
     lowest, highest, column = int(fitted.idxmin()), int(fitted.idxmax()), list(cases)[-1]
-    ends = {"response": modelled(fit), "low": values.height(fit, fitted.min()), "high": values.height(fit, fitted.max())}
+    ends = {
+        "response": modelled(fit),
+        "low": values.height(fit, fitted.min()),
+        "high": values.height(fit, fitted.max()),
+    }
     if len(cases) > 1 or predictor(fit, column).levels or {lowest, highest} != {0, len(fitted) - 1}:
         return tr(
             "The fitted {response} ranges from {low} where {lowest} to {high} where {highest}.",
@@ -106,5 +110,7 @@ def _course(fit: Fit, cases: Mapping[str, Array], fitted: pd.Series) -> str:
     start, end = (values.spelled(fit, column, cases[column][k]) for k in (0, -1))
     span = {"x": column, "start": start, "end": end}
     if lowest == 0:
-        return tr("As {x} goes from {start} to {end}, the fitted {response} rises from {low} to {high}.", **span, **ends)
+        return tr(
+            "As {x} goes from {start} to {end}, the fitted {response} rises from {low} to {high}.", **span, **ends
+        )
     return tr("As {x} goes from {start} to {end}, the fitted {response} falls from {high} to {low}.", **span, **ends)

@@ -114,7 +114,9 @@ def _regions(fit: Fit, by: str, found: pd.DataFrame) -> Table:
     ]
     frame = found.assign(sign=[str(_SIGNS[sign]) for sign in found["sign"]])[["sign", "share"]]
     headings = {"sign": tr("Estimate"), "share": tr("Share of rows")}
-    return Table(frame.set_axis(pd.Index(spans, name=by)), tr("Johnson-Neyman regions"), {"share": ".1%"}, headings=headings)
+    return Table(
+        frame.set_axis(pd.Index(spans, name=by)), tr("Johnson-Neyman regions"), {"share": ".1%"}, headings=headings
+    )
 
 
 def _significance(fit: Fit, by: str, found: pd.DataFrame) -> str:

@@ -59,7 +59,9 @@ def _finding(fit: Fit, point: pd.DataFrame) -> Finding:
         text = tr("The fitted {response} has its bottom, {value}, where {values}.", **places)
     else:
         text = tr("The fitted {response} has no top or bottom, but a saddle, {value}, where {values}.", **places)
-    inside = tr("That is within the data.") if about["inside"] else tr("That is outside the data, so do not rely on it.")
+    inside = (
+        tr("That is within the data.") if about["inside"] else tr("That is outside the data, so do not rely on it.")
+    )
     ridge = tr("It may lie anywhere on a ridge: in one direction the bend is not significant.")
     sure = about["inside"] and not about["ridge"]
     return Finding(sentences(text, inside, ridge if about["ridge"] else None), "info" if sure else "caution")

@@ -76,7 +76,9 @@ def beyond(fit: Fit, values: Mapping[str, Values]) -> str | None:
         own = predictor(fit, name)
         if not own.levels and not all(own.low <= value <= own.high for value in each.values()):
             low, high = (spelled(fit, name, end) for end in (own.low, own.high))
-            return tr("{name} runs only from {low} to {high}; beyond that, this extrapolates.", name=name, low=low, high=high)
+            return tr(
+                "{name} runs only from {low} to {high}; beyond that, this extrapolates.", name=name, low=low, high=high
+            )
     return None
 
 

@@ -12,6 +12,7 @@ from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.remembered import remembered
 from ....text import numbers, sentences, tr
+from ...effects.predictors import form
 from ...summary.two_way import day, round_breaks
 from .. import small_models
 
@@ -24,8 +25,8 @@ def variables(fit: Fit) -> dict[str, Expression]:
     table, formula = fit.rows.table, fit.design.formula
     others = [name for name, column in table.items() if name not in formula.columns and kind(column) != "category"]
     others.sort(key=lambda name: is_identifier(table[name].iloc[:_SAMPLE]))
-    own = [small_models.form(fit, name) for name in small_models.numeric_predictors(fit)]
-    rest = [small_models.form(fit, name) for name in others]
+    own = [form(fit, name) for name in small_models.numeric_predictors(fit)]
+    rest = [form(fit, name) for name in others]
     # Excluded rows count, so that excluding one does not swap the axes.
     ranked = small_models.closeness(fit, own or rest[:_MOST_RANKED], with_excluded=True).index
     return {each.code: each for each in (formula.response, *ranked, *rest)}
@@ -33,7 +34,7 @@ def variables(fit: Fit) -> dict[str, Expression]:
 
 def lead(fit: Fit) -> Iterator[Block]:
     response = fit.design.formula.response.label
-    own = [small_models.form(fit, name) for name in small_models.numeric_predictors(fit)]
+    own = [form(fit, name) for name in small_models.numeric_predictors(fit)]
     closest, r = next(
         iter(small_models.closeness(fit, own or list(variables(fit).values())[1:2]).items()), (None, np.nan)
     )

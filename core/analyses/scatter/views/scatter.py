@@ -16,6 +16,7 @@ from ....model.fit import Fit
 from ....model.influence import positions
 from ....text import listing, numbers, sentences, tr
 from ...effects import effects
+from ...effects.views.values import held_at
 from ...nested.anova import anova
 from ...predict.forecast import median_weight
 from .. import small_models
@@ -29,6 +30,7 @@ class Layers:
 
     degree: int = 1
     group: str | None = None
+    whole_model: bool = False  # the sidebar's model, in place of a curve in x alone
     separate: bool = False
     confidence: bool = True
     prediction: bool = False
@@ -37,17 +39,36 @@ class Layers:
 
 
 def two_variables(fit: Fit, x: Expression, y: Expression, layers: Layers) -> Iterator[Block]:
-    by = layers.group if layers.separate and layers.group not in x.columns + y.columns else None
-    model = small_models.line(fit, x, y, layers.degree or 1, by)
+    separate = layers.group in fit.design.formula.predictors if layers.whole_model else layers.separate
+    by = layers.group if separate and layers.group not in x.columns + y.columns else None
+    model = fit if layers.whole_model else small_models.line(fit, x, y, layers.degree or 1, by)
     figure = _figure(model, x, layers, by)
     yield figure
     if layers.smoother and figure.data["smooth"].empty:
         yield Unavailable(tr("A smoother needs at least four distinct values of {x}. Use the line instead.", x=x.label))
-    yield Finding(sentences(*_findings(model, x, layers.degree or 1, by), plotted.weighting(model)))
+    if layers.whole_model:
+        yield Finding(sentences(*_of_whole_model(fit, x, by)))
+    else:
+        yield Finding(sentences(*_findings(model, x, layers.degree or 1, by), plotted.weighting(model)))
     if legend := sentences(*_legend(model, x, layers, by)):
         yield Note(legend)
     yield from plotted.rows_lost(fit, model)
     yield from charts.thinned(len(figure.data["points"]), model.nobs)
+
+
+def _held(model: Fit, x: Expression, by: str | None) -> dict[str, Any]:
+    """The typical values of the predictors that are not drawn."""
+    return {name: value for name, value in effects.typical(model).items() if name not in (*x.columns, by)}
+
+
+def _of_whole_model(fit: Fit, x: Expression, by: str | None) -> Iterator[str]:
+    held = _held(fit, x, by)
+    yield (
+        tr("This is the model in the sidebar, where {values}.", values=held_at(fit, held))
+        if held
+        else tr("This is the model in the sidebar.")
+    )
+    yield wording.explained(fit) if fit.design.formula.intercept else ""
 
 
 def _frames(model: Fit, x: Expression, layers: Layers, by: str | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
@@ -65,8 +86,10 @@ def _frames(model: Fit, x: Expression, layers: Layers, by: str | None) -> tuple[
             parts = {level: (codes == code, {by: values[level]}) for code, level in enumerate(levels)}
     if layers.degree:
         seen = model.rows.numbers(x.columns[0])[model.rows.used]
+        held = _held(model, x, by)
         curves = (
-            small_models.curve(model, x, seen[rows], held).assign(group=name) for name, (rows, held) in parts.items()
+            small_models.curve(model, x, seen[rows], held | level).assign(group=name)
+            for name, (rows, level) in parts.items()
         )
         frames["curve"] = pd.concat(curves)
     if layers.smoother:
@@ -184,7 +207,12 @@ def _legend(model: Fit, x: Expression, layers: Layers, by: str | None) -> Iterat
                 yield tr("That interval cannot use robust errors, and assumes a constant variance.")
         if by is not None and (layers.confidence or layers.prediction) and not model.inference.robust:
             yield tr("The groups share one residual variance.")
-        yield tr("Other variables are not held fixed, and a slope is not a cause.")
+        if _held(model, x, by):
+            yield tr("The dots also vary with the other predictors; Effects adjusts them.")
+            if layers.residuals:
+                yield tr("Each residual ends at its row's own fitted value.")
+        else:
+            yield tr("Other variables are not held fixed, and a slope is not a cause.")
     if layers.smoother:
         yield tr("The dashes are a lowess smoother.")
         if weighted:

@@ -9,6 +9,7 @@ import numpy as np
 from ....columns import Array
 from ....display import charts, scenes, wording
 from ....display.blocks import Block, Finding, Note
+from ....display.contours import contours
 from ....formula import syntax
 from ....formula.syntax import Expression
 from ....model.fit import Fit
@@ -16,7 +17,7 @@ from ....model.influence import positions
 from ....model.prediction import predict
 from ....text import numbers, sentences, tr
 from ...effects import effects
-from ...effects.views import held_at
+from ...effects.views.values import held_at
 from .. import small_models
 from . import plotted
 
@@ -30,6 +31,7 @@ class Layers:
     full: bool = False  # the whole model, with the other predictors held, rather than the two alone
     group: str | None = None
     surface: bool = True
+    contours: bool = False
     residuals: bool = False
     confidence: bool = False
     ellipsoid: float | None = None  # its level
@@ -58,7 +60,11 @@ def scene(fit: Fit, first: str, second: str, layers: Layers) -> Iterator[Block]:
     sheets = _sheets(model, held, {first: x, second: y})
     colour = charts.FIT if layers.group is None else charts.RESIDUAL  # one of the groups is orange
     if layers.surface:
-        traces += [scenes.surface(sheets["fit"], colour), *scenes.wires(sheets["fit"], colour)]
+        traces.append(scenes.surface(sheets["fit"], colour))
+    if layers.contours:
+        traces += [scenes.lines(path[None], colour) for path in contours(sheets["fit"])]
+    elif layers.surface:
+        traces += scenes.wires(sheets["fit"], colour)
     if layers.confidence:
         traces += [scenes.surface(sheets[bound], colour, 0.16) for bound in ("lwr", "upr")]
     if layers.ellipsoid:
