@@ -31,7 +31,7 @@ def adjusted_means(fit: Fit, column: str, by: str | None = None, typed: str = ""
         raise undetermined(column)
     others = [name for name in fit.design.formula.predictors if name not in split]
     test = all_equal(fit, rows) if by is None else None
-    equal = tr("The test that these are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
+    equal = tr("The test that all are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
     yield Finding(sentences(_range(fit, split, table["estimate"].to_numpy()), equal))
 
     shown = model_fit.estimates(fit, table, tr("Adjusted means of {response}", response=modelled(fit)))

@@ -38,7 +38,7 @@ def simple_slopes(fit: Fit, column: str, by: str, typed: str = "", second: str |
         raise undetermined(variable.label)
     title = _title(fit, variable)
     test = all_equal(fit, rows)
-    equal = tr("The test that these are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
+    equal = tr("The test that all are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
     yield Finding(sentences(_range(fit, variable, split, table["estimate"].to_numpy()), equal))
 
     shown = model_fit.estimates(fit, table, title)
@@ -98,7 +98,7 @@ def _johnson_neyman(fit: Fit, variable: Expression, by: str, found: pd.DataFrame
     for place, (start, end, sign) in enumerate(found[["start", "end", "sign"]].to_numpy()):
         along = np.unique(np.linspace(start, end, _POINTS // len(found) + 2))
         piece = bands.frame_of(slopes(fit, variable.label, by, {by: along}), axis, along)
-        pieces.append(piece.assign(group=kinds[sign == 0], piece=place))
+        pieces.append(piece.assign(group=kinds[0 if sign else 1], piece=place))
     encodings = {"x": axis.encoding, "color": charts.by_kind(kinds, charts.RESIDUAL)[0], "detail": "piece:N"}
     zero, frame = bands.zero_line(title)
     band, centre = bands.layers(fit, axis, title, encodings)
