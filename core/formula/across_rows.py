@@ -139,11 +139,11 @@ def _periods(dates: pd.Series) -> Array:
 
 _BY = ("", "by")  # no option may go without its name, as min(x, 0) is a slip for pmin
 ACROSS_ROWS = {
-    "mean": Function(partial(_summary, "mean"), "mean(x, by = g)", options=_BY),
-    "sd": Function(partial(_summary, "std"), "sd(x, by = g)", options=_BY),
-    "min": Function(partial(_summary, "min"), "min(x, by = g)", options=_BY),
-    "max": Function(partial(_summary, "max"), "max(x, by = g)", options=_BY),
-    "rank": Function(_rank, "rank(x, by = g)", options=_BY),
-    "lag": Function(_lag, "lag(x, n = 1, by = g, time = t)", options=("n", "by", "time")),
-    "diff": Function(_diff, "diff(x, n = 1, by = g, time = t)", options=("n", "by", "time")),
+    "mean": Function(partial(_summary, "mean"), "mean(x, by = g)", options=_BY),  # not translated
+    "sd": Function(partial(_summary, "std"), "sd(x, by = g)", options=_BY),  # not translated
+    "min": Function(partial(_summary, "min"), "min(x, by = g)", options=_BY),  # not translated
+    "max": Function(partial(_summary, "max"), "max(x, by = g)", options=_BY),  # not translated
+    "rank": Function(_rank, "rank(x, by = g)", options=_BY),  # not translated
+    "lag": Function(_lag, "lag(x, n = 1, by = g, time = t)", options=("n", "by", "time")),  # not translated
+    "diff": Function(_diff, "diff(x, n = 1, by = g, time = t)", options=("n", "by", "time")),  # not translated
 }

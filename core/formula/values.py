@@ -17,7 +17,7 @@ from ..text import tr
 from .syntax import Expression
 
 Value = Any
-CONSTANTS = {"TRUE": np.True_, "FALSE": np.False_, "NA": np.float64("nan"), "Inf": np.float64("inf")}
+CONSTANTS = {"TRUE": np.True_, "FALSE": np.False_, "NA": np.float64("nan"), "Inf": np.float64("inf")}  # not translated
 _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,

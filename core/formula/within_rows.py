@@ -107,7 +107,8 @@ def _intervals(call: Call, breaks: Any, closed_right: bool) -> list[str]:
         ends = [level_name(float(f"{each:.{digits}g}")) for each in breaks]
         if len(set(ends)) == len(ends):
             break
-    return [("({},{}]" if closed_right else "[{},{})").format(*pair).replace("inf", "Inf") for pair in pairwise(ends)]
+    ends = [each.replace("inf", "Inf") for each in ends]  # not translated
+    return [("({},{}]" if closed_right else "[{},{})").format(*pair) for pair in pairwise(ends)]
 
 
 WITHIN_ROWS = {
@@ -115,7 +116,7 @@ WITHIN_ROWS = {
     "is.na": Function(_is_na, "is.na(x)"),
     "pmin": Function(partial(_extreme, np.minimum), "pmin(x, 10)", 2, None),
     "pmax": Function(partial(_extreme, np.maximum), "pmax(x, 0)", 2, None),
-    "round": Function(_round, "round(x, digits = 1)", options=("digits",)),
+    "round": Function(_round, "round(x, digits = 1)", options=("digits",)),  # not translated
     "floor": Function(partial(_each, np.floor), "floor(x)"),
     "ceiling": Function(partial(_each, np.ceil), "ceiling(x)"),
     "cut": Function(
