@@ -44,7 +44,7 @@ with controls.tabs(options.tab) as tab:
             show(nested.block_in_full, sum(blocks[:place], ()), blocks[place])
 
     elif tab == "restrictions":
-        hint = tr("Use the names in the table of coefficients, as in `a = b`, `a + 2 * b = 1` or `a = 0, b = 0`.")
+        hint = tr("Use the names in Model fit's R summary, as in `a = b`, `a + 2 * b = 1` or `a = 0, b = 0`.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             text, full = controls.text(options.restriction, help=hint), controls.toggle(options.full)
         answer.show(nested.restriction, text, full)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shell import controls, state, waiting
+from pages.shell import controls, state, table_style, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
@@ -85,9 +85,10 @@ with controls.tabs(options.tab) as tab:
                 if key not in sections.ALWAYS:
                     controls.toggle(options.includes(section, sections.starts_on(fit, key, brief)))
         with page, st.container(border=True):
-            with st.container(horizontal=True):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
                 key = controls.select(options.previewed(included), width=280)
                 choose_language()
+                table_style.popover()
             blocks = worked_out(key)
             with in_report():
                 draw(blocks)
@@ -99,9 +100,10 @@ with controls.tabs(options.tab) as tab:
             download_all(tr("All figures, PNG"), "figures-png.zip", files.png_figures)
             download_all(tr("All figures, SVG"), "figures-svg.zip", files.svg_figures)
         draw([Note(tr("These hold the sections that are switched on under Report.")), *sections.wait(fit, keys, brief)])
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             key = controls.select(options.taken_from(included), width=280)
             choose_language()
+            table_style.popover()
         if items := exhibits.exhibits(key, worked_out(key)):
             one_exhibit(key, items)
     else:

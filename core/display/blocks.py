@@ -3,11 +3,15 @@
 All text in a block is literal. It is never Markdown or HTML, so users' names need no care here.
 """
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
+
+from ..model.hypothesis import FTest
+from .table_style import Style
 
 Verdict = Literal["info", "good", "caution", "bad"]
 
@@ -29,6 +33,11 @@ class Heading:
 @dataclass(frozen=True)
 class Text:
     text: str
+
+
+@dataclass(frozen=True)
+class Paragraph(Text):
+    """Text for the user to paste into their own work. It may hold `italics`."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +95,30 @@ class Code:
     text: str
 
 
+@dataclass(frozen=True)
+class Statistic:
+    """A number in a column that holds several kinds, as in a table of models. The table's style writes it."""
+
+    value: float
+    format: str  # "p", or such as ",.2f"; a count is ",.0f"
+    scale: float = 1.0  # the least difference that a style's decimals must show
+    p: float = math.nan  # for its stars
+    within: str = "{}"  # such as "({})"
+    upper: float | None = None  # which makes it an interval
+    bounded: bool = False  # it cannot exceed 1
+
+
+@dataclass(frozen=True)
+class Fold:
+    """One row that stands for many, until it is opened. It has a `summary` and `test` across it, or `cells`."""
+
+    rows: range
+    label: str
+    summary: str = ""
+    test: FTest | None = None
+    cells: tuple[str | Statistic, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A result. The frame keeps full precision, and its index heads the rows.
@@ -101,6 +134,22 @@ class Table:
     marked: tuple[int, ...] = ()  # places of the rows to stress
     sortable: bool = False
     headings: Mapping[Any, str | Defined] = field(default_factory=dict)
+    labels: Mapping[Any, str] = field(default_factory=dict)  # the wording of rows whose index holds ids
+    folds: tuple[Fold, ...] = ()
+    ruled: tuple[int, ...] = ()  # places of the rows that start a part
+    indented: tuple[int, ...] = ()
+    missing: str = "–"
+    note: str = ""
+    starred: bool = False  # its note needs the legend of the stars
+    # For a table of coefficients: the confidence level, and what it rests on, which a page says in its heading.
+    level: float = 0
+    basis: str = ""
+    # A page or a report sets these.
+    style: Style = field(default_factory=Style)
+    number: int = 0
+
+    def label(self, row: Hashable) -> str:
+        return self.labels.get(row, str(row))
 
     def heading(self, column: Hashable) -> str | Defined:
         return self.headings.get(column, str(column))

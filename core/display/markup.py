@@ -3,10 +3,24 @@
 from html import escape
 from pathlib import Path
 
-import pandas as pd
-
 from ..text import later, numbers, tr
-from .blocks import Code, Defined, Equation, Finding, Heading, Metrics, Note, Static, Table, Text, Unavailable
+from .blocks import (
+    Code,
+    Defined,
+    Equation,
+    Finding,
+    Heading,
+    Metrics,
+    Note,
+    Paragraph,
+    Static,
+    Table,
+    Text,
+    Unavailable,
+)
+from .italics import runs
+from .table_numbers import Cell
+from .typesetting import Row, Typeset, typeset
 
 STYLE = (Path(__file__).parent / "blocks.css").read_text("utf-8")
 # A verdict is also a sign, for those who cannot tell its colour.
@@ -27,6 +41,8 @@ def markup(block: Static) -> str:
             return f'<p class="hm-finding {classes}">{sign}<span>{escape(text)}</span></p>'
         case Heading(text):
             return f'<h3 class="hm-heading">{escape(text)}</h3>'
+        case Paragraph(text):
+            return f'<p class="hm-text hm-paragraph">{_rich(text)}</p>'
         case Text(text):
             return f'<p class="hm-text">{escape(text)}</p>'
         case Note(text):
@@ -41,22 +57,29 @@ def markup(block: Static) -> str:
         case Equation():
             return _equation(block)
         case Table():
-            return _table(block)
+            return table_markup(typeset(block))
 
 
-def cells(column: pd.Series, spec: str | None) -> list[str]:
-    """A table's column as plain text."""
-    if column.dtype.kind not in "fiu":
-        return ["" if isinstance(value, tuple) or pd.isna(value) else str(value) for value in column]
-    if spec is None:
-        return numbers.column(column)
-    return [numbers.p_value(value) if spec == "p" else numbers.fixed(value, spec) for value in column]
+def copyable(html: str) -> str:
+    """A table or a paragraph with its Copy button, which pages/shell/elements/copy.js works."""
+    words = {
+        "aria-label": tr("Copy"),
+        "data-done": tr("Copied"),
+        # Translators: the browser has refused to copy, so the table has been selected instead.
+        "data-refused": tr("Now press Ctrl+C or ⌘C."),
+    }
+    attributes = " ".join(f'{name}="{escape(text)}"' for name, text in words.items())
+    return f'<div class="hm-copyable"><button type="button" class="hm-copy" {attributes}></button>{html}</div>'
+
+
+def _rich(text: str) -> str:
+    return "".join(f"<i>{escape(each)}</i>" if italic else escape(each) for each, italic in runs(text))
 
 
 def _term(label: str | Defined) -> str:
     if isinstance(label, Defined):
-        return f'<abbr title="{escape(label.meaning)}" tabindex="0">{escape(label.name)}</abbr>'
-    return escape(label)
+        return f'<abbr title="{escape(label.meaning)}" tabindex="0">{_rich(label.name)}</abbr>'
+    return _rich(label)
 
 
 def _equation(block: Equation) -> str:
@@ -69,38 +92,48 @@ def _equation(block: Equation) -> str:
     return f'<p class="hm-equation"><i class="hm-hat">{escape(block.response)}</i> = {" ".join(pieces)}</p>'
 
 
-def _table(block: Table) -> str:
-    frame = block.frame
-    heads = [f'<th scope="col">{escape(str(frame.index.name or ""))}</th>']
-    body = [[f'<th scope="row">{escape(str(label))}</th>' for label in frame.index]]
-    for name, column in frame.items():
-        align = ' class="hm-number"' if column.dtype.kind in "fiu" else ""
-        heads.append(f'<th scope="col"{align}>{_term(block.heading(name))}</th>')
-        texts = cells(column, block.formats.get(name))
-        if align and name not in block.formats:
-            texts = _on_the_point(texts)
-        body.append(
-            [
-                f"<td{align}>{_histogram(value) if isinstance(value, tuple) else escape(text)}</td>"
-                for value, text in zip(column, texts, strict=True)
-            ]
-        )
-    rows = (
-        ('<tr class="hm-marked">' if place in block.marked else "<tr>") + "".join(row) + "</tr>"
-        for place, row in enumerate(zip(*body, strict=True))
-    )
-    caption = f"<caption>{escape(block.title)}</caption>" if block.title else ""
+def table_markup(table: Typeset) -> str:
+    stub, *columns = table.columns
+    classes = [{"left": "", "right": ' class="hm-number"', "center": ' class="hm-centred"'}[c.align] for c in columns]
+    heads = [f'<th scope="col">{_term(stub.heading)}</th>']
+    body = []
+    for column, kind in zip(columns, classes, strict=True):
+        heads.append(f'<th scope="col"{kind}>{_term(column.heading)}</th>')
+        body.append([f"<td{kind}>{_cell(*each)}</td>" for each in zip(column.cells, column.gaps(), strict=True)])
+    lines, within = [], False
+    for row, label, *texts in zip(table.rows, stub.cells, *body, strict=True):
+        if row.folds or (within and not row.folded):
+            lines.append("</tbody><tbody>")  # a fold opens its own group of rows, with no script
+        within = row.folds or row.folded
+        across = f'<td colspan="{len(columns)}">{_rich(row.across)}</td>' if row.across else "".join(texts)
+        lines.append(f"<tr{_row_classes(row)}>{_row_heading(row, label, table.style.unfolded)}{across}</tr>")
+    caption = "<br>".join(f"<b>{_rich(text)}</b>" if bold else _rich(text) for text, bold in table.caption)
+    caption = caption and f"<caption>{caption}</caption>"
+    note = table.note and f'<p class="hm-table-note">{_rich(table.note)}</p>'
     return (
-        f'<div class="hm-table" tabindex="0"><table>{caption}<thead><tr>{"".join(heads)}</tr></thead>'
-        f"<tbody>{''.join(rows)}</tbody></table></div>"
+        f'<div class="hm-table hm-{table.style.kind}" tabindex="0"><table>{caption}'
+        f"<thead><tr>{''.join(heads)}</tr></thead><tbody>{''.join(lines)}</tbody></table></div>{note}"
     )
 
 
-def _on_the_point(texts: list[str]) -> list[str]:
-    """Figure spaces after the shorter decimals, so that the points line up."""
-    tails = [len(text.partition(numbers.decimal_mark())[2]) for text in texts]
-    longest = max(tails, default=0)
-    return [text + "\u2007" * (longest - tail) for text, tail in zip(texts, tails, strict=True)]
+def _row_classes(row: Row) -> str:
+    names = " ".join(f"hm-{name}" for name in ("marked", "ruled", "indented", "folded") if getattr(row, name))
+    return names and f' class="{names}"'
+
+
+def _row_heading(row: Row, label: Cell, unfolded: bool) -> str:
+    text = _rich(label.text)
+    if row.folds:
+        text = f"<details{' open' if unfolded else ''}><summary>{text}</summary></details>"
+    return f'<th scope="row">{text}</th>'
+
+
+def _cell(cell: Cell, gaps: tuple[float, float]) -> str:
+    if isinstance(cell.value, tuple):
+        return _histogram(cell.value)
+    if not any(gaps):
+        return _rich(cell.text)
+    return f'<span style="padding:0 {gaps[1]:.3g}ch 0 {gaps[0]:.3g}ch">{_rich(cell.text)}</span>'
 
 
 def _histogram(counts: tuple[float, ...]) -> str:

@@ -59,6 +59,11 @@ class Project:
         name = " ".join(name.split()) or next(each for each in numbered if each not in names)
         return replace(self, saved=(*self.saved, SavedModel(name, self.model, self.inference)))
 
+    def rename_model(self, name: str, new: str) -> "Project":
+        if not (new := " ".join(new.split())):
+            raise HatmatrixError(tr("Type the new name under Name first."))
+        return replace(self, saved=tuple(replace(each, name=new) if each.name == name else each for each in self.saved))
+
     def remove_model(self, name: str) -> "Project":
         return replace(self, saved=tuple(each for each in self.saved if each.name != name))
 

@@ -1,10 +1,12 @@
 """`report`: a fit's write-up, saved to a file."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from ..analyses.brief import Brief
+from ..display import table_style
 from ..errors import HatmatrixError, unknown_choice
 from ..model.fit import Fit
 from ..project.dataset import Memo
@@ -20,12 +22,15 @@ def report(
     title: str = "",
     author: str = "",
     language: str = ENGLISH,
+    style: str | None = None,
+    decimals: int | None = None,
     brief: Brief | None = None,
 ) -> Path:
     """Write up a fit as .html or .docx, or save the write-up's tables as .xlsx or .tex. Gives the path.
 
     `sections` are names such as "fit" and "diagnostics", or "all"; docs/reports.md lists them. A `brief` adds
     what a project knows: the data's file, the pages' settings and saved models. `language` is a code such as "en".
+    The `style` of the tables is "plain", "apa" or "journal", and `decimals` fixes their decimals.
 
     >>> import tempfile
     >>> from .. import example, lm
@@ -58,6 +63,12 @@ def report(
             tr('There is no folder "{folder}". Make it, or choose another path.', folder=target.parent)
         )
     brief = brief or Brief()
+    options = table_style.Options(brief.settings)
+    for name, option, value in ("style", options.kind, style), ("decimals", options.decimals, decimals):
+        if value is not None:
+            if value not in list(option.choices):
+                raise unknown_choice(name, value, [str(each) for each in option.choices if each != -1])
+            brief = replace(brief, settings=(*brief.settings, (option.key, value)))
     keys = named(sections, brief)
     with speaking(language):
         whole = document(title or usual_title(fit), written(Memo(fit), keys, brief), author)

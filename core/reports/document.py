@@ -31,7 +31,6 @@ class Document:
     title: str
     byline: str
     sections: dict[str, list[Element]]
-    unnumbered_tables: list[Table]  # for LaTeX, which numbers them itself
 
     @property
     def tables(self) -> list[Table]:
@@ -45,14 +44,12 @@ class Document:
 
 
 def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author: str = "") -> Document:
-    tables: list[Table] = []
-    figures = count(1)
+    tables, figures = count(1), count(1)
 
     def numbered(blocks: Iterable[Block]) -> Iterator[Static | Figure]:
         for block in blocks:
             if isinstance(block, Table):
-                tables.append(block)
-                yield replace(block, title=tr("Table {number}. {title}", number=len(tables), title=block.title).strip())
+                yield replace(block, number=next(tables))
             elif isinstance(block, Figure):
                 yield replace(
                     block, description=tr("Figure {number}. {title}", number=next(figures), title=block.description)
@@ -70,7 +67,7 @@ def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author
 
     today = format_date(date.today(), "long", language.locale())
     byline = " · ".join(filter(None, [author.strip(), today, f"Hatmatrix {version()}"]))  # not translated
-    return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections}, tables)
+    return Document(title, byline, {heading: list(parts(blocks)) for heading, blocks in sections})
 
 
 def language_tag() -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ..analyses.brief import Origin
 from ..model.fit import Fit
-from ..text import language
+from ..text import language, tr
 from .data_table import data_table
 from .document import Document, file_stem
 from .method import provenance
@@ -28,12 +28,13 @@ WRITERS: dict[str, Callable[[Document], bytes]] = {
     ".html": web_page.html,
     ".docx": _word,
     ".xlsx": lambda report: tables.excel(report.tables),
-    ".tex": lambda report: latex(report.unnumbered_tables),
+    ".tex": lambda report: latex(report.tables),
 }
 
 
 def csv_tables(report: Document) -> bytes:
-    return _zipped((f"{file_stem(table.title)}.csv", tables.csv(table)) for table in report.tables)
+    titles = (tr("Table {number}. {title}", number=each.number, title=each.title) for each in report.tables)
+    return _zipped(zip((f"{file_stem(title)}.csv" for title in titles), map(tables.csv, report.tables), strict=True))
 
 
 def png_figures(report: Document) -> bytes:

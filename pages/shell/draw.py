@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 import streamlit as st
 
+from core.analyses.readable import readable
 from core.display.blocks import (
     Block,
     Board,
@@ -16,24 +18,28 @@ from core.display.blocks import (
     Figure,
     Finding,
     Latex,
+    Paragraph,
     Scene,
     Static,
     Table,
     Unavailable,
 )
 from core.display.charts import PICK, SELECTED, has_selection
-from core.display.markup import markup
+from core.display.markup import copyable, markup
 from core.display.projector import enlarged_figure, enlarged_scene
+from core.display.table_style import Style
 from core.errors import HatmatrixError
+from core.model.fit import Fit
 from core.model.remembered import remembered
 from core.project.dataset import Memo
-from core.text import numbers, tr
+from core.text import language, numbers, tr
 
-from . import events, internals, presenter, selection, state
+from . import events, internals, presenter, selection, state, table_style
 from .elements.board import draw_board
 
 View = Callable[..., Iterable[Block]]
 _SHARED = Memo(None)
+_MOST_COPIED = 2000  # cells of a grid that are sent again for Copy; the grid itself copies any selection
 _MOST_STYLED = 5000  # cells; pandas formats them anew on every run
 
 
@@ -64,7 +70,8 @@ def listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
     blocks: list[Block] = []
     try:
         with st.spinner(tr("Working…"), show_time=True):
-            blocks.extend(view(subject, *arguments))
+            found = view(subject, *arguments)
+            blocks.extend(readable(subject, found) if isinstance(subject, Fit) else found)
     except HatmatrixError as error:
         blocks.append(Unavailable(str(error)))
     return blocks
@@ -80,13 +87,22 @@ def draw(blocks: Iterable[Block]) -> None:
 
 
 def _markup(block: Static) -> str:
-    return _table_markup(block) if isinstance(block, Table) else markup(block)
+    if isinstance(block, Table):
+        return copyable(_table_markup(block))
+    return copyable(markup(block)) if isinstance(block, Paragraph) else markup(block)
+
+
+def _table_markup(block: Table) -> str:
+    kept, key = _markups(block), (table_style.current(), language.current())
+    if key not in kept:
+        kept[key] = markup(replace(block, style=key[0]))
+    return kept[key]
 
 
 @remembered
-def _table_markup(block: Table) -> str:
+def _markups(block: Table) -> dict[tuple[Style, str], str]:
     """Tables and figures, like fits, are known by their identity."""
-    return markup(block)
+    return {}
 
 
 @remembered
@@ -145,6 +161,8 @@ def _sortable(block: Table) -> None:
         )
         columns[name] = column(str(heading), help=heading.meaning if isinstance(heading, Defined) else None)
     st.dataframe(shown, column_config=columns, placeholder=numbers.BLANK, alt=block.title or None)
+    if frame.size <= _MOST_COPIED:
+        st.html(f'<div class="hm">{copyable(f"<div hidden>{_table_markup(block)}</div>")}</div>')
 
 
 def start_run() -> None:

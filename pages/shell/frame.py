@@ -33,7 +33,7 @@ from .sidebar import sidebar
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar/sidebar", "lesson"))
-_DRAWER = (_HERE / "elements/drawer.js").read_text("utf-8")
+_SCRIPTS = ";".join((_HERE / f"elements/{name}.js").read_text("utf-8") for name in ("drawer", "copy"))
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 
@@ -58,7 +58,7 @@ def _draw() -> None:
     else:
         draw.draw([Note(tr("Fetching your file from this tab…"))])
     with unseen:
-        st.html(f"<script>{_DRAWER}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True)
         keeper.mount(page.url_path)
         events.finish()
 

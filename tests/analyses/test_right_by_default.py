@@ -11,7 +11,7 @@ from core.analyses.brief import Brief
 from core.analyses.diagnostics.views import diagnostics
 from core.analyses.fit.views import model_fit
 from core.analyses.fit.views.sentences import sentence
-from core.analyses.models import views as saved
+from core.analyses.models.views import saved
 from core.analyses.nested.views import nested
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.views import predict
@@ -173,8 +173,8 @@ def test_few_clusters_are_said_on_every_page_and_in_the_report():
 
 def test_a_saved_model_may_exclude_a_row_that_is_filtered_out():
     fit = hm.lm("prestige ~ education", PRESTIGE.drop(2))
-    blocks = list(saved.side_by_side(fit, (SavedModel("Old", Model("prestige ~ income", exclude=(2, 3))),)))
-    assert "cannot be fitted" not in words(blocks) and frame(blocks).loc["Rows"].tolist() == ["100", "101"]
+    found = saved.compared(fit, (SavedModel("Old", Model("prestige ~ income", exclude=(2, 3))),))
+    assert not found.refusals and [each.nobs for each in found.fits.values()] == [100, 101]
 
 
 def test_a_report_without_predictors_does_not_ask_its_reader_for_some():

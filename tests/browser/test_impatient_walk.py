@@ -108,8 +108,7 @@ class Walk:
             self.visitor.go(section, title)
 
     def saved_models(self):
-        self.go("Compare", "Robustness")
-        self.visitor.tab("Saved models")
+        self.go("Compare", "Table of models")
         self.has_saved()
 
     def has_saved(self):
@@ -189,11 +188,11 @@ class Walk:
             self.shows(self.open)
             self.names += 1
             self.open.saved[name := f"kept{self.names}x"] = self.open.predictors
-            self.widget("robustness.name").locator("input").fill(name)
-            self.double_click(self.widget("robustness.save").locator("button:enabled"))
+            self.widget("models.name").locator("input").fill(name)
+            self.double_click(self.widget("models.save").locator("button:enabled"))
             self.has_saved()
-        del self.open.saved[name := self.widget("robustness.saved").locator("input").input_value()]
-        self.double_click(self.widget("robustness.remove").locator("button"))
+        del self.open.saved[name := self.widget("models.saved").locator("input").input_value()]
+        self.double_click(self.widget("models.remove").locator("button"))
         expect(self.visitor.main).not_to_contain_text(name)
         self.has_saved()
 

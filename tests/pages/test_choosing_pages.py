@@ -49,16 +49,16 @@ def test_long_work_waits_for_a_button(monkeypatch):
 
 
 def test_saved_models_stand_side_by_side_and_can_be_used_and_removed():
-    app = App("robustness", "prestige").set("robustness.tab", "saved").click("robustness.save")
+    app = App("models", "prestige").click("models.save")
     first = app.workspace.project.model
     app.workspace.change_model(formula="prestige ~ women")
-    app.run().pick("robustness.name", "$x$ </b>").click("robustness.save")
+    app.run().pick("models.name", "$x$ </b>").click("models.save")
     assert "Model 1 has the lowest leave-one-out error" in app.text and "on the 98 rows that they share" in app.text
     assert "for $x$ </b>." in app.text
     app.workspace.change_model(formula="income ~ women")
     assert "cannot be compared between models with different responses" in app.run().text
-    assert app.click("robustness.use").workspace.project.model == first
-    assert [each.name for each in app.click("robustness.remove").workspace.project.saved] == ["$x$ </b>"]
+    assert app.click("models.use").workspace.project.model == first
+    assert [each.name for each in app.click("models.remove").workspace.project.saved] == ["$x$ </b>"]
 
 
 def test_saved_names_differ_and_their_number_is_limited():

@@ -12,9 +12,9 @@ def formula(app):
 
 
 def with_saved(*names):
-    app = App("robustness", "prestige").set("robustness.tab", "saved")
+    app = App("models", "prestige")
     for name in names:
-        app.pick("formula", f"prestige ~ {name}").pick("robustness.name", name).click("robustness.save")
+        app.pick("formula", f"prestige ~ {name}").pick("models.name", name).click("models.save")
     return app
 
 
@@ -51,9 +51,9 @@ def test_the_screen_of_another_data_set_changes_nothing():
 def test_two_clicks_on_one_screen_remove_one_model():
     app = with_saved("income", "women", "education")
     screen = app.screen()
-    app.send(screen, "robustness.remove").send(screen, "robustness.remove")
+    app.send(screen, "models.remove").send(screen, "models.remove")
     assert len(app.workspace.project.saved) == 2
-    assert len(app.click("robustness.remove").workspace.project.saved) == 1
+    assert len(app.click("models.remove").workspace.project.saved) == 1
 
 
 def test_every_click_on_undo_counts_even_on_one_screen():
@@ -67,8 +67,8 @@ def test_every_click_on_undo_counts_even_on_one_screen():
 @pytest.mark.parametrize("name", ["income", "women"])
 def test_a_click_knows_of_the_pick_that_came_with_it(name):
     app = with_saved("income", "women", "education")
-    app.test.selectbox(key="robustness.saved").set_value(name)
-    left = {each.name for each in app.click("robustness.remove").workspace.project.saved}
+    app.test.selectbox(key="models.saved").set_value(name)
+    left = {each.name for each in app.click("models.remove").workspace.project.saved}
     assert left == {"income", "women", "education"} - {name}
 
 

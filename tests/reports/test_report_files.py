@@ -18,6 +18,7 @@ import core as hm
 from core.analyses.brief import Brief
 from core.display import charts
 from core.display.blocks import Figure, Table
+from core.display.typesetting import typeset
 from core.display.wording import writable
 from core.project.dataset import Memo
 from core.reports import files
@@ -25,7 +26,6 @@ from core.reports import sections as view
 from core.reports.api import report
 from core.reports.document import document
 from core.reports.writers import pictures, tables
-from core.reports.writers.table_text import grid, narrowed
 from tests.reports import awkward
 
 TITLE = "</title><script>alert(1)</script>"
@@ -43,8 +43,12 @@ def written():
     )
 
 
+def captions():
+    return [f"Table {table.number}. {table.title}" for table in written().tables]
+
+
 def coefficients():
-    return next(table for table in written().tables if table.title.endswith(". Coefficients"))
+    return next(table for table in written().tables if table.title == "Coefficients")
 
 
 class Page(HTMLParser):
@@ -78,8 +82,8 @@ def test_word_holds_every_table_and_figure_and_keeps_names_as_text():
     rows = [[cell.text for cell in row.cells] for table in file.tables for row in table.rows]
     assert file.paragraphs[0].text == TITLE
     assert set(map(writable, awkward.NAMES)) <= {row[0] for row in rows}
-    assert grid(coefficients()).rows[1] in rows
-    assert {writable(table.title) for table in written().tables} <= {each.text for each in file.paragraphs}
+    assert [column.cells[0].text for column in typeset(coefficients()).columns] in rows
+    assert set(map(writable, captions())) <= {each.text for each in file.paragraphs}
     assert len(file.inline_shapes) == len(written().figures)
 
 
@@ -91,7 +95,7 @@ def cells_of(content):
 
 def test_excel_keeps_the_digits_and_has_no_formula():
     sheets = cells_of(files.WRITERS[".xlsx"](written()))
-    assert [sheet[0][0] for sheet in sheets] == [table.title for table in written().tables]
+    assert [sheet[0][0] for sheet in sheets] == captions()
     rows = sheets[written().tables.index(coefficients())][3:]
     assert set(awkward.NAMES[:10]) <= {row[0] for row in rows}
     np.testing.assert_allclose([row[1:3] for row in rows], fit().tidy()[["estimate", "std_error"]], rtol=1e-15)
@@ -129,8 +133,8 @@ def test_no_csv_cell_is_a_formula():
 def test_latex_has_only_our_own_commands():
     text = files.WRITERS[".tex"](written()).decode().split("\n", 1)[1]
     layout = "begin end caption toprule midrule bottomrule endfirsthead endhead linewidth shortstack"
-    layout += " footnotesize setlength tabcolsep"
-    signs = "textbackslash textasciitilde textasciicircum texttt char le chi"
+    layout += " footnotesize setlength tabcolsep endlastfoot hspace multicolumn quad textit addtocounter"
+    signs = "textbackslash textasciitilde textasciicircum texttt char le chi times"
     assert set(re.findall(r"\\([a-zA-Z]+)", text)) <= {*layout.split(), *signs.split()}
     assert r"\textbackslash{}input\{x\} & " in text
     assert r"50\% \& \_x\_ \#1 \textasciitilde{}\textasciicircum{} & " in text
@@ -140,9 +144,10 @@ def test_latex_has_only_our_own_commands():
 def test_a_wide_table_is_split_without_loss(seed):
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame(rng.normal(size=(3, 40)) * 10.0 ** rng.integers(-3, 9, 40)).add_prefix("column")
-    pieces = list(narrowed(Table(frame, "Table 1.")))
-    assert pd.concat([piece.frame for piece in pieces], axis="columns").equals(frame)
-    assert all(sum(grid(piece).least) <= 120 for piece in pieces)
+    pieces = list(typeset(Table(frame, "Wide")).narrowed())
+    values = {each.heading: [cell.value for cell in each.cells] for piece in pieces for each in piece.columns[1:]}
+    assert pd.DataFrame(values).equals(frame)
+    assert all(sum(each.least for each in piece.columns) <= 120 for piece in pieces)
 
 
 def dots(x, title="x"):

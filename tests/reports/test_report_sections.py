@@ -218,7 +218,7 @@ def test_every_section_of_a_hard_model_is_made_or_says_why(case):
     text = words(block for blocks in sections.values() for block in blocks)
     assert not re.search(r"\b(nan|sidebar|click|Click|tab)\b", text)
     written = document(case, sections.items())
-    assert not [table.title for table in written.tables if table.title.endswith(".")]  # each has a title
+    assert not [table.number for table in written.tables if not table.title]
     book = openpyxl.load_workbook(io.BytesIO(files.WRITERS[".xlsx"](written)))
     cells = [cell for sheet in book for row in sheet.values for cell in row if isinstance(cell, int | float)]
     assert all(np.isclose(cells, estimate).any() for estimate in fit.subject.params.dropna())

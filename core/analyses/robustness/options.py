@@ -4,20 +4,14 @@ from dataclasses import dataclass
 
 from ...model.fit import Fit
 from ...options import OneOf, Record
-from ...text import later, tr
+from ...text import tr
 from ..fit.views.resampled import coefficients
-
-TABS = {"survival": later("Does my conclusion survive?"), "saved": later("Saved models")}
 
 
 @dataclass(frozen=True)
 class Options(Record):
     page = "robustness"
     fit: Fit
-
-    @property
-    def tab(self) -> OneOf[str]:
-        return self.one_of("tab", "", TABS)
 
     @property
     def coefficient(self) -> OneOf[str]:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from ...display.blocks import Table
+from ...display.italics import runs
+from ...display.typesetting import Column, Typeset, typeset
 from ...text import tr
-from .table_text import grid, narrowed
 
 _LINE = 110  # characters of small type across a page
+# In digits, each half an em wide, in LaTeX's own typeface.
+_WIDTHS = {"(": 0.78, ")": 0.78, ".": 0.56, ",": 0.56, " ": 0.67, "−": 1.56, "+": 1.56, "<": 1.56, "%": 1.67}
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -21,39 +24,70 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "[": "{[}",
     "*": "{*}",
 }
-_MATHS = {"<": "<", ">": ">", "|": "|", "−": "-", "²": "^2", "≤": r"\le", "≥": r"\ge", "×": r"\times", "±": r"\pm"}
+_MATHS = {"<": "<", ">": ">", "|": "|", "−": "-", "≤": r"\le", "≥": r"\ge", "×": r"\times", "±": r"\pm"}
 _MATHS |= {"∞": r"\infty", "χ": r"\chi", "Δ": r"\Delta", "√": r"\surd"}  # not translated
+_MATHS |= {"β": r"\beta", "η": r"\eta", "σ": r"\sigma", "λ": r"\lambda", "α": r"\alpha"}  # not translated
+_MATHS |= {raised: f"{{}}^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _LATEX |= {sign: f"\\({code}\\)" for sign, code in _MATHS.items()}
 
 
 def latex(tables: Sequence[Table]) -> bytes:
     packages = [r"\usepackage{booktabs, longtable}", r"\usepackage[T1]{fontenc}"]  # not translated
     head = "% " + tr("These tables need {packages}.", packages=packages) + "\n"
-    return "\n".join([head, *(_latex(piece) for table in tables for piece in narrowed(table, _LINE))]).encode(
+    pieces = (enumerate(typeset(table).printed().narrowed(_LINE)) for table in tables)
+    return "\n".join([head, *(_latex(piece, place > 0) for each in pieces for place, piece in each)]).encode(
         errors="replace"
     )
 
 
-def _latex(table: Table) -> str:
-    text = grid(table)
+def _latex(table: Typeset, continued: bool) -> str:
+    columns, wanted = table.columns, [each.wanted for each in table.columns]
     # Columns of prose share what the others leave of a line.
-    prose = [not right and width > 32 for right, width in zip(text.numeric, text.wanted, strict=True)]
-    taken = sum(width for width, wraps in zip(text.wanted, prose, strict=True) if not wraps)
-    wrapped = f"p{{{max(0.2, (1 - taken / (0.9 * _LINE)) / (sum(prose) or 1) - 0.04):.2f}\\linewidth}}"
-    layout = "".join(wrapped if wraps else "lr"[right] for wraps, right in zip(prose, text.numeric, strict=True))
-    long = sum(text.wanted) > 0.9 * _LINE
-    names = zip(text.rows[0], text.numeric, strict=True)
-    heading = " & ".join(_stacked(name) if long and right else _escaped(name) for name, right in names) + r" \\"
-    body = [" & ".join(map(_escaped, row)) + r" \\" for row in text.rows[1:]]
-    caption = _escaped(table.title)
-    start = [f"\\begin{{longtable}}{{{layout}}}", f"\\caption{{{caption}}} \\\\", r"\toprule", heading, r"\midrule"]
-    small = r"{\footnotesize\setlength{\tabcolsep}{4pt}"
-    again = [r"\endfirsthead", r"\toprule", heading, r"\midrule", r"\endhead"]
-    return "\n".join([small, *start, *again, *body, r"\bottomrule", r"\end{longtable}}", ""])
+    prose = [width > 32 and width > each.least for each, width in zip(columns, wanted, strict=True)]
+    taken = sum(width for width, wraps in zip(wanted, prose, strict=True) if not wraps)
+    share = max(0.2 / (sum(prose) or 1) ** 0.5, (1 - taken / (0.9 * _LINE)) / (sum(prose) or 1) - 0.04)
+    layout = "".join(
+        f"p{{{share:.2f}\\linewidth}}" if wraps else each.align[0] for wraps, each in zip(prose, columns, strict=True)
+    )
+    long = sum(wanted) > 0.9 * _LINE
+    names = (
+        _stacked(str(each.heading)) if long and each.align != "left" else _rich(str(each.heading)) for each in columns
+    )
+    head = [r"\toprule", " & ".join(names) + r" \\", r"\midrule"]
+    body = []
+    for row, label, *texts in zip(table.rows, *map(_cells, columns), strict=True):
+        if row.across:
+            texts = [rf"\multicolumn{{{len(texts)}}}{{l}}{{{_rich(row.across)}}}"]
+        if row.ruled:
+            body.append(r"\midrule")
+        body.append(" & ".join([rf"\quad {label}" if row.indented else label, *texts]) + r" \\")
+    # The document numbers the table, and its class sets the caption.
+    title = rf"\textit{{{_escaped(table.title)}}}" if table.style.kind == "apa" else _escaped(table.title)
+    start = [r"{\footnotesize\setlength{\tabcolsep}{4pt}"]
+    if continued:
+        start.append(r"\addtocounter{table}{-1}")
+    start += [rf"\begin{{longtable}}{{{layout}}}", rf"\caption{{{title}}} \\", *head, r"\endfirsthead", *head]
+    # The note is about as wide as the table.
+    width = min(1, max(0.2, 0.85 * sum(wanted) / _LINE))
+    note = rf"\multicolumn{{{len(columns)}}}{{p{{{width:.2f}\linewidth}}}}{{{_rich(table.note)}}} \\"
+    foot = [r"\bottomrule", note] if table.note else [r"\bottomrule"]
+    return "\n".join([*start, r"\endhead", *foot, r"\endlastfoot", *body, r"\end{longtable}}", ""])
+
+
+def _cells(column: Column) -> list[str]:
+    def space(digits: float) -> str:
+        return rf"\hspace*{{{digits / 2:.2f}em}}" if digits > 0.01 else ""
+
+    pairs = zip(column.cells, column.gaps(_WIDTHS), strict=True)
+    return [space(before) + _rich(cell.text) + space(after) for cell, (before, after) in pairs]
 
 
 def _stacked(heading: str) -> str:
-    return r"\shortstack{" + r" \\ ".join(map(_escaped, heading.split(" "))) + "}"
+    return r"\shortstack{" + r" \\ ".join(map(_rich, heading.split(" "))) + "}"
+
+
+def _rich(text: str) -> str:
+    return "".join(rf"\textit{{{_escaped(each)}}}" if italic else _escaped(each) for each, italic in runs(text))
 
 
 def _escaped(text: str) -> str:

@@ -5,12 +5,12 @@ from html import escape
 from pathlib import Path
 
 from ...display.blocks import Figure, Table
-from ...display.markup import STYLE, markup
+from ...display.markup import STYLE, markup, table_markup
+from ...display.typesetting import typeset
 from ...text import tr
 from ..document import Document, Element, SideBySide, language_tag
 from ..templates import render
 from . import pictures
-from .table_text import narrowed
 
 
 def html(report: Document) -> bytes:
@@ -32,5 +32,5 @@ def _markup(part: Element, width: int = pictures.FULL) -> str:
             image = f'<img alt="{text}" src="data:image/svg+xml;base64,{source}">'
             return f"<figure><figcaption>{text}</figcaption>{image}</figure>"
         case Table():
-            return "".join(map(markup, narrowed(part)))
+            return "".join(map(table_markup, typeset(part).narrowed()))
     return markup(part)

@@ -1,24 +1,39 @@
 """A report as a Word document. It uses Word's own styles, so that a journal's template can restyle it."""
 
 import io
-from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Cm, Emu, Pt, RGBColor
 
-from ...display.blocks import Code, Equation, Figure, Finding, Heading, Metrics, Note, Table, Text, Unavailable
+from ...display.blocks import (
+    Code,
+    Equation,
+    Figure,
+    Finding,
+    Heading,
+    Metrics,
+    Note,
+    Paragraph,
+    Table,
+    Text,
+    Unavailable,
+)
+from ...display.italics import runs
 from ...display.markup import SIGNS
+from ...display.table_numbers import Cell
+from ...display.table_style import Style
+from ...display.typesetting import Column, Row, Typeset, typeset
 from ...display.wording import writable
 from ...text import numbers, tr
 from ..document import Document, Element, SideBySide, language_tag
 from . import pictures
-from .table_text import TableText, grid, narrowed
+from .word_table import table_xml
 
 _WIDTH = Cm(17)  # A4 less its margins
 _NO_BREAK = "\xa0"
@@ -86,6 +101,8 @@ def _add(place: Any, part: Element, width: int = pictures.FULL) -> None:
             sign.bold, sign.font.color.rgb = True, RGBColor.from_string(_TONES[verdict])
             paragraph.add_run(writable(text))
             paragraph.paragraph_format.left_indent, paragraph.paragraph_format.first_line_indent = Cm(0.6), Cm(-0.6)
+        case Paragraph(text):
+            _rich(place, text)
         case Finding(text) | Text(text) | Unavailable(text):
             _paragraph(place, text)
         case Heading(text):
@@ -93,7 +110,8 @@ def _add(place: Any, part: Element, width: int = pictures.FULL) -> None:
         case Note(text) | Code(text):
             _paragraph(place, text, _CODE if isinstance(part, Code) else _NOTE)
         case Metrics(items):
-            _table(place, TableText([list(map(str, row)) for row in zip(*items, strict=True)], [True] * len(items)))
+            columns = [Column(label, [Cell(value)], "right") for label, value in items]
+            _table(place, Typeset(columns, [Row()], Style()))
         case Equation():
             # Translators: the left side of a fitted equation.
             before, _, after = tr("Fitted {response}", response="\0").partition("\0")
@@ -105,9 +123,8 @@ def _add(place: Any, part: Element, width: int = pictures.FULL) -> None:
                 paragraph.add_run(f" {minus if value < 0 else plus}{numbers.number(abs(value))}")
                 paragraph.add_run(writable(_NO_BREAK + name if name else "")).italic = True
         case Table():
-            for piece in narrowed(part):
-                _paragraph(place, piece.title, _CAPTION)
-                _table(place, grid(piece), piece.marked)
+            for piece in typeset(part).printed().narrowed():
+                _table(place, piece)
         case Figure():
             _paragraph(place, part.description, _CAPTION)
             size = Emu(int(0.96 * _WIDTH * width / pictures.FULL))
@@ -131,43 +148,19 @@ def _paragraph(place: Any, text: str, style: str | None = None) -> Any:
     return place.add_paragraph(writable(text), style)
 
 
-def _table(file: Any, text: TableText, marked: Iterable[int] = ()) -> None:
-    """Rules above and below the headings and at the foot, as journals set a table."""
-    rows, numeric, stressed = text.rows, text.numeric, {place + 1 for place in marked}
-    # A digit is about 0.63 of the type's size wide, in the widest font that may stand in for ours.
-    size = min(9, max(6.5, int(2 * _WIDTH.pt / (0.63 * sum(text.least))) / 2))
-    table = file.add_table(0, len(numeric))
-    table.autofit = False
-    margins = _element("tblCellMar", *(_element(side, w="50", type="dxa") for side in ("left", "right")))
-    table._tbl.tblPr.insert_element_before(margins, "w:tblLook")
-    for column, share in zip(table.columns, _shares(text, _WIDTH.pt / (0.63 * size)), strict=True):
-        column.width = Emu(int(_WIDTH * share))
-    for place, texts in enumerate(rows):
-        row, last = table.add_row(), place == len(rows) - 1
-        row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit"] if place else ["cantSplit", "tblHeader"]))
-        for cell, words, right in zip(row.cells, texts, numeric, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph._p.style = _CELL  # by its id: a search by name for each cell takes seconds
-            font = paragraph.add_run(writable(words)).font
-            font.bold, font.size = not place or None, Pt(size) if size < 9 else None
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
-            if not last and (len(rows) <= 20 or place < 2):
-                paragraph.paragraph_format.keep_with_next = True
-            if not place or last:
-                sides = ["bottom"] if place else ["top", "bottom"]
-                rules = (_element(side, val="single", sz="6", color="59616E") for side in sides)
-                cell._tc.get_or_add_tcPr().append(_element("tcBorders", *rules))
-            if place in stressed:
-                cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="FBEEDD"))
-    _paragraph(file, "", _GAP)
+def _rich(place: Any, text: str, style: str | None = None, bold: bool | None = None) -> Any:
+    paragraph = place.add_paragraph(style=style)
+    for words, italic in runs(text):
+        run = paragraph.add_run(writable(words))
+        run.italic, run.bold = italic or None, bold
+    return paragraph
 
 
-def _shares(text: TableText, characters: float) -> list[float]:
-    """Each column gets room for its longest word, and what is left goes to those that would wrap."""
-    least, wanted = text.least, text.wanted
-    spare = min(1, max(0, characters - sum(least)) / (sum(wanted) - sum(least) or 1))
-    widths = [low + spare * (high - low) for low, high in zip(least, wanted, strict=True)]
-    return [width / sum(widths) for width in widths]
+def _table(place: Any, table: Typeset) -> None:
+    for text, bold in table.caption:
+        _rich(place, text, _CAPTION, bold)
+    below = _rich(place, table.note, _NOTE if table.note else _GAP)
+    below._p.addprevious(parse_xml(table_xml(table, _WIDTH.pt, _CELL)))
 
 
 def _element(tag: str, *children: Any, **attributes: str) -> Any:

@@ -7,7 +7,8 @@ import pytest
 import core as hm
 from core.analyses.fit.bootstrap import bootstrap
 from core.analyses.fit.views import resampled, variation
-from core.analyses.models import views as saved
+from core.analyses.models.views import saved
+from core.analyses.models.views.model_table import Layout
 from core.analyses.robustness import views as robustness
 from core.analyses.robustness.robustness import refits
 from core.analyses.selection.views import stability, stepwise, subsets
@@ -27,9 +28,13 @@ VIEWS = {
     "stability": lambda fit: stability.report(fit, SEARCH),
     "bootstrap": lambda fit: resampled.intervals(fit, bootstrap(fit, 200)),
     "robustness": lambda fit: robustness.survival(fit, refits(fit), resampled.coefficients(fit)[0]),
-    "saved": lambda fit: saved.side_by_side(fit, (SavedModel("Other", Model("y ~ c")),)),
+    "saved": lambda fit: side_by_side(fit, (SavedModel("Other", Model("y ~ c")),)),
     "shares": variation.term_correlations,
 }
+
+
+def side_by_side(fit, models):
+    return saved.side_by_side(fit, saved.compared(fit, models), Layout())
 
 
 def words(blocks):
@@ -69,6 +74,6 @@ def test_awkward_models_get_a_result_or_a_reason(formula, rows, options, refused
 
 def test_a_saved_model_that_no_longer_fits_says_so_and_the_rest_stand():
     models = SavedModel("Old", Model("y ~ gone")), SavedModel("Kept", Model("y ~ b"))
-    text = words(saved.side_by_side(hm.lm("y ~ a", DATA), models))
+    text = words(side_by_side(hm.lm("y ~ a", DATA), models))
     assert "Old cannot be fitted to the data as it is now. There is no column" in text
     assert "has the lowest leave-one-out error" in text

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ....columns import Array
-from ....display import charts, glossary, wording
+from ....display import charts, glossary, names, wording
 from ....display.blocks import (
     Block,
     Code,
@@ -33,6 +33,7 @@ from ....model.suggest import suggest
 from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from ...nested.anova import last_directions
+from ...readable import folded
 from .sentences import mean, modelled, sentence, spline
 
 _MOST_IN_EQUATION, _MOST_PLOTTED, _MOST_SENTENCES = 16, 40, 100
@@ -56,11 +57,11 @@ def lead(fit: Fit) -> Iterator[Block]:
             enough=wording.ENOUGH_CLUSTERS,
         )
         yield Finding(text, "caution")
-    names = list(fit.aliased)
-    for name in names[:3]:
+    aliased = list(fit.aliased)
+    for name in aliased[:3]:
         yield Finding(wording.aliased(fit, name), "caution")
-    if names[3:]:
-        yield Finding(tr("There is also no coefficient for {names}.", names=names[3:]), "caution")
+    if aliased[3:]:
+        yield Finding(tr("There is also no coefficient for {names}.", names=aliased[3:]), "caution")
 
 
 def probability_model(fit: Fit) -> str | None:
@@ -145,8 +146,8 @@ def _product(fit: Fit, place: int) -> str:
 
 def interval_headings(fit: Fit) -> dict[str, str | Defined]:
     """`wording.interval`, with its meanings."""
-    names = wording.interval(fit)
-    return {**names, "estimate": glossary.term("estimate"), "lower": glossary.term("interval", names["lower"])}
+    words = wording.interval(fit)
+    return {**words, "estimate": glossary.term("estimate"), "lower": glossary.term("interval", words["lower"])}
 
 
 def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
@@ -163,18 +164,20 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     tidy = fit.tidy()
     table = estimates(fit, tidy)
     slopes = tidy.iloc[int(fit.design.formula.intercept) :].dropna(subset="estimate")
-    splines = [fit.design.names[place] for term in _spline_terms(fit) for place in fit.design.spans[term]]
-    slopes = slopes.drop(splines, errors="ignore")
+    whole = [
+        fit.design.names[place] for term in (*_spline_terms(fit), *folded(fit)) for place in fit.design.spans[term]
+    ]
+    slopes = slopes.drop(whole, errors="ignore")
     yield _metrics(fit)
     chart: list[Block] = [_intervals(fit, slopes)] if len(slopes) else []
-    if chart and max(map(len, slopes.index)) <= _LONGEST_BESIDE:
+    if chart and max(map(len, slopes.rename(names.coefficients(fit)).index)) <= _LONGEST_BESIDE:
         yield Columns([[table], chart], (7, 4))
     else:
         yield table
         yield from chart
-    if splines:
+    if _spline_terms(fit):
         yield from _splines(fit)
-    elif fit.rank <= _MOST_IN_EQUATION:
+    elif fit.rank <= _MOST_IN_EQUATION and not whole:
         terms = zip(fit.params.dropna(), (_product(fit, k) for k in fit.solution.kept), strict=True)
         yield Equation(modelled(fit), tuple(terms))
     if len(slopes) > _MOST_PLOTTED:
@@ -220,12 +223,12 @@ def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
     return [charts.tip("term", named, None), *values]
 
 
-def _scales(fit: Fit, names: pd.Index) -> Array:
+def _scales(fit: Fit, coefficients: pd.Index) -> Array:
     """The SDs of each column's numeric variables, multiplied, over the response's. Dummies stay 0 and 1."""
     raw, design = fit.triangle.raw, fit.design
     sd = np.linalg.norm(raw[1:], axis=0) * np.sqrt(fit.nobs / (fit.nobs - 1)) / abs(raw[0, 0])
     scales = []
-    for place in map(design.names.index, names):
+    for place in map(design.names.index, coefficients):
         alone = [design.place((part,)) for part in design.columns[place] if part[0] not in design.variables.factors]
         # A product whose variables are not in the model on their own takes its own SD.
         scales.append(np.prod([sd[fit.places[k]] for k in {place if k is None or None in alone else k for k in alone}]))
@@ -236,6 +239,7 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     """Each interval, scaled so that terms in different units can share an axis."""
     slopes = slopes.iloc[:_MOST_PLOTTED]
     scale = _scales(fit, slopes.index)
+    slopes = slopes.rename(names.coefficients(fit))
     frame = slopes[["estimate", "lower", "upper"]].assign(term=slopes.index)
     frame = frame.assign(x=frame["estimate"] * scale, left=frame["lower"] * scale, right=frame["upper"] * scale)
     # Standardising also centres, which changes the terms within an interaction by more than a scale.

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ....display import glossary, wording
 from ....display.blocks import Block, Defined, Finding, Note, Table
+from ....display.names import variable
 from ....errors import HatmatrixError
 from ....formula.terms import Term
 from ....model.fit import Fit
@@ -89,17 +90,20 @@ def in_blocks(fit: Fit, ask: Callable[[int, list[str]], tuple[str, ...]]) -> tup
     return tuple(found)
 
 
-def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
-    """Each block of terms is added to those before it, and what is left over comes last."""
-    formula = fit.design.formula
-    require_terms(fit)
-    models, names = ([fit.submodel([])], [tr("Intercept alone")]) if formula.intercept else ([], [])
+def steps(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[tuple[Fit, str]]:
+    """Each block of terms is added to those before it, and what is left over comes last. Gives models and names."""
+    if fit.design.formula.intercept:
+        yield fit.submodel([]), tr("Intercept alone")
     present: list[Term] = []
     for labels in (*chosen, fit.terms):
         if new := [term for term in _with_margins(fit, labels) if term not in present]:
             present += new
-            models.append(fit.submodel(present))
-            names.append("+ " + listing(formula.labels[term] for term in new))
+            yield fit.submodel(present), "+ " + listing(variable(fit, *term.variables) for term in new)
+
+
+def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
+    require_terms(fit)
+    models, names = zip(*steps(fit, chosen), strict=True)
     if len(models) < 2:
         raise HatmatrixError(tr("Put some of the terms in the first block, and leave the others for the next."))
     tests = change_tests(models)

@@ -1,0 +1,1 @@
+"""What the Table of models screen shows."""

@@ -1,0 +1,120 @@
+"""The model as a paragraph of results in APA form."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from ....display import names, wording
+from ....display.blocks import Block, Finding, Hint, Paragraph, Statistic
+from ....display.italics import symbols
+from ....display.table_numbers import cell, comma, f_statement, interval
+from ....display.table_style import Style
+from ....errors import HatmatrixError
+from ....formula.functions import is_call
+from ....formula.terms import Term
+from ....model.fit import Fit
+from ....text import listing, numbers, sentences, tr, trn
+from ...fit.views.model_fit import probability_model
+from ...readable import folded, references, stated, term_tests
+
+_MOST_COEFFICIENTS = 30
+
+
+def results(fit: Fit, decimals: int | None) -> Iterator[Block]:
+    fit.require_residuals()
+    if not fit.df_model:
+        raise HatmatrixError(sentences(tr("The model has no predictor that varies."), tr("Add a predictor.")))
+    style = Style("apa", decimals)
+    yield Finding(wording.explained(fit), lead=True)
+    yield Paragraph(sentences(*_method(fit), *_overall(fit, style), *_terms(fit, style)))
+    yield Hint(tr("The paragraph does not check the model. See Diagnostics before you hand it in."))
+
+
+def _method(fit: Fit) -> Iterator[str]:
+    formula = fit.design.formula
+    yield tr(
+        "A linear regression was used to predict {response} from {predictors} ({size}).",
+        response=names.variable(fit, formula.response),
+        predictors=listing(names.terms(fit).values(), 12),
+        size=f"{symbols('N')} = {numbers.whole(fit.nobs)}",
+    )
+    if said := probability_model(fit):
+        yield said
+    if excluded := len(fit.rows.excluded):
+        yield trn("The analyst excluded {n} row.", "The analyst excluded {n} rows.", excluded)
+    if fit.model.weights:
+        yield tr("Rows are weighted by {name}.", name=fit.model.weights)
+    if fit.inference.robust:
+        yield wording.errors(fit)
+    if levels := references(fit):
+        yield tr("Reference levels: {levels}.", levels=stated(levels))
+
+
+def _overall(fit: Fit, style: Style) -> Iterator[str]:
+    shares = zip(("R²", tr("adjusted R²")), (fit.rsquared, fit.rsquared_adj), strict=True)
+    said = [f"{symbols(name)} = {_written(value, style, bounded=True)}" for name, value in shares]
+    if not math.isnan(fit.f_pvalue):
+        said.append(f_statement(fit.overall, style))
+    places = {"share": numbers.percent(fit.rsquared), "statistics": comma().join(said)}
+    if fit.f_pvalue < wording.alpha(fit):
+        yield tr("The model was significant and explained {share} of the variance, {statistics}.", **places)
+    elif fit.f_pvalue >= wording.alpha(fit):
+        yield tr("The model was not significant and explained {share} of the variance, {statistics}.", **places)
+    else:
+        yield tr("The model explained {share} of the variance, {statistics}.", **places)
+    if not fit.design.formula.intercept:
+        yield tr("Without an intercept, variation is measured about zero.")
+
+
+def _terms(fit: Fit, style: Style) -> Iterator[str]:
+    design, tidy, many = fit.design, fit.tidy().to_dict("records"), folded(fit)
+    shown, told = list(names.coefficients(fit).values()), 0
+    for term, span in design.spans.items():
+        if told >= _MOST_COEFFICIENTS:
+            yield tr("The table of coefficients gives the other terms.")
+            break
+        if len(span) > 1 and (test := term_tests(fit).get(term)):
+            places = {"name": names.variable(fit, *term.variables), "statistics": f_statement(test, style)}
+            if test.pvalue < wording.alpha(fit):
+                yield tr("As a whole, {name} was significant, {statistics}.", **places)
+            else:
+                yield tr("As a whole, {name} was not significant, {statistics}.", **places)
+        for place in () if term in many or any(is_call(each, "ns") for each in term.variables) else span:
+            told += 1
+            yield _coefficient(fit, term, shown[place], tidy[place], style)
+    if any(len(term.variables) > 1 for term in design.spans):
+        yield tr("Within an interaction, a coefficient holds where the other variables are zero or at their reference.")
+
+
+def _coefficient(fit: Fit, term: Term, name: str, row: Mapping[object, float], style: Style) -> str:
+    if math.isnan(row["p_value"]):
+        return tr("The coefficient of {name} could not be tested.", name=name)
+    estimate, lower, upper = (_written(row[key], style, row["std_error"]) for key in ("estimate", "lower", "upper"))
+    said = [
+        f"{symbols('b')} = {estimate}",
+        f"{tr('{level} CI', level=wording.level(fit))} {interval(lower, upper)}",
+        None if math.isnan(row["standardized"]) else f"β = {_written(row['standardized'], style, bounded=True)}",
+        f"{symbols('t')}({fit.covariance.df}) = {_written(row['t'], style)}",
+        style.bounded(symbols(numbers.p_phrase(row["p_value"]))),
+    ]
+    places = {"name": name, "statistics": comma().join(filter(None, said))}
+    if row["p_value"] >= wording.alpha(fit):
+        return tr("The coefficient of {name} did not differ significantly from zero, {statistics}.", **places)
+    if not _is_slope(fit, term):
+        if row["estimate"] > 0:
+            return tr("The coefficient of {name} was significantly positive, {statistics}.", **places)
+        return tr("The coefficient of {name} was significantly negative, {statistics}.", **places)
+    places["response"] = names.variable(fit, fit.design.formula.response)
+    if row["estimate"] > 0:
+        return tr("Higher {name} predicted higher {response}, {statistics}.", **places)
+    return tr("Higher {name} predicted lower {response}, {statistics}.", **places)
+
+
+def _is_slope(fit: Fit, term: Term) -> bool:
+    """Whether it is one numeric column, which can rise while all the others are held fixed."""
+    (variable, which), *crossed = fit.design.columns[fit.design.spans[term].start]
+    others = (other for other in fit.design.formula.terms if other != term)
+    return which is None and not crossed and not any(set(variable.columns) & set(each.columns) for each in others)
+
+
+def _written(value: float, style: Style, scale: float = 1, bounded: bool = False) -> str:
+    return cell(Statistic(value, ".3g", scale, bounded=bounded), style).text
