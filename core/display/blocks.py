@@ -100,7 +100,7 @@ class Statistic:
     """A number in a column that holds several kinds, as in a table of models. The table's style writes it."""
 
     value: float
-    format: str  # "p", or such as ",.2f"; a count is ",.0f"
+    format: str  # "p", or such as ",.2f"; a count is ",d"
     scale: float = 1.0  # the least difference that a style's decimals must show
     p: float = math.nan  # for its stars
     within: str = "{}"  # such as "({})"

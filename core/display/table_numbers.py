@@ -54,7 +54,7 @@ def cell(value: object, style: Style) -> Cell:
         return Cell() if pd.isna(value) else Cell(str(value), value)  # type: ignore[call-overload]
     if math.isnan(value.value):
         return Cell(numbers.BLANK)
-    spec = value.format if value.format in ("p", ",.0f") else _decimals(style, value.scale, value.value) or value.format
+    spec = value.format if value.format in ("p", ",d") else _decimals(style, value.scale, value.value) or value.format
     text = numbers.p_value(value.value) if spec == "p" else numbers.fixed(value.value, spec)
     if value.upper is not None:
         return Cell(interval(text, numbers.fixed(value.upper, spec)))
@@ -63,8 +63,7 @@ def cell(value: object, style: Style) -> Cell:
 
 
 def interval(lower: str, upper: str) -> str:
-    """A comma would be lost among decimal commas or thousands marks."""
-    return f"[{lower}{';' if ',' in lower + upper else ','}\xa0{upper}]"
+    return f"[{lower}{comma().strip()}\xa0{upper}]"
 
 
 def f_statement(test: FTest, style: Style) -> str:

@@ -113,7 +113,8 @@ class Typeset:
 def typeset(table: Table) -> Typeset:
     frame, style = table.frame, table.style
     keys = list(frame.columns)
-    stub = Column(str(frame.index.name or ""), [Cell(table.label(key), key) for key in frame.index])
+    corner = frame.index.name or (tr("Term") if table.labels and style.kind != "plain" else "")
+    stub = Column(str(corner), [Cell(table.label(key), key) for key in frame.index])
     columns = [stub, *(_column(table, place) for place in range(len(keys)))]
     if style.kind != "plain" and table.level and {"lower", "upper"} <= set(keys):
         lower, upper = (keys.index(end) + 1 for end in ("lower", "upper"))
@@ -149,7 +150,7 @@ def _heading(table: Table, key: Hashable) -> str | Defined:
         name = "b" if key == "estimate" and table.level else _SYMBOLS.get(str(key), name)
     if isinstance(heading, Defined):
         return replace(heading, name=symbols(name))
-    return name if name == heading else symbols(name)  # a heading that is not ours may hold a user's name
+    return symbols(name) if key in _SYMBOLS else name  # any other may hold a user's name
 
 
 def _intervals(table: Table, lower: Column, upper: Column) -> Column:

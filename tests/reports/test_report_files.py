@@ -133,7 +133,7 @@ def test_no_csv_cell_is_a_formula():
 def test_latex_has_only_our_own_commands():
     text = files.WRITERS[".tex"](written()).decode().split("\n", 1)[1]
     layout = "begin end caption toprule midrule bottomrule endfirsthead endhead linewidth shortstack"
-    layout += " footnotesize setlength tabcolsep endlastfoot hspace multicolumn quad textit addtocounter"
+    layout += " footnotesize setlength tabcolsep endlastfoot hspace multicolumn rlap parbox quad textit addtocounter"
     signs = "textbackslash textasciitilde textasciicircum texttt char le chi times"
     assert set(re.findall(r"\\([a-zA-Z]+)", text)) <= {*layout.split(), *signs.split()}
     assert r"\textbackslash{}input\{x\} & " in text

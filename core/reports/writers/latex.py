@@ -1,6 +1,6 @@
 """Tables as LaTeX, with the numbers as they are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...display.blocks import Table
 from ...display.italics import runs
@@ -8,6 +8,7 @@ from ...display.typesetting import Column, Typeset, typeset
 from ...text import tr
 
 _LINE = 110  # characters of small type across a page
+_ON_ONE_PAGE = 30  # rows
 # In digits, each half an em wide, in LaTeX's own typeface.
 _WIDTHS = {"(": 0.78, ")": 0.78, ".": 0.56, ",": 0.56, " ": 0.67, "−": 1.56, "+": 1.56, "<": 1.56, "%": 1.67}
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
@@ -46,21 +47,15 @@ def _latex(table: Typeset, continued: bool) -> str:
     prose = [width > 32 and width > each.least for each, width in zip(columns, wanted, strict=True)]
     taken = sum(width for width, wraps in zip(wanted, prose, strict=True) if not wraps)
     share = max(0.2 / (sum(prose) or 1) ** 0.5, (1 - taken / (0.9 * _LINE)) / (sum(prose) or 1) - 0.04)
+    shares = [min(share, width / _LINE) if wraps else 0 for width, wraps in zip(wanted, prose, strict=True)]
     layout = "".join(
-        f"p{{{share:.2f}\\linewidth}}" if wraps else each.align[0] for wraps, each in zip(prose, columns, strict=True)
+        rf"p{{{own:.2f}\linewidth}}" if own else c.align[0] for own, c in zip(shares, columns, strict=True)
     )
     long = sum(wanted) > 0.9 * _LINE
     names = (
         _stacked(str(each.heading)) if long and each.align != "left" else _rich(str(each.heading)) for each in columns
     )
     head = [r"\toprule", " & ".join(names) + r" \\", r"\midrule"]
-    body = []
-    for row, label, *texts in zip(table.rows, *map(_cells, columns), strict=True):
-        if row.across:
-            texts = [rf"\multicolumn{{{len(texts)}}}{{l}}{{{_rich(row.across)}}}"]
-        if row.ruled:
-            body.append(r"\midrule")
-        body.append(" & ".join([rf"\quad {label}" if row.indented else label, *texts]) + r" \\")
     # The document numbers the table, and its class sets the caption.
     title = rf"\textit{{{_escaped(table.title)}}}" if table.style.kind == "apa" else _escaped(table.title)
     start = [r"{\footnotesize\setlength{\tabcolsep}{4pt}"]
@@ -68,10 +63,21 @@ def _latex(table: Typeset, continued: bool) -> str:
         start.append(r"\addtocounter{table}{-1}")
     start += [rf"\begin{{longtable}}{{{layout}}}", rf"\caption{{{title}}} \\", *head, r"\endfirsthead", *head]
     # The note is about as wide as the table.
-    width = min(1, max(0.2, 0.85 * sum(wanted) / _LINE))
-    note = rf"\multicolumn{{{len(columns)}}}{{p{{{width:.2f}\linewidth}}}}{{{_rich(table.note)}}} \\"
+    width = min(1, max(0.2, 0.8 * sum(wanted) / _LINE))
+    note = rf"\rlap{{\parbox[t]{{{width:.2f}\linewidth}}{{{_rich(table.note)}}}}} \\"
     foot = [r"\bottomrule", note] if table.note else [r"\bottomrule"]
-    return "\n".join([*start, r"\endhead", *foot, r"\endlastfoot", *body, r"\end{longtable}}", ""])
+    return "\n".join([*start, r"\endhead", *foot, r"\endlastfoot", *_body(table), r"\end{longtable}}", ""])
+
+
+def _body(table: Typeset) -> Iterator[str]:
+    labels = [each.text for each in table.columns[0].cells]
+    for place, (row, label, *texts) in enumerate(zip(table.rows, *map(_cells, table.columns), strict=True)):
+        if row.across:  # it takes no width, since longtable needs further runs to settle a \multicolumn
+            texts = [rf"\multicolumn{{1}}{{l}}{{\rlap{{{_rich(row.across)}}}}}"]
+        if row.ruled:
+            yield r"\midrule"
+        unbroken = len(labels) <= _ON_ONE_PAGE or labels[place + 1 : place + 2] == [""]
+        yield " & ".join([rf"\quad {label}" if row.indented else label, *texts]) + (r" \\*" if unbroken else r" \\")
 
 
 def _cells(column: Column) -> list[str]:

@@ -74,7 +74,7 @@ def test_each_step_has_the_coefficients_and_the_change_of_r():
     np.testing.assert_allclose(heads[["F", "change_p"]], R["change"], rtol=1e-8)
     np.testing.assert_allclose(heads["rsquared_change"], np.diff([0, *R["rsquared"]]))
     np.testing.assert_allclose(frame["estimate"].dropna(), [*R["first"], *(row[0] for row in R["last"])])
-    assert list(heads["df"]) == ["1, 118", "2, 116"]
+    assert list(heads["df"]) == ["1,\xa0118", "2,\xa0116"]
 
 
 def test_the_paragraph_is_in_apa_form():

@@ -90,7 +90,7 @@ def model_table(found: Compared, layout: Layout) -> Table:
         None if several else tr("The response is {name}.", name=responses[0]),
         *_beneath(fits, layout.intervals),
         *(tr("Reference levels: {levels}.", levels=each) for each in _shared_references(fits)),
-        tr("Yes marks a factor of many levels, with its F test.") if folds else None,
+        symbols(tr("Yes marks a factor of many levels, with its F test.")) if folds else None,
         tr("Not shown: {rows}.", rows=listing(hidden, 20)) if hidden else None,
     )
     frame = pd.DataFrame(body, pd.Index(index, name=tr("Term")), range(len(fits)), dtype=object)
@@ -158,13 +158,13 @@ def _shared_references(fits: list[Fit]) -> list[str]:
 
 def _facts(fits: list[Fit], scores: pd.DataFrame | None) -> Iterator[tuple[str, str, list[Entry]]]:
     """The rows at the foot. One in which every model has the default is left out. No term's id starts with ~."""
-    yield "~nobs", "N", [Statistic(fit.nobs, ",.0f") for fit in fits]
+    yield "~nobs", "N", [Statistic(fit.nobs, ",d") for fit in fits]
     for name in ("rsquared", "rsquared_adj"):
         yield f"~{name}", glossary.term(name).name, [Statistic(getattr(fit, name), ".4f", bounded=True) for fit in fits]
     yield "~sigma", glossary.term("sigma").name, [_size(fit.sigma) for fit in fits]
     if scores is not None:
         if (scores["common_rows"] < scores["nobs"]).any():
-            yield "~common", tr("Rows compared"), [Statistic(each, ",.0f") for each in scores["common_rows"]]
+            yield "~common", tr("Rows compared"), [Statistic(int(each), ",d") for each in scores["common_rows"]]
         for name in ("aic", "bic"):
             yield f"~{name}", glossary.term(name).name, [Statistic(each, ",.1f") for each in scores[name]]
         yield "~loo", glossary.term("loo_rmse").name, list(map(_size, scores["loo_error"]))

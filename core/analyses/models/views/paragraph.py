@@ -1,7 +1,7 @@
 """The model as a paragraph of results in APA form."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 
 from ....display import names, wording
 from ....display.blocks import Block, Finding, Hint, Paragraph, Statistic
@@ -11,6 +11,7 @@ from ....display.table_style import Style
 from ....errors import HatmatrixError
 from ....formula.functions import is_call
 from ....formula.terms import Term
+from ....model.design import Column
 from ....model.fit import Fit
 from ....text import listing, numbers, sentences, tr, trn
 from ...fit.views.model_fit import probability_model
@@ -67,7 +68,7 @@ def _overall(fit: Fit, style: Style) -> Iterator[str]:
 
 def _terms(fit: Fit, style: Style) -> Iterator[str]:
     design, tidy, many = fit.design, fit.tidy().to_dict("records"), folded(fit)
-    shown, told = list(names.coefficients(fit).values()), 0
+    told = 0
     for term, span in design.spans.items():
         if told >= _MOST_COEFFICIENTS:
             yield tr("The table of coefficients gives the other terms.")
@@ -80,12 +81,13 @@ def _terms(fit: Fit, style: Style) -> Iterator[str]:
                 yield tr("As a whole, {name} was not significant, {statistics}.", **places)
         for place in () if term in many or any(is_call(each, "ns") for each in term.variables) else span:
             told += 1
-            yield _coefficient(fit, term, shown[place], tidy[place], style)
+            yield _coefficient(fit, term, design.columns[place], tidy[place], style)
     if any(len(term.variables) > 1 for term in design.spans):
         yield tr("Within an interaction, a coefficient holds where the other variables are zero or at their reference.")
 
 
-def _coefficient(fit: Fit, term: Term, name: str, row: Mapping[object, float], style: Style) -> str:
+def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, float], style: Style) -> str:
+    name = names.name(fit, column)
     if math.isnan(row["p_value"]):
         return tr("The coefficient of {name} could not be tested.", name=name)
     estimate, lower, upper = (_written(row[key], style, row["std_error"]) for key in ("estimate", "lower", "upper"))
@@ -99,21 +101,29 @@ def _coefficient(fit: Fit, term: Term, name: str, row: Mapping[object, float], s
     places = {"name": name, "statistics": comma().join(filter(None, said))}
     if row["p_value"] >= wording.alpha(fit):
         return tr("The coefficient of {name} did not differ significantly from zero, {statistics}.", **places)
-    if not _is_slope(fit, term):
+    places["response"] = names.variable(fit, fit.design.formula.response)
+    (variable, which), *_ = column
+    levels = fit.design.variables.factors.get(variable)
+    if _stands_alone(fit, term) and levels and which and names.variable(fit, variable) in references(fit):
+        places |= {"name": names.variable(fit, variable), "level": levels.levels[which], "reference": levels.levels[0]}
+        if row["estimate"] > 0:
+            return tr(
+                "Where {name} was {level} rather than {reference}, {response} was higher, {statistics}.", **places
+            )
+        return tr("Where {name} was {level} rather than {reference}, {response} was lower, {statistics}.", **places)
+    if which is not None or not _stands_alone(fit, term):
         if row["estimate"] > 0:
             return tr("The coefficient of {name} was significantly positive, {statistics}.", **places)
         return tr("The coefficient of {name} was significantly negative, {statistics}.", **places)
-    places["response"] = names.variable(fit, fit.design.formula.response)
     if row["estimate"] > 0:
         return tr("Higher {name} predicted higher {response}, {statistics}.", **places)
     return tr("Higher {name} predicted lower {response}, {statistics}.", **places)
 
 
-def _is_slope(fit: Fit, term: Term) -> bool:
-    """Whether it is one numeric column, which can rise while all the others are held fixed."""
-    (variable, which), *crossed = fit.design.columns[fit.design.spans[term].start]
+def _stands_alone(fit: Fit, term: Term) -> bool:
+    """Whether it is one variable, which can change while all the other terms are held fixed."""
     others = (other for other in fit.design.formula.terms if other != term)
-    return which is None and not crossed and not any(set(variable.columns) & set(each.columns) for each in others)
+    return len(term.variables) == 1 and not any(set(term.columns) & set(each.columns) for each in others)
 
 
 def _written(value: float, style: Style, scale: float = 1, bounded: bool = False) -> str:

@@ -81,7 +81,7 @@ def hierarchical(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Bloc
     for number, (model, test) in enumerate(zip(models[1:], tests, strict=True), 1):
         starts.append(sum(map(len, pieces)))
         step = {"rsquared": shares[number], "rsquared_change": shares[number] - shares[number - 1], "F": test.fvalue}
-        step |= {"df": f"{test.df_num}, {test.df_denom}", "change_p": test.pvalue}  # type: ignore[dict-item]
+        step |= {"df": f"{test.df_num},\xa0{test.df_denom}", "change_p": test.pvalue}  # type: ignore[dict-item]
         tidy = model.tidy()[_COEFFICIENTS]
         folded += folds(model, list(tidy.index), starts[-1] + 1)
         pieces += [pd.DataFrame(step, [tr("Step {number}", number=number)]), tidy.rename(names.coefficients(model))]
