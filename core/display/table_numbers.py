@@ -15,7 +15,8 @@ from .italics import symbols
 from .table_style import MOST_DECIMALS, Style, stars
 
 _USUAL_DECIMALS = {"apa": 2, "journal": 3}
-_BOUNDED = {"rsquared", "rsquared_adj", "rsquared_change", "partial_r", "semipartial_r", "standardized", "tolerance"}
+_BOUNDED = {"rsquared", "rsquared_adj", "rsquared_change", "standardized", "tolerance"}
+_BOUNDED |= {"partial", "semipartial", "unique", "share"}
 _IN_ONE_UNIT = ["estimate", "std_error", "lower", "upper"]
 _WHOLE_PART = re.compile(r"[(<>+− ]*(\d+([^\d]\d{3}(?!\d))*)?")
 
@@ -35,7 +36,7 @@ def cells(table: Table, key: Hashable, column: pd.Series) -> list[Cell]:
         texts = numbers.column(column)
     else:
         texts = [numbers.p_value(value) if spec == "p" else numbers.fixed(value, spec) for value in column]
-    if spec == "p" or key in _BOUNDED:
+    if spec == "p" or (key in _BOUNDED and not str(spec).endswith("%")):
         texts = list(map(style.bounded, texts))
     if key == "estimate" and is_starred(table):
         texts = [text + stars(p) for text, p in zip(texts, table.frame["p_value"], strict=True)]

@@ -12,12 +12,14 @@ from ..analyses.models import section as models
 from ..analyses.nested import section as nested
 from ..analyses.paper import guarded
 from ..analyses.predict import section as predict
+from ..analyses.readable import readable
 from ..analyses.robustness import section as robustness
 from ..analyses.scatter import section as scatter
 from ..analyses.selection import section as selection
 from ..analyses.summary import section as summary
 from ..analyses.validation import section as validation
-from ..display.blocks import Block, Finding, Text
+from ..display import table_style
+from ..display.blocks import Block, Finding, Table, Text
 from ..errors import unknown
 from ..model.fit import Fit
 from ..project.dataset import Dataset, Memo
@@ -49,6 +51,7 @@ _IN_ORDER = (
     validation.SHRINKAGE,
     robustness.SECTION,
     models.SECTION,
+    models.THESIS,
 )
 SECTIONS = {each.id: each for each in _IN_ORDER}
 
@@ -86,7 +89,9 @@ def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
     """A section that cannot be made says why."""
     if key in _OF_PREDICTORS and not fit.df_model:
         return [Text(tr("The model has no predictors that vary, so there are none to compare."))]
-    return guarded(SECTIONS[key].view(fit, brief))
+    style = table_style.Options(brief.settings).style
+    blocks = guarded(readable(fit, SECTIONS[key].view(fit, brief)))
+    return [replace(each, style=style) if isinstance(each, Table) else each for each in blocks]
 
 
 def written(fit: Memo[Fit], keys: Iterable[str], brief: Brief) -> Iterator[tuple[str, list[Block]]]:

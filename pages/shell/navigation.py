@@ -28,6 +28,7 @@ MENU = {
         "stepwise": later("Stepwise AIC"),
         "validation": later("Validation"),
         "robustness": later("Robustness"),
+        "models": later("Table of models"),
     },
     later("Learn"): {
         "learn_covariance": later("Covariance"),
