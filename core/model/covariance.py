@@ -7,6 +7,7 @@ and no kind inherits the condition of X.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import eigh
 
 from ..columns import Array
 from ..text import Message, later, later_n
@@ -70,7 +71,7 @@ def covariance(solution: Solution, rows: Rows, inference: Inference) -> Covarian
     elif kind == "HAC":
         lags = inference.lags_for(n)
         description = later_n("Newey-West standard errors, {n} lag", "Newey-West standard errors, {n} lags", lags)
-    values, vectors = np.linalg.eigh(variance)
+    values, vectors = eigh(variance.T, overwrite_a=True, check_finite=False, driver="evd")  # in place
     # What is zero but for rounding goes before the turn to Q, which would magnify it.
     values[values < (1e-13 if solution.basis.is_sparse else 1e-15) * values.max(initial=0)] = 0.0
     vectors *= np.sqrt(values)
