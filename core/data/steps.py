@@ -409,9 +409,13 @@ def _with_cells(values: pd.Series, places: Array, cells: list[Cell]) -> pd.Serie
         codes = codes.astype(np.int32)
         codes[places] = np.arange(len(levels), len(names))
         return relabelled(codes, names)
-    new = _of_kind(values, cells)
-    corrected = pd.to_datetime(values) if kind(values) == "date" else pd.Series(as_numbers(values), values.index)
-    corrected = corrected.astype(new.dtype)
+    new, held = _of_kind(values, cells), values.dtype
+    # Floats would blur long identifiers, and wider floats would show 0.1 as 0.10000000149.
+    if held.kind == "f" or (held == np.int64 and ((new % 1 == 0) & (np.abs(new) < 2**53)).all()):
+        new = new.astype(held)
+    elif kind(values) == "number":
+        values = pd.Series(as_numbers(values), values.index)
+    corrected = values.astype(new.dtype).copy()
     corrected.iloc[places] = new
     return corrected
 
@@ -421,7 +425,8 @@ def _of_kind(values: pd.Series, cells: Iterable[Cell]) -> pd.Index:
     try:
         if kind(values) == "number":
             return pd.Index(list(cells), dtype=float)
-        return pd.DatetimeIndex(list(cells), tz=getattr(values.dtype, "tz", None)).as_unit("us")
+        dates = pd.to_datetime(list(cells), utc=True, format="ISO8601")
+        return dates.tz_convert(getattr(values.dtype, "tz", None)).as_unit("us")
     except (ValueError, TypeError):
         raise StepError(later('"{name}" no longer holds values of this type.', name=values.name)) from None
 

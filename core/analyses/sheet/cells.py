@@ -3,23 +3,37 @@
 import re
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 
-from ...columns import Kind, as_numbers, kind, level_name
+from ...columns import Array, Kind, as_numbers, kind, level_name
 from ...data.steps import Cell
 from ...errors import HatmatrixError
 from ...text import numbers, sentences, tr, typed
 
-_LONGEST = 1000
+_LONGEST, _ALIGNED = 1000, 7
 
 
 def written(values: pd.Series, digits: int = 15) -> list[str]:
-    """Text that `read_cell` takes back. A gap is empty."""
-    if kind(values) == "number" and values.dtype != "float32":
-        mark = numbers.decimal_mark()
-        return [f"{each:.{digits}g}".replace(".", mark) if each == each else "" for each in as_numbers(values).tolist()]
-    mark = numbers.decimal_mark() if kind(values) == "number" else "."
-    return ["" if pd.isna(each) else level_name(each).replace(".", mark) for each in values.array]
+    """Text that `read_cell` takes back, with the same decimals where a few are enough. A gap is empty."""
+    if kind(values) != "number":
+        return ["" if pd.isna(each) else level_name(each) for each in values.array]
+    measured, mark = as_numbers(values), numbers.decimal_mark()
+    if measured.dtype.kind != "f":
+        return list(map(str, measured.tolist()))
+    spec = _format(measured[np.isfinite(measured)], min(digits, np.finfo(measured.dtype).precision + 1))
+    return [format(each, spec).replace(".", mark) if each == each else "" for each in measured.tolist()]
+
+
+def _format(values: Array, digits: int) -> str:
+    sizes = np.abs(values[values != 0])
+    if sizes.max(initial=0) < 1e15:
+        for decimals in range(min(digits, _ALIGNED)):
+            if (values.round(decimals) == values).all():
+                return f".{decimals}f"
+        if digits < 15 and np.median(sizes) >= 0.1:
+            return f".{max(0, digits - len(str(int(np.median(sizes)))))}f"
+    return f".{digits}g"
 
 
 def read_cell(text: str | None, held: Kind, name: str) -> Cell:

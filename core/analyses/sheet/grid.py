@@ -15,8 +15,9 @@ from ...text import tr, typed
 from .cells import written
 
 COLUMNS = 50  # on one page
-_CELLS, _COMPUTED_DIGITS = 20_000, 7
+_CELLS, _COMPUTED_DIGITS = 20_000, 5
 ROW = "row"
+_CORRECTED, _EXCLUDED, _FILTERED = "✎", "✕", "▽"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ class Window:
     @property
     def pages(self) -> int:
         return max(1, -(-self.found // self.size))
+
+    @property
+    def legend(self) -> list[str]:
+        """Of the marks on this page."""
+        # Translators: these three mark a row of the data.
+        words = {_CORRECTED: tr("corrected"), _EXCLUDED: tr("excluded"), _FILTERED: tr("filtered out")}
+        shown = "".join(self.cells[ROW].tolist())
+        return [f"{sign} {word}" for sign, word in words.items() if sign in shown]
 
     @property
     def extent(self) -> str:
@@ -111,12 +120,11 @@ def _headers(prepared: Prepared, places: Array, excluded: tuple[Hashable, ...]) 
     """Each row's number, and what was done to it."""
     rows, kept = prepared.draft.table.index[places], prepared.draft.kept
     marks = (
-        # Translators: these three mark a row of the data.
-        (rows.isin(_corrected(prepared)), tr("corrected")),
-        (rows.isin(excluded), tr("excluded")),
-        (np.zeros(len(rows), bool) if kept is None else ~kept[places], tr("filtered out")),
+        (rows.isin(_corrected(prepared)), _CORRECTED),
+        (rows.isin(excluded), _EXCLUDED),
+        (np.zeros(len(rows), bool) if kept is None else ~kept[places], _FILTERED),
     )
     headers = rows.astype(str).to_numpy(dtype=object, copy=True)
-    for marked, word in marks:
-        headers[marked] += f" · {word}"
+    for marked, sign in marks:
+        headers[marked] += f" {sign}"
     return headers.tolist()

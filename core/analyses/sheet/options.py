@@ -27,7 +27,8 @@ class Options(Record):
 
     @property
     def sort(self) -> OneOf[str]:
-        return self.one_of("sort", tr("Sort by"), {"": tr("The order of the rows"), **self.prepared.draft.names})
+        by = {column: tr("Sorted by {name}", name=name) for column, name in self.prepared.draft.names.items()}
+        return self.one_of("sort", tr("Sort by"), {"": tr("Not sorted"), **by})
 
     @property
     def descending(self) -> Option[bool]:

@@ -14,7 +14,7 @@ from ...text import numbers, sentences, tr, trn
 from .cells import written
 from .reliability import reliability
 
-_FIRST, _INPUTS, _BARS, _HEIGHT = 5, 4, 20, 170
+_FIRST, _INPUTS, _BARS, _HEIGHT = 5, 4, 16, 190
 
 
 def new_column(table: pd.DataFrame, text: str, name: str) -> Iterator[Block]:

@@ -97,8 +97,10 @@ class Scale(Recipe):
 
     @property
     def at_least(self) -> OneOf[int]:
+        """A sum needs every item, or a skipped one would count as zero."""
         count = max(len(self.items.value), 1)
-        return self.one_of("at_least", tr("Least number answered"), range(1, count + 1), count)
+        least = 1 if self.score.value == "row_mean" else count
+        return self.one_of("at_least", tr("Least number answered"), range(least, count + 1), count)
 
     @property
     def ends(self) -> tuple[Bounded[float], Bounded[float]]:

@@ -21,7 +21,7 @@ from ..draw import draw
 from ..elements.editor import Edits, editor
 from .recall import recall
 
-_ROW_HEIGHT, _ROWS_IN_VIEW = 28, 13
+_ROW_HEIGHT, _ROWS_IN_VIEW = 28, 11
 
 
 def look(workspace: Workspace, **fields: Any) -> None:
@@ -43,19 +43,22 @@ def show(workspace: Workspace, options: Options) -> None:
     columns = {
         str(place): _column(workspace, column, column in computed) for place, column in enumerate(window.columns)
     }
+    width = 50 + 8 * len(str(max(window.rows)))  # the grid would not widen it for a mark
     editor(
         "cells",
         window.cells,
         (window.columns, window.rows),
         partial(_correct, workspace, window),
-        column_config={grid.ROW: st.column_config.TextColumn(tr("Row"), disabled=True, pinned=True), **columns},
+        column_config={
+            grid.ROW: st.column_config.TextColumn(tr("Row"), disabled=True, pinned=True, width=width),
+            **columns,
+        },
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(window.rows), _ROWS_IN_VIEW) + 38,
         alt=tr("Data"),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw([Hint(tr("To correct a cell, click it and type."))])
-        st.text(window.extent)
+        draw([Hint(" · ".join([window.extent, *window.legend, tr("To correct a cell, click it and type.")]))])
         if window.pages > 1:
             shown = controls.bound("sheet.page", window.page + 1, lambda page: look(workspace, page=page - 1))
             st.number_input(tr("Page"), 1, window.pages, width=130, label_visibility="collapsed", **shown)
@@ -68,16 +71,27 @@ def _request(workspace: Workspace, options: Options) -> grid.Request:
         state.store(key, value)
         look(workspace)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         shown = controls.bound("sheet.search", request.search, lambda text: look(workspace, search=text))
-        st.text_input(tr("Search"), icon=":material/search:", width=170, **shown)
+        label = tr("Search")
+        st.text_input(
+            label, placeholder=label, icon=":material/search:", width=150, label_visibility="collapsed", **shown
+        )
         order, descending = options.sort, options.descending
-        controls.pick(order.key, order.label, order.choices, order.value, partial(sort, order.key), width=200)
+        controls.pick(
+            order.key,
+            order.label,
+            order.choices,
+            order.value,
+            partial(sort, order.key),
+            width=200,
+            label_visibility="collapsed",
+        )
         if order.value:
             shown = controls.bound(descending.key, descending.value, partial(sort, descending.key))
             st.toggle(descending.label, **shown)
         if len(options.first_column.choices) > 1:
-            controls.select(options.first_column, width=200)
+            controls.select(options.first_column, width=200, label_visibility="collapsed")
         if corrected := any(isinstance(step, Correct) for step in workspace.prepared.applied.steps):
             shown = controls.bound("sheet.corrected", request.corrected, lambda on: look(workspace, corrected=on))
             st.toggle(tr("Corrected rows"), **shown)
@@ -97,7 +111,9 @@ def _column(workspace: Workspace, column: str, computed: bool) -> Any:
     name, unit = draft.names[column], draft.table.attrs.get("units", {}).get(column)
     heading = f"{name} ({unit})" if unit else name
     alignment: Any = "right" if draft.table.dtypes[column].kind in "fiu" else "left"
-    return st.column_config.TextColumn(f"ƒ {heading}" if computed else heading, disabled=computed, alignment=alignment)
+    just_made = computed and workspace.project.steps[-1].column == column  # or it would be out of sight
+    heading = f"ƒ {heading}" if computed else heading
+    return st.column_config.TextColumn(heading, disabled=computed, alignment=alignment, pinned=just_made)
 
 
 def _correct(workspace: Workspace, window: grid.Window, edits: Edits) -> None:

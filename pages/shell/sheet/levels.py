@@ -83,4 +83,6 @@ def _edit_merge(workspace: Workspace, step: Merge, place: int) -> None:
             select_all=False,
             **bound(f"merged.{place}.members", members, lambda new: change(None, new)),
         )
-        st.text_input(tr("Its name"), **bound(f"merged.{place}.level", step.level, lambda new: change(new, None)))
+        st.text_input(
+            tr("Into one called"), **bound(f"merged.{place}.level", step.level, lambda new: change(new, None))
+        )

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.analyses.sheet import previews
+from core.analyses.sheet import grid, previews
 from core.analyses.sheet.options import Options
 from core.analyses.sheet.recipes import RECIPES, Recipe, Scale, Typed
 from core.data.steps import Compute
@@ -68,6 +68,8 @@ def _add(workspace: Workspace, options: Options, recipe: Recipe, place: int | No
     workspace.prepare(computing.with_computed, workspace.prepared, recipe.free_name(), recipe.expression(), place)
     _clear(workspace, options, recipe)
     state.store(options.tab.key, "data")
+    if place is None and (last := (len(workspace.prepared.draft.names) - 1) // grid.COLUMNS):
+        state.store(options.first_column.key, last * grid.COLUMNS)
 
 
 def _clear(workspace: Workspace, options: Options, recipe: Recipe) -> None:

@@ -10,7 +10,7 @@ from core.analyses.sheet.options import Options
 from core.analyses.sheet.variables import variables
 from core.columns import kind
 from core.data.options import TYPES
-from core.data.steps import AsText
+from core.data.steps import AsText, Merge, Reorder
 from core.display.blocks import Hint
 from core.errors import HatmatrixError
 from core.project import correcting, preparing
@@ -36,11 +36,11 @@ def show(workspace: Workspace, options: Options) -> None:
         partial(_edit, workspace, columns, types),
         column_config={
             "name": text(tr("Name"), pinned=True),
-            "label": text(tr("Label"), width=150),
+            "label": text(tr("Label"), width=130),
             "unit": text(tr("Unit")),
             "type": st.column_config.SelectboxColumn(tr("Type"), options=list(types), required=True),
-            "missing": text(tr("Missing codes")),
-            "levels": text(tr("Levels"), width=130),
+            "missing": text(tr("Missing"), help=tr("Missing codes, such as 99; -9")),
+            "levels": text(tr("Levels"), width=110),
             "gaps": st.column_config.NumberColumn(tr("Gaps"), disabled=True),
         },
         row_height=_ROW_HEIGHT,
@@ -75,11 +75,13 @@ def _edit(workspace: Workspace, columns: tuple[str, ...], types: dict[str, str],
 def _retype(workspace: Workspace, column: str, new: str) -> None:
     """A file's column is read again, which keeps what a number loses, such as the zeros of 007."""
     source, dataset = workspace.project.source, workspace.dataset
-    was_made_text = preparing.place_of(workspace.project, AsText, column) is not None
+    own = {type(step) for step in workspace.project.steps if step.column == column}
+    name = workspace.prepared.draft.names[column]
+    if new != "text" and own & {Merge, Reorder}:
+        raise HatmatrixError(tr("A step orders or merges the levels of {name}. Remove it first.", name=name))
     if source.digest and column in dataset.reading.table:
         arrivals.read_again(source.name, dataset.content, source.reading.changed("types", new, column))
-    elif new == "text" or was_made_text:
+    elif new == "text" or AsText in own:
         workspace.prepare(correcting.with_categories, column, new == "text")
     else:
-        name = workspace.prepared.draft.names[column]
         raise HatmatrixError(tr("{name} cannot take that type. Make a new column from it with a recode.", name=name))
