@@ -1,15 +1,20 @@
 """Weights that follow from one predictor: those that would even out the spread, and those that a fit already has."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from ...columns import Array, kind
+from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...model.lm import fit_model
 from ...model.remembered import remembered
 
+SPARE_COLUMN = "\0weight"  # no column has this name; not translated
 _MOST_ROWS = 50_000  # ample for two digits of a rate
 _FEW_ROWS, _FEW_COLUMNS, _REFITS = 2000, 50, 3
 _Scale = tuple[str, bool, Array]  # a column, whether it is logged, and its values
@@ -48,6 +53,19 @@ def fitted_variance(fit: Fit) -> Trend | None:
         rest, room = fit.residuals - q @ (q.T @ (fit.residuals * root)) / root, 1 - np.sum(q**2, axis=1)
         trend = _likeliest(rest / np.sqrt(np.maximum(room, 1e-6)), scales)[1]
     return trend
+
+
+def evened_out(fit: Fit, without: pd.Index) -> Fit | None:
+    """The fit, weighted by the variance that the rows other than these show. None if they show no trend."""
+    if fit.model.weights or fit.nobs > _FEW_ROWS or fit.rank > _FEW_COLUMNS:
+        return None
+    table, model = fit.rows.table, fit.model
+    with suppress(HatmatrixError):
+        others = fit_model(replace(model, exclude=(*model.exclude, *without)), table, fit.inference)
+        if others.ssr and (trend := fitted_variance(others)):
+            weighted = table.assign(**{SPARE_COLUMN: trend.weights(fit.rows.numbers(trend.column))})
+            return fit_model(replace(model, weights=SPARE_COLUMN), weighted, fit.inference)
+    return None
 
 
 def _likeliest(residuals: Array, scales: list[_Scale]) -> tuple[float, Trend]:

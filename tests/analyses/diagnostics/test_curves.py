@@ -64,6 +64,17 @@ def test_a_spline_has_one_row_in_words_and_residual_plots_of_its_column():
         assert set(next(plot(fit, "conc")).data["points"]["x"]) == set(LAB["conc"])
 
 
+def test_a_noisy_row_is_not_taken_for_a_typing_error_but_a_typing_error_is():
+    x = np.repeat([1.0, 2, 5, 10, 20, 50, 100], 3)
+    noise = np.tile([1, -0.8, 0.1], 7) * x
+    noise[-3:] = 160, -40, -50
+    fit = lm("y ~ x", pd.DataFrame({"x": x, "y": 40 * x + noise}))
+    assert "only because the spread is unequal" in verdicts.verdict(fit, "outliers").text
+    assert not verdicts.remedies(fit, "outliers")
+    noise[-3] = 36_000
+    assert list(verdicts.far_out(lm("y ~ x", pd.DataFrame({"x": x, "y": 40 * x + noise})))) == [18]
+
+
 def test_a_spline_by_click_replaces_the_powers_and_keeps_the_interactions():
     formula = editing.with_transform(parse("y ~ x * g + x^2", ["y", "x", "g"]), "x", "ns")
     formula = editing.with_spline(formula, "x", 3)

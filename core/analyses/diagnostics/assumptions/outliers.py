@@ -16,6 +16,7 @@ from ....model.yes_no import outcome
 from ....text import later, numbers, sentences, tr, trn
 from .. import checks
 from ..views import residual_plots
+from ..weighting import evened_out
 from .record import ALPHA, RSS_SHARE, Assumption, Judgement, Remedy, Test, not_failed
 
 FAR_SHARE, MOST_FAR = 0.5, 3
@@ -47,7 +48,17 @@ def _disagreeing(fit: Fit, places: Array) -> Array:
 @remembered
 def _judge(fit: Fit) -> Judgement:
     share = float(np.sum(fit.weighted_residuals[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
-    return Judgement("outlier", checks.outlier_test(fit)[1], share, share >= RSS_SHARE)
+    return Judgement("outlier", checks.outlier_test(fit)[1], share, share >= RSS_SHARE and not _merely_noisy(fit))
+
+
+@remembered
+def _merely_noisy(fit: Fit) -> bool:
+    """Whether the outliers are ordinary rows at the noisy end of a predictor, as a calibration's top standards are."""
+    places = checks.outliers(fit, ALPHA)
+    weighted = evened_out(fit, fit.rows.index[places]) if len(places) else None
+    if weighted is None:
+        return False
+    return not weighted.rows.index[checks.outliers(weighted, ALPHA)].isin(fit.rows.index[places]).any()
 
 
 def _verdict(fit: Fit, judgement: Judgement) -> Finding:
@@ -55,6 +66,16 @@ def _verdict(fit: Fit, judgement: Judgement) -> Finding:
         return named(fit, fit.rows.index[places], capital=True)
 
     influential = _influential(fit)
+    if judgement.rejected and _merely_noisy(fit):
+        places = checks.outliers(fit, ALPHA)
+        return Finding(
+            trn(
+                "{rows} stands out only because the spread is unequal.",
+                "{rows} stand out only because the spread is unequal.",
+                len(places),
+                rows=names(places),
+            )
+        )
     if judgement.failed:
         places = checks.outliers(fit, ALPHA)
         text = trn("{rows} is an outlier.", "{rows} are outliers.", len(places), rows=names(places))
@@ -94,8 +115,8 @@ def _size(fit: Fit, judgement: Judgement) -> str:
 
 
 def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
-    if outcome(fit):
-        return  # an unlikely outcome is no error
+    if outcome(fit) or _merely_noisy(fit):
+        return  # neither an unlikely outcome nor a noisy row is an error
     if fit.model.exclude and not len(far_out(fit, judgement)):
         return  # each exclusion makes the next rows look extreme
     places = checks.outliers(fit, ALPHA)
