@@ -100,6 +100,11 @@ def is_derived(node: Expression) -> bool:
     return bool(node.columns) and (node.kind in ("relation", "not") or is_call(node, *_OTHERS))
 
 
+def has_derived(node: Expression) -> bool:
+    """If so, it is no smooth function of its columns, and cannot be undone or evaluated on bare numbers."""
+    return any(map(is_derived, sources(node)))
+
+
 def bare(node: Expression) -> Expression:
     """Without any I() or brackets around it."""
     is_wrapped = node.kind == "group" or (is_call(node, "I") and len(node.parts) == 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Array, kind
-from ...formula.functions import evaluate, is_derived, sources
+from ...formula.functions import evaluate, has_derived
 from ...formula.syntax import Expression, parse_expression
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -66,7 +66,7 @@ def original_units(fit: Fit, values: Array) -> Array | None:
     One beyond the transform's reach, such as a negative root, goes to the end of the column's range.
     """
     node = fit.design.formula.response
-    if node.kind == "name" or len(node.columns) > 1 or any(map(is_derived, sources(node))):
+    if node.kind == "name" or len(node.columns) > 1 or has_derived(node):
         return None
     with np.errstate(all="ignore"):
         while node.kind != "name":

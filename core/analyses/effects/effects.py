@@ -7,14 +7,20 @@ import numpy as np
 import pandas as pd
 
 from ...columns import as_numbers, kind, level_codes, level_name
+from ...formula.functions import grouping, has_derived
 from ...model.fit import Fit
 from ..nested.anova import anova
 
 
 def factor_columns(fit: Fit) -> set[str]:
-    """The predictors that enter as factors."""
-    factors = fit.design.variables.factors
-    return {name for each in fit.design.formula.variables if each in factors for name in each.columns}
+    """The predictors that take one of their levels. In cut(x, 3), x is still a number."""
+    found = set[str]()
+    for each in fit.design.formula.variables:
+        if has_derived(each):
+            found |= grouping(each) | set(filter(fit.rows.is_category, each.columns))
+        elif each in fit.design.variables.factors:
+            found |= set(each.columns)
+    return found
 
 
 def interacting(fit: Fit, column: str) -> list[str]:
@@ -25,7 +31,7 @@ def interacting(fit: Fit, column: str) -> list[str]:
 
 def levels_of(fit: Fit, column: str) -> pd.Series:
     """A factor's values among the fitted rows, in order, under the names of their levels."""
-    values = fit.rows.column(column)
+    values = fit.rows.column(column).dropna()
     codes, names = level_codes(values)
     present, first = np.unique(codes, return_index=True)
     return pd.Series(values.iloc[first].to_numpy(), [names[code] for code in present])
@@ -33,11 +39,14 @@ def levels_of(fit: Fit, column: str) -> pd.Series:
 
 def typical(fit: Fit) -> dict[str, Any]:
     """Each predictor's mean over the fitted rows (a date as days), or a factor's commonest level."""
-    factors, values = factor_columns(fit), dict[str, Any]()
-    for name in fit.design.formula.predictors:
-        column = fit.rows.column(name)
-        values[name] = column.mode().iloc[0] if name in factors else float(np.mean(as_numbers(column), dtype=float))
-    return values
+    factors = factor_columns(fit)
+    return {name: typical_value(fit, name, name in factors) for name in fit.design.formula.predictors}
+
+
+def typical_value(fit: Fit, name: str, is_level: bool) -> Any:
+    """A fitted row may have gaps, as in an item of a scale."""
+    column = fit.rows.column(name)
+    return next(iter(column.mode()), None) if is_level else float(pd.Series(as_numbers(column), dtype=float).mean())
 
 
 def describe_value(fit: Fit, column: str, value: Any) -> str | float:

@@ -10,7 +10,7 @@ import pandas as pd
 from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError, unknown
 from ...formula import editing, syntax
-from ...formula.functions import is_basis
+from ...formula.functions import has_derived, is_basis
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -55,6 +55,7 @@ def _factor(fit: Fit, name: str) -> Predictor:
     coded = fit.design.variables.factors.get(syntax.name(name))
     codes, names = (coded.codes, list(coded.levels)) if coded else level_codes(column)
     present, first = np.unique(codes[used], return_index=True)
+    present, first = present[present >= 0], first[present >= 0]
     reference = level_name(dict(fit.model.reference).get(name))
     order = np.argsort([names[code] != reference for code in present], kind="stable")
     values = column.array.take(np.arange(len(column))[used][first[order]])
@@ -63,6 +64,8 @@ def _factor(fit: Fit, name: str) -> Predictor:
 
 def _number(fit: Fit, name: str) -> Predictor:
     values = observed(fit, name)
+    if np.isnan(values.min()):  # as an item of a scale may be, or x in is.na(x)
+        values = np.nan_to_num(values) if np.isnan(values).all() else values[~np.isnan(values)]
     low, high = float(values.min()), float(values.max())
     ends = [low, high] if low < high and ((values == low) | (values == high)).all() else []
     sd = float(values.std(ddof=1)) if low < high else 0.0
@@ -134,13 +137,13 @@ def is_curved(fit: Fit, variable: Expression) -> bool:
 
 def is_straight(fit: Fit, variable: Expression) -> bool:
     """Whether the model is a straight line in it, whatever the other predictors are."""
-    return variable in fit.design.formula.variables and not is_curved(fit, variable)
+    return variable in fit.design.formula.variables and not is_curved(fit, variable) and not has_derived(variable)
 
 
 def form(fit: Fit, column: str) -> Expression:
     """A column as the model takes it, log(x) say, if that is one number a row."""
     own = editing.base(fit.design.formula, column)
-    return syntax.name(column) if own in fit.design.variables.factors or is_basis(own) else own
+    return syntax.name(column) if own in fit.design.variables.factors or is_basis(own) or has_derived(own) else own
 
 
 @remembered

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from ...columns import as_numbers, level_name
+from ...columns import level_name
 from ...formula.compute import inputs_of
 from ...formula.functions import grouping
 from ...model.fit import Fit
@@ -30,15 +28,7 @@ def level_columns(fit: Fit) -> set[str]:
 @remembered
 def typical(fit: Fit) -> dict[str, Any]:
     """Each input's mean over the fitted rows (a date as days), or its commonest level."""
-    columns = {name: fit.rows.column(name).dropna() for name in asked(fit)}
-    return {
-        name: next(iter(column.mode()), None) if name in level_columns(fit) else _mean(as_numbers(column))
-        for name, column in columns.items()
-    }
-
-
-def _mean(values: Any) -> float:
-    return float(np.mean(values, dtype=float)) if len(values) else 0.0
+    return {name: effects.typical_value(fit, name, name in level_columns(fit)) for name in asked(fit)}
 
 
 def described(fit: Fit, name: str, value: Any) -> str | float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...columns import Array
 from ...formula import editing, syntax
-from ...formula.functions import is_basis, is_call
+from ...formula.functions import has_derived, is_basis, is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.design import Column, Part
@@ -66,6 +66,8 @@ def is_base(fit: Fit, variable: Expression) -> bool:
 def _is_step(fit: Fit, column: Column, part: Part) -> bool:
     """Whether this part of the column stands for a step in a predictor."""
     variable, which = part
+    if has_derived(variable):
+        return False
     if variable in fit.design.variables.factors:
         reference = tuple((variable, 0) if each == part else each for each in column)
         return fit.design.place(reference) is None and not is_curved(fit, variable)

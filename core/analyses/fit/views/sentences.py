@@ -7,7 +7,7 @@ import numpy as np
 
 from ....columns import kind
 from ....display import wording
-from ....formula.functions import evaluate, is_basis, is_call
+from ....formula.functions import bare, evaluate, has_derived, is_basis, is_call, is_condition
 from ....formula.syntax import Expression
 from ....formula.terms import Term
 from ....model.design import Column, Part
@@ -41,7 +41,7 @@ def spline(fit: Fit, term: Term) -> str:
     """A spline as a whole: the change from its column's lower quartile to the median, and from there to the upper."""
     variable, name, span = term.variables[0], term.columns[0], fit.design.spans[term]
     alone = len(term.columns) == 1 and sum(name in each.columns for each in fit.design.formula.terms) == 1
-    if not alone or term in fit.entangled:
+    if not alone or term in fit.entangled or has_derived(variable):
         return _piece(fit, list(term.columns))
     x = np.unique(np.quantile(fit.rows.numbers(name)[fit.rows.used], [0.25, 0.5, 0.75], method="nearest"))
     curve = fit.params.to_numpy()[span] @ np.array(evaluate(variable, lambda _: x, fit.design.variables.learned))
@@ -63,6 +63,9 @@ def _piece(fit: Fit, names: list[str]) -> str:
 
 
 def _slope(fit: Fit, part: Part, value: float) -> str:
+    if is_condition(part[0]):
+        truth = {"level": "TRUE", "reference": "FALSE"}  # not translated
+        return _between(fit, {"name": bare(part[0]).label, **truth}, value)
     step, size = _step(fit, part[0])
     is_median, change = _change(fit, value * size)
     places = step | change
@@ -216,7 +219,11 @@ def mean(fit: Fit, amount: str) -> str:
 def _contrast(fit: Fit, part: Part) -> dict[str, str]:
     variable, which = part
     levels = fit.design.variables.factors[variable].levels
-    return {"name": variable.columns[0], "level": levels[which or 0], "reference": levels[0]}
+    return {
+        "name": variable.label if has_derived(variable) else variable.columns[0],
+        "level": levels[which or 0],
+        "reference": levels[0],
+    }
 
 
 def _step(fit: Fit, variable: Expression) -> tuple[dict[str, str], float]:
