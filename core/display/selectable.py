@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..columns import is_measured, kind
 from ..errors import HatmatrixError
+from ..formula.functions import has_derived
 from ..model.fit import Fit
 from ..text import tr
 from .wording import ENOUGH_CLUSTERS
@@ -27,7 +28,8 @@ def responses(table: pd.DataFrame) -> list[str]:
 def factor_levels(fit: Fit) -> dict[str, tuple[str, ...]]:
     """The levels of each factor's column, the reference first."""
     factors = fit.design.variables.factors
-    return {each.columns[0]: factors[each].levels for each in fit.design.formula.variables if each in factors}
+    own = (each for each in fit.design.formula.variables if each in factors and not has_derived(each))
+    return {each.columns[0]: factors[each].levels for each in own}
 
 
 def likely_cluster(fit: Fit) -> str:

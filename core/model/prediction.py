@@ -9,6 +9,7 @@ import pandas as pd
 from ..columns import Array, kind, level_codes
 from ..errors import HatmatrixError, unknown, unknown_column
 from ..formula.compute import inputs_of, with_computed
+from ..formula.functions import has_derived
 from ..text import later, listing, tr
 from .rows import Rows, snapshot
 from .solver.chunks import CHUNK_ROWS
@@ -156,7 +157,11 @@ def _why_blank(fit: "Fit", new: pd.DataFrame) -> Array:
     variables = fit.design.variables.on(new, formula)
     reasons = np.full(len(new), tr("The fitted rows do not determine the model at these values."), dtype=object)
     for variable in reversed(formula.variables):
-        if variable in variables.factors:
+        if variable in variables.factors and has_derived(variable):
+            reasons[variables.factors[variable].codes < 0] = tr(
+                "{name} has a level that no fitted row has.", name=variable.label
+            )
+        elif variable in variables.factors:
             unseen = variables.factors[variable].codes < 0
             codes, found = level_codes(new[variable.columns[0]][unseen])
             texts = [

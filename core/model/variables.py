@@ -17,6 +17,7 @@ from ..formula.functions import (
     bare,
     basis_names,
     evaluate,
+    has_derived,
     is_basis,
     is_call,
     is_derived,
@@ -116,7 +117,8 @@ def learn_variables(formula: Formula, rows: Rows, reference: Mapping[str, object
         if learns(inner) and not is_derived(bare(inner)):
             variables.values(inner)
         if variable is not response and _is_factor(variable, rows):
-            variables.factors[variable] = _levels(variable, variables, reference.get(variable.columns[0]))
+            first = None if has_derived(variable) else reference.get(variable.columns[0])
+            variables.factors[variable] = _levels(variable, variables, first)
     return variables
 
 

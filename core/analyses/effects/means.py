@@ -59,8 +59,10 @@ def pairwise(fit: Fit, column: str, at: Mapping[str, Any] | None = None) -> pd.D
 def raw_means(fit: Fit, factors: Sequence[str]) -> pd.DataFrame:
     """The number of fitted `rows` in each cell, in the order of `means`, and their weighted `mean` response."""
     shape = [len(predictor(fit, name).levels) for name in factors]
-    cells, size = np.ravel_multi_index([level_places(fit, name) for name in factors], shape), int(np.prod(shape))
-    weights = np.ones(fit.nobs) if fit.rows.weights is None else fit.rows.weights
+    places = np.array([level_places(fit, name) for name in factors])
+    placed = (places >= 0).all(axis=0)  # a fitted row may have a gap, as in is.na(g)
+    cells, size = np.ravel_multi_index(tuple(places * placed), shape), int(np.prod(shape))
+    weights = placed * (1.0 if fit.rows.weights is None else fit.rows.weights)
     totals = np.bincount(cells, weights, size)
     mean = np.bincount(cells, weights * fit.response, size) / np.where(totals > 0, totals, np.nan)
-    return pd.DataFrame({"rows": np.bincount(cells, minlength=size), "mean": mean})
+    return pd.DataFrame({"rows": np.bincount(cells[placed], minlength=size), "mean": mean})

@@ -83,7 +83,7 @@ def level_places(fit: Fit, name: str) -> Array:
     if not own.is_factor:
         return (observed(fit, name) == own.high).astype(int)
     codes, names = level_codes(fit.rows.column(name))
-    return np.asarray(pd.Index(own.levels).get_indexer(pd.Index(names))[codes])
+    return np.asarray(np.append(pd.Index(own.levels).get_indexer(pd.Index(names)), -1)[codes])
 
 
 def values_of(fit: Fit, name: str, given: Any = None) -> Values:

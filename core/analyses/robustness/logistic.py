@@ -10,7 +10,7 @@ from scipy import special
 
 from ...columns import Array
 from ...errors import HatmatrixError
-from ...formula.functions import evaluate
+from ...formula.functions import evaluate, has_derived
 from ...model.design import Part
 from ...model.fit import Fit
 from ...model.prediction import matrices
@@ -76,6 +76,8 @@ def average_effect(fit: Fit, part: Part) -> tuple[Array, float]:
     That is the mean over the fitted rows of the probability's slope, or of its difference from the reference level.
     """
     model = logistic(fit)
+    if has_derived(part[0]):  # no step in one column moves it by a known amount
+        return np.full(3, np.nan), np.nan
     effect, linear, gradient = 0.0, 0.0, np.zeros(fit.rank)
     weights = np.ones(fit.nobs) if fit.rows.weights is None else fit.rows.weights
     weights = weights / weights.sum()

@@ -216,11 +216,15 @@ def mean(fit: Fit, amount: str) -> str:
     return tr("The weighted mean of {response} is {amount}.", response=response, amount=amount)
 
 
+def _factor_name(variable: Expression) -> str:
+    return variable.label if has_derived(variable) else variable.columns[0]
+
+
 def _contrast(fit: Fit, part: Part) -> dict[str, str]:
     variable, which = part
     levels = fit.design.variables.factors[variable].levels
     return {
-        "name": variable.label if has_derived(variable) else variable.columns[0],
+        "name": _factor_name(variable),
         "level": levels[which or 0],
         "reference": levels[0],
     }
@@ -286,7 +290,7 @@ def _has_margins(fit: Fit, column: Column) -> bool:
 
 def _within_cells(fit: Fit, column: Column, value: float) -> str:
     factors, response = fit.design.variables.factors, fit.design.formula.response
-    cell = [f"{v.columns[0]} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
+    cell = [f"{_factor_name(v)} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
     places = {
         "amount": _figure(fit, value) if outcome(fit) else _amount(fit, response, value),
         "response": modelled(fit),
@@ -310,7 +314,7 @@ def _baseline(fit: Fit, variables: list[Expression]) -> str:
 
     def zero(variable: Expression) -> str:
         if variable in fit.design.variables.factors:
-            return f"{variable.columns[0]} = {fit.design.variables.factors[variable].levels[0]}"
+            return f"{_factor_name(variable)} = {fit.design.variables.factors[variable].levels[0]}"
         if is_call(variable, "center", "scale"):
             # Translators: an item in a list such as "type = bc and age = its mean".
             return tr("{name} = its mean", name=variable.parts[0].label)
