@@ -30,9 +30,12 @@ MOST_TERMS = {"stepwise": 100, "best_subset": 30}
 
 @dataclass(frozen=True)
 class Search:
-    """How terms are chosen. The best subset goes by the same score, or by AIC if the rule has none."""
+    """How terms are chosen. The best subset goes by the same score, or by AIC if that is t."""
 
-    rule: Rule = Rule("backward", "aic", 2.0, 2.0)  # noqa: RUF009 (frozen)
+    direction: str = "backward"
+    criterion: str = "aic"
+    enter: float = 2.0
+    leave: float = 2.0
     keep: tuple[str, ...] = ()
 
 
@@ -99,7 +102,7 @@ class Fold:
 
 
 def _selected(fit: Fit, method: str, search: Search) -> Fit:
-    rule, most = search.rule, MOST_TERMS[method]
+    rule, most = Rule(search.direction, search.criterion, search.enter, search.leave), MOST_TERMS[method]
     if len(fit.terms) > most:
         raise HatmatrixError(tr("A search in every fold is limited to {most} terms. Use fewer terms.", most=most))
     if method == "stepwise":

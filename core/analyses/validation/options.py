@@ -13,7 +13,6 @@ from ...model.resampling.folds import FOLDS
 from ...options import Bounded, OneOf, Option, Record
 from ...text import later, numbers, tr
 from ..selection.options import Options as StepwiseOptions
-from ..selection.rules import Rule
 from .methods import Search
 from .plan import EPOCH, Plan, is_wide
 from .shrinkage import Shrinkage
@@ -113,7 +112,7 @@ class Options(Record):
     def plan(self) -> Plan:
         """Terms are chosen as the Stepwise AIC screen is set."""
         way, own = self.way.value, StepwiseOptions(self.settings, self.fit).search
-        search = Search(Rule(own.direction, own.criterion, own.enter, own.leave), own.keep)
+        search = Search(own.direction, own.criterion, own.enter, own.leave, own.keep)
         cut = self.cut.value if way == "cut" else 0.0
         return Plan(way, self.dependence, self.count.value, self.share.value / 100, cut, self.seed.value, search)
 

@@ -18,7 +18,8 @@ from ..validation import MEAN, Contest
 from .names import name_of
 
 _CURRENT = "least_squares"
-_FEW_UNITS = 10
+_FEW_ROWS = 10
+_WORTHWHILE = 0.005  # of the RMSE; nearly equal models can differ reliably by next to nothing
 
 
 def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
@@ -28,11 +29,14 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
     table[["change", "lower", "upper"]] = [
         found.difference(each, base, fit.inference.level) for each in found.predicted
     ]
-    yield _answer(found, table, base)
+    gains = table["upper"].lt(0) & table["change"].lt(-_WORTHWHILE * table.loc[name_of(base), "rmse"])
+    better = table[gains].sort_values("rmse").index.tolist()
+    yield _answer(found, table, base, better)
     yield from _cautions(fit, plan, found)
     yield _chart(table, name_of(base))
-    yield _table(fit, table, name_of(base))
-    yield Note(sentences(_split(plan, found), *units(fit)))
+    yield _table(fit, table, name_of(base), better)
+    against = tr("Differences are from the dashed line: {name}.", name=name_of(base))
+    yield Note(sentences(_split(plan, found), *units(fit), against))
     yield Note(
         sentences(
             tr("Terms, penalties, knots and scales are chosen inside the training rows."),
@@ -46,9 +50,8 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
         yield Note(sentences(tr("Not compared: {names}.", names=names), reason))
 
 
-def _answer(found: Contest, table: pd.DataFrame, base: Hashable) -> Finding:
+def _answer(found: Contest, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
     own, mean, name = table.loc[name_of(base)], table.loc[name_of(MEAN)], found.actual.name
-    better = table[table["upper"] < -1e-6 * mean["rmse"]].sort_values("rmse").index.tolist()
     others = tr("Clearly better: {names}.", names=better) if better else tr("No other model does clearly better.")
     if base == MEAN:
         error = tr(
@@ -80,7 +83,7 @@ def _cautions(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
     ):
         if len(rows):
             yield Finding(f"{name_rows(rows)}: {text}", "caution")
-    if len(found.actual) < _FEW_UNITS:
+    if len(found.actual) < _FEW_ROWS:
         yield Finding(tr("So few rows are held out that these figures are mostly luck."), "caution")
 
 
@@ -133,7 +136,7 @@ def _chart(table: pd.DataFrame, base: str) -> Figure:
     return charts.figure(chart, description, 70 + 24 * len(table), errors=frame, base=pd.DataFrame({"x": [own]}))
 
 
-def _table(fit: Fit, table: pd.DataFrame, base: str) -> Table:
+def _table(fit: Fit, table: pd.DataFrame, base: str, better: list[str]) -> Table:
     table, ends = table.copy(), wording.interval(fit)
     table.loc[base, ["change", "lower", "upper"]] = np.nan
     digits = numbers.precise_to(table["rmse"].min() / 10)
@@ -148,8 +151,9 @@ def _table(fit: Fit, table: pd.DataFrame, base: str) -> Table:
         "lower": ends["lower"],
         "upper": ends["upper"],
     }
+    marked = tuple(table.index.get_indexer(better).tolist())
     shown = table.dropna(axis="columns", how="all").rename_axis(tr("Model"))
-    return Table(shown, "", {name: formats[name] for name in shown}, (int(table["rmse"].argmin()),), headings=headings)
+    return Table(shown, "", {name: formats[name] for name in shown}, marked, headings=headings)
 
 
 def actual_against_predicted(fit: Fit, plan: Plan, found: Contest, place: int) -> Iterator[Block]:
