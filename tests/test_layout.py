@@ -57,4 +57,4 @@ def test_no_text_is_evaluated_or_unpickled():
 def test_slow_libraries_load_on_first_use(module):
     code = f"import sys; from {module} import *; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
-    assert not {"statsmodels", "pyvista", "scipy.stats", "pyreadstat", "docx"} & set(loaded.stdout.split())
+    assert not {"statsmodels", "sklearn", "pyvista", "scipy.stats", "pyreadstat", "docx"} & set(loaded.stdout.split())

@@ -92,7 +92,8 @@ def read_new_rows(
             notes.append(tr("These levels of {name} are matched to the model's: {changes}.", name=own, changes=changes))
     for own in sources.keys() - {*factors, *fit.rows.outcomes, fit.inference.cluster}:
         if kind(matched[own]) == "category":  # a stored file's text, or true and false
-            matched[own] = pd.to_numeric(matched[own].astype(object), errors="coerce").astype(float)
+            cells = matched[own].astype("str").str.casefold().replace({"true": "1", "false": "0"})
+            matched[own] = pd.to_numeric(cells, errors="coerce").astype(float)
     check_dates(fit, matched)
     others = [*fit.design.formula.response.columns, *filter(None, [fit.model.weights, fit.inference.cluster])]
     matched = with_computed(matched, others, fit.rows.recipes)

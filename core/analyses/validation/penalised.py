@@ -55,7 +55,7 @@ class Standardised:
         unit = self.largest / 1e3  # the solver's tolerances are absolute
         # It takes one column a step, and loses the path at a tie, which dummies and repeated columns often make.
         untied = self.xy / unit + _NUDGE * np.random.default_rng(0).random(len(self.xy))
-        least = max(penalties.min() / unit, _ZERO)
+        least = max(penalties.min() / unit, _ZERO if self.nobs > len(self.xy) else 1e-3)  # an exact fit has no path
         knots, _, path = lars_path_gram(
             untied, self.xx, n_samples=1, method="lasso", alpha_min=least, max_iter=20 * len(self.xy)
         )

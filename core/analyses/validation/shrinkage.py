@@ -92,7 +92,9 @@ def _errors(parts: Parts, method: str, penalties: Array, folds: Folds) -> pd.Dat
     """Each fold has its own centres and scales. The standard error is from the spread of the folds, as cv.glmnet's."""
     (training, tested), sizes = folds.sums(parts.grams), folds.sums(parts.sizes)[0]
     if not sizes.all():
-        raise HatmatrixError(tr("The training rows cannot be split again to choose a penalty. Hold out fewer rows."))
+        raise HatmatrixError(
+            tr("The training rows cannot be split again to choose a penalty. Use more groups or times.")
+        )
     params = [Standardised(gram, size).params(method, penalties) for gram, size in zip(training, sizes, strict=True)]
     squares, weights = squared_errors(tested, np.array(params)), tested[:, 0, 0]
     mse = squares.sum(axis=0) / weights.sum()

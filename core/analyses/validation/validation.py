@@ -172,6 +172,7 @@ def expected_seconds(fit: Fit, folds: int) -> float:
     """Roughly, for every method."""
     width, terms = len(fit.design.columns), len(fit.terms)
     search = 1e-10 * terms * width**3 + 1e-3 * terms if terms <= MOST_TERMS["stepwise"] else 0
+    search += 0.4 * 1.25 ** (terms - 30) if terms <= MOST_TERMS["best_subset"] else 0
     passes = folds if fit.design.variables.learned else 1
     rows = fit.nobs * (1e-6 + 1e-7 * width + 1e-9 * width**2) * (1 + passes / 5)
     return rows + folds * (search + shrinkage.expected_seconds(fit) - 1e-10 * fit.nobs * width**2)

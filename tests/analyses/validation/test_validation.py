@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import core as hm
+from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.validation import splits
 from core.analyses.validation.methods import METHODS
 from core.analyses.validation.options import Options
@@ -154,3 +155,12 @@ def test_saved_models_are_scored_on_the_same_rows_in_the_same_units():
 def test_bad_input(options, message):
     with pytest.raises(hm.HatmatrixError, match=message):
         hm.validate(hm.lm("y ~ a * b + g", random_table(0)), **options)
+
+
+@pytest.mark.parametrize("outcomes", [(False, True), ("no", "yes")])
+def test_a_file_with_a_yes_no_response_is_scored_without_coverage(outcomes):
+    data = noise(0, 30, 1)
+    data["y"] = np.where(data["y"] > 0, *outcomes[::-1])
+    fit = hm.lm("y ~ x1", data)
+    found = hm.validate(fit, new=read_new_rows(fit, data.to_csv(index=False).encode(), "new.csv").matched)
+    assert (found.rmse**2, found.coverage) == pytest.approx((fit.ssr / 30, np.nan), nan_ok=True)

@@ -11,6 +11,7 @@ from ....model.rows import name_rows
 from ....model.yes_no import impossible, outcome
 from ....text import listing, numbers, sentences, tr, trn
 from ...fit.views.sentences import modelled
+from ...validation.views.new_rows import accuracy
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..new_rows import NewRows
 from .cases import inputs
@@ -97,7 +98,11 @@ def _findings(fit: Fit, new: NewRows, table: pd.DataFrame, made: pd.Series) -> I
         if made.all()
         else trn("Predicted {made} of {n} row.", "Predicted {made} of {n} rows.", len(table), made=made.sum())
     )
-    yield Finding(sentences(count, *warnings), "caution" if warnings else "info" if made.any() else "bad", True)
+    yield Finding(
+        sentences(count, *accuracy(fit, new.matched), *warnings),
+        "caution" if warnings else "info" if made.any() else "bad",
+        True,
+    )
     reasons = table["reason"].value_counts().index
     for reason in reasons[:_MOST_REASONS]:
         yield _on_rows(table.index[table["reason"] == reason], reason)

@@ -15,6 +15,8 @@ from .contest import units
 
 def accuracy(fit: Fit, new: pd.DataFrame) -> Iterator[str]:
     """Nothing, if no row has both a true value and a prediction."""
+    if not {*fit.design.formula.response.columns} <= {*new}:
+        return
     try:
         found = validate(fit, new=new, time=False)
     except HatmatrixError:
