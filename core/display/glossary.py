@@ -47,6 +47,10 @@ GLOSSARY = {
     "sum_sq": (later("Sum of squares"), later("Variation, as a sum of squared differences.")),
     "extra_sum_sq": (later("Extra sum of squares"), later("How much the RSS falls when the terms are added.")),
     "mean_sq": (later("Mean square"), later("The sum of squares divided by its degrees of freedom.")),
+    "partial_eta_sq": (
+        later("Partial η²"),
+        later("The term's sum of squares, as a share of that and the residual sum of squares together."),
+    ),
     "partial_r": (
         later("Partial r"),
         later("The correlation of term and response, once the other terms are taken out of both."),

@@ -22,9 +22,10 @@ from streamlit.testing.v1.element_tree import Widget
 
 from tests.pages.app import ROOT, App
 
-RENAMED = {}  # a control's key in version 1: its key today
+RENAMED = {"fit.effect": "effects.predictor"}  # a control's key in version 1: its key today
 # A tab's or an option's wording in version 1: its wording today
-REWORDED = {"shops.xlsx": "shops.xlsx · 2024", "Rename and levels": "Variables"}
+REWORDED = {"Effects": "Plot", "shops.xlsx": "shops.xlsx · 2024", "Rename and levels": "Variables"}
+MOVED = {("fit", "Effects"): "effects"}  # a tab that became a page
 NOT_KEPT = {"share.page"}  # a new link opens on the page last visited, whatever was chosen for an earlier one
 
 FIXTURES = Path(ROOT, "tests/project/fixtures/version_1")
@@ -143,6 +144,7 @@ def test_it_opens_with_the_same_data_models_and_screens(file):
         list(differences(expected["sidebar"], app.open_more().test.sidebar, settings)) if expected["sidebar"] else []
     )
     for page, screen in expected["pages"].items():
+        page = MOVED.get((page, *screen["tabs"]), page)
         wrong += [f"{page}: {each}" for each in differences(screen["controls"], app.go(page).test.main, settings)]
         if open_tabs(app) != reworded(screen["tabs"]):
             wrong.append(f"{page}: opens on {open_tabs(app)}, not {screen['tabs']}")

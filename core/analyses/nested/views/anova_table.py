@@ -39,8 +39,10 @@ def each_term(fit: Fit, kind: int) -> Iterator[Block]:
             terms=listing(clear, 8),
         )
     yield Finding(text, lead=True)
+    own = table["sum_sq"].where(table["df"] > 0).iloc[:-1]
+    table["partial_eta_sq"] = [*(own / (own + fit.ssr)), None]
     frame = table.set_axis([*fit.terms, tr("Residuals")])
-    yield Table(frame, formats={"p_value": "p", "F": ",.2f"}, headings=glossary.terms(*frame))
+    yield Table(frame, formats={"p_value": "p", "F": ",.2f", "partial_eta_sq": ".3f"}, headings=glossary.terms(*frame))
     yield from map(Note, against_zero(fit))
     robust = tr("F uses the robust standard errors; the sums of squares cannot.")
     yield Note(sentences(_TYPES[kind], robust if fit.inference.robust else None))
