@@ -32,7 +32,7 @@ def test_the_interval_covers_the_true_indirect_effect():
     rng, covered = np.random.default_rng(0), []
     for seed in range(200):
         x, e, f = rng.normal(size=(3, 100))
-        data = pd.DataFrame({"x": x, "m": 0.5 * x + e}).assign(y=lambda d: 0.2 * d.x + 0.4 * d.m + f)
+        data = pd.DataFrame({"x": x, "m": 0.5 * x + e, "y": 0.2 * x + 0.4 * (0.5 * x + e) + f})
         low, high = hm.mediation(hm.lm("y ~ x + m", data), "x", "m", 400, seed).iloc[-1][["lower", "upper"]]
         covered.append(low < 0.2 < high)
     assert 0.905 < np.mean(covered) < 0.995  # three standard errors
