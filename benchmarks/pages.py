@@ -4,6 +4,7 @@ import argparse
 import tempfile
 import time
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -11,13 +12,14 @@ from benchmarks import visitor_clock as clock
 from benchmarks.tables import table
 from benchmarks.visitor import Client
 from benchmarks.visitor_host import host, print_table
+from core.project import course
 from pages.shell.navigation import MENU, TITLES
 from tests.browser.driver import Visitor, chromium
 
 EMPTY = "import streamlit as st\nst.button('Click')"
 ONE_CHART = """import altair as alt, pandas as pd, streamlit as st
 st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2], "y": [1, 2]})).mark_point().encode(x="x", y="y"))"""
-DATA, PARTS = ("cheddar", "body", "large"), ("cold", "server", "browser")
+DATA, PARTS = ("cheddar", "body", "large"), ("cold", "server", "browser", "lecture")
 RETURNS = 3
 _SECTIONS = {page: str(section) for section, pages in MENU.items() for page in pages}
 
@@ -33,6 +35,8 @@ def main():
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         if "cold" in options.parts:
             cold_starts(browser, options.starts)
+        if "lecture" in options.parts:
+            lecture(browser)
         if {"server", "browser"} & {*options.parts}:
             large = Path(folder) / "large.parquet"
             table(options.rows if "large" in options.data else 100, 20).to_parquet(large, compression=None)
@@ -56,6 +60,24 @@ def cold_start(browser, script):
             page.goto(server.url)
             page.locator("[data-testid=stVegaLiteChart] .marks").first.wait_for(timeout=120_000)
             return time.perf_counter() - start, server.cpu()
+
+
+def lecture(browser):
+    """The last ready lecture, against reaching the same screens through the menu."""
+    screens, rows = course.lecture("choosing").screens, []
+    with host() as server:
+        presenter = clock.watch(Visitor(browser, server.url)).open("lecture")
+        presenter.choose("lecture.ready", f"5. {course.TITLES['choosing']}").click("Give the lecture")
+        for before, screen in pairwise(screens):
+            first = clock.press(presenter, "PageDown")
+            keys = [(clock.press(presenter, "PageUp"), clock.press(presenter, "PageDown"))[1] for _ in range(RETURNS)]
+            away = before.page if before.page != screen.page else "learn_wobble"
+            places = [(_SECTIONS[page], str(TITLES[page])) for page in (away, screen.page)]
+            menu = [[clock.go(presenter, *place) for place in places][1] for _ in range(RETURNS)]
+            name, key, click = f"{TITLES[screen.page]}, {screen.project.source.name}", median(keys), median(menu)
+            rows.append([name, *_ms(first, key, click), f"{key / click:.2f}x"])
+        presenter.context.close()
+    print_table(["The next screen of a lecture, ms", "First time", "Page Down", "Cached click", "Ratio"], rows)
 
 
 def clicks(browser, large, options):

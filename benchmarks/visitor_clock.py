@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 _WATCH = """
     const stir = () => (window.stirred = performance.now())
-    addEventListener("pointerdown", () => (window.pressed = stir()), true)
+    for (const press of ["pointerdown", "keydown"]) addEventListener(press, () => (window.pressed = stir()), true)
     new MutationObserver(stir).observe(document, { childList: true, subtree: true })
     // The page looks idle between a request and the first word of its answer.
     const send = WebSocket.prototype.send
@@ -44,8 +44,17 @@ def tabs(visitor):
     return visitor.page.get_by_role("tab").all_inner_texts()
 
 
+def press(visitor, key):
+    visitor.page.keyboard.press(key)
+    return _seconds(visitor)
+
+
 def _click(visitor, target):
     target.click()
+    return _seconds(visitor)
+
+
+def _seconds(visitor):
     visitor.page.wait_for_function(_QUIET)
     if visitor.page.get_by_test_id("stException").count() or visitor.errors:
         raise RuntimeError(f"{visitor.page.url} failed: {visitor.errors}")

@@ -16,6 +16,10 @@ with lesson.controls:
     cloud = source.name == "cloud"
     correlation = controls.slider(options.correlation, step=0.05) if cloud else 0.0
     seed = lesson.footer(random=cloud)
+dragged = lesson.dragged(options.view.key)
 with lesson.picture:
-    show(views.rectangles if view == "rectangles" else views.worksheet, source, correlation, seed)
-lesson.say(views.INSTRUCTIONS[view], views.point(source, view))
+    if view == "rectangles":
+        show(views.rectangles, source, correlation, seed)
+    else:
+        show(views.worksheet, source, correlation, seed, tuple(map(tuple, dragged["points"])) if dragged else ())
+lesson.say(views.INSTRUCTIONS[view], views.point(source, view, bool(dragged)))

@@ -12,7 +12,7 @@ lesson = Lesson(options, "diagnostics")
 
 with lesson.controls:
     source = lesson.source(options)
-    place = lesson.listed(options.place)
+    place = lesson.listed(options.place, lesson.presets)
     seed = lesson.footer(random=not source.yours)
 with lesson.picture:
     show(views.your_point, source, place, seed)

@@ -13,7 +13,8 @@ lesson = Lesson(options, "fit")
 with lesson.controls:
     source = lesson.source(options)
     count = controls.switch(options.count, width="stretch")
-    n = controls.slider(options.rows)
+    fitted = source.yours and not state.workspace().problem
+    n = controls.slider(options.rows(state.workspace().fit.subject.nobs) if fitted else options.rows())
     flaw, hc3 = "rows", False
     if not source.yours:
         flaw = controls.select(options.flaw, label_visibility="collapsed")

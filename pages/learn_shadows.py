@@ -11,7 +11,8 @@ options = ShadowsOptions(state.settings())
 lesson = Lesson(options, "scatter")
 
 with lesson.controls:
-    view = controls.switch(options.view, width="stretch")
+    others = options.model, options.correlation, options.noise, options.seed  # they leave the picture turned
+    view = lesson.presets(options.view, [each.key for each in others], width="stretch")
     model = controls.switch(options.model, width="stretch")
     correlation = lesson.correlation(options.correlation)
     noise = controls.slider(options.noise, step=0.05)

@@ -92,9 +92,9 @@ class SamplingOptions(DataOptions):
     def count(self) -> OneOf[int]:
         return self.one_of("count", tr("Samples"), {count: numbers.whole(count) for count in (1, 6, 10, 1000)}, 1000)
 
-    @property
-    def rows(self) -> Bounded[int]:
-        return self.number("n", tr("Rows in each"), 20, 2, 200)
+    def rows(self, population: int = 200) -> Bounded[int]:
+        """At first at most half of the population, so that the samples differ."""
+        return self.number("n", tr("Rows in each"), min(20, max(2, population // 2)), 2, min(200, max(3, population)))
 
     @property
     def flaw(self) -> OneOf[str]:
@@ -149,6 +149,19 @@ class ShadowsOptions(LessonOptions):
     @property
     def noise(self) -> Bounded[float]:
         return self.number("noise", tr("Noise SD"), 0.2, 0.0, 1.0)
+
+
+class HoldingOptions(LessonOptions):
+    page = "holding"
+
+    @property
+    def step(self) -> OneOf[str]:
+        steps = {"alone": tr("Exercise alone"), "groups": tr("Age held fixed"), "removed": tr("Age taken out")}
+        return self.one_of("step", tr("Show"), steps)
+
+    @property
+    def correlation(self) -> Bounded[float]:
+        return self.number("r", tr("Correlation of age and exercise"), 0.8, -0.9, 0.9)
 
 
 class WobbleOptions(LessonOptions):

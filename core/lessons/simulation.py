@@ -81,6 +81,13 @@ def hidden_plane(correlation: float, noise: float, seed: int, n: int = 80) -> pd
     return pd.DataFrame({"X1": x[:, 0], "X2": x[:, 1], "Y": y})
 
 
+def lurking(correlation: float, seed: int, n: int = 60) -> tuple[Array, Array, Array]:
+    """x, z and y = -0.6 x + 1.3 z + noise. Alone, x has a slope of about -0.6 + 1.3 times the correlation."""
+    rng = np.random.default_rng(seed)
+    z, x = correlated(n, correlation, rng)
+    return x, z, -0.6 * x + 1.3 * z + 0.15 * rng.normal(size=n)
+
+
 class NoiseSearch(NamedTuple):
     selection: Selection
     new_response: Array

@@ -27,6 +27,7 @@ from .carrying import carried
 from .computing import without_removed_columns
 from .dataset import Dataset, Memo, digest, example_dataset, file_dataset
 from .history import History
+from .lectern import Lectern
 from .opening import Waiting, label, read_file
 from .preparing import models_renamed
 from .project import Project
@@ -60,6 +61,7 @@ class Workspace:
         self.asking: Analysis | None = None  # the analysis in front, while its file is not here
         self.namesake: Analysis | None = None  # an earlier analysis that the open file could continue
         self._lost: list[Message] = []  # what the last change to the data could not keep
+        self.lectern = Lectern()
         self.open(dataset, project)
 
     @property
@@ -129,7 +131,14 @@ class Workspace:
         return sorted(self.analyses.values(), key=lambda each: each.used)
 
     def has_data(self, analysis: Analysis) -> bool:
-        return analysis.project.source.digest in (None, *self.contents)
+        return self.holds(analysis.project.source)
+
+    def holds(self, source: Source) -> bool:
+        return source.digest in self.contents if source.digest else source.name in catalogue()
+
+    def dataset_of(self, source: Source) -> Dataset | None:
+        """None if its file is not kept."""
+        return self._dataset(self.find(source), source)
 
     def labels(self) -> dict[str, str]:
         """A name for each analysis of a file, by id. Namesakes are numbered as they came."""
@@ -144,7 +153,7 @@ class Workspace:
 
     def open(self, dataset: Dataset, project: Project | None = None) -> None:
         """Switch to a data set: with this project, or the one that it last had here, or a first one."""
-        known, notes = self._find(dataset.source), list[Message]()
+        known, notes = self.find(dataset.source), list[Message]()
         if known and not known.project.source.reading.settled:  # its first reading is no step to undo
             known.project = _on(dataset, known.project)
         if project is None:
@@ -171,7 +180,7 @@ class Workspace:
     def keep(self, project: Project, content: bytes | None = None) -> Analysis:
         """List a project, and its file if given, without reading either. Undo brings back one that it displaces."""
         source = project.source
-        analysis = self._find(source) or Analysis(token_hex(4) if source.digest else source.name, project)
+        analysis = self.find(source) or Analysis(token_hex(4) if source.digest else source.name, project)
         self.analyses[analysis.id] = analysis
         analysis.history.record(analysis.project, project)
         analysis.project = project
@@ -197,7 +206,7 @@ class Workspace:
         source = project.source
         if source.digest is None:
             self.open(example_dataset(source.name), project)
-        elif dataset := self._dataset(self._find(source), source):
+        elif dataset := self.dataset_of(source):
             self.open(dataset, project)
         else:
             self.choose(self.keep(project).id)
@@ -218,9 +227,10 @@ class Workspace:
         self._trim()
 
     def forget(self) -> None:
-        """Remove every analysis and every file."""
+        """Remove every analysis, every file and the lecture."""
         self.analyses.clear()
         self.contents.clear()
+        self.lectern = Lectern()
         self.open_example(_FIRST)
 
     def resumed(self, name: str, content: bytes, options: ReadOptions) -> tuple[str, ReadOptions]:
@@ -245,7 +255,7 @@ class Workspace:
         if isinstance(read, Waiting):
             self.waiting = read
             return
-        source, asking, new = read.source, self.asking, self._find(read.source) is None
+        source, asking, new = read.source, self.asking, self.find(read.source) is None
         try:
             if replaces:
                 self._replace_file(replaces, read)
@@ -259,7 +269,7 @@ class Workspace:
 
     def _replace_file(self, analysis: Analysis, dataset: Dataset) -> None:
         project, notes = carried(analysis.project, self._dataset(analysis, analysis.project.source), dataset)
-        fit, other = _fitted(dataset, project), self._find(dataset.source)
+        fit, other = _fitted(dataset, project), self.find(dataset.source)
         if other and other is not analysis and not other.history:  # it holds only a guess
             del self.analyses[other.id]
         self.analyses[analysis.id] = analysis
@@ -338,7 +348,7 @@ class Workspace:
         self.current.project = project
         self._hold(self.current, dataset, fit)
 
-    def _find(self, source: Source) -> Analysis | None:
+    def find(self, source: Source) -> Analysis | None:
         """The analysis of this example, file or sheet. One from a link may have left its sheet to the reader."""
         for sheet in source.reading.sheet, None:
             for each in self.recent[::-1]:

@@ -14,8 +14,7 @@ from core.data.options import ReadOptions
 from core.errors import HatmatrixError
 from core.project.dataset import Dataset
 from core.project.opening import Waiting, read_file, read_successor
-from core.project.project import Project
-from core.project.stored import project_file
+from core.project.stored import lecture_file, project_file
 from core.project.workspace import Analysis, Workspace
 from core.text import language, tr
 
@@ -28,7 +27,7 @@ _MOMENT = 0.2  # seconds
 class _Arrival:
     replaces: Analysis | None
     share: float = 0.0
-    read: Future[Dataset | Waiting | tuple[Dataset, Project]] = field(init=False)
+    read: Future[Dataset | Waiting | lecture_file.Loaded] = field(init=False)
 
     def advance(self, share: float) -> None:
         self.share = share
@@ -48,10 +47,10 @@ def inbox() -> Inbox:
 
 def give(name: str, content: bytes, replaces: Analysis | None = None) -> None:
     """A data or project file from the user: a new one, one that an analysis needs, or one in place of its own."""
-    workspace, arrival = state.workspace(), _Arrival(replaces)
+    workspace, arrival = state.own_workspace(), _Arrival(replaces)
     waiting, options = inbox().arrivals, ReadOptions(language=st.context.locale)
     if project_file.is_named(name):
-        arrival.read = _in_background(project_file.load, content, limits.UPLOAD_BYTES)
+        arrival.read = _in_background(lecture_file.load, content, limits.UPLOAD_BYTES)
     elif replaces:
         earlier = replace(replaces.project.source.reading, language=options.language)
         arrival.read = _in_background(read_successor, name, content, earlier, arrival.advance)
@@ -73,7 +72,7 @@ def _in_background(read: Callable[..., Any], *arguments: object) -> Future[Any]:
 
 def finish() -> None:
     """Waits for the files, and opens them in the order given. If a click stops this run, the next one goes on."""
-    box, workspace, bar = inbox(), state.workspace(), st.empty()
+    box, workspace, bar = inbox(), state.own_workspace(), st.empty()
     with box.lock:
         while box.arrivals:
             while not wait([box.arrivals[0].read], _MOMENT).done:
@@ -88,8 +87,10 @@ def finish() -> None:
 def _open(workspace: Workspace, arrival: _Arrival) -> bool:
     """Whether the file needs a look: it is not clean, and no analysis had settled its reading."""
     read, known = arrival.read.result(), set(workspace.analyses)
-    if isinstance(read, tuple):
-        workspace.open(*read)
+    if isinstance(read, lecture_file.Loaded):
+        read.open_in(workspace)
+        if read.lecture.screens:
+            st.session_state.page_due = "lecture"
         return False
     workspace.accept(read, arrival.replaces)
     new = arrival.replaces or workspace.current.id not in known

@@ -22,6 +22,7 @@ from . import (
     events,
     internals,
     languages,
+    lecture,
     navigation,
     presenter,
     selection,
@@ -48,6 +49,7 @@ def run() -> None:
 
 def _draw() -> None:
     page = navigation.current_page()
+    lecture.turn_to(page.url_path)
     st.set_page_config(f"{page.title} · Hatmatrix", _LOGO, layout="wide")  # not translated
     st.logo(_LOGO)
     arrived = keeper.arrive()
@@ -69,9 +71,11 @@ def _show(page: st.Page) -> None:
     presenter.start_run()
     if presenter.is_on():
         arrivals.finish()
+        lecture.clicker()
     else:
         with st.sidebar:
             sidebar.show(state.workspace())
+    lecture.turn_to(page.url_path)  # a project file that has just been read may hold a lecture
     token = _title.set(page.title)
     try:
         page.run()
@@ -121,11 +125,12 @@ def heading(model_line: bool = True) -> None:
     with st.container(gap="xsmall", key="heading"):
         st.html(f'<header class="hm-title"><h1>{escape(title)}</h1>{line}</header>')
         with st.container(horizontal=True, vertical_alignment="center", width="content", key="tools"):
+            lecture.add_button()
             if line and presenter.is_on():
                 sidebar.popover(workspace)
             if not presenter.is_on():
                 keeper.save_button(tr("Save"), "save", type="tertiary")
-            presenter.switch()
+            presenter.switch(lecture.end)
         if refusal := state.take_refusal():
             draw.draw([Finding(sentences(refusal, tr("Nothing was changed.")), "bad")])
         if workspace.wanted and model_line:

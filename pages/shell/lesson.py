@@ -1,6 +1,8 @@
 """What all lessons share: their layout, seed and reset, and the links between a result and its lesson."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -29,6 +31,7 @@ class Lesson:
 
     def __init__(self, options: LessonOptions, result_page: str) -> None:
         self._options = options
+        board.start_run()
         with st.container(key="lesson", gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
                 self._instruction = st.container()
@@ -48,10 +51,30 @@ class Lesson:
         """Choices side by side, which explain themselves."""
         return controls.switch(option, label_visibility="collapsed", width="stretch")
 
-    def listed(self, option: OneOf[str]) -> str:
+    def listed(self, option: OneOf[str], choose: Callable[..., str] = controls.switch) -> str:
         """Choices one under the other."""
         with st.container(key=f"lesson-listed-{option.key.partition('.')[2]}"):
-            return controls.switch(option, width="stretch")
+            return choose(option, width="stretch")
+
+    def dragged(self, *ignoring: str) -> dict[str, Any] | None:
+        """The board's state if something was dragged, until the model or an option that is not ignored changes."""
+        project, prefix = state.workspace().project, f"{self._options.page}."
+        settings = tuple(pair for pair in project.settings if pair[0].startswith(prefix) and pair[0] not in ignoring)
+        return board.dragged(prefix, replace(project, settings=settings))
+
+    def presets(self, option: OneOf[str], ignoring: Iterable[str] = (), **more: Any) -> str:
+        """Places for what can be dragged. After a drag none is lit, so that each can be chosen again."""
+
+        def choose(preset: str) -> None:
+            state.store(option.key, preset)
+            board.reset()
+
+        shown = controls.bound(option.key, None if self.dragged(*ignoring) else option.value, choose)
+        choices = option.choices
+        st.segmented_control(
+            option.label, list(choices), format_func=choices.__getitem__, required=True, **shown, **more
+        )
+        return option.value
 
     def correlation(self, option: Bounded[float]) -> float:
         """Of two predictors, in steps that shrink towards 1."""

@@ -12,9 +12,9 @@ FOLDER = Path(__file__).parents[1]
 _MODEL = later("Model")
 MENU = {
     later("Explore"): {
+        "prepare": later("Data sheet"),
         "summary": later("Data summary"),
         "scatter": later("Scatter and 3D"),
-        "prepare": later("Read and prepare"),
     },
     _MODEL: {
         "fit": later("Model fit"),
@@ -35,11 +35,13 @@ MENU = {
         "learn_least_squares": later("Least squares"),
         "learn_sampling": later("Another sample"),
         "learn_influence": later("Outlier, leverage, influence"),
+        "learn_holding": later("Holding the others fixed"),
         "learn_wobble": later("The wobbling plane"),
         "learn_shadows": later("What a scatter plot hides"),
         "learn_matrices": later("The matrices"),
         "learn_dummies": later("Dummies"),
         "learn_noise": later("Stepwise on noise"),
+        "lecture": later("Lecture"),
     },
     later("Share"): {"report": later("Report"), "share": later("Link and project")},
 }
@@ -58,7 +60,7 @@ def note_visit(page: st.Page) -> None:
     st.session_state.page_is_new = st.session_state.get("page") != page.url_path
     if st.session_state.page_is_new:
         st.session_state.page = None  # until a run of it ends
-    if page.url_path not in ("prepare", "report", "share"):
+    if page.url_path not in ("prepare", "report", "share", "lecture"):
         st.session_state.page_to_share = page.url_path or "fit"
 
 

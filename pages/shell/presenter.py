@@ -1,10 +1,10 @@
 """Presenter mode: large type, no sidebar, and each page's conclusion held back until it is revealed."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
-from core.options import Option
 from core.text import tr
 
 from . import controls, state
@@ -14,19 +14,28 @@ STYLE = (Path(__file__).parent / "presenter.css").read_text("utf-8")
 
 
 def is_on() -> bool:
-    return state.setting(_KEY) is True
+    return state.setting(_KEY) is True or state.own_workspace().lectern.showing is not None
 
 
-def switch() -> None:
+def switch(end_lecture: Callable[[], None]) -> None:
+    def change(on: bool) -> None:
+        if not on and state.own_workspace().lectern.showing:
+            end_lecture()
+        state.store(_KEY, on)
+
     # Translators: a verb; it switches to large type for a projector.
-    controls.toggle(Option(_KEY, tr("Present"), is_on(), is_on()))
+    st.toggle(tr("Present"), **controls.bound(_KEY, is_on(), change, any_data=True))
 
 
 def start_run() -> None:
     """A conclusion stays revealed until the presenter leaves its page, or the mode."""
     if st.session_state.page_is_new or not is_on():
-        st.session_state.revealed = False
+        conceal()
     st.session_state.conclusions_held = 0
+
+
+def conceal() -> None:
+    st.session_state.revealed = False
 
 
 def holds_back() -> bool:

@@ -15,13 +15,18 @@ from core.data.read import file_bytes
 from core.errors import HatmatrixError
 from core.options import Setting, Settings
 from core.project.dataset import Dataset, example_dataset, file_dataset
-from core.project.project import Project
-from core.project.stored import project_file
+from core.project.stored import lecture_file, project_file
 from core.project.workspace import Workspace
 from core.text import tr
 
 
 def workspace() -> Workspace:
+    """What the pages show: the visitor's own, or during a lecture its present screen's."""
+    own = own_workspace()
+    return own.lectern.showing.workspace if own.lectern.showing else own
+
+
+def own_workspace() -> Workspace:
     if "workspace" not in st.session_state:
         st.session_state.workspace = started = Workspace(example_dataset(next(iter(catalogue()))))
         if path := os.environ.get(FILE_VARIABLE):
@@ -33,7 +38,8 @@ def workspace() -> Workspace:
 def _open_given(started: Workspace, path: Path) -> None:
     try:
         with st.spinner(tr("Reading the file…")):
-            started.open(*_given_file(path, path.stat().st_mtime if path.exists() else 0))
+            given = _given_file(path, path.stat().st_mtime if path.exists() else 0)
+            started.open(given) if isinstance(given, Dataset) else given.open_in(started)
     except HatmatrixError:
         if project_file.is_named(path.name):
             raise
@@ -43,11 +49,11 @@ def _open_given(started: Workspace, path: Path) -> None:
 
 
 @st.cache_resource(show_spinner=False, max_entries=1)
-def _given_file(path: Path, saved: float) -> tuple[Dataset, Project | None]:
+def _given_file(path: Path, saved: float) -> Dataset | lecture_file.Loaded:
     """The file named on the command line, which all visitors share. Saving it again has it read again."""
     if project_file.is_named(path.name):
-        return project_file.load(file_bytes(path), limits.UNPACKED_BYTES)
-    return file_dataset(path.name, file_bytes(path), ReadOptions()), None
+        return lecture_file.load(file_bytes(path), limits.UNPACKED_BYTES)
+    return file_dataset(path.name, file_bytes(path), ReadOptions())
 
 
 def attempt(change: Callable[..., object], *arguments: Any, **options: Any) -> bool:

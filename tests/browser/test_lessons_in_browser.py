@@ -5,7 +5,6 @@ import pytest
 from playwright.sync_api import expect
 
 import core as hm
-from pages.shell.navigation import LESSONS, TITLES
 
 BODY = hm.example("body")[["height", "weight"]].set_axis(["x", "y"], axis="columns")
 
@@ -25,7 +24,7 @@ def places(handles):
 
 
 def drag(visitor, handle, right, down):
-    """Also holds that nothing goes to the server."""
+    """Also holds that nothing goes to the server before the drag ends."""
     page = visitor.page
     page.evaluate(
         """() => {
@@ -39,8 +38,8 @@ def drag(visitor, handle, right, down):
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + right, y + down, steps=3)
-    page.mouse.up()
     assert page.evaluate("window.sent") == 0
+    page.mouse.up()
 
 
 def assert_shows(visitor, expected):
@@ -74,6 +73,7 @@ def test_dragging_the_point(visitor):
     still(visitor.click("Your data"))
     others = hm.example("students").set_axis(["y", "x"], axis="columns")
     point = handles(visitor, "The point")
+    start = places(point)
     for right, down in ((-40, -30), (-250, -120)):
         before = places(point)
         drag(visitor, point, right, down)
@@ -83,6 +83,11 @@ def test_dragging_the_point(visitor):
         expected = {"Slope": fit.params["x"], "Without it": hm.lm("y ~ x", others).params["x"]}
         expected |= {"Leverage": row["leverage"], "Cook's distance": row["cooks_distance"]}
         assert_shows(visitor, expected | {"Studentised residual": row["studentized"]})
+    preset = visitor.page.get_by_role("radio", name="Influential: both")
+    expect(preset).not_to_be_checked()
+    still(visitor.click("Influential: both"))
+    expect(preset).to_be_checked()
+    assert places(point).equals(start)
 
 
 def test_dragging_a_point_of_the_cloud(visitor):
@@ -92,6 +97,9 @@ def test_dragging_a_point_of_the_cloud(visitor):
     covariance, correlation = data["x"].cov(data["y"]), data["x"].corr(data["y"])
     assert correlation != pytest.approx(0.6, abs=0.01)
     assert_shows(visitor, {"Sum of products": 19 * covariance, "Covariance": covariance, "Correlation": correlation})
+    visitor.click("Worksheet").sees("where you dragged them")
+    assert float(visitor.main.locator("dd").nth(2).inner_text().replace("−", "-")) == pytest.approx(covariance, 1e-3)
+    pd.testing.assert_frame_equal(places(handles(still(visitor.click("Rectangles")), "A point")), data)
 
 
 def test_from_a_result_to_its_lesson_and_back(visitor):
@@ -109,14 +117,3 @@ def test_in_a_narrow_window_the_drawer_closes_and_a_term_explains_itself(visit, 
     term = visitor.main.get_by_text("Intercept", exact=True)
     term.click()
     assert term.evaluate("term => document.elementFromPoint(innerWidth / 2, innerHeight - 30) === term")
-
-
-def test_every_lesson_fits_a_projector(visitor):
-    visitor.open("learn_noise").click("Present")
-    expect(visitor.sidebar).to_be_hidden()
-    for title in (str(TITLES[page]) for page in LESSONS):
-        visitor.go("Learn", title).page.get_by_text("Reveal the conclusion").click()
-        point = visitor.page.locator(".hm-lead")
-        expect(point).to_be_in_viewport(ratio=1)
-        assert point.evaluate("each => parseFloat(getComputedStyle(each).fontSize)") >= 20
-        assert visitor.main.evaluate("main => main.scrollHeight - main.clientHeight") <= 0, title

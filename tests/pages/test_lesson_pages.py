@@ -57,6 +57,15 @@ def test_a_presenter_changes_the_model_without_the_sidebar():
     assert "weight ~ height 1,427 rows" in app.run().pick("predictors", ["height"]).text
 
 
+def test_another_sample_opens_on_half_of_a_small_table():
+    app = App("learn_sampling", "cement").pick("sampling.data", "yours")
+    assert "Samples of 6 from 13 rows" in boards(app)[0].proto.json
+    assert (
+        "assumes independent"
+        in boards(app.pick("sampling.data", "model").set("sampling.flaw", "variance"))[0].proto.json
+    )
+
+
 def test_every_step_of_the_matrices():
     app = App("learn_matrices", "cheddar")
     for step in ("xx", "inverse", "covariance", "hat", "correlations"):

@@ -22,8 +22,8 @@ INSTRUCTIONS = {
 _CLOUD_ROWS, _MOST_ROWS = 20, 100
 
 
-def point(source: DataChoice, view: str) -> str:
-    if source.name == "parabola":
+def point(source: DataChoice, view: str, dragged: bool = False) -> str:
+    if source.name == "parabola" and not dragged:
         return tr(
             "On a parabola y follows exactly from x, yet the rectangles cancel and the covariance is zero. "
             "Covariance sees only the straight-line part of a relation."
@@ -64,8 +64,13 @@ def rectangles(fit: Fit, source: DataChoice, correlation: float, seed: int) -> I
     yield board(description, shown, toy="covariance", words=words, terms=terms, notes=pair.notes, points=points)
 
 
-def worksheet(fit: Fit, source: DataChoice, correlation: float, seed: int) -> Iterator[Block]:
+def worksheet(
+    fit: Fit, source: DataChoice, correlation: float, seed: int, dragged: tuple[tuple[float, ...], ...] = ()
+) -> Iterator[Block]:
+    """`dragged` has the present place of each point that `rectangles` drew."""
     pair = _pair(fit, source, correlation, seed)
+    if dragged:
+        pair = pair.moved(np.array(dragged, dtype=float))
     m, sheet = pair.moments, line.worksheet(pair.x, pair.y, _MOST_ROWS)
     shown = len(sheet) - 1
     sheet.index = [*map(str, pair.labels(np.arange(shown))), tr("Total")]
@@ -87,6 +92,7 @@ def worksheet(fit: Fit, source: DataChoice, correlation: float, seed: int) -> It
             tr("x̄ = {x} and ȳ = {y}.", x=numbers.short(m.mean_x, 5), y=numbers.short(m.mean_y, 5)),
             trn("The totals cover {n} row.", "The totals cover all {n} rows.", m.n),
             tr("The first {count} are listed.", count=shown) if shown < m.n else None,
+            tr("The points are where you dragged them.") if dragged else None,
             *pair.unweighted,
         )
     )

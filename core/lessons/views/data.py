@@ -1,6 +1,6 @@
 """The two columns that a lesson draws: its own, or the response and a predictor of the sidebar's model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +56,13 @@ class Points:
         """The style of marks that overlap."""
         return "faint" if self.crowded else ""
 
+    def moved(self, drawn: Array) -> "Points":
+        """With the drawn points at these places."""
+        x, y = self.x.astype(float), self.y.astype(float)
+        x[self.drawn], y[self.drawn] = drawn.T
+        _check_spread(x, self.x_title)
+        return replace(self, x=x, y=y)
+
     def labels(self, places: Array) -> pd.Index:
         return pd.Index(places + 1) if self.fit is None else self.fit.rows.index[places]
 
@@ -94,10 +101,14 @@ def numeric_predictors(fit: Fit) -> dict[str, Expression]:
 def points_of(fit: Fit, predictor: str) -> Points:
     variable, table = numeric_predictors(fit)[predictor], fit.rows.table
     x = np.asarray(fit.design.variables.values(variable), dtype=float)
-    if not np.ptp(x):
-        raise HatmatrixError(
-            tr("Every point has the same {name}, so there is no slope. Choose a predictor that varies.", name=predictor)
-        )
+    _check_spread(x, predictor)
     return Points(
         x, fit.response, numeric_title(table, variable), numeric_title(table, fit.design.formula.response), fit
     )
+
+
+def _check_spread(x: Array, name: str) -> None:
+    if not np.ptp(x):
+        raise HatmatrixError(
+            tr("Every point has the same {name}, so there is no slope. Choose a predictor that varies.", name=name)
+        )

@@ -47,7 +47,7 @@ POINTS = {
         "Least squares takes the nearest point of that plane, so the residual meets it at a right angle."
     ),
 }
-_ROWS, _COLUMNS, _HEIGHT = 6, 7, 330
+_ROWS, _COLUMNS, _HEIGHT, _HAT_HEIGHT = 6, 7, 310, 280
 
 
 def step(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
@@ -67,9 +67,9 @@ def step(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         yield Note(remarks)
 
 
-def _drawn(name: str, shades: pd.DataFrame, labels: Sequence[str]) -> Figure:
+def _drawn(name: str, shades: pd.DataFrame, labels: Sequence[str], height: int = _HEIGHT) -> Figure:
     figure = heat_map(shades, name, labels, 1.7 * np.abs(shades.to_numpy()).max())  # pale, for the numbers
-    return replace(figure, spec={**figure.spec, "height": _HEIGHT, "title": name})
+    return replace(figure, spec={**figure.spec, "height": height, "title": name})
 
 
 def _matrix(name: str, values: Array, shades: Array, rows: Sequence[object], columns: Sequence[str]) -> Figure:
@@ -127,7 +127,7 @@ def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
             )
         variance = a.rss / fit.df_resid
         worked = rf"{numbers.tex(a.rss)} / {fit.df_resid} = {numbers.tex(variance)}"
-        yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}")
+        yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \allowbreak {{\mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}}}")
         yield _square("Cov(b)", variance * a.inverse, a.names, (tr("SE"), np.sqrt(variance * np.diag(a.inverse))))
 
 
@@ -140,7 +140,7 @@ def _hat(fit: Fit) -> Iterator[Block]:
         labels = [numbers.fixed(value * 10**power, ".2f") for value in values.flat]
         unit = numbers.fixed(10.0**-power, f".{power}f")
         title = tr("{matrix}, in units of {unit}", matrix=name, unit=unit) if power else name
-        stacks.append([_drawn(title, pd.DataFrame(values, rows, rows), labels)])
+        stacks.append([_drawn(title, pd.DataFrame(values, rows, rows), labels, _HAT_HEIGHT)])
     angle = numbers.fixed(np.degrees(np.arccos(hat.leaning)), ".1f")
     yield Metrics(
         (

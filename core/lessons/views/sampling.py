@@ -61,12 +61,17 @@ def from_model(count: int, n: int, flaw: str, hc3: bool, seed: int) -> Iterator[
         else tr("One sample lit; the true line dashed"),
     )
     readouts = [*_summary(lines, truth), readout(glossary.term("sd_in_theory"), numbers.number(sd, 3))]
+    # Only these change the slope's variance: the formula needs neither normal errors nor a straight mean.
+    broken = flaw in ("variance", "dependence")
+    notes = [tr("The SD in theory assumes independent errors of equal variance. These are not.")] if broken else []
     if n > 2:
         covered = int(lines.cover(truth).sum())
         share = numbers.percent(covered / count) if count > 10 else tr("{part} of {total}", part=covered, total=count)
         readouts.append(readout(glossary.term("coverage"), share, "data"))
     panels = [fan, _histogram(slopes, lines, truth, sd), _intervals(slopes, lines, truth)]
-    yield board(tr("Lines, slopes and intervals of repeated samples"), picture(panels, readouts), layout="stack")
+    yield board(
+        tr("Lines, slopes and intervals of repeated samples"), picture(panels, readouts), layout="stack", notes=notes
+    )
 
 
 def from_data(fit: Fit, predictor: str, count: int, n: int, seed: int) -> Iterator[Block]:

@@ -22,8 +22,12 @@ _MAY_NAME_DATA = ".x", ".factor", ".reference"  # the settings of lessons that h
 
 
 def token(project: Project) -> str:
-    """Compressed JSON. zlib's checksum tells when it has been cut or changed."""
-    return base64.urlsafe_b64encode(zlib.compress(project_json.encode(project), 9)).decode().rstrip("=")
+    return deflate(project_json.encode(project))
+
+
+def deflate(content: bytes) -> str:
+    """zlib's checksum tells when the text has been cut or changed."""
+    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
 
 
 def from_token(text: str) -> Project:

@@ -2,6 +2,8 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 
@@ -24,29 +26,26 @@ def save(dataset: Dataset, project: Project) -> bytes:
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("project.json", project_json.encode(project))
-        archive.writestr("data", _data(dataset))
+        archive.writestr("data", data_of(dataset, digest(dataset.content)))
         if project.source.digest is None:
             archive.writestr("name", catalogue()[project.source.name].file)
     return buffer.getvalue()
 
 
-def _data(dataset: Dataset) -> bytes:
+def data_of(dataset: Dataset, mark: str) -> bytes:
+    """The table alone. If it had to be cut from a larger file, `mark` becomes its digest."""
     options = dataset.reading.options
     sheet = options.settled.sheet if options.settled else None
-    content = dataset.content
-    return extract(content, dataset.source.name, digest(content), replace(options, sheet=sheet or options.sheet))
+    return extract(dataset.content, dataset.source.name, mark, replace(options, sheet=sheet or options.sheet))
 
 
 def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:
     """Nothing in it is ever used as a path: the members are read in memory, by fixed names."""
-    try:
-        with zipfile.ZipFile(BytesIO(content)) as archive:
-            project = project_json.decode(_member(archive, "project.json", project_json.MOST_BYTES), "file")
-            data = _member(archive, "data", most_bytes)
-            source = project.source
-            name = source.name if source.digest else _member(archive, "name", 1000).decode()
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError):
-        raise project_json.damaged("file") from None
+    with opened(content) as archive:
+        project = project_json.decode(member(archive, "project.json", project_json.MOST_BYTES), "file")
+        data = member(archive, "data", most_bytes)
+        source = project.source
+        name = source.name if source.digest else member(archive, "name", 1000).decode()
     if source.digest is None and source.name in catalogue() and example_dataset(source.name).content == data:
         return example_dataset(source.name), project
     if source.digest not in (None, digest(data)):
@@ -56,17 +55,30 @@ def load(content: bytes, most_bytes: int) -> tuple[Dataset, Project]:
     return dataset, replace(project, source=replace(dataset.source, preparation=source.preparation))
 
 
-def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
-    member = archive.getinfo(name)
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+@contextmanager
+def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError):
+        raise project_json.damaged("file") from None
+
+
+def member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError  # only deflate can be unpacked a piece at a time
-    if member.file_size > most:
-        raise HatmatrixError(
-            tr(
-                "This project file is too large: it unpacks to over {size} MB. "
-                "Open it on your own computer, with the hatmatrix command.",
-                size=round(most / 2**20),
-            )
+    if entry.file_size > most:
+        raise too_large(most)
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size + 1)
+
+
+def too_large(most: int) -> HatmatrixError:
+    return HatmatrixError(
+        tr(
+            "This project file is too large: it unpacks to over {size} MB. "
+            "Open it on your own computer, with the hatmatrix command.",
+            size=round(most / 2**20),
         )
-    with archive.open(member) as stream:
-        return stream.read(member.file_size + 1)
+    )

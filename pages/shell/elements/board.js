@@ -19,11 +19,13 @@ class Board {
       <section role="group"></section><p class="hm-note"></p>`
     ;[this.readouts, this.button, this.panels, this.note] = this.root.querySelectorAll("dl, button, section, p")
     this.button.onclick = () => this.play(!this.playing)
+    this.root.onpointerup = this.root.onpointercancel = this.root.onkeyup = () => this.drop()
     this.playing = !calm.matches
     new ResizeObserver(() => this.draw()).observe(this.panels)
   }
 
-  show({ content, description, resets }) {
+  show({ content, description, resets, reports, dragged }, send) {
+    this.send = reports && send
     if (content === this.content && resets === this.resets) return
     const [before, spec] = [this.spec, JSON.parse(content)]
     // What was dragged stays, unless the page has moved it or was reset.
@@ -34,7 +36,7 @@ class Board {
     set(this.panels, { class: spec.layout, "aria-label": description })
     this.note.textContent = spec.note
     this.play(this.playing)
-    this.glide({ state: kept ? this.goal.state : spec.state, picture: spec.pictures[0] })
+    this.glide({ state: kept ? this.goal.state : (dragged ?? spec.state), picture: spec.pictures[0] })
   }
 
   play(playing) {
@@ -66,8 +68,14 @@ class Board {
 
   move(change) {
     const state = { ...this.goal.state, ...change }
+    this.moved = true
     for (const each of ["from", "now", "goal"]) this[each] &&= { ...this[each], state }
     this.draw()
+  }
+
+  drop() {
+    if (this.moved && this.send) this.send("dropped", { state: this.goal.state, resets: this.resets })
+    this.moved = false
   }
 
   draw() {
@@ -88,7 +96,7 @@ class Board {
   }
 }
 
-export default function ({ parentElement, data }) {
+export default function ({ parentElement, data, setTriggerValue }) {
   if (!parentElement.board?.root.isConnected) parentElement.board = new Board(parentElement)
-  parentElement.board.show(data)
+  parentElement.board.show(data, setTriggerValue)
 }

@@ -1,6 +1,8 @@
-"""The element that draws a lesson's `Board`. It sends nothing back, so a drag causes no rerun."""
+"""The element that draws a lesson's `Board`. A drag causes no rerun; a page that asks hears of it when it ends."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -17,10 +19,45 @@ _SCRIPT = "\n".join((_HERE / f"board{part}.js").read_text("utf-8") for part in (
 
 def draw_board(board: Board) -> None:
     element = st.components.v2.component("hatmatrix_board", css=_STYLE, js=_SCRIPT, isolate_styles=False)
-    data = {"content": board.content, "description": board.description, "resets": st.session_state.get("resets", 0)}
-    element(key="board", data=data)
+    drags = _drags()
+    data = {"content": board.content, "description": board.description, "resets": drags.resets}
+    listening = {"reports": True, "dragged": drags.state} if drags.listening else {}
+    element(key="board", data=data | listening, on_dropped_change=_hear)
+
+
+@dataclass
+class _Drags:
+    resets: int = 0
+    listening: bool = False
+    about: object = None
+    state: dict[str, Any] | None = None
+
+
+def _drags() -> _Drags:
+    found: _Drags = st.session_state.setdefault("drags", _Drags())
+    return found
+
+
+def start_run() -> None:
+    _drags().listening = False
+
+
+def dragged(*about: object) -> dict[str, Any] | None:
+    """The board's state after its last drag, if there has been one since `about` changed. Call it before drawing."""
+    drags = _drags()
+    if drags.about != about:
+        reset()
+    drags.about, drags.listening = about, True
+    return drags.state
+
+
+def _hear() -> None:
+    drags, dropped = _drags(), st.session_state.board.get("dropped")
+    if dropped and dropped["resets"] == drags.resets:
+        drags.state = dropped["state"]
 
 
 def reset() -> None:
     """Puts back whatever was dragged."""
-    st.session_state.resets = st.session_state.get("resets", 0) + 1
+    drags = _drags()
+    drags.resets, drags.state = drags.resets + 1, None

@@ -13,8 +13,8 @@ import streamlit as st
 from core.display.blocks import Finding, Text
 from core.errors import HatmatrixError
 from core.project.project import Project
-from core.project.stored import link, project_file
-from core.project.stored.tab import Keeper
+from core.project.stored import lecture_file, lecture_json, lecture_tab, link, project_file
+from core.project.stored.tab import Keeper, address
 from core.project.workspace import Workspace
 from core.text import language, tr
 
@@ -31,6 +31,7 @@ class _Tab:
     page: str = ""
     session: str = field(default_factory=lambda: token_hex(8))
     keeper: Keeper = field(default_factory=Keeper)
+    lectures: lecture_tab.LectureKeeper = field(default_factory=lecture_tab.LectureKeeper)
     linked: Project | None = None
     browser: str | None = None  # a random name that the tabs of one browser share
     answered: bool = False
@@ -50,7 +51,7 @@ def _tab() -> _Tab:
 def arrive() -> bool:
     """Follows the address on a session's first run. False while the tab's own file is still on its way."""
     if "tab" not in st.session_state:
-        st.session_state.tab = tab = _Tab(state.workspace(), st.query_params.get("data") == "own")
+        st.session_state.tab = tab = _Tab(state.own_workspace(), st.query_params.get("data") == "own")
         _tabs[tab.session] = tab
         state.attempt(_follow, tab)
     return _tab().answered or not _tab().expecting
@@ -60,12 +61,15 @@ def _follow(tab: _Tab) -> None:
     if project := link.from_query(st.query_params.to_dict()):
         tab.workspace.follow(project)
         tab.linked = project
+    if lecture := lecture_json.from_query(st.query_params.to_dict()):
+        tab.workspace.lectern.lecture = lecture
 
 
 def mount(page: str) -> None:
     tab = _tab()
     tab.page = page
     flags = {name: getattr(tab, name) for name in _TOLD}
+    showing = tab.workspace.lectern.showing
     st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
         key="keeper",
         data={
@@ -73,6 +77,8 @@ def mount(page: str) -> None:
             "language": language.current(),
             "chosen": languages.chosen(),
             **tab.keeper.to_keep(tab.workspace),
+            **({"address": address(showing.workspace.project)} if showing else {}),
+            "lecture": tab.lectures.to_keep(tab.workspace.lectern),
         },
         on_kept_change=_hear,
         on_stored_change=_hear,
@@ -108,13 +114,15 @@ def _heard(tab: _Tab, said: dict[str, Any]) -> None:
 
 def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
     found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
+    if kept.get("lecture"):
+        lecture_tab.restore(tab.workspace, kept["lecture"], kept["current"])
     if tab.expecting and not found and not tab.page.startswith("learn_"):
         raise HatmatrixError(tr("This address belongs to a file that was open in another tab. Open it here too."))
 
 
 def offer_to_continue() -> None:
     tab = _tab()
-    if earlier := tab.keeper.offer(tab.workspace):
+    if not tab.workspace.lectern.showing and (earlier := tab.keeper.offer(tab.workspace)):
         formula = shorten(earlier.model.formula, 120, placeholder="…")
         with st.container(horizontal=True, vertical_alignment="center"):
             draw.draw([Finding(tr("This browser remembers your analysis of this file: {formula}", formula=formula))])
@@ -126,13 +134,15 @@ def offer_to_continue() -> None:
 
 def save_button(label: str, key: str, **more: Any) -> None:
     workspace = state.workspace()
+    files = list(dict.fromkeys(controls.literal(each.name) for each in workspace.lectern.lecture.files))
     controls.download(
         label,
-        lambda: project_file.save(workspace.dataset, workspace.project),
+        lambda: lecture_file.save(workspace),
         PurePath(workspace.project.source.name).stem + project_file.SUFFIX,
         "application/zip",
         key=key,
         icon=":material/download:",
+        help=tr("It also holds the lecture, with these files: {names}.", names=files) if files else None,
         disabled=workspace.wanted is not None,
         **more,
     )
@@ -154,4 +164,4 @@ def _forget() -> None:
 
 def _empty(tab: _Tab) -> None:
     tab.workspace.forget()
-    tab.keeper, tab.linked = Keeper(), None
+    tab.keeper, tab.lectures, tab.linked = Keeper(), lecture_tab.LectureKeeper(), None

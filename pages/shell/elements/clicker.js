@@ -1,0 +1,40 @@
+// The bar of a lecture, and the keys that a clicker sends. It counts presses itself and asks for a screen by its
+// place, so that fast presses all count, and one that is heard twice counts once.
+const clicker = (window.hatmatrixClicker ??= start())
+
+function start() {
+  const pressed = event => {
+    const by = { PageDown: 1, PageUp: -1 }[event.key]
+    if (!by || event.ctrlKey || event.metaKey || event.altKey || !clicker.bar?.isConnected) return
+    // A slider that has the focus would take the key too.
+    event.preventDefault()
+    event.stopPropagation()
+    clicker.step(by)
+  }
+  addEventListener("keydown", pressed, true)
+  return { press: 0, place: 0 }
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  if (!parentElement.querySelector(".hm-clicker")) {
+    const bar = parentElement.appendChild(document.createElement("nav"))
+    bar.className = "hm-clicker"
+    bar.innerHTML = '<p></p><button>‹</button><span role="status"></span><button>›</button>'
+  }
+  clicker.bar = parentElement.querySelector(".hm-clicker")
+  const [note, back, count, forward] = clicker.bar.children
+  const ask = () => setTriggerValue("asked", { place: clicker.place, press: clicker.press })
+  clicker.step = by => {
+    const place = Math.min(Math.max(clicker.place + by, 0), data.count - 1)
+    if (place === clicker.place) return
+    Object.assign(clicker, { place, press: clicker.press + 1 })
+    ask()
+  }
+  if (clicker.turn === data.turn && clicker.press > data.press) ask()
+  else Object.assign(clicker, { turn: data.turn, place: data.place, press: data.press })
+
+  note.textContent = note.title = data.note
+  count.textContent = data.place < 0 ? "" : `${data.place + 1} / ${data.count}`
+  Object.assign(back, { ariaLabel: data.words.back, disabled: data.place < 1, onclick: () => clicker.step(-1) })
+  Object.assign(forward, { ariaLabel: data.words.forward, disabled: data.place + 1 >= data.count, onclick: () => clicker.step(1) })
+}
