@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....display import charts
+from ....display import charts, names
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr
@@ -29,7 +29,7 @@ def at_penalty(fit: Fit, found: Shrinkage, penalty: float) -> Iterator[Block]:
     assert found.errors is not None
     params = found.path.loc[penalty]
     yield _answer(found, found.errors["rmse"], penalty)
-    yield Columns([[_paths(found, penalty)], [_errors(found.errors, penalty)]], (3, 2))
+    yield Columns([[_paths(fit, found, penalty)], [_errors(found.errors, penalty)]], (3, 2))
     yield _table(fit, found.method, params)
     response = fit.design.formula.response
     yield Note(
@@ -78,9 +78,9 @@ def _marker(across: alt.X) -> alt.Chart:
     return charts.layer("chosen").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 4], strokeWidth=2).encode(across)  # type: ignore[no-any-return]
 
 
-def _paths(found: Shrinkage, penalty: float) -> Figure:
+def _paths(fit: Fit, found: Shrinkage, penalty: float) -> Figure:
     """The slopes that are largest at the best penalty get colours, so that these hold still under the slider."""
-    scaled = found.path.iloc[:, 1:] * found.scales
+    scaled = (found.path.iloc[:, 1:] * found.scales).rename(columns=names.coefficients(fit))
     order = np.lexsort((-scaled.abs().max(), -scaled.loc[found.penalty].abs()))
     shown, across, title = scaled.iloc[:, order[:_MOST_PATHS]], _across(scaled.index), tr("Slope per SD")
     frame = shown.rename_axis(index="x", columns="term").stack().rename("y").reset_index()
@@ -113,4 +113,9 @@ def _table(fit: Fit, method: str, params: pd.Series) -> Table:
     if long := len(frame) > _MOST_ROWS:
         frame = frame.sort_values("shrunk", key=lambda each: each == 0, kind="stable")
     headings = {"plain": tr("Least squares"), "shrunk": name_of(method)}
-    return Table(frame.rename_axis(tr("Term")), tr("Coefficients"), sortable=long, headings=headings)
+    return Table(
+        frame.rename(names.coefficients(fit)).rename_axis(tr("Term")),
+        tr("Coefficients"),
+        sortable=long,
+        headings=headings,
+    )
