@@ -114,7 +114,7 @@ def typeset(table: Table) -> Typeset:
     frame, style = table.frame, table.style
     keys = list(frame.columns)
     corner = frame.index.name or (tr("Term") if table.labels and style.kind != "plain" else "")
-    stub = Column(str(corner), [Cell(table.label(key), key) for key in frame.index])
+    stub = Column(str(corner), [Cell(table.label(key)) for key in frame.index])
     columns = [stub, *(_column(table, place) for place in range(len(keys)))]
     if style.kind != "plain" and table.level and {"lower", "upper"} <= set(keys):
         lower, upper = (keys.index(end) + 1 for end in ("lower", "upper"))
@@ -128,7 +128,7 @@ def typeset(table: Table) -> Typeset:
         rows[own] = [head, *(replace(row, indented=True, folded=True) for row in rows[own])]
         for place, column in enumerate(columns):
             column.cells.insert(start, cell(fold.cells[place - 1], style) if fold.cells and place else Cell())
-        stub.cells[start] = Cell(fold.label, fold.label)
+        stub.cells[start] = Cell(fold.label)
     number = tr("Table {number}", number=table.number) if table.number else ""
     return Typeset(columns, rows, style, number, table.title, _note(table))
 

@@ -39,7 +39,7 @@ def test_the_options_reach_the_model(run):
     choices = {"reference": {"species": "Gentoo"}, "cluster": "island"}
     fit = hm.lm(formula, hm.example("penguins"), "bill_depth_mm", [1, 5, 6, 7], "cluster", **choices)
     name, *values = list(openpyxl.load_workbook("out.xlsx").active.values)[4]
-    assert name == "species[Adelie]" and values == pytest.approx(list(fit.tidy(0.9).loc[name]))
+    assert name == "species: Adelie" and values == pytest.approx(list(fit.tidy(0.9).loc["species[Adelie]"]))
 
 
 @pytest.mark.parametrize(

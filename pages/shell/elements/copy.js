@@ -6,32 +6,39 @@ window.hatmatrixCopy ??= (() => {
     const own = getComputedStyle(cell)
     const rule = side => (parseFloat(own[`border${side}Width`]) || (last && side === "Bottom") ? "1px solid black" : "none")
     const indent = cell.matches(".hm-indented th") ? 14 : 4
-    return `border:none;border-top:${rule("Top")};border-bottom:${rule("Bottom")};padding:2pt 4pt 2pt ${indent}pt;
-      text-align:${own.textAlign};font-weight:${own.fontWeight > 500 ? "bold" : "normal"}`
+    return `border:none;border-top:${rule("Top")};border-bottom:${rule("Bottom")};padding:2pt 4pt 2pt ${indent}pt;` +
+      `text-align:${own.textAlign};font-weight:${own.fontWeight > 500 ? "bold" : "normal"}`
   }
 
-  // Text and italics alone. A figure space is a digit wide, and keeps the decimal points in line.
+  // Streamlit drops a script that holds anything like a tag, so the copy is built from elements.
+  function element(name, children, attributes = {}) {
+    const made = document.createElement(name)
+    made.append(...children)
+    for (const each of Object.entries(attributes)) made.setAttribute(...each)
+    return made
+  }
+
+  // Text, bold and italics alone. A figure space is a digit wide, and keeps the decimal points in line.
   function words(node) {
-    if (node.nodeType === Node.TEXT_NODE) return Object.assign(document.createElement("p"), { textContent: node.data }).innerHTML
-    if (node.matches("br")) return "<br>"
-    const inside = Array.from(node.childNodes, words).join("")
+    if (node.nodeType === Node.TEXT_NODE) return [node.data]
+    const inside = Array.from(node.childNodes).flatMap(words)
     const gap = side => "\u2007".repeat(Math.round(parseFloat(node.style[side]) || 0))
-    return node.matches("i, b") && inside ? `<${node.localName}>${inside}</${node.localName}>` : gap("paddingLeft") + inside + gap("paddingRight")
+    return node.matches("i, b, br") ? [element(node.localName, inside)] : [gap("paddingLeft"), ...inside, gap("paddingRight")]
   }
 
   function content(block) {
-    const [caption, table, text] = ["caption", "table", ":scope p"].map(selector => block.querySelector(selector))
+    const [caption, table, text] = ["caption", "table", "p"].map(name => block.querySelector(name))
     const rows = Array.from(table?.rows ?? []).filter(row => getComputedStyle(row).display !== "none")
     const cell = (each, last) =>
-      `<td colspan="${each.colSpan}" align="${getComputedStyle(each).textAlign}" style="${cellStyle(each, last)}">${words(each)}</td>`
-    const line = row => `<tr>${Array.from(row.cells, each => cell(each, row === rows.at(-1))).join("")}</tr>`
-    const paragraph = node => (node ? `<p>${words(node)}</p>` : "")
-    const grid = table ? `<table style="border-collapse:collapse;border:none">${rows.map(line).join("")}</table>` : ""
+      element("td", words(each), { colspan: each.colSpan, align: getComputedStyle(each).textAlign, style: cellStyle(each, last) })
+    const line = row => element("tr", Array.from(row.cells, each => cell(each, row === rows.at(-1))))
+    const grid = table && element("table", rows.map(line), { style: "border-collapse:collapse;border:none" })
+    const parts = [caption && element("p", words(caption)), grid, text && element("p", words(text))]
     // A spreadsheet would run a name such as =1+1, and would not take a true minus sign for a number's.
     const field = each => each.textContent.replace(/\s+/g, " ").replace(/^(?=[=+@-](?![\d.,]+$))/, "'").replace(/^−/, "-")
     const lines = [...rows.map(row => Array.from(row.cells, field).join("\t")), text?.textContent]
     return {
-      "text/html": `<meta charset="utf-8">${paragraph(caption)}${grid}${paragraph(text)}`,
+      "text/html": element("div", [element("meta", [], { charset: "utf-8" }), ...parts.filter(Boolean)]).innerHTML,
       "text/plain": lines.filter(Boolean).join("\n"),
     }
   }

@@ -23,7 +23,7 @@ _MOST_COEFFICIENTS = 30
 def results(fit: Fit, decimals: int | None) -> Iterator[Block]:
     fit.require_residuals()
     if not fit.df_model:
-        raise HatmatrixError(sentences(tr("The model has no predictor that varies."), tr("Add a predictor.")))
+        raise HatmatrixError(tr("The model has no predictor that varies."))
     style = Style("apa", decimals)
     yield Finding(wording.explained(fit), lead=True)
     yield Paragraph(sentences(*_method(fit), *_overall(fit, style), *_terms(fit, style)))

@@ -71,7 +71,7 @@ def hierarchical(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Bloc
     """Each step's coefficients, under a row with its R² and the test of its change."""
     fit.require_residuals()
     if not fit.terms or not fit.design.formula.intercept:
-        raise HatmatrixError(tr("A hierarchical regression needs an intercept and a predictor. Add what is missing."))
+        raise HatmatrixError(tr("A hierarchical regression needs an intercept and a predictor."))
     models = [model for model, _ in steps(fit, chosen)]
     tests, shares = change_tests(models), [0.0, *(model.rsquared for model in models[1:])]
     yield Finding(_last_step(fit, tests[-1], shares[-1] - shares[-2]), lead=True)
