@@ -12,11 +12,10 @@ from ...model.remembered import remembered
 from ...model.yes_no import outcome
 from ...text import listing, tr
 from ..diagnostics.response_scale import is_reached, original_units
-from ..diagnostics.weighting import weight_trend
+from ..diagnostics.weighting import SPARE_COLUMN, weight_trend
 from .inputs import asked, level_columns
 
 VALUES = ["fit", "lwr", "upr", "new_lwr", "new_upr"]
-_READINGS = "\0weight"  # no column has this name; not translated
 _SLACK = 1 + 1e-9  # so that no fitted row lies outside by rounding
 
 
@@ -53,7 +52,7 @@ def forecast(fit: Fit, new: pd.DataFrame, readings: int = 1) -> pd.DataFrame:
 def _new_observation(fit: Fit, new: pd.DataFrame, readings: int) -> pd.DataFrame:
     new, name = with_weight(fit, new), fit.model.weights
     if readings > 1:
-        new, name = new.assign(**{_READINGS: readings * (new[name] if name else 1)}), _READINGS
+        new, name = new.assign(**{SPARE_COLUMN: readings * (new[name] if name else 1)}), SPARE_COLUMN
     return predict(fit, new, "prediction", None, name)
 
 

@@ -75,8 +75,11 @@ def inverse_predict(
         return np.asarray(np.abs(gap) - margin)
 
     ends = [estimate, estimate] if fit.df_resid else [np.nan, np.nan]
-    if fit.ssr:
-        ends = _interval(excess, grid, np.abs(gap) > margin, estimate, (low, high))
+    if fit.ssr and np.isnan(excess(np.array([estimate]))[0]):  # a weight of 1/x is undefined below zero
+        ends = [np.nan, np.nan]
+    elif fit.ssr:
+        known = ~np.isnan(margin)
+        ends = _interval(excess, grid[known], (np.abs(gap) > margin)[known], estimate, (low, high))
     return pd.DataFrame([[estimate, *ends]], [name], ["estimate", "lower", "upper"])
 
 
@@ -93,7 +96,7 @@ def _checked(fit: Fit, y: object, predictor: str | None, at: Mapping[str, Any], 
     for name in at:
         if name not in known:
             raise unknown(tr('The model has no predictor "{name}".', name=name), name, known)
-    if fit.model.weights in at and not at[fit.model.weights] > 0:
+    if fit.model.weights and not at.get(fit.model.weights, 1) > 0:
         raise HatmatrixError(tr("The weight {name} must be a positive number.", name=fit.model.weights))
     free = [name for name in names if name not in at]
     if predictor is None and len(free) == 1:
@@ -117,8 +120,9 @@ def _only_root(fit: Fit, name: str, curve: Callable[[Array], Array], grid: Array
         k for k in crossings if not np.ptp(1 * (rises[k : first + 1] if k < first else rises[last - 1 : k + 1]))
     ]
     roots = list(dict.fromkeys(_root(curve, grid[k], grid[k + 1]) for k in places))
+    roots = [root for root in roots if abs(curve(np.array([root]))[0]) <= 1e-6 * np.ptp(fit.response)]  # not jumps
     if not roots:
-        raise HatmatrixError(tr("The fitted curve turns or ends before it reaches that response. Check the value."))
+        raise HatmatrixError(tr("The fitted curve never reaches that response near the data. Check the value."))
     if roots[1:]:
         raise HatmatrixError(
             tr(
@@ -137,12 +141,13 @@ def _interval(
     """From the estimate, and every other place in the data where the band holds y, out to where it no longer does."""
     held = np.append(grid[~misses & (grid >= data[0]) & (grid <= data[1])], estimate)
     below, above = grid[misses & (grid < held.min())], grid[misses & (grid > held.max())]
+    least = 0.0 if grid[0] >= 0 else -np.inf  # where a log, or a weight, ends
     holding = np.append(grid[~misses], estimate)
-    lower = _root(excess, below[-1], holding[holding > below[-1]].min()) if len(below) else -np.inf
+    lower = _root(excess, below[-1], holding[holding > below[-1]].min()) if len(below) else least
     upper = _root(excess, holding[holding < above[0]].max(), above[0]) if len(above) else np.inf
     # The band of a line that may be flat holds y far out on both sides, with a hole between.
     if np.isinf([lower, upper]).any() and not misses[[0, -1]].any():
-        return [-np.inf, np.inf]
+        return [least, np.inf]
     return [lower, upper]
 
 

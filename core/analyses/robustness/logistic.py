@@ -16,8 +16,8 @@ from ...model.fit import Fit
 from ...model.prediction import matrices
 from ...model.remembered import remembered
 from ...text import tr
+from ..effects.predictors import is_curved
 from ..predict.forecast import ranges
-from .slopes import is_curved
 
 MOST_CELLS = 10_000_000  # statsmodels holds several copies of the model matrix
 _STEP = 1e-6  # of a column's range
@@ -50,7 +50,8 @@ def _logistic(fit: Fit) -> Logistic | None:
     from statsmodels.genmod.generalized_linear_model import GLM
 
     rows, inference, weights = _coordinates(fit, fit.design.matrix()), fit.inference, fit.rows.weights
-    errors, options = "HC0" if inference.robust or weights is not None else "nonrobust", {}  # not translated
+    errors = "HC0" if inference.robust or weights is not None else "nonrobust"  # not translated
+    options: dict[str, object] = {}
     if inference.cluster is not None:
         errors, options = "cluster", {"groups": fit.rows.groups(inference.cluster)}
     elif inference.cov_type == "HAC":

@@ -8,7 +8,7 @@ MOST_SMOOTHED = 5000
 _CURVE_POINTS = 200  # a point on a line costs a browser about as much as a dot
 
 
-def smooth(x: Array, y: Array) -> tuple[Array, Array]:
+def smooth(x: Array, y: Array, robust: bool = True) -> tuple[Array, Array]:
     """Points on R's `lowess` of the rows that have both values; none if x has under four distinct ones.
 
     With many rows, it smooths the means of equal slices, and so is not robust.
@@ -17,7 +17,7 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array]:
 
     order = np.argsort(x)
     order = order[(np.isfinite(x) & np.isfinite(y))[order]]
-    x, y, iterations = np.asarray(x[order], dtype=float), np.asarray(y[order], dtype=float), 3
+    x, y, iterations = np.asarray(x[order], dtype=float), np.asarray(y[order], dtype=float), 3 if robust else 0
     if len(x) > MOST_SMOOTHED:
         starts = np.arange(MOST_SMOOTHED) * len(x) // MOST_SMOOTHED
         sizes, iterations = np.diff(starts, append=len(x)), 0

@@ -52,6 +52,18 @@ def test_a_line_that_may_be_flat_bounds_nothing(y):
     assert "too flat" in next(inverse.answer(fit, "x", y)).text
 
 
+def test_the_interval_stops_where_the_weight_does():
+    fit = lm("area ~ conc", LAB.assign(w=1 / LAB["conc"]), "w")
+    estimate, lower, upper = inverse_predict(fit, fit.params.iloc[0] + 1).iloc[0]
+    assert lower == 0 < estimate < upper < 2
+    assert inverse_predict(fit, -100).iloc[0].isna().tolist() == [False, True, True]
+
+
+def test_a_pole_is_no_solution():
+    fit = lm("y ~ I(1/x)", pd.DataFrame({"x": X - 6.3, "y": 10 / (X - 6.3) + NOISE}))
+    assert inverse_predict(fit, 5).iloc[0, 0] == pytest.approx(fit.params.iloc[1] / (5 - fit.params.iloc[0]))
+
+
 def test_an_exact_line_has_no_width():
     fit = lm("y ~ x", pd.DataFrame({"x": X, "y": 2 * X}))
     for y in (2, 13, 24):
@@ -62,7 +74,7 @@ def test_an_exact_line_has_no_width():
     ("formula", "y", "options", "reason"),
     [
         ("hump ~ poly(x, 2)", -9, {}, "several values of x: 3.5; 9.5"),
-        ("hump ~ poly(x, 2)", 5, {}, "turns or ends"),
+        ("hump ~ poly(x, 2)", 5, {}, "never reaches"),
         ("flat ~ x", 0, {}, "is flat"),
         ("hump ~ g", 0, {}, "no numeric predictor"),
         ("g ~ x", 0.5, {}, "yes/no"),

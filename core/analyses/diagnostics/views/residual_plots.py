@@ -14,6 +14,7 @@ from ....display import charts, wording
 from ....display.blocks import Block, Hint, Note
 from ....errors import HatmatrixError
 from ....model.fit import Fit
+from ....model.yes_no import outcome
 from ....text import numbers, sentences, tr
 from ...scatter.smoothing import level_means, smooth
 from ...scatter.views.row_plot import Axis, axis_of, drawn, row_plot
@@ -40,7 +41,8 @@ def _fitted_axis(fit: Fit) -> Axis:
 
 
 def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
-    curve = level_means(x, y) if axis.levels else smooth(x, y)
+    # A robust trend would take the rarer of two outcomes for outliers.
+    curve = level_means(x, y) if axis.levels else smooth(x, y, robust=not outcome(fit))
     return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
 
 
@@ -51,7 +53,11 @@ def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height)
-    yield Note(tr("Ideally the dots form a level band around zero. A bend in the orange trend is a missed pattern."))
+    yield Note(
+        tr("A yes/no response gives two lines of dots. Ideally the orange trend stays near zero.")
+        if outcome(fit)
+        else tr("Ideally the dots form a level band around zero. A bend in the orange trend is a missed pattern.")
+    )
 
 
 def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:

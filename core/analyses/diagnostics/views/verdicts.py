@@ -128,6 +128,7 @@ def lead(fit: Fit, ordered: bool = False) -> Iterator[Block]:
                 checks=_listed(found),
             ),
             tr("Passed: {checks}.", checks=_listed(passed)) if passed else None,
+            tr("Robustness compares the logistic model.") if outcome(fit) else None,
         )
         yield Finding(text, next(iter(found.values())), True)
     elif outcome(fit):

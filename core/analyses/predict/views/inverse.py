@@ -58,7 +58,7 @@ def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = 
     interval = None
     if fit.ssr and bounded:
         interval = tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high)
-    elif fit.ssr:
+    elif fit.ssr and not np.isnan(lower):
         interval = tr("The curve is too flat or too uncertain to bound {name}.", name=name)
     text = sentences(
         tr("Where {response} is {reading}, the estimated {name} is {value}.", **places),

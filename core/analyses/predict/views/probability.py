@@ -26,7 +26,7 @@ def logistic_beside(fit: Fit, new: pd.DataFrame) -> tuple[Array, str | None]:
 
 
 def in_words(fit: Fit, new: pd.DataFrame, row: pd.Series) -> str:
-    value = numbers.exact_percent(row["fit"], 1)
+    value = numbers.exact_percent(row["fit"], 4 if abs(abs(row["fit"] - 0.5) - 0.5) < 0.001 else 1)  # not "100%"
     if impossible(row["fit"]):
         (logistic,), reason = logistic_beside(fit, new)
         return sentences(
