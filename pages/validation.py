@@ -21,12 +21,12 @@ from core.project.dataset import Memo
 from core.text import tr
 
 workspace = state.workspace()
-if memo := workspace.too_wide:
+if workspace.too_wide:
     heading()
     draw([Note(tr("There are more coefficients than rows, so only ridge and lasso can be fitted."))])
 else:
     enter()
-    memo = workspace.fit
+memo = workspace.too_wide or workspace.fit
 fit, saved = memo.subject, workspace.project.saved
 options = Options(state.settings(), fit)
 answer = Answer()
@@ -37,10 +37,11 @@ def ask_for_split() -> None:
         way = controls.select(options.way, width=200)
         if column := options.column:
             controls.select(column, width=200)
-        if way == "cut" and isinstance(cut := options.cut, Bounded):
-            controls.number(cut, step=1.0, format="%g", width=170)
-        elif way == "cut":
-            controls.text(options.cut, width=170)
+        if way == "cut":
+            if isinstance(cut := options.cut, Bounded):
+                controls.number(cut, step=1.0, format="%.10g", width=170)
+            else:
+                controls.text(cut, width=170)
         elif way != "file":
             controls.number(options.share if way == "random" else options.count, width=130)
         if way in ("folds", "random", "group"):

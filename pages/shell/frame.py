@@ -81,6 +81,8 @@ def _show(page: st.Page) -> None:
         page.run()
     except HatmatrixError as error:
         draw.draw([Unavailable(str(error))])
+        if state.workspace().too_wide and page.url_path != "validation":
+            link_to_shrinkage()
     finally:
         _title.reset(token)
     if not state.workspace().problem:
@@ -92,8 +94,6 @@ def enter() -> Fit:
     """The first call of a page about the model: draws its heading, and gives the current fit."""
     heading()
     workspace = state.workspace()
-    if workspace.too_wide:
-        link_to_shrinkage()
     if workspace.problem:
         raise HatmatrixError(unfitted(workspace.problem))
     return workspace.fit.subject

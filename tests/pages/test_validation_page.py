@@ -18,7 +18,8 @@ def test_it_opens_on_the_error_that_the_library_gives_and_every_way_works(app):
     assert all(name in app.text for name in ("Stepwise", "Best subset", "Ridge", "Lasso", "Mean alone"))
     for way in list(WAYS)[1:-1]:
         assert "rows are scored" in app.set("validation.way", way).text
-    assert "Lower the cut" in app.set("validation.cut_column", "year").set("validation.cut.year", 2050).text
+    assert "No other model does clearly better" in app.set("validation.cut_column", "year").text
+    assert "Lower the cut" in app.set("validation.cut.year", 2050).text
 
 
 def test_a_second_file_is_scored_here_and_on_predict(app):

@@ -26,6 +26,7 @@ from .splits import Dependence
 from .training import Parts
 
 MEAN = "mean"
+_FEW_TIMES = 10
 
 
 class Candidate(NamedTuple):
@@ -156,7 +157,11 @@ def _units(table: pd.DataFrame, places: Array, dependence: Dependence) -> Array:
     name = dependence.group if dependence.time is None else dependence.time
     values = table[name].iloc[places] if name in table.columns else places
     unit: Array = pd.factorize(values, sort=dependence.time is not None, use_na_sentinel=False)[0]
-    return unit if dependence.time is None else splits.stretches(unit)
+    if dependence.time is None:
+        return unit
+    if unit.max() < _FEW_TIMES:  # as when one year of a survey is held out
+        unit = np.argsort(np.argsort(unit, kind="stable"))
+    return splits.stretches(unit)
 
 
 def _why_none(unseen: bool) -> str:

@@ -53,6 +53,8 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
 def _answer(found: Contest, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
     own, mean, name = table.loc[name_of(base)], table.loc[name_of(MEAN)], found.actual.name
     others = tr("Clearly better: {names}.", names=better) if better else tr("No other model does clearly better.")
+    if untold := np.isnan(mean["lower"]):
+        others = tr("One held-out group or row cannot show whether a difference is chance.")
     if base == MEAN:
         error = tr(
             "On held-out rows, the mean alone misses {name} by {rmse}.", name=name, rmse=numbers.short(own["rmse"])
@@ -64,7 +66,7 @@ def _answer(found: Contest, table: pd.DataFrame, base: Hashable, better: list[st
         rmse=numbers.short(own["rmse"]),
         mean=numbers.short(mean["rmse"]),
     )
-    doubt = None if mean["lower"] > 0 or better else tr("The model is not clearly better than the mean.")
+    doubt = None if mean["lower"] > 0 or better or untold else tr("The model is not clearly better than the mean.")
     return Finding(sentences(error, doubt or others), "info" if mean["lower"] > 0 else "caution", lead=True)
 
 
@@ -125,6 +127,7 @@ def _chart(table: pd.DataFrame, base: str) -> Figure:
     frame = pd.DataFrame(
         {"term": table.index, "x": table["rmse"], "from": own + table["lower"], "to": own + table["upper"]}
     )
+    frame["from"] = frame["from"].clip(lower=0)
     rows = charts.layer("errors").encode(charts.down(table.index))
     tips = [charts.tip("term", tr("Model"), None), charts.tip("x", tr("RMSE"))]
     chart = alt.layer(
