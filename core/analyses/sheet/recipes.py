@@ -186,7 +186,7 @@ class Classes(Recipe):
         cuts = sorted(map(float, cells.read_cells(self.cuts.value, "number", name)))
         if not cuts:
             raise HatmatrixError(tr("Type the numbers to cut at, with semicolons between them."))
-        return _call("cut", quote(name), _call("c", "-Inf", *map(_literal, cuts), "Inf"))
+        return _call("cut", quote(name), _call("c", "-Inf", *map(_literal, cuts), "Inf"))  # not translated
 
     def suggested_name(self) -> str:
         return f"{self._column('number').value}_class"
