@@ -12,7 +12,7 @@ from ...data.prepare import Prepared
 from ...data.steps import Compute, Correct
 from ...errors import HatmatrixError
 from ...text import tr, typed
-from .cells import written
+from .cells import bare, written
 
 COLUMNS = 50  # on one page
 _CELLS, _COMPUTED_DIGITS = 20_000, 5
@@ -61,7 +61,7 @@ class Window:
 
 
 def window(prepared: Prepared, request: Request) -> Window:
-    table = prepared.draft.table
+    table = bare(prepared.draft.table)
     columns = tuple(table.columns[request.first_column :][:COLUMNS])
     size = max(500, _CELLS // len(columns) // 500 * 500)
     places = found(table, request.search)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from ...columns import Kind, as_numbers, kind, level_codes
+from ...columns import Kind, as_numbers, is_measured, kind, level_codes
 from ...errors import HatmatrixError
 from ...formula.syntax import quote, quote_text
 from ...lazy import cached_property
@@ -16,6 +16,7 @@ from ...text import Message, later, tr, typed
 from . import cells, variables
 
 _MOST_RECODED = 30
+_LOGICAL: dict[float | str, str] = {"True": "TRUE", "False": "FALSE"}  # not translated
 _COMPARISONS = {">": ">", ">=": "≥", "<": "<", "<=": "≤", "==": "=", "!=": "≠"}
 
 
@@ -47,7 +48,7 @@ class Recipe(Record):
 
     @cached_property
     def _kinds(self) -> dict[str, Kind]:
-        return {str(name): kind(values) for name, values in self.table.items()}
+        return {str(name): kind(values) for name, values in cells.bare(self.table).items()}
 
     def _columns(self, *kinds: Kind) -> list[str]:
         names = [name for name, held in self._kinds.items() if held in kinds or not kinds]
@@ -57,6 +58,11 @@ class Recipe(Record):
 
     def _column(self, *kinds: Kind) -> OneOf[str]:
         return self.one_of("column", tr("Column"), self._columns(*kinds))
+
+    def _value_of(self, name: str, value: float | str) -> str:
+        """The levels of a column of true and false are constants, not text."""
+        is_logical = self._kinds[name] == "category" and is_measured(self.table[name])
+        return _LOGICAL[value] if is_logical and value in _LOGICAL else _literal(value)
 
 
 class Typed(Recipe):
@@ -149,11 +155,12 @@ class Recode(Recipe):
 
     def expression(self) -> str:
         """An empty box makes a gap. The new values are numbers if all of them can be."""
-        column = quote(self._column("number", "category").value)
+        name = self._column("number", "category").value
+        column = quote(name)
         members: dict[str, list[str]] = {}
         for old, box in self._boxes().items():
             if box.value.strip():
-                members.setdefault(box.value.strip(), []).append(_literal(old))
+                members.setdefault(box.value.strip(), []).append(self._value_of(name, old))
         try:
             new = [_literal(typed.read_number(each)) for each in members]
         except HatmatrixError:
@@ -186,7 +193,7 @@ class Classes(Recipe):
         cuts = sorted(map(float, cells.read_cells(self.cuts.value, "number", name)))
         if not cuts:
             raise HatmatrixError(tr("Type the numbers to cut at, with semicolons between them."))
-        return _call("cut", quote(name), _call("c", "-Inf", *map(_literal, cuts), "Inf"))  # not translated
+        return _call("cut", quote(name), _call("c", *map(_literal, (-math.inf, *cuts, math.inf))))
 
     def suggested_name(self) -> str:
         return f"{self._column('number').value}_class"
@@ -215,7 +222,7 @@ class Indicator(Recipe):
         value = cells.read_cell(self.value.value, self._kinds[name], name)
         if value is None:
             raise HatmatrixError(tr("Type the value to compare with."))
-        return _call("ifelse", f"{quote(name)} {self.comparison.value} {_literal(value)}", "1", "0")
+        return _call("ifelse", f"{quote(name)} {self.comparison.value} {self._value_of(name, value)}", "1", "0")
 
     def suggested_name(self) -> str:
         return f"{self._column().value}_if"
@@ -320,4 +327,4 @@ def _call(function: str, *arguments: str) -> str:
 def _literal(value: float | str) -> str:
     if isinstance(value, str):
         return quote_text(value)
-    return repr(float(value)).removesuffix(".0")
+    return repr(float(value)).removesuffix(".0").replace("inf", "Inf")  # not translated

@@ -7,7 +7,7 @@ from ...columns import kind, level_codes
 from ...data.formats.untyped import TYPE_OF_KIND
 from ...data.prepare import Prepared
 from ...data.steps import Missing
-from .cells import listed
+from .cells import bare, listed
 from .reading import word
 
 _LEVELS_SHOWN = 30
@@ -18,16 +18,16 @@ def variables(prepared: Prepared) -> pd.DataFrame:
     table = prepared.draft.table
     labels, units = table.attrs.get("labels", {}), table.attrs.get("units", {})
     codes = {step.column: step.codes for step in prepared.applied.steps if isinstance(step, Missing)}
-    bare = pd.DataFrame(table, copy=False)  # without attrs, which pandas would copy for each column
+    table = bare(table)
     return pd.DataFrame(
         {
             "name": name,
             "label": labels.get(column, ""),
             "unit": units.get(column, ""),
-            "type": word("types", TYPE_OF_KIND[kind(bare[column])]),
+            "type": word("types", TYPE_OF_KIND[kind(table[column])]),
             "missing": listed(codes.get(column, ())),
-            "levels": "; ".join(levels(bare[column])[:_LEVELS_SHOWN]),
-            "gaps": int(bare[column].isna().sum()),
+            "levels": "; ".join(levels(table[column])[:_LEVELS_SHOWN]),
+            "gaps": int(table[column].isna().sum()),
         }
         for column, name in prepared.draft.names.items()
     )

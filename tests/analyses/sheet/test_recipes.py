@@ -18,6 +18,7 @@ TABLE = pd.DataFrame(
         "net pay": [1.0, 2.0, 4.0, None],
         "year": [2002, 2001, 2001, 2003],
         "g": pd.Categorical(['a"\\', "b", 'a"\\', None]),
+        "flag": [True, False, True, True],
         "day": pd.to_datetime(["2024-01-31", "2024-02-01", None, "2023-12-25"]),
     }
 )
@@ -57,6 +58,7 @@ def test_a_scale_gives_rs_coefficients():
         ("condition", {"comparison": ">=", "value.net pay": "2"}, [0, 1, 1, None]),
         ("condition", {"column": "g", "level.g": "b", "comparison": "!="}, [1, 0, 1, None]),
         ("condition", {"column": "day", "value.day": "2024-01-31"}, [0, 1, None, 0]),
+        ("condition", {"column": "flag", "level.flag": "True"}, [1, 0, 1, 1]),
         ("ratio", {"column": "year", "divisor": "net pay", "factor": 4}, [8008, 4002, 2001, None]),
         ("lag", {}, [None, 1, 2, 4]),
         ("lag", {"function": "diff", "by": "g", "time": "year"}, [-3, None, None, None]),

@@ -1,0 +1,32 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from core import limits
+from core.project.stored import project_file
+
+ROOT = Path(__file__).parents[2]
+
+
+def type_in_cell(visitor, x, row, text):
+    box = visitor.page.locator('[class*="st-key-cells-"] canvas').first.bounding_box()
+    visitor.page.mouse.dblclick(box["x"] + x, box["y"] + 35 + 28 * row + 14, delay=100)
+    visitor.page.locator("#portal textarea").fill(text)
+    visitor.page.keyboard.press("Enter")
+
+
+def test_a_scale_is_made_by_clicking_and_outlives_a_reload(visitor):
+    expected = json.loads((ROOT / "tests/reference/reliability.json").read_text())["coefficients"]
+    visitor.open("fit").upload(ROOT / "data/survey.csv").go("Explore", "Data sheet").tab("Data")
+    type_in_cell(visitor, 330, 0, "2.5")
+    visitor.sees("In stress, row 1 (2.41 → 2.5) was corrected.").settle().tab("New column")
+    visitor.choose("prepare.recipe", "A scale from items").choose("prepare.new.scale.items", "s1", "s2", "s3", "s4")
+    visitor.choose("prepare.new.scale.reverse", "s2").choose("prepare.new.scale.at_least", "3").click("Add the column")
+    visitor.type("formula", "mood ~ score + age").go("Model", "Model fit").page.reload()
+    visitor.sees(f"{-expected[1]:.3f}").settle()
+    with visitor.page.expect_download() as saved:
+        visitor.click("Save")
+    dataset, project = project_file.load(saved.value.path().read_bytes(), limits.UPLOAD_BYTES)
+    assert len(project.steps) == 2
+    assert list(dataset.fit(project).subject.params) == pytest.approx(expected)
