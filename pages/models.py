@@ -27,14 +27,14 @@ def with_name(change: Callable[[Project, str], Project]) -> None:
 
 
 def keep_models() -> None:
-    controls.text(options.name, placeholder=tr("Optional"), max_chars=40, width=150)
+    controls.text(options.name, placeholder=tr("Optional"), max_chars=40, width=130)
     saved = bool(project.saved_as)
     controls.action(
         tr("Save the current model"), with_name, Project.save_model, type="primary", disabled=saved, key="models.save"
     )
     if not project.saved:
         return
-    name = controls.select(options.saved, width=150)
+    name = controls.select(options.saved, width=130)
     controls.action(
         tr("Use"),
         lambda: workspace.change(workspace.project.restore_model(name)),

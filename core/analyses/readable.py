@@ -32,7 +32,8 @@ def _block(fit: Fit, block: Block) -> Block:
     if not set(rows) <= set(fit.design.names):
         return replace(block, labels=names.terms(fit)) if set(rows) & set(fit.terms) else block
     block = replace(block, labels=names.coefficients(fit), folds=tuple(folds(fit, rows)))
-    return replace(block, level=fit.inference.level, basis=basis(fit)) if "estimate" in block.frame else block
+    own = "estimate" in block.frame and block.frame["estimate"].equals(fit.params[rows])
+    return replace(block, basis=basis(fit)) if own else block
 
 
 def folded(fit: Fit) -> list[Term]:

@@ -141,9 +141,8 @@ class Table:
     missing: str = "–"
     note: str = ""
     starred: bool = False  # its note needs the legend of the stars
-    # For a table of coefficients: the confidence level, and what it rests on, which a page says in its heading.
-    level: float = 0
-    basis: str = ""
+    level: float = 0  # of the confidence interval from "lower" to "upper"
+    basis: str = ""  # what a table of coefficients rests on, which a page says in its heading
     # A page or a report sets these.
     style: Style = field(default_factory=Style)
     number: int = 0

@@ -147,7 +147,7 @@ def _heading(table: Table, key: Hashable) -> str | Defined:
         return heading
     name = str(heading)
     if table.style.kind == "apa":
-        name = "b" if key == "estimate" and table.level else _SYMBOLS.get(str(key), name)
+        name = "b" if key == "estimate" and table.basis else _SYMBOLS.get(str(key), name)
     if isinstance(heading, Defined):
         return replace(heading, name=symbols(name))
     return symbols(name) if key in _SYMBOLS else name  # any other may hold a user's name

@@ -14,7 +14,7 @@ def current() -> Style:
 
 def popover() -> None:
     options = Options(state.settings())
-    with st.popover(tr("Style of tables")):
-        controls.switch(options.kind, label_visibility="collapsed")
+    with st.popover(tr("Style")):
+        controls.switch(options.kind)
         controls.select(options.decimals)
         controls.toggle(options.unfolded)

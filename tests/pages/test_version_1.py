@@ -22,10 +22,13 @@ from streamlit.testing.v1.element_tree import Widget
 
 from tests.pages.app import ROOT, App
 
-RENAMED = {"fit.effect": "effects.predictor"}  # a control's key in version 1: its key today
+# A control's key in version 1: its key today
+RENAMED = {"fit.effect": "effects.predictor", "robustness.name": "models.name", "robustness.saved": "models.saved"}
 # A tab's or an option's wording in version 1: its wording today
 REWORDED = {"Effects": "Plot", "shops.xlsx": "shops.xlsx · 2024", "Rename and levels": "Variables"}
-MOVED = {("fit", "Effects"): "effects"}  # a tab that became a page
+REWORDED |= {"Saved models": "Models"}
+MOVED = {("fit", "Effects"): "effects", ("robustness", "Saved models"): "models"}  # a tab that became a page
+UNTABBED = {"robustness"}  # a page that is left with one screen
 NOT_KEPT = {"share.page"}  # a new link opens on the page last visited, whatever was chosen for an earlier one
 
 FIXTURES = Path(ROOT, "tests/project/fixtures/version_1")
@@ -146,7 +149,7 @@ def test_it_opens_with_the_same_data_models_and_screens(file):
     for page, screen in expected["pages"].items():
         page = MOVED.get((page, *screen["tabs"]), page)
         wrong += [f"{page}: {each}" for each in differences(screen["controls"], app.go(page).test.main, settings)]
-        if open_tabs(app) != reworded(screen["tabs"]):
+        if page not in UNTABBED and open_tabs(app) != reworded(screen["tabs"]):
             wrong.append(f"{page}: opens on {open_tabs(app)}, not {screen['tabs']}")
     assert not wrong, "\n".join(wrong)
 

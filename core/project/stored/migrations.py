@@ -67,6 +67,8 @@ def _from_1(stored: Stored) -> None:
     for setting in stored["settings"]:
         if setting[0].endswith(".tab"):
             setting[1] = _TABS.get(str(setting[1]))
+        if setting[0] in ("robustness.name", "robustness.saved"):  # the saved models now have a page
+            setting[0] = setting[0].replace("robustness", "models")
         # Effects was a tab of Model fit. That page passes on a visitor whose link is set to it.
         setting[0] = re.sub(r"^fit\.by\.", "effects.by.", re.sub(r"^fit\.effect$", "effects.predictor", setting[0]))
     source = stored["source"]

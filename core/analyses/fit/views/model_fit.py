@@ -157,7 +157,7 @@ def estimates(fit: Fit, tidy: pd.DataFrame, title: str = "") -> Table:
     if "standardized" in tidy:
         formats |= numbers.alike(tidy[["standardized"]], (tidy["standardized"] / tidy["t"]).abs().clip(upper=0.1))
     headings = glossary.terms("std_error", "t", "p_value", "standardized") | interval_headings(fit)
-    return Table(tidy, title, formats | {"t": ",.2f", "p_value": "p"}, headings=headings)
+    return Table(tidy, title, formats | {"t": ",.2f", "p_value": "p"}, headings=headings, level=fit.inference.level)
 
 
 def coefficients(fit: Fit) -> Iterator[Block]:

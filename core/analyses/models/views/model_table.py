@@ -1,6 +1,6 @@
 """Models in columns, as a journal sets them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -61,13 +61,14 @@ def model_table(found: Compared, layout: Layout) -> Table:
     models = _arranged(found.fits, layout.first_models, layout.hidden_models) or found.fits
     fits, labels, every = list(models.values()), dict(layout.labels), _lines(models.values())
     tidy = [fit.tidy().to_dict("index") for fit in fits]
+    least = min((row["std_error"] for each in tidy for row in each.values() if row["std_error"] > 0), default=0)
     index: list[str] = []
     body: list[Sequence[Entry]] = []
     folds = []
 
     def add(key: str, label: str) -> None:
         index.extend([label, ""])
-        body.extend(zip(*(_estimate(each.get(key), layout.intervals) for each in tidy), strict=True))
+        body.extend(zip(*(_estimate(each.get(key), layout.intervals, least) for each in tidy), strict=True))
 
     responses = [names.variable(fit, fit.design.formula.response) for fit in fits]
     if several := len(set(responses)) > 1:
@@ -116,11 +117,13 @@ def _lines(fits: Iterable[Fit]) -> dict[str, _Line]:
     return lines
 
 
-def _estimate(row: dict[object, float] | None, intervals: bool) -> tuple[Entry, Entry]:
+def _estimate(row: dict[Hashable, float] | None, intervals: bool, least: float) -> tuple[Entry, Entry]:
+    """It has the decimals that the table's `least` standard error needs, unless that would make it very long."""
     if row is None or np.isnan(row["estimate"]):
         return "" if row is None else tr("aliased"), ""
     estimate, error = row["estimate"], row["std_error"]
-    scale = error if error > 0 else abs(estimate)
+    own = error if error > 0 else abs(estimate)
+    scale = least if least > 1e-5 and max(own, abs(estimate)) < 1e5 * least else own
     spec = numbers.precise_to(scale) if abs(estimate) < 1e12 else ".4g"
     beneath = (
         Statistic(row["lower"], spec, scale, upper=row["upper"])

@@ -102,7 +102,6 @@ def hierarchical(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Bloc
         ruled=tuple(starts[1:]),
         indented=tuple(k for k in range(len(frame)) if k not in starts),
         missing="",
-        level=fit.inference.level,
         basis=basis(fit),
     )
 
