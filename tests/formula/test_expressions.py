@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import core as hm
+from core.analyses.effects import effects
 from core.formula import syntax
 from core.formula.functions import FUNCTIONS
 
@@ -146,6 +147,14 @@ def test_a_formula_drops_the_gaps_of_the_result_not_of_its_inputs():
 def test_one_new_row_is_predicted_with_what_all_the_rows_taught(term):
     fit = hm.lm(f"t ~ {term}", DATA)
     assert fit.predict(DATA.loc[[7]])["fit"][7] == pytest.approx(fit.fittedvalues[7])
+
+
+def test_typical_values_allow_for_text_classes_and_gaps():
+    fit = hm.lm("t ~ I(g == 'u') + cut(t^2, 2) + row_mean(a, b, at_least = 1)", DATA)
+    used = DATA.loc[fit.resid.index]
+    assert effects.factor_columns(fit) == {"g"}
+    assert effects.typical(fit) == pytest.approx({"g": "u", **used[["t", "a", "b"]].mean()})
+    assert hm.means(fit, "g")["estimate"].diff()["v"] == pytest.approx(-fit.params['I(g == "u")'])
 
 
 def test_renaming_leaves_text_functions_and_arguments_alone():

@@ -12,6 +12,7 @@ from core.analyses.predict.inverse import inverse_predict
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.predict.views import cases, predict, predict_file
 from core.data.options import ReadOptions
+from core.data.steps import Missing
 from core.project import preparing
 from core.project.carrying import carried
 from core.project.computing import text_of, with_computed, with_condition
@@ -126,6 +127,15 @@ def test_predict_asks_for_the_inputs(workspace):
         np.testing.assert_allclose(found.iloc[0, [-6, -3, -2]].astype(float), expected)
     with pytest.raises(hm.HatmatrixError, match="no values of town"):
         read_new_rows(fit, b"x,share\n5,6", "new.csv")
+
+
+def test_a_missing_code_in_a_file_of_new_rows_is_a_skipped_item(workspace):
+    workspace.prepare(preparing.with_step, None, Missing("w", (99.0,)))
+    add(workspace, "scale", "row_mean(x, w, at_least = 1)")
+    workspace.change_model(formula="y ~ scale")
+    fit = workspace.fit.subject
+    new = read_new_rows(fit, b"x,w\n1,99\n1,1", "new.csv", workspace.prepared.applied)
+    np.testing.assert_allclose(fit.predict(new.matched)["fit"], fit.fittedvalues.iloc[0])
 
 
 def test_a_computed_square_moves_with_the_predictor_that_is_solved_for(workspace):

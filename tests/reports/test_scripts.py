@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from core.data.prepare import Preparation, prepare
-from core.data.steps import Merge, Rename, RowFilter
+from core.data.steps import Compute, Condition, Merge, Rename, RowFilter
 from core.model.lm import fit_model
 from core.model.spec import Inference, Model
 from core.reports.data_table import data_table
@@ -58,9 +58,11 @@ CASES = {
     "rounded sum and timestamp": (Model("y ~ wage + bonus + total + I(z + 1e8)"), Inference()),
     "zero variance": (Model("y ~ h * flag"), Inference("cluster", "h")),
     "levels that print alike": (Model("y ~ factor(dose)"), Inference()),
-    "filtered": (Model("y ~ length + odd"), Inference()),
+    "filtered": (Model("y ~ length + odd + within + big + size", "weight"), Inference()),
 }
 STEPS = Preparation((RowFilter("x", low=2.0), Rename("x", "length"), Merge("odd", "both", ("NA", "-"))))
+MADE = {"within": "z - mean(z, by = h)", "big": "lag(z) > 0", "size": "cut(z, 2)", "weight": "1 / x^2"}
+STEPS = Preparation((*STEPS.steps, Condition("", "z > -2"), *(Compute(*pair) for pair in MADE.items())))
 
 
 @cache

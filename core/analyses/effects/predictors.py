@@ -81,7 +81,7 @@ def level_places(fit: Fit, name: str) -> Array:
     """For each fitted row, the place of its level among the predictor's `levels`."""
     own = predictor(fit, name)
     if not own.is_factor:
-        return (observed(fit, name) == own.high).astype(int)
+        return np.asarray(observed(fit, name) == own.high, dtype=int)
     codes, names = level_codes(fit.rows.column(name))
     return np.asarray(np.append(pd.Index(own.levels).get_indexer(pd.Index(names)), -1)[codes])
 

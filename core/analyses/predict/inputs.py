@@ -39,4 +39,4 @@ def described(fit: Fit, name: str, value: Any) -> str | float:
 def weight_is_computed(fit: Fit) -> bool:
     """Whether a new row's weight follows from what is asked."""
     name, recipes = fit.model.weights, fit.rows.recipes
-    return name in recipes and set(inputs_of([name], recipes, asked(fit))) <= set(asked(fit))
+    return name is not None and name in recipes and set(inputs_of([name], recipes, asked(fit))) <= set(asked(fit))

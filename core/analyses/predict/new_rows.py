@@ -14,7 +14,7 @@ from ...columns import kind, level_codes
 from ...data.formats.untyped import TYPE_OF_KIND, read_untyped
 from ...data.options import AmbiguityError, Choice, ReadOptions
 from ...data.prepare import Preparation
-from ...data.steps import Merge
+from ...data.steps import Draft, Merge, Missing
 from ...errors import HatmatrixError
 from ...formula.compute import inputs_of, with_computed
 from ...model.fit import Fit
@@ -95,6 +95,10 @@ def read_new_rows(
             cells = matched[own].astype("str").str.casefold().replace({"true": "1", "false": "0"})
             matched[own] = pd.to_numeric(cells, errors="coerce").astype(float)
     check_dates(fit, matched)
+    draft = Draft(matched, {own: own for own in sources})
+    for step in (each.renamed(preparation.names) for each in preparation.steps if isinstance(each, Missing)):
+        draft = step.apply(draft) if step.column in sources else draft  # a code such as 99 is a gap here too
+    matched = draft.table
     others = [*fit.design.formula.response.columns, *filter(None, [fit.model.weights, fit.inference.cluster])]
     matched = with_computed(matched, others, fit.rows.recipes)
     return NewRows(file.cells, matched, tuple(notes))
