@@ -9,9 +9,11 @@ import pandas as pd
 from ...columns import as_numbers, kind, level_codes, level_name
 from ...formula.functions import grouping, has_derived
 from ...model.fit import Fit
+from ...model.remembered import remembered
 from ..nested.anova import anova
 
 
+@remembered
 def factor_columns(fit: Fit) -> set[str]:
     """The predictors that take one of their levels. In cut(x, 3), x is still a number."""
     found = set[str]()
@@ -37,7 +39,8 @@ def levels_of(fit: Fit, column: str) -> pd.Series:
     return pd.Series(values.iloc[first].to_numpy(), [names[code] for code in present])
 
 
-def typical(fit: Fit) -> dict[str, Any]:
+@remembered
+def typical(fit: Fit) -> Mapping[str, Any]:
     """Each predictor's mean over the fitted rows (a date as days), or a factor's commonest level."""
     factors = factor_columns(fit)
     return {name: typical_value(fit, name, name in factors) for name in fit.design.formula.predictors}

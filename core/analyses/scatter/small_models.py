@@ -41,7 +41,17 @@ def closeness(fit: Fit, variables: Sequence[Expression], with_excluded: bool = F
     chosen = (replace(rows, excluded=rows.excluded[:0]) if with_excluded else rows).used
     weights = None if rows.weight_column is None else np.fmax(rows.numbers(rows.weight_column)[chosen], 0)
     response = values(fit.design.formula.response, chosen)
-    found = [covariances([response, values(each, chosen)], weights)[1][0, 1] for each in variables]
+    # The triangle already holds the model's own columns, on the fitted rows.
+    centred = fit.triangle.raw[1:] if fit.design.formula.intercept and len(response) == fit.nobs else None
+
+    def correlation(variable: Expression) -> float:
+        place = fit.design.place(((variable, None),))
+        if centred is None or place is None or fit.design.names[place] in fit.aliased:
+            return float(covariances([response, values(variable, chosen)], weights)[1][0, 1])
+        x, y = centred[:, fit.places[place]], centred[:, -1]
+        return float(x @ y / np.linalg.norm(x) / np.linalg.norm(y))
+
+    found = list(map(correlation, variables))
     return pd.Series(found, list(variables), dtype=float).sort_values(key=abs, ascending=False, kind="stable")
 
 

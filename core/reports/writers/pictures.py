@@ -54,15 +54,15 @@ def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Not `to_json`, which rounds small numbers to zero."""
-    return [
-        dict(zip(frame.columns, row, strict=True))
-        for row in zip(*(_values(column) for _, column in frame.items()), strict=True)
-    ]
+    fields, columns = list(frame.columns), (_values(column) for _, column in frame.items())
+    return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _values(column: pd.Series) -> list[Any]:
     if column.dtype.kind == "M":
         column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(milliseconds=1)
     present = np.isfinite(column.astype(float)) if column.dtype.kind == "f" else column.notna()
-    values = column.astype(object).where(present, None)
+    values: list[Any] = np.where(present, column.to_numpy(object), None).tolist()  # type: ignore[call-overload]
+    if column.dtype.kind in "fiub":
+        return values
     return [value if isinstance(value, int | float | None) else str(value) for value in values]
