@@ -22,6 +22,7 @@ from tests.reports import awkward
 
 FULL = Model('log(y) ~ sqrt(x) * g + `=1+1` + `"); system("x`', "w", (3, 20), (("g", "low"),))
 CASES = {
+    "yes or no": (Model("paid ~ bonus"), Inference("HC3")),
     **{kind: (FULL, Inference(kind, level=0.9)) for kind in ("classical", "HC0", "HC1", "HC2", "HC3", "HAC")},
     "lags": (FULL, Inference("HAC", lags=0)),
     "clusters": (FULL, Inference("cluster", "odd")),
@@ -71,6 +72,7 @@ def fitted(case):
     wage, bonus = np.random.default_rng(0).uniform([[20], [3]], [[60], [9]], (2, len(data))).astype(np.float32)
     dose = np.resize([0.3, 0.1 + 0.2, float(np.float32(0.2))], len(data))
     data = data.assign(wage=wage, bonus=bonus, total=wage + bonus, dose=dose)
+    data = data.assign(paid=np.where(wage > 40, 'yes, "all"', "=no"))
     return fit_model(CASES[case][0], data, CASES[case][1])
 
 

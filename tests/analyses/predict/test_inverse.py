@@ -5,9 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.analyses.brief import Brief
 from core.analyses.predict.forecast import forecast
 from core.analyses.predict.inverse import inverse_predict
+from core.analyses.predict.section import prediction
 from core.analyses.predict.views import inverse
+from core.display.blocks import Table
 from core.errors import HatmatrixError
 from core.model.lm import lm
 
@@ -95,6 +98,13 @@ def test_what_has_no_answer_says_why(formula, y, options, reason):
 def test_the_page_takes_the_response_in_its_own_units():
     text = next(inverse.answer(lm("log(area) ~ log(conc)", LAB), "conc", float(np.exp(3)))).text
     assert f"the estimated conc is {R['inverse']['logs'][0]:.3f}" in text and "outside the data" in text
+
+
+def test_the_report_gives_the_reading_that_was_asked():
+    settings = ("predict.inverse.reading.area", 1500.0), ("predict.inverse.readings", 3)
+    blocks = list(prediction(lm("area ~ conc", LAB), Brief(settings=settings)))
+    (table,) = (block for block in blocks if isinstance(block, Table))
+    assert table.frame.iloc[0].tolist() == pytest.approx(R["inverse"]["readings"])
 
 
 def test_a_new_row_takes_the_weight_that_its_predictor_implies():
