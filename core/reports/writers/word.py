@@ -56,19 +56,19 @@ _STYLES = {
 
 
 def word(report: Document) -> bytes:
-    file = _blank(writable(report.title))
+    file = blank(writable(report.title))
     _paragraph(file, report.title, _TITLE)
     _paragraph(file, report.byline, _NOTE)
     for number, (heading, parts) in enumerate(report.sections.items(), 1):
         _paragraph(file, f"{number}. {heading}", "Heading 1")
         for part in parts:
-            _add(file, part)
+            add(file, part)
     out = io.BytesIO()
     file.save(out)
     return out.getvalue()
 
 
-def _blank(title: str) -> Any:
+def blank(title: str) -> Any:
     file: Any = docx.Document()
     properties, page = file.core_properties, file.sections[0]
     properties.title, properties.author, properties.comments = title[:255], "", ""
@@ -92,7 +92,7 @@ def _blank(title: str) -> Any:
     return file
 
 
-def _add(place: Any, part: Element, width: int = pictures.FULL) -> None:
+def add(place: Any, part: Element, width: int = pictures.FULL) -> None:
     """`place` is the document, or a cell."""
     match part:
         case Finding(text, verdict) if verdict in SIGNS:
@@ -139,7 +139,7 @@ def _add(place: Any, part: Element, width: int = pictures.FULL) -> None:
             row._tr.get_or_add_trPr().append(_element("cantSplit"))
             for cell, stack in zip(row.cells, stacks, strict=False):
                 for each in stack:
-                    _add(cell, each, pictures.HALF)
+                    add(cell, each, pictures.HALF)
                 cell._tc.remove(cell.paragraphs[0]._p)
             _paragraph(place, "", _GAP)
 
