@@ -42,6 +42,7 @@ MENU = {
         "learn_dummies": later("Dummies"),
         "learn_noise": later("Stepwise on noise"),
         "lecture": later("Lecture"),
+        "practice": later("Practice"),
     },
     later("Share"): {"report": later("Report"), "share": later("Link and project")},
 }

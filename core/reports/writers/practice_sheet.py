@@ -1,0 +1,57 @@
+"""Practice questions as a Word sheet, and its key as a file of its own. Each variant starts a page."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping
+from string import ascii_lowercase
+
+from ...display.blocks import Figure, Heading, Note, Static, Text
+from ...lessons.practice.kinds import title
+from ...lessons.practice.question import DIGITS, Choice, Question, solution
+from ...text import numbers, tr
+from .word import add, blank
+
+Variants = Mapping[str, Mapping[str, Question]]
+_HEADING = "Heading 1"  # not translated
+
+
+def sheet(variants: Variants) -> bytes:
+    return _file(tr("Practice"), variants, _asked, Note(str(DIGITS)))
+
+
+def key(variants: Variants) -> bytes:
+    return _file(tr("Answer key"), variants, _answered)
+
+
+def _file(name: str, variants: Variants, blocks: Callable[[Question], Iterator[Static | Figure]], *top: Note) -> bytes:
+    file = blank(name)
+    for place, (student, questions) in enumerate(variants.items()):
+        heading = file.add_paragraph(f"{name} · {tr('Variant {number}', number=student)}", _HEADING)
+        heading.paragraph_format.page_break_before = place > 0
+        for note in top:
+            add(file, note)
+        for number, (kind, question) in enumerate(questions.items(), 1):
+            for block in Heading(f"{number}. {title(kind)}"), *blocks(question):
+                add(file, block)
+    out = io.BytesIO()
+    file.save(out)
+    return out.getvalue()
+
+
+def _asked(question: Question) -> Iterator[Static | Figure]:
+    yield from question.given
+    lines = []
+    for part in question.parts:
+        if isinstance(part, Choice):
+            options = (f"({letter}) {option}" for letter, option in zip(ascii_lowercase, part.options, strict=False))
+            lines += [f"{part.label}:", *options]
+        else:
+            lines.append(f"{part.label}: {'_' * 16}")
+    yield Text("\n".join(lines))
+
+
+def _answered(question: Question) -> Iterator[Static | Figure]:
+    for part in question.parts:
+        if isinstance(part, Choice):
+            yield Text(f"{solution(part)} ({ascii_lowercase[part.answer]})")
+        else:
+            yield Text(f"{solution(part)} ± {numbers.short(part.tolerance, 2)}" if part.tolerance else solution(part))

@@ -1,0 +1,110 @@
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from pages.shell import controls, state
+from pages.shell.draw import draw
+from pages.shell.frame import enter
+
+from core.display.blocks import Heading, Note, Text, Unavailable
+from core.errors import HatmatrixError
+from core.lessons.practice import kinds, marking
+from core.lessons.practice.options import Options
+from core.lessons.practice.question import DIGITS, Choice, Part, Question, solution
+from core.project.stored import link
+from core.reports import practice
+from core.text import language, sentences, tr
+
+fit = enter()
+project = state.workspace().project
+options = Options(state.settings(), fit)
+if not options.kinds.choices:
+    raise HatmatrixError(tr("This model supports no questions. Add a predictor, or use more rows."))
+
+
+def own_questions(student: str) -> dict[str, Question]:
+    """Kept by the visitor: a class would crowd everything else out of an example's shared cache."""
+    wanted = project.source, project.model, student, options.kinds.value, language.current()
+    if st.session_state.get("questions_for") != wanted:
+        st.session_state.questions = kinds.questions(fit, options.kinds.value, student)
+        st.session_state.questions_for = wanted
+    made: dict[str, Question] = st.session_state.questions
+    return made
+
+
+def ask(part: Part, key: str, answers: list[marking.Answer], place: int) -> None:
+    label, keep = controls.literal(part.label), partial(answers.__setitem__, place)
+    if isinstance(part, Choice):
+        worded = dict(enumerate(map(controls.literal, part.options)))
+        st.radio(label, list(worded), None, worded.__getitem__, **controls.bound(key, answers[place], keep))
+        draw(filter(None, [marking.mark(part, answers[place])]))
+        return
+    box, verdict = st.columns((2, 3), vertical_alignment="bottom")
+    box.text_input(label, max_chars=40, autocomplete="off", **controls.bound(key, answers[place] or "", keep))
+    with verdict:
+        draw(filter(None, [marking.mark(part, answers[place])]))
+
+
+def answer() -> None:
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        student = controls.text(options.student, max_chars=40, width=170)
+    if not (questions := own_questions(student)):
+        raise HatmatrixError(tr("Choose at least one kind of question."))
+    sheets = st.session_state.setdefault("answers", {}).setdefault((project.source, project.model, student), {})
+    answers = {kind: sheets.setdefault(kind, [None] * len(each.parts)) for kind, each in questions.items()}
+    with bar:
+        option, order = options.question(questions), list(questions)
+        kind = controls.select(option, width=300)
+        following = order[(order.index(kind) + 1) % len(order)]
+        controls.action(tr("Next"), state.store, option.key, following, key="practice.next")
+        solved = sum(marking.is_solved(each, answers[name]) for name, each in questions.items())
+        draw([Note(tr("Solved: {solved} of {total}.", solved=solved, total=len(order)))])
+    question, (left, right) = questions[kind], st.columns(2, gap="large")
+    with left:
+        draw(question.given)
+        if question.has_numbers:
+            draw([Note(sentences(DIGITS, tr("Press Enter to check an answer.")))])
+        with st.expander(tr("Show the working"), key=f"working.{kind}"):
+            draw(Text(solution(part)) for part in question.parts)
+    with right:
+        for place, part in enumerate(question.parts):
+            ask(part, f"answer.{kind}.{place}", answers[kind], place)
+
+
+def set_questions() -> None:
+    if not (chosen := controls.several(options.kinds)):
+        raise HatmatrixError(tr("Choose at least one kind of question."))
+    if lacking := [kinds.title(kind) for kind in kinds.KINDS if kind not in options.kinds.choices]:
+        draw([Note(tr("This model cannot support: {kinds}.", kinds="; ".join(lacking)))])
+    left, right = st.columns(2, gap="large")
+    with left:
+        draw([Heading(tr("Link")), Text(tr("Each student number gets its own figures. No answers are stored."))])
+        try:
+            query = link.query(replace(project, settings=options.for_students(), saved=()))
+            here = str(st.context.url or "http://localhost:8501/practice")
+            st.code(f"{here.rsplit('/', 1)[0]}/practice?{query}", language=None)
+        except HatmatrixError as error:
+            draw([Unavailable(str(error))])
+        if project.source.digest:
+            draw([Note(tr("Whoever opens the link is asked for the same file."))])
+    with right:
+        draw([Heading(tr("Files"))])
+        count = controls.number(options.variants, width=170)
+
+        def download(label: str, write: Callable[..., bytes], name: str) -> None:
+            controls.download(label, partial(write, fit, chosen, count), name, key=f"practice.{name}")
+
+        with st.container(horizontal=True):
+            download(tr("Word sheet"), practice.sheet, "practice.docx")
+            download(tr("Answer key"), practice.key, "practice-key.docx")
+            download("Moodle XML", practice.moodle, "practice.xml")  # not translated
+
+
+with controls.tabs(options.tab) as tab:
+    if tab == "answer":
+        answer()
+    else:
+        set_questions()
