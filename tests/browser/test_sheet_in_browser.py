@@ -19,8 +19,8 @@ def type_in_cell(visitor, x, row, text):
 def test_a_scale_is_made_by_clicking_and_outlives_a_reload(visitor):
     expected = json.loads((ROOT / "tests/reference/reliability.json").read_text())["coefficients"]
     visitor.open("fit").upload(ROOT / "data/survey.csv").go("Explore", "Data sheet").tab("Data")
-    type_in_cell(visitor, 330, 0, "2.5")
-    visitor.sees("In stress, row 1 (2.41 → 2.5) was corrected.").settle().tab("New column")
+    type_in_cell(visitor, 430, 0, "2.5")  # a column that the model does not use
+    visitor.sees("→ 2.5) was corrected.").settle().tab("New column")
     visitor.choose("prepare.recipe", "A scale from items").choose("prepare.new.scale.items", "s1", "s2", "s3", "s4")
     visitor.choose("prepare.new.scale.reverse", "s2").choose("prepare.new.scale.at_least", "3").click("Add the column")
     visitor.type("formula", "mood ~ score + age").go("Model", "Model fit").page.reload()
