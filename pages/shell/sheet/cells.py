@@ -58,7 +58,7 @@ def show(workspace: Workspace, options: Options) -> None:
         alt=tr("Data"),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw([Hint(" · ".join([window.extent, *window.legend, tr("To correct a cell, click it and type.")]))])
+        draw([Hint(" · ".join([window.extent, *window.legend, tr("To correct a cell, double-click it.")]))])
         if window.pages > 1:
             shown = controls.bound("sheet.page", window.page + 1, lambda page: look(workspace, page=page - 1))
             st.number_input(tr("Page"), 1, window.pages, width=130, label_visibility="collapsed", **shown)
