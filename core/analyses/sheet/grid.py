@@ -127,4 +127,4 @@ def _headers(prepared: Prepared, places: Array, excluded: tuple[Hashable, ...]) 
     headers = rows.astype(str).to_numpy(dtype=object, copy=True)
     for marked, sign in marks:
         headers[marked] += f" {sign}"
-    return headers.tolist()
+    return list(headers)

@@ -24,7 +24,7 @@ def steps(preparation: Preparation, prepared: Prepared) -> list[Block]:
     for place, words in enumerate(preparation.in_words()):
         line = f"{numbers.whole(place + 1)}. {words}"
         if reason := prepared.broken.get(place):
-            blocks.append(Finding(sentences(line, tr("This step is broken, and is skipped."), reason), "bad"))
+            blocks.append(Finding(sentences(line, tr("This step is broken, and is skipped."), str(reason)), "bad"))
         else:
             blocks.append(Text(line))
     return blocks

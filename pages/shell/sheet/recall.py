@@ -10,7 +10,8 @@ Result = TypeVar("Result")
 
 def recall(workspace: Workspace, function: Callable[..., Result], *arguments: Hashable) -> Result:
     """`function(workspace.prepared, *arguments)`, worked out once."""
-    return workspace.table(_without_table, function, workspace.prepared, *arguments)
+    result: Result = workspace.table(_without_table, function, workspace.prepared, *arguments)
+    return result
 
 
 def _without_table(_: object, function: Callable[..., Result], *arguments: Hashable) -> Result:

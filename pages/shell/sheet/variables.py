@@ -47,7 +47,7 @@ def show(workspace: Workspace, options: Options) -> None:
         height=_ROW_HEIGHT * min(len(frame), _ROWS_IN_VIEW) + 38,
         alt=tr("Variables"),
     )
-    draw([Hint(tr("Double-click a cell to change it. Put semicolons between codes or levels. The first level is the reference."))])
+    draw([Hint(tr("Double-click a cell to change it. Put semicolons between codes or levels."))])
     if factors := [column for column, own in zip(columns, frame["levels"], strict=True) if own]:
         levels.show(workspace, controls.select(options.column(factors), width=280))
 
