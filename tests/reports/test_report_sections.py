@@ -188,17 +188,20 @@ HARD = {
 }
 # The sections that have no table or figure, besides the two that are all prose and the one of saved models.
 BARE = {
-    "no predictors": "scatter effects nested collinearity stepwise subsets stability",
+    "no predictors": "scatter effects nested collinearity stepwise subsets stability shrinkage",
+    "no intercept": "shrinkage",
     "only factors": "scatter",
     "aliased": "stability",
     "perfect": "nested diagnostics bootstrap stepwise subsets stability robustness",
-    "three rows": "collinearity",
+    "three rows": "collinearity validation shrinkage",
 }
 # The sections that refuse all or a part, each with its cause.
 REFUSED = {
     "aliased": {"stability": "aliased"},
     "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()], "fits every row exactly"),
-    "three rows": {"diagnostics": "two more rows", "stability": "Too few distinct rows"},
+    "three rows": {"diagnostics": "two more rows", "stability": "Too few distinct rows"}
+    | dict.fromkeys(["validation", "shrinkage"], "Too few rows are left"),
+    "no intercept": {"shrinkage": "need an intercept"},
 }
 
 
