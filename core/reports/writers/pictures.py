@@ -49,7 +49,9 @@ def svg(figure: Figure, width: int = FULL) -> str:
 def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     import vl_convert
 
-    return vl_convert.svg_to_png(svg(figure, width), scale=scale)
+    # A dot with no outline looks the same either way, and `opacity` would cost a layer for each.
+    drawn = re.sub(r'(" fill="[^"]+" stroke-width="[\d.]+") opacity=', r"\1 fill-opacity=", svg(figure, width))
+    return vl_convert.svg_to_png(drawn, scale=scale)
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
