@@ -78,5 +78,5 @@ def _conditions(workspace: Workspace, options: Options) -> None:
     for count, step in enumerate(own):
         shown = bound(f"condition.{count}", computing.text_of(workspace.project, step), partial(edit, step))
         st.text_input(tr("Rows are kept where"), **shown)
-    example = "age >= 18 & !is.na(income)"  # not translated
+    example = tr("For example: {code}", code="x >= 18 & !is.na(y)")
     st.text_input(options.condition.label, placeholder=example, **bound("condition.new", options.condition.value, add))
