@@ -81,11 +81,14 @@ def hidden_plane(correlation: float, noise: float, seed: int, n: int = 80) -> pd
     return pd.DataFrame({"X1": x[:, 0], "X2": x[:, 1], "Y": y})
 
 
-def lurking(correlation: float, seed: int, n: int = 60) -> tuple[Array, Array, Array]:
-    """x, z and y = -0.6 x + 1.3 z + noise. Alone, x has a slope of about -0.6 + 1.3 times the correlation."""
+def lurking(correlation: float, seed: int, each: int = 20) -> tuple[Array, Array, Array]:
+    """x; z, with three values in turn; and y = -0.5 x + 1.1 z + noise. x and z are z-scores with this correlation."""
     rng = np.random.default_rng(seed)
-    z, x = correlated(n, correlation, rng)
-    return x, z, -0.6 * x + 1.3 * z + 0.15 * rng.normal(size=n)
+    z, other = np.repeat([-1.0, 0.0, 1.0], each), rng.uniform(size=(3, each))
+    other = (other - other.mean(axis=1, keepdims=True)).ravel()
+    z, other = z / z.std(ddof=1), other / other.std(ddof=1)
+    x = correlation * z + np.sqrt(1 - correlation**2) * other
+    return x, z, -0.5 * x + 1.1 * z + 0.15 * rng.normal(size=len(z))
 
 
 class NoiseSearch(NamedTuple):

@@ -25,6 +25,7 @@ POINTS = {
         "Its slope is exactly the coefficient of exercise in the model with both predictors."
     ),
 }
+_YEARS = 30, 50, 70
 
 
 def lurking(step: str, correlation: float, seed: int) -> Iterator[Block]:
@@ -35,14 +36,14 @@ def lurking(step: str, correlation: float, seed: int) -> Iterator[Block]:
     alone, held = line_sums(exercise, cholesterol), line_sums(*left)
     x, y = left if step == "removed" else (exercise, cholesterol)
     dots, lines, names = [], [], []
-    for k, (name, rows) in enumerate(zip(_thirds(), np.array_split(np.argsort(age), 3), strict=True)):
-        tone = "data" if step == "alone" else f"group{k}"
+    for k, (years, level) in enumerate(zip(_YEARS, np.unique(age), strict=True)):
+        tone, rows = "data" if step == "alone" else f"group{k}", age == level
         dots.append(marks("dots", tone, np.c_[x[rows], y[rows]]))
-        if step == "groups":  # the model's line at this third's mean age
-            middle, ends = age[rows].mean(), np.array([x[rows].min() - 0.3, x[rows].max() + 0.3])
-            heights = on_age[1].line(middle) + held.slope * (ends - on_age[0].line(middle))
+        if step == "groups":  # the model's line at this age
+            ends = np.array([x[rows].min() - 0.3, x[rows].max() + 0.3])
+            heights = on_age[1].line(level) + held.slope * (ends - on_age[0].line(level))
             lines.append(marks("lines", tone, [np.c_[ends, heights]], "bold"))
-            names.append(marks("labels", tone, [[ends[0], heights[0]]], "above", [name]))
+            names.append(marks("labels", tone, [[ends[0], heights[0]]], "above", [tr("Age {years}", years=years)]))
     ends = np.array([-2.5, 2.5])
     line = np.c_[ends, (held if step == "removed" else alone).line(ends)]
     overall = marks("lines", "ink", [line], "dashed" if step == "groups" else "bold")
@@ -51,11 +52,7 @@ def lurking(step: str, correlation: float, seed: int) -> Iterator[Block]:
         titles = tr("Exercise, age taken out"), tr("Cholesterol, age taken out")
     readouts = [readout(tr("Slope alone"), numbers.fixed(alone.slope, ".2f"))]
     if step != "alone":
-        readouts.append(readout(tr("Slope with age fixed"), numbers.fixed(held.slope, ".2f"), "fit"))
-    shown = panel(axis(titles[0], -2.8, 2.8), axis(titles[1], -3.6, 3.6), *dots, overall, *lines, *names)
+        readouts.append(readout(tr("Slope with age fixed"), numbers.fixed(held.slope, ".2f")))
+    shown = panel(axis(titles[0], -2.8, 2.8), axis(titles[1], -2.8, 2.8), *dots, overall, *lines, *names)
     note = tr("Made-up people, on standard scales.")
     yield board(tr("Cholesterol against exercise"), picture([shown], readouts), notes=[note])
-
-
-def _thirds() -> list[str]:
-    return [tr("Young"), tr("Middle-aged"), tr("Old")]
