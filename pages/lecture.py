@@ -48,8 +48,8 @@ def describe(number: int, screen: Screen) -> None:
     project, title = screen.project, navigation.TITLES.get(screen.page, screen.page)
     source = project.source
     data = str(catalogue()[source.name].title) if source.name in catalogue() and not source.digest else source.name
-    about = f"{data} · {project.model.formula}" if showing.draws_data(screen) else ""
-    st.html(f'<p class="hm-screen"><b>{number}. {escape(str(title))}</b><small>{escape(about)}</small></p>')
+    about = f"{escape(data)} · <code>{escape(project.model.formula)}</code>" if showing.draws_data(screen) else ""
+    st.html(f'<p class="hm-screen"><b>{number}. {escape(str(title))}</b><small>{about}</small></p>')
 
 
 def list_screens(shown: Lecture, editable: bool) -> None:

@@ -62,7 +62,5 @@ def test_every_step_fits_a_projector(visitor):
         expect(visitor.settle().page.locator(".hm-unavailable")).to_have_count(0)
         if (over := visitor.main.evaluate(LENGTHEN)) > 0:
             too_high[screen.page, screen.project.settings] = over
-            page.screenshot(path=f"/tmp/lec_fit{number}.png")  # TMP
         page.keyboard.press("PageDown")
-    print(*too_high.items(), sep="\n")  # TMP
     assert not too_high
