@@ -5,6 +5,7 @@ As in R's emmeans, a predictor that is given no value is at its mean or, if it h
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from math import prod
 from typing import Any
 
@@ -12,16 +13,17 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...columns import Array
-from ...formula.functions import evaluate
+from ...columns import Array, level_name
+from ...formula.functions import is_basis
 from ...formula.syntax import Expression
+from ...formula.terms import Term
 from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
-from ...model.prediction import matrices
-from .predictors import is_straight, predictor
+from .predictors import is_straight, observed, predictor
 
 Cases = Mapping[str, Array]  # for some predictors, a value in each case
 _COLUMNS = pd.Index(["estimate", "std_error", "t", "p_value", "lower", "upper"])
+_UNTESTED = [0, 1, 4, 5]
 _STEP = 1e-4  # of a predictor's SD, to each side of where a curve's slope is taken
 _ROUNDING = 1e-7
 
@@ -48,36 +50,22 @@ def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
 
     Each term is averaged over its own factors only, since all of them together may have millions of cells.
     """
-    design, count = fit.design, _count(cases)
-    free = {name: predictor(fit, name) for name in design.formula.predictors if name not in cases}
-    # The places of the terms that need the same grid: by the factors to average over, and whether the cases matter.
-    grids: dict[tuple[tuple[str, ...], bool], list[int]] = {}
-    for term, span in design.spans.items():
-        if set(within) <= set(term.columns):
-            averaged = tuple(name for name in term.columns if name in free and free[name].levels)
-            grids.setdefault((averaged, any(name in cases for name in term.columns)), []).extend(span)
-    rows = np.zeros((count, len(design.columns)))
+    design = fit.design
+    rows = np.zeros((_count(cases), len(design.columns)))
     rows[:, : design.formula.intercept] = not within
-    if not grids:
-        return rows
-    parts, sizes = [], []
-    for averaged, varies in grids:
-        own = count if varies else 1
-        cells = crossed({name: free[name].level_values for name in averaged})
-        size = _count(cells)
-        part = {
-            name: np.repeat(each.level_values[:1] if each.levels else each.mean, own * size)
-            for name, each in free.items()
-        }
-        part |= {name: np.repeat(values[:own], size) for name, values in cases.items()}
-        parts.append(part | {name: np.tile(values, own) for name, values in cells.items()})
-        sizes.append(np.full(own, size))
-    stacked = {name: np.concatenate([part[name] for part in parts]) for name in design.formula.predictors}
-    means = np.split(
-        _run_means(fit, pd.DataFrame(stacked, copy=False), np.concatenate(sizes)), np.cumsum([*map(len, sizes)])
-    )
-    for places, found in zip(grids.values(), means, strict=False):
-        rows[:, places] = found[:, places]
+    for term, span in design.spans.items():
+        if not set(within) <= set(term.columns):
+            continue
+        free = {name: predictor(fit, name) for name in term.columns if name not in cases}
+        cells = crossed({name: own.level_values if own.levels else [own.mean] for name, own in free.items()})
+        # Cases run down, and the cells to average over run across.
+        grid = {name: cases[name][:, None] if name in cases else cells[name][None] for name in term.columns}
+        values = {variable: _values(fit, variable, grid) for variable in term.variables}
+        for place in span:
+            parts = (values[each][which] for each, which in design.columns[place])
+            with np.errstate(all="ignore"):
+                rows[:, place] = reduce(np.multiply, parts).mean(axis=1)
+    rows[~np.isfinite(rows).all(axis=1)] = np.nan
     return rows
 
 
@@ -85,14 +73,23 @@ def _count(cases: Cases) -> int:
     return max(map(len, cases.values()), default=1)
 
 
-def _run_means(fit: Fit, new: pd.DataFrame, sizes: Array) -> Array:
-    """The means of the model matrix over consecutive runs of these sizes."""
-    sums, owners, start = np.zeros((len(sizes), len(fit.places))), np.repeat(np.arange(len(sizes)), sizes), 0
-    for matrix in matrices(fit, new):
-        runs, firsts = np.unique(owners[start : start + len(matrix)], return_index=True)
-        sums[runs] += np.add.reduceat(matrix, firsts)
-        start += len(matrix)
-    return np.asarray(sums / sizes[:, None])
+def _values(fit: Fit, variable: Expression, grid: Cases) -> dict[int | None, Array]:
+    """Each part of a variable, on arrays of its columns that broadcast together."""
+    variables = fit.design.variables
+    factor = variables.factors.get(variable)
+    if variable.kind == "name" and factor:  # most variables are names, and making a table is slow
+        places, given = {level: code for code, level in enumerate(factor.levels)}, grid[variable.head]
+        found = np.reshape([places.get(level_name(value), -1) for value in given.flat], given.shape)
+    elif variable.kind == "name":
+        found = grid[variable.head].astype(float)
+    else:
+        columns = np.broadcast_arrays(*(grid[name] for name in variable.columns))
+        table = pd.DataFrame({name: each.ravel() for name, each in zip(variable.columns, columns, strict=True)})
+        found = np.asarray(variables.on(table, fit.design.formula.with_terms([Term.of(variable)])).values(variable))
+        found = found.reshape(*found.shape[:-1], *columns[0].shape)
+    if factor:
+        return {code: np.where(found < 0, np.nan, found == code) for code in range(len(factor.levels))}
+    return dict(enumerate(found)) if is_basis(variable) else {None: found}
 
 
 def slope_rows(fit: Fit, cases: Cases, steps: Sequence[Step]) -> Array:
@@ -111,17 +108,19 @@ def slope_rows(fit: Fit, cases: Cases, steps: Sequence[Step]) -> Array:
 def numeric_step(fit: Fit, column: str, unit: Expression, cases: Cases) -> Step:
     """The step that gives the slope along `column`, per unit of a variable such as x or log(x)."""
     own = predictor(fit, column)
-    at = cases.get(column, own.mean)
     if is_straight(fit, unit):  # it has one slope, so a long step loses nothing and rounds less
-        start, end = own.mean, own.high
+        seen = fit.design.variables.values(unit)
+        start, end = observed(fit, column)[[np.argmin(seen), np.argmax(seen)]]
     else:
-        # A log bends ever more sharply towards zero.
-        half = _STEP * (np.minimum(own.sd, np.abs(at)) if own.low > 0 else own.sd)
+        at = cases.get(column, own.mean)
+        half = _STEP * (np.minimum(own.sd, np.abs(at)) if own.low > 0 else own.sd)  # a log bends sharply near zero
         start, end = at - half, at + half
 
-    def value(position: Any) -> Any:
-        held = {name: cases.get(name, predictor(fit, name).mean) for name in unit.columns} | {column: position}
-        return evaluate(unit, lambda name: np.atleast_1d(held[name]), fit.design.variables.learned)
+    def value(position: Any) -> Array:
+        grid = {name: cases.get(name, predictor(fit, name).mean) for name in unit.columns}
+        return _values(fit, unit, {name: np.atleast_1d(each) for name, each in (grid | {column: position}).items()})[
+            None
+        ]
 
     return Step(column, start, end, value(end) - value(start))
 
@@ -143,6 +142,11 @@ def estimates(fit: Fit, rows: Array, index: pd.Index, family: int = 2) -> pd.Dat
         critical = studentized_range.ppf(fit.inference.level, family, df) / np.sqrt(2)
     values = [estimate, error, t, p, estimate - critical * error, estimate + critical * error]
     return pd.DataFrame(np.column_stack(values), index, _COLUMNS.copy())
+
+
+def intervals(fit: Fit, rows: Array, index: pd.Index) -> pd.DataFrame:
+    """`estimates` without the test, for a mean, where zero is no hypothesis."""
+    return pd.DataFrame(estimates(fit, rows, index).to_numpy()[:, _UNTESTED], index, _COLUMNS.take(_UNTESTED))
 
 
 def all_equal(fit: Fit, rows: Array) -> FTest | None:

@@ -10,7 +10,7 @@ from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...text import tr
-from .combinations import crossed, estimates, mean_rows
+from .combinations import crossed, estimates, intervals, mean_rows
 from .predictors import Values, chosen, labelled, level_places, predictor
 
 MOST_LEVELS_COMPARED = 20
@@ -30,7 +30,7 @@ def means(
     """
     varied = [*([by] if isinstance(by, str) else by or ()), column]
     values = chosen(fit, varied, at)
-    return estimates(fit, rows_at(fit, values), labelled(values, varied)).iloc[:, [0, 1, 4, 5]]
+    return intervals(fit, rows_at(fit, values), labelled(values, varied))
 
 
 def rows_at(fit: Fit, values: Mapping[str, Values]) -> Array:

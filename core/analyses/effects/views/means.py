@@ -14,7 +14,7 @@ from ....model.fit import Fit
 from ....text import numbers, sentences, tr
 from ...fit.views import model_fit
 from ...fit.views.sentences import modelled
-from ..combinations import all_equal, estimates
+from ..combinations import all_equal, intervals
 from ..effects import interacting
 from ..means import pairwise, raw_means, rows_at
 from ..predictors import Values, predictor
@@ -26,7 +26,7 @@ def adjusted_means(fit: Fit, column: str, by: str | None = None, typed: str = ""
     split = _split(fit, by, typed) | {column: values.named(fit, column)}
     bands.require_drawable(column, len(split[column]))
     rows, names = rows_at(fit, split), [" · ".join(each) for each in product(*split.values())]
-    table = estimates(fit, rows, pd.Index(names, name=" · ".join(split))).drop(columns=["t", "p_value"])
+    table = intervals(fit, rows, pd.Index(names, name=" · ".join(split)))
     if table["estimate"].isna().all():
         raise undetermined(column)
     others = [name for name in fit.design.formula.predictors if name not in split]
