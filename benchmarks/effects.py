@@ -36,7 +36,7 @@ def _with_emmeans(data: Data, code: str) -> R:
 
 def combinations(rows: int) -> Iterator[Task]:
     def ends(table: pd.DataFrame) -> np.ndarray:
-        return table[["estimate", "std_error", "lower", "upper"]].to_numpy().T
+        return table.to_numpy()[:, [0, 1, -2, -1]].T
 
     data, target = tables.grouped(rows, 3, 3, "two interactions", " + x1:x2 + g + x3:g"), {"R emmeans": 20.0}
     code = "emtrends(m, ~ x2, 'x1', at = list(x2 = mean(d$x2) + -1:1 * sd(d$x2)))"

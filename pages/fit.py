@@ -17,7 +17,7 @@ if state.setting("fit.tab") == "effects":  # a link of version 1, in which that 
     first = next(iter(fit.design.formula.predictors), None)
     state.store("effects.predictor", state.setting("effects.predictor", first))
     state.store("fit.tab", "coefficients")
-    st.switch_page("pages/effects.py")
+    st.switch_page("pages/effects.py", query_params=st.query_params.to_dict())  # or the tab restores its last analysis
 options = Options(state.settings(), fit)
 show(model_fit.lead)
 if workspace.project.source.digest and not workspace.history:

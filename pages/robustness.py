@@ -14,7 +14,7 @@ fit = enter()
 workspace = state.workspace()
 if state.setting("robustness.tab") == "saved":  # format version 1 had the saved models in a tab of this page
     workspace.change(workspace.project.without_settings("robustness.tab"))
-    st.switch_page("pages/models.py")
+    st.switch_page("pages/models.py", query_params=st.query_params.to_dict())  # or the tab restores its last analysis
 options = Options(state.settings(), fit)
 answer = Answer()
 coefficient = controls.select(options.coefficient, width=320)

@@ -21,7 +21,7 @@ from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
 from .predictors import is_straight, observed, predictor
 
-Cases = Mapping[str, Array]  # for some predictors, a value in each case
+Cases = Mapping[str, Array]  # for some predictors, a value in each case, or one for all
 _COLUMNS = pd.Index(["estimate", "std_error", "t", "p_value", "lower", "upper"])
 _UNTESTED = [0, 1, 4, 5]
 _STEP = 1e-4  # of a predictor's SD, to each side of where a curve's slope is taken

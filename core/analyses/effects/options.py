@@ -10,7 +10,7 @@ from ...options import Bounded, OneOf, Option, Record, Several
 from ...text import later, tr
 from .effects import interacting
 from .mediation import can_mediate, simple_terms
-from .predictors import by_strength, form, predictor
+from .predictors import by_strength, form, is_binned, predictor
 from .slopes import moderators
 from .surface import bent, continuous
 from .views.bands import MOST_LEVELS_DRAWN
@@ -34,7 +34,9 @@ def _subjects(fit: Fit) -> dict[str, list[str]]:
     simple = sorted(terms, key=lambda label: names.index(terms[label].columns[0]))
     mediators = [label for label in simple if can_mediate(fit, terms[label])]
     curved, flat = bent(fit), continuous(fit)
-    sloped = [name for name in names if levels[name] <= 2 and moderators(fit, form(fit, name))]
+    sloped = [
+        name for name in names if levels[name] <= 2 and not is_binned(fit, name) and moderators(fit, form(fit, name))
+    ]
     return {
         "plot": names,
         "slopes": sorted(sloped, key=lambda name: predictor(fit, name).is_factor),

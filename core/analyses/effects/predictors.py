@@ -36,6 +36,9 @@ class Predictor:
         return bool(np.isnan(self.mean))
 
 
+_factor_columns = remembered(factor_columns)
+
+
 @remembered
 def _known(fit: Fit) -> dict[str, Predictor]:
     return {}
@@ -46,7 +49,7 @@ def predictor(fit: Fit, name: str) -> Predictor:
     if name not in known:
         if name not in names:
             raise unknown(tr('The model has no predictor "{name}".', name=str(name)), name, names)
-        known[name] = _factor(fit, name) if name in factor_columns(fit) else _number(fit, name)
+        known[name] = _factor(fit, name) if name in _factor_columns(fit) else _number(fit, name)
     return known[name]
 
 
@@ -138,6 +141,17 @@ def is_curved(fit: Fit, variable: Expression) -> bool:
 def is_straight(fit: Fit, variable: Expression) -> bool:
     """Whether the model is a straight line in it, whatever the other predictors are."""
     return variable in fit.design.formula.variables and not is_curved(fit, variable) and not has_derived(variable)
+
+
+def is_binned(fit: Fit, column: str) -> bool:
+    """Whether it is a number that enters only by classes, as in cut(x, 3) or I(x > 5), and so has no slope."""
+    return column not in _smooth_columns(fit) and not predictor(fit, column).is_factor
+
+
+@remembered
+def _smooth_columns(fit: Fit) -> set[str]:
+    numeric = (each for each in fit.design.formula.variables if each not in fit.design.variables.factors)
+    return {name for each in numeric if not is_condition(each) for name in each.columns}
 
 
 def form(fit: Fit, column: str) -> Expression:

@@ -16,7 +16,7 @@ from ...model.fit import Fit
 from ...text import tr
 from .combinations import Cases, Step, crossed, estimates, numeric_step, slope_rows
 from .effects import interacting
-from .predictors import Values, chosen, form, is_straight, labelled, observed, predictor
+from .predictors import Values, chosen, form, is_binned, is_straight, labelled, observed, predictor
 
 _SEARCHED = 400  # points across a moderator that enters as a curve
 
@@ -47,8 +47,8 @@ def _variable(fit: Fit, label: str) -> Expression:
     names = fit.design.formula.predictors
     forms = {} if label in names else {each.label: each for each in (form(fit, name) for name in names)}
     variable = forms.get(label) or syntax.name(str(label))
-    if len(predictor(fit, variable.columns[0]).levels) > 2:
-        raise HatmatrixError(tr("{name} has over two levels, so it has no slope. Compare its means.", name=label))
+    if len(predictor(fit, variable.columns[0]).levels) > 2 or is_binned(fit, variable.columns[0]):
+        raise HatmatrixError(tr("{name} enters by its levels, so it has no slope. Compare its means.", name=label))
     return variable
 
 

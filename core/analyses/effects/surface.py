@@ -8,25 +8,29 @@ import pandas as pd
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
+from ...model.remembered import remembered
 from ...text import listing, tr
 from .combinations import mean_rows
-from .effects import interacting
-from .predictors import form, is_straight, observed, predictor
+from .predictors import form, is_binned, is_straight, observed, predictor
 from .slopes import undetermined
 
 _ROUNDING = 1e-8
 
 
+@remembered
 def continuous(fit: Fit) -> list[str]:
     """The numeric predictors with more than two values."""
     found = ((name, predictor(fit, name)) for name in fit.design.formula.predictors)
-    return [name for name, own in found if own.sd > 0 and not own.levels]
+    return [name for name, own in found if own.sd > 0 and not own.levels and not is_binned(fit, name)]
 
 
+@remembered
 def bent(fit: Fit) -> list[str]:
     """The continuous predictors that enter as a curve, or in a product with another."""
     names = continuous(fit)
-    return [each for each in names if not is_straight(fit, form(fit, each)) or set(interacting(fit, each)) & set(names)]
+    products = (term.columns for term in fit.design.formula.terms if len(set(term.columns).intersection(names)) > 1)
+    crossed = set[str]().union(*products)
+    return [name for name in names if name in crossed or not is_straight(fit, form(fit, name))]
 
 
 def stationary_point(fit: Fit, columns: Sequence[str] | None = None) -> pd.DataFrame:

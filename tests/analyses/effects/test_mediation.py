@@ -30,12 +30,12 @@ def test_it_is_that_of_separate_regressions_on_the_same_resamples(weights, kind)
 
 def test_the_interval_covers_the_true_indirect_effect():
     rng, covered = np.random.default_rng(0), []
-    for seed in range(200):
-        x, e, f = rng.normal(size=(3, 100))
+    for seed in range(300):
+        x, e, f = rng.normal(size=(3, 200))
         data = pd.DataFrame({"x": x, "m": 0.5 * x + e, "y": 0.2 * x + 0.4 * (0.5 * x + e) + f})
         low, high = hm.mediation(hm.lm("y ~ x + m", data), "x", "m", 400, seed).iloc[-1][["lower", "upper"]]
         covered.append(low < 0.2 < high)
-    assert 0.905 < np.mean(covered) < 0.995  # three standard errors
+    assert 0.912 < np.mean(covered) < 0.988  # three standard errors
 
 
 def test_a_resample_may_miss_a_rare_covariate_but_not_the_predictor():

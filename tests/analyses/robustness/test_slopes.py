@@ -53,3 +53,15 @@ def test_the_verdict_has_the_sign_at_the_mean_and_says_where_that_is():
     assert fit.params["a"] > 0 and verdict.text.startswith(
         "This checks the slope of a at b = 10. The estimate is negative. That holds in 2 of 2 checks."
     )
+
+
+@pytest.mark.parametrize(("place", "name"), [("1.0", "A"), ("0.1", "B")])
+def test_a_surface_is_checked_by_its_slope_along_each_predictor(place, name):
+    data = random_table(1).eval("a = a + 7")
+    data = data.assign(A=data.a - data.a.mean(), B=data.b - data.b.mean())
+    fit, coefficient = hm.lm("y ~ poly(a, b, degree = 2)", data), f"poly(a, b, degree = 2)[{place}]"
+    found = refits(fit, slow=False)
+    close(
+        checks(fit, found, coefficient).iloc[0][ENDS], hm.lm("y ~ A * B + A^2 + B^2", data).tidy().loc[name, ENDS], 1e-6
+    )
+    assert f"the slope of {name.lower()} at a = " in next(robustness.survival(fit, found, coefficient)).text

@@ -63,13 +63,14 @@ def _range(fit: Fit, split: Mapping[str, Values], found: np.ndarray) -> str:
     cases, ends = list(product(*(each.values() for each in split.values()))), [np.nanargmin(found), np.nanargmax(found)]
     lowest, highest = (values.held_at(fit, dict(zip(split, cases[k], strict=True))) for k in ends)
     low, high = (values.height(fit, found[k]) for k in ends)
-    return tr(
-        "The adjusted mean of {response} ranges from {low} where {lowest} to {high} where {highest}.",
-        response=modelled(fit),
-        low=low,
-        lowest=lowest,
-        high=high,
-        highest=highest,
+    return sentences(
+        tr(
+            "The adjusted mean of {response} is lowest, {low}, where {values}.",
+            response=modelled(fit),
+            low=low,
+            values=lowest,
+        ),
+        tr("It is highest, {high}, where {values}.", high=high, values=highest),
     )
 
 
@@ -82,7 +83,7 @@ def _chart(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values]) -> Figure
     layers = list(bands.layers(fit, axis, title, encodings))
     if "mean" in table:
         curve["y"] = table["mean"].to_numpy()
-        rings = charts.layer("curve").mark_point(size=70, strokeWidth=2, xOffset=12, opacity=1)
+        rings = charts.layer("curve").mark_point(size=70, strokeWidth=2, opacity=1)
         own = {"color": alt.ColorValue(charts.DATA), "tooltip": [charts.tip("y", tr("Raw mean"))]}
         layers.append(rings.encode(charts.y(title), **own | encodings))
     description = tr("Adjusted means of {response}", response=title)

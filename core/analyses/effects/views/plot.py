@@ -40,13 +40,13 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
         along = np.tile(np.arange(len(own.levels)), count)
     else:  # a level's curve stays within that level's data
         seen = [xs[places == k] if by and predictor(fit, by).levels else xs for k in range(count)]
-        along = np.concatenate([np.linspace(each.min(), each.max(), _POINTS) for each in seen])
+        along = np.concatenate([np.linspace(np.nanmin(each), np.nanmax(each), _POINTS) for each in seen])
     cases = at(along, np.repeat(np.arange(count), len(along) // count))
     curve = bands.frame_of(_fitted(fit, cases, held), axis, along, list(groups))
     if curve["fit"].isna().all():
         raise undetermined(column)
 
-    drawable = np.flatnonzero(places < count)
+    drawable = np.flatnonzero((places >= 0) & (places < count) & np.isfinite(xs))
     shown = drawable[charts.thin(xs[drawable], fit.residuals[drawable])]
     ys = _fitted(fit, at(xs[shown], places[shown]), held)["estimate"].to_numpy() + fit.residuals[shown]
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(shown)) / count
@@ -86,7 +86,7 @@ def _nearest(fit: Fit, by: str, groups: Values) -> Array:
 
 def _fitted(fit: Fit, cases: Mapping[str, Array], held: Mapping[str, Any]) -> pd.DataFrame:
     count = max(map(len, cases.values()))
-    rows = mean_rows(fit, {name: np.repeat(value, count) for name, value in held.items()} | dict(cases))
+    rows = mean_rows(fit, {name: np.array([value]) for name, value in held.items()} | dict(cases))
     return estimates(fit, rows, pd.RangeIndex(count))
 
 
@@ -101,11 +101,14 @@ def _course(fit: Fit, cases: Mapping[str, Array], fitted: pd.Series) -> str:
         "high": values.height(fit, fitted.max()),
     }
     if len(cases) > 1 or predictor(fit, column).levels or {lowest, highest} != {0, len(fitted) - 1}:
-        return tr(
-            "The fitted {response} ranges from {low} where {lowest} to {high} where {highest}.",
-            lowest=where(lowest),
-            highest=where(highest),
-            **ends,
+        return sentences(
+            tr(
+                "The fitted {response} is lowest, {low}, where {values}.",
+                response=ends["response"],
+                low=ends["low"],
+                values=where(lowest),
+            ),
+            tr("It is highest, {high}, where {values}.", high=ends["high"], values=where(highest)),
         )
     start, end = (values.spelled(fit, column, cases[column][k]) for k in (0, -1))
     span = {"x": column, "start": start, "end": end}

@@ -18,7 +18,9 @@ from ..predictors import Values, predictor, values_of
 
 
 def spelled(fit: Fit, column: str, value: Any) -> str:
-    return numbers.datum(effects.describe_value(fit, column, value), 4)
+    own, shown = predictor(fit, column), effects.describe_value(fit, column, value)
+    # The whole range tells whether it is a year.
+    return shown if isinstance(shown, str) else numbers.observed([shown, own.low, own.high], 4)[0]
 
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
