@@ -6,7 +6,6 @@ As in R's emmeans, a predictor that is given no value is at its mean or, if it h
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ from .predictors import is_straight, observed, predictor
 
 Cases = Mapping[str, Array]  # for some predictors, a value in each case, or one for all
 _COLUMNS = pd.Index(["estimate", "std_error", "t", "p_value", "lower", "upper"])
-_UNTESTED = [0, 1, 4, 5]
+_UNTESTED = _COLUMNS.drop(["t", "p_value"])
 _STEP = 1e-4  # of a predictor's SD, to each side of where a curve's slope is taken
 _ROUNDING = 1e-7
 
@@ -40,11 +39,14 @@ class Step:
 
 def crossed(values: Mapping[str, Sequence[Any] | Array]) -> dict[str, Array]:
     """A case for every combination of the values, the last changing fastest."""
+    if len(values) < 2:
+        return {name: np.asarray(each) for name, each in values.items()}
     sizes = [len(each) for each in values.values()]
-    places = np.indices(sizes).reshape(len(sizes), prod(sizes))
+    places = np.indices(sizes).reshape(len(sizes), -1)
     return {name: np.asarray(each)[own] for (name, each), own in zip(values.items(), places, strict=True)}
 
 
+@np.errstate(all="ignore")
 def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
     """L (cases, columns) for the fitted mean. It is zero in terms that lack any of the predictors `within`.
 
@@ -57,14 +59,15 @@ def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
         if not set(within) <= set(term.columns):
             continue
         free = {name: predictor(fit, name) for name in term.columns if name not in cases}
-        cells = crossed({name: own.level_values if own.levels else [own.mean] for name, own in free.items()})
+        cells = crossed({name: own.level_values for name, own in free.items() if own.levels})
+        cells |= {name: np.array([own.mean]) for name, own in free.items() if not own.levels}
         # Cases run down, and the cells to average over run across.
         grid = {name: cases[name][:, None] if name in cases else cells[name][None] for name in term.columns}
         values = {variable: _values(fit, variable, grid) for variable in term.variables}
         for place in span:
             parts = (values[each][which] for each, which in design.columns[place])
-            with np.errstate(all="ignore"):
-                rows[:, place] = reduce(np.multiply, parts).mean(axis=1)
+            cell_values = reduce(np.multiply, parts)
+            rows[:, place] = cell_values.sum(axis=1) / cell_values.shape[1]
     rows[~np.isfinite(rows).all(axis=1)] = np.nan
     return rows
 
@@ -130,6 +133,15 @@ def estimates(fit: Fit, rows: Array, index: pd.Index, family: int = 2) -> pd.Dat
 
     For all the differences among a `family` of more than two means, p and the interval are Tukey's.
     """
+    return pd.DataFrame(_estimates(fit, rows, family), index, _COLUMNS.copy())
+
+
+def intervals(fit: Fit, rows: Array, index: pd.Index) -> pd.DataFrame:
+    """`estimates` without the test, for a mean, where zero is no hypothesis."""
+    return pd.DataFrame(_estimates(fit, rows, 2)[:, [0, 1, 4, 5]], index, _UNTESTED.copy())
+
+
+def _estimates(fit: Fit, rows: Array, family: int) -> Array:
     with np.errstate(all="ignore"):
         estimate, error = fit.estimate(rows)
     t, df = estimate / np.where(error > 0, error, np.nan), fit.covariance.df
@@ -141,12 +153,7 @@ def estimates(fit: Fit, rows: Array, index: pd.Index, family: int = 2) -> pd.Dat
         p = studentized_range.sf(np.sqrt(2) * np.abs(t), family, df)
         critical = studentized_range.ppf(fit.inference.level, family, df) / np.sqrt(2)
     values = [estimate, error, t, p, estimate - critical * error, estimate + critical * error]
-    return pd.DataFrame(np.column_stack(values), index, _COLUMNS.copy())
-
-
-def intervals(fit: Fit, rows: Array, index: pd.Index) -> pd.DataFrame:
-    """`estimates` without the test, for a mean, where zero is no hypothesis."""
-    return pd.DataFrame(estimates(fit, rows, index).to_numpy()[:, _UNTESTED], index, _COLUMNS.take(_UNTESTED))
+    return np.column_stack(values)
 
 
 def all_equal(fit: Fit, rows: Array) -> FTest | None:

@@ -10,7 +10,7 @@ import pandas as pd
 from ...columns import Array, as_numbers, kind, level_codes, level_name
 from ...errors import HatmatrixError, unknown
 from ...formula import editing, syntax
-from ...formula.functions import has_derived, is_basis
+from ...formula.functions import has_derived, is_basis, is_condition
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -62,7 +62,9 @@ def _factor(fit: Fit, name: str) -> Predictor:
     reference = level_name(dict(fit.model.reference).get(name))
     order = np.argsort([names[code] != reference for code in present], kind="stable")
     values = column.array.take(np.arange(len(column))[used][first[order]])
-    return Predictor(tuple(names[code] for code in present[order]), np.asarray(values))
+    return Predictor(
+        tuple(names[code] for code in present[order]), np.asarray(values, object if column.dtype.kind in "MO" else None)
+    )
 
 
 def _number(fit: Fit, name: str) -> Predictor:

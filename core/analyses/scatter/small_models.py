@@ -11,6 +11,8 @@ from scipy import special
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...formula import editing, syntax
+from ...formula.across_rows import POSITIONAL
+from ...formula.functions import calls
 from ...formula.syntax import Expression
 from ...formula.terms import Formula, Term
 from ...model.fit import Fit
@@ -32,6 +34,9 @@ def numeric_predictors(fit: Fit) -> list[str]:
 def has_own_curve(fit: Fit, x: Expression, y: Expression) -> bool:
     """Whether the fit says something of y along x that the line through the two does not."""
     formula = fit.design.formula
+    aliased = any(x.columns[0] in term.columns for term in fit.entangled)
+    if aliased or any(calls(each, *POSITIONAL) for each in formula.variables):  # it has no value at a new x
+        return False
     return y == formula.response and x.columns[0] in numeric_predictors(fit) and formula != Formula(y, (Term.of(x),))
 
 

@@ -18,6 +18,7 @@ from ...scatter.views.row_plot import Axis
 from ..combinations import all_equal, estimates
 from ..predictors import Values, form, predictor
 from ..slopes import moderators, regions, rows_at, slopes, undetermined
+from ..surface import continuous
 from . import bands, values
 
 _POINTS, _HEIGHT = 120, 300
@@ -43,7 +44,7 @@ def simple_slopes(fit: Fit, column: str, by: str, typed: str = "", second: str |
 
     shown = model_fit.estimates(fit, table, title)
     shown = replace(shown, headings={**shown.headings, "estimate": glossary.term("slope", tr("Estimate"))})
-    if second is None and not predictor(fit, by).levels:
+    if second is None and by in continuous(fit):
         found = regions(fit, variable.label, by) if table["std_error"].notna().all() else None
     else:
         found = None

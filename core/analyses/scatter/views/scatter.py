@@ -211,7 +211,7 @@ def _legend(model: Fit, x: Expression, layers: Layers, by: str | None) -> Iterat
             yield tr("The dots also vary with the other predictors; Effects adjusts them.")
             if layers.residuals:
                 yield tr("Each residual ends at its row's own fitted value.")
-        else:
+        elif by is None or not layers.whole_model:
             yield tr("Other variables are not held fixed, and a slope is not a cause.")
     if layers.smoother:
         yield tr("The dashes are a lowess smoother.")
