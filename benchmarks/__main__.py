@@ -4,7 +4,19 @@ import argparse
 import sys
 import warnings
 
-from . import computing, describing, diagnostics, factors, files, fitting, inference, lessons, selection, validation
+from . import (
+    computing,
+    describing,
+    diagnostics,
+    effects,
+    factors,
+    files,
+    fitting,
+    inference,
+    lessons,
+    selection,
+    validation,
+)
 from .harness import run
 from .results import HEADING, agrees, misses, row
 
@@ -16,7 +28,19 @@ warnings.simplefilter("ignore")
 
 print(HEADING, flush=True)
 rows = missed = differing = 0
-for module in fitting, inference, diagnostics, factors, selection, validation, files, computing, describing, lessons:
+for module in (
+    fitting,
+    inference,
+    effects,
+    diagnostics,
+    factors,
+    selection,
+    validation,
+    files,
+    computing,
+    describing,
+    lessons,
+):
     for task in module.TASKS:
         if all(text in f"{task.name}, {task.data.label}" for text in options.texts):
             ours, peers = run(task, options.cpu)

@@ -58,7 +58,7 @@ def numbers(blocks):
 # In R, with m <- lm(taste ~ Acetic + H2S + Lactic, cheddar).
 FROM_R = {
     "summary": [0.549539299, 0.755752275, 0.644812285],  # cor(cheddar)
-    "scatter": [7.51832404, 0.519099431, 14.5175487],  # predict(lm(taste ~ H2S), interval = "confidence"), at the least
+    "scatter": [13.0099623, 4.54835183, 21.4715728],  # predict(m), at the least H2S and the others' means
     "fit": [-28.8767696, 0.327741288, 3.91184107, 19.6705434, 0.65177469],  # coef(m), and R²
     "effects": [24.1986986, 14.0960381, 34.301359],  # predict(m), at the least Acetic and the others' means
     "nested": [0.5542675, 1007.65809, 533.317266, 2668.41109],  # car::Anova(m)
