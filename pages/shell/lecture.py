@@ -104,7 +104,8 @@ def clicker() -> None:
 
 
 def _hear() -> None:
-    if asked := st.session_state.clicker.get("asked"):
+    """A change of page can drop the element's state. The browser then asks again."""
+    if asked := st.session_state.get("clicker", {}).get("asked"):
         events.do(partial(_step, _clicker(), int(asked["place"]), int(asked["press"])))
 
 

@@ -52,7 +52,7 @@ def dragged(*about: object) -> dict[str, Any] | None:
 
 
 def _hear() -> None:
-    drags, dropped = _drags(), st.session_state.board.get("dropped")
+    drags, dropped = _drags(), st.session_state.get("board", {}).get("dropped")
     if dropped and dropped["resets"] == drags.resets:
         drags.state = dropped["state"]
 

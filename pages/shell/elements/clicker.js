@@ -1,5 +1,6 @@
 // The bar of a lecture, and the keys that a clicker sends. It counts presses itself and asks for a screen by its
 // place, so that fast presses all count, and one that is heard twice counts once.
+const RETRY_MS = 1000
 const clicker = (window.hatmatrixClicker ??= start())
 
 function start() {
@@ -23,7 +24,14 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   clicker.bar = parentElement.querySelector(".hm-clicker")
   const [note, back, count, forward] = clicker.bar.children
-  const ask = () => setTriggerValue("asked", { place: clicker.place, press: clicker.press })
+  clearTimeout(clicker.retry)
+  // A press that reaches the server during a change of page is lost, so it is repeated until it is answered.
+  const ask = () => {
+    clearTimeout(clicker.retry)
+    if (!clicker.bar.isConnected) return
+    setTriggerValue("asked", { place: clicker.place, press: clicker.press })
+    clicker.retry = setTimeout(ask, RETRY_MS)
+  }
   clicker.step = by => {
     const place = Math.min(Math.max(clicker.place + by, 0), data.count - 1)
     if (place === clicker.place) return

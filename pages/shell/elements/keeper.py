@@ -90,7 +90,7 @@ def mount(page: str) -> None:
 
 
 def _hear() -> None:
-    events.do(partial(_heard, _tab(), dict(st.session_state.keeper)))
+    events.do(partial(_heard, _tab(), dict(st.session_state.get("keeper", {}))))
 
 
 def _heard(tab: _Tab, said: dict[str, Any]) -> None:
