@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import HatmatrixError
-from core.text.typed import read_number
+from core.number_entry import read_number
 
 from .. import events, state
 

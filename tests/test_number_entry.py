@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.errors import HatmatrixError
+from core.number_entry import editable, read_number
 from core.text.language import speaking
-from core.text.typed import editable, read_number
 
 
 @pytest.mark.parametrize(

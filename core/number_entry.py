@@ -3,9 +3,9 @@
 import math
 import re
 
-from ..errors import HatmatrixError
-from .messages import tr
-from .notation import decimal_mark, thousands_mark
+from .errors import HatmatrixError
+from .text import tr
+from .text.notation import decimal_mark, thousands_mark
 
 
 def editable(value: float) -> str:
