@@ -100,7 +100,7 @@ def set_questions() -> None:
         with st.container(horizontal=True):
             download(tr("Word sheet"), practice.sheet, "practice.docx")
             download(tr("Answer key"), practice.key, "practice-key.docx")
-            download("Moodle XML", practice.moodle, "practice.xml")  # not translated
+            download(tr("Moodle XML"), practice.moodle, "practice.xml")
 
 
 with controls.tabs(options.tab) as tab:

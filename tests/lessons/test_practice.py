@@ -1,6 +1,7 @@
-"""A simulated student works from the printed figures alone, with four digits at each step."""
+"""A simulated student works from the printed figures alone, with four digits at each step. SEEDS=40 runs more."""
 
 import math
+import os
 import re
 from functools import cache
 
@@ -18,7 +19,7 @@ from core.model.lm import lm
 from core.project.dataset import example_dataset
 from core.text import language
 
-SEEDS = [str(20270 + each) for each in range(5)]
+SEEDS = [str(20270 + each) for each in range(int(os.environ.get("SEEDS", 4)))]
 
 
 @cache
@@ -115,7 +116,7 @@ def step(paper):
 
 
 def prediction(paper):
-    response, values = re.fullmatch(r"Predict (.*) for this row: (.*)\.", paper.text).groups()
+    response, values = re.fullmatch(r"Predict (.*), and find .* has (.*)\.", paper.text).groups()
     case = dict(each.split(" = ") for each in values.split("; "))
 
     def value(name):
@@ -187,7 +188,7 @@ def test_students_get_their_own_answers_and_get_them_again():
         return tuple(part.answer for part in parts if isinstance(part, Number))
 
     for kind in kinds.KINDS.keys() - {"reading", "assumption"}:
-        assert len({answers(kind, seed) for seed in SEEDS}) == len(SEEDS), kind
+        assert len({answers(kind, seed) for seed in "123456"}) == 6, kind
         assert answers(kind, "AB 12") == answers(kind, " ab12")
 
 
@@ -196,6 +197,7 @@ def test_students_get_their_own_answers_and_get_them_again():
     [
         ("y ~ x", 40, {"vif", "dummy"}),
         ("y ~ g", 40, {"vif", "line", "reading"}),
+        ("y ~ x + many", 400, {"dummy", "prediction"}),
         ("y ~ x * g", 40, {"reading"}),
         ("y ~ poly(x, 2) + z", 40, {"prediction", "dummy"}),
         ("y ~ 0 + x + z", 40, {"anova", "f", "step", "vif", "dummy"}),
@@ -206,7 +208,7 @@ def test_students_get_their_own_answers_and_get_them_again():
 )
 def test_a_kind_that_the_model_cannot_support_is_left_out(formula, rows, lacking):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 3)), columns=[*"xyz"])
-    fit = lm(formula, table.assign(g=["a", "b"] * (rows // 2)))
+    fit = lm(formula, table.assign(g=["a", "b"] * (rows // 2), many=[f"m{row % 20}" for row in range(rows)]))
     assert kinds.KINDS.keys() - kinds.supported(fit) == set(lacking)
 
 

@@ -7,11 +7,12 @@ import numpy as np
 from ...display import glossary
 from ...display.blocks import Text
 from ...model.fit import Fit
-from ...text import Message, later, tr
+from ...text import Message, later, sentences, tr
 from . import hints, samples
 from .question import Number, Question, filled, number, shown, table
 
 _MOST_ROWS = 6
+_TASK = later("Fill in the lettered blanks.")
 
 
 def summary(fit: Fit, rng: np.random.Generator) -> Question:
@@ -29,7 +30,7 @@ def summary(fit: Fit, rng: np.random.Generator) -> Question:
     return Question(
         [
             samples.introduction(sample),
-            Text(tr("The residual sum of squares is {rss}.", rss=rss)),
+            Text(sentences(tr("The residual sum of squares is {rss}.", rss=rss), _TASK)),
             table(tr("Term"), [sample.design.names[place] for place in listed], columns),
         ],
         [
@@ -56,6 +57,7 @@ def anova(fit: Fit, rng: np.random.Generator) -> Question:
     return Question(
         [
             samples.introduction(sample),
+            Text(str(_TASK)),
             table(
                 tr("Source"),
                 [tr("Regression"), tr("Residual"), tr("Total")],

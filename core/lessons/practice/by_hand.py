@@ -111,7 +111,13 @@ def prediction(fit: Fit, rng: np.random.Generator) -> Question:
     )
     return Question(
         [
-            Text(tr("Predict {y} for this row: {values}.", y=response.label, values="; ".join(stated))),
+            Text(
+                tr(
+                    "Predict {y}, and find the residual. The row has {values}.",
+                    y=response.label,
+                    values="; ".join(stated),
+                )
+            ),
             table(tr("Term"), design.names, [(glossary.term("estimate"), list(b))]),
         ],
         [

@@ -53,9 +53,9 @@ def f_test(fit: Fit, rng: np.random.Generator) -> Question:
 
 
 def step(fit: Fit, rng: np.random.Generator) -> Question:
-    samples.require(len(samples.droppable(fit)) <= _MOST_STEPS)
     full = _full(fit, rng)
     terms, n = samples.droppable(full), full.nobs
+    samples.require(len(terms) <= _MOST_STEPS)
     names, models = [full.design.formula.labels[term] for term in terms], [full, *(_without(full, t) for t in terms)]
     k, rss = [each.rank for each in models], [shown(each.ssr) for each in models]
     aic = [n * log(own / n) + 2 * size for own, size in zip(rss, k, strict=True)]

@@ -83,7 +83,9 @@ def number(
     return Number(str(label), answer, around(answer), working, tuple(apart), is_share)
 
 
-def choice(label: str, right: str, wrong: Mapping[str, Message], working: str, rng: np.random.Generator) -> Choice:
+def choice(
+    label: str, right: str, wrong: Mapping[str, str | Message], working: str, rng: np.random.Generator
+) -> Choice:
     """The options come in a random order."""
     listed = [right, *wrong]
     options = tuple(listed[place] for place in rng.permutation(len(listed)))

@@ -7,7 +7,7 @@ from scipy import special
 from ...display import charts
 from ...display.blocks import Text
 from ...model.fit import Fit
-from ...text import later, tr
+from ...text import later, sentences, tr
 from . import samples
 from .question import Question, choice, shown
 
@@ -22,7 +22,7 @@ _PATTERNS = {
 
 
 def coefficient(fit: Fit, rng: np.random.Generator) -> Question:
-    formula = fit.design.formula
+    sample, formula = samples.refit(fit, rng), fit.design.formula
     # One that shares a column with another term cannot change while the others stay fixed.
     free = [
         each
@@ -30,12 +30,12 @@ def coefficient(fit: Fit, rng: np.random.Generator) -> Question:
         if sum(not set(each.columns).isdisjoint(term.columns) for term in formula.terms) == 1
     ]
     samples.require(free)
-    sample, predictor = samples.refit(fit, rng), free[rng.integers(len(free))]
+    predictor = free[rng.integers(len(free))]
     b = shown(sample.params.iloc[sample.design.columns.index(((predictor, None),))])
     x, y = predictor.label, formula.response.label
-    right = tr("Other predictors being equal, {y} changes by {b} on average per unit of {x}.", x=x, y=y, b=b)
+    right = tr("Other predictors being equal, {y} differs by {b} on average per unit of {x}.", x=x, y=y, b=b)
     wrong = {
-        tr("Other predictors being equal, {y} changes by {b} on average per unit of {x}.", x=y, y=x, b=b): (
+        tr("Other predictors being equal, {y} differs by {b} on average per unit of {x}.", x=y, y=x, b=b): (
             later("You swapped the response and the predictor.")
         ),
         tr("Raising {x} by one unit is sure to cause a change of {b} in {y}.", x=x, y=y, b=b): (
@@ -43,7 +43,7 @@ def coefficient(fit: Fit, rng: np.random.Generator) -> Question:
         ),
     }
     if len(formula.terms) > 1:
-        wrong[tr("Ignoring other predictors, {y} changes by {b} on average per unit of {x}.", x=x, y=y, b=b)] = later(
+        wrong[tr("Ignoring other predictors, {y} differs by {b} on average per unit of {x}.", x=x, y=y, b=b)] = later(
             "A coefficient holds the other predictors fixed."
         )
     return Question(
@@ -77,7 +77,8 @@ def assumption(fit: Fit, rng: np.random.Generator) -> Question:
     zero = charts.layer("zero").mark_rule(color=charts.RESIDUAL).encode(y="y:Q")
     chart = points.encode(x=charts.x(tr("Fitted value")), y=charts.y(tr("Residual"))) + zero
     figure = charts.figure(chart, tr("Simulated residuals"), 260, dots=dots, zero=pd.DataFrame({"y": [0.0]}))
-    (right, look), wrong = _PATTERNS[pattern], {str(a): b for each, (a, b) in _PATTERNS.items() if each != pattern}
+    (right, look), absent = _PATTERNS[pattern], tr("This plot does not show that.")
+    wrong = {str(name): sentences(sign, absent) for each, (name, sign) in _PATTERNS.items() if each != pattern}
     return Question(
         [Text(tr("Which assumption do these simulated residuals break?")), figure],
         [choice(tr("Assumption"), str(right), wrong, str(look), rng)],

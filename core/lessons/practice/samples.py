@@ -14,9 +14,10 @@ from ...model.spec import Inference, Model
 from ...text import numbers, tr
 from .question import PoorDraw, Unsupported
 
-MOST_COEFFICIENTS = 30
+_MOST_COEFFICIENTS = 30
 # Few, so that z for t, or one degree of freedom too many, shows in the answer.
 _LEAST_DF, _MOST_DF = 3, 12
+_POOL = 2000  # rows that are searched for each level
 
 
 def rows(fit: Fit, count: int, rng: np.random.Generator) -> Array:
@@ -30,17 +31,26 @@ def rows(fit: Fit, count: int, rng: np.random.Generator) -> Array:
 def refit(fit: Fit, rng: np.random.Generator) -> Fit:
     """The formula on a few rows, without weights and with classical errors, as a course first teaches it."""
     most = min(_MOST_DF, fit.nobs - fit.rank - 2)
-    if most < _LEAST_DF or fit.rank > MOST_COEFFICIENTS or not fit.df_model or not fit.ssr or fit.aliased:
+    if most < _LEAST_DF or fit.rank > _MOST_COEFFICIENTS or not fit.df_model or not fit.ssr or fit.aliased:
         raise Unsupported
     count = fit.rank + int(rng.integers(max(_LEAST_DF, most - 5), most + 1))
     model = Model(fit.formula, reference=fit.model.reference)
     try:
-        sample = fit_model(model, fit.rows.table.iloc[rows(fit, count, rng)], Inference(), fit.rows.recipes)
+        sample = fit_model(model, fit.rows.table.iloc[_covering(fit, count, rng)], Inference(), fit.rows.recipes)
     except HatmatrixError:  # such as a factor that is left with one level
         raise PoorDraw from None
     if sample.aliased or not sample.ssr or not _LEAST_DF <= sample.df_resid <= _MOST_DF:
         raise PoorDraw
     return sample
+
+
+def _covering(fit: Fit, count: int, rng: np.random.Generator) -> Array:
+    """Rows with every level among them, which so few would seldom have by chance."""
+    pool = rng.permutation(rows(fit, min(_POOL, fit.nobs - 1), rng))
+    is_spare = np.ones(len(pool), dtype=bool)
+    for factor in fit.design.variables.factors.values():
+        is_spare[np.unique(factor.codes[pool], return_index=True)[1]] = False
+    return np.sort(pool[np.argsort(is_spare, kind="stable")[:count]])
 
 
 def introduction(sample: Fit) -> Text:

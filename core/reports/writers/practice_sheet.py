@@ -4,6 +4,8 @@ import io
 from collections.abc import Callable, Iterator, Mapping
 from string import ascii_lowercase
 
+from docx.oxml.ns import qn
+
 from ...display.blocks import Figure, Heading, Note, Static, Text
 from ...lessons.practice.kinds import title
 from ...lessons.practice.question import DIGITS, Choice, Question, solution
@@ -24,14 +26,19 @@ def key(variants: Variants) -> bytes:
 
 def _file(name: str, variants: Variants, blocks: Callable[[Question], Iterator[Static | Figure]], *top: Note) -> bytes:
     file = blank(name)
+    body = file.element.body
     for place, (student, questions) in enumerate(variants.items()):
         heading = file.add_paragraph(f"{name} · {tr('Variant {number}', number=student)}", _HEADING)
         heading.paragraph_format.page_break_before = place > 0
         for note in top:
             add(file, note)
         for number, (kind, question) in enumerate(questions.items(), 1):
+            start = len(body) - 1  # the page's settings stay last
             for block in Heading(f"{number}. {title(kind)}"), *blocks(question):
                 add(file, block)
+            for element in body[start:-2]:  # so that no page breaks within a question
+                for paragraph in element.iter(qn("w:p")):
+                    paragraph.get_or_add_pPr().keepNext_val = True
     out = io.BytesIO()
     file.save(out)
     return out.getvalue()
@@ -39,19 +46,17 @@ def _file(name: str, variants: Variants, blocks: Callable[[Question], Iterator[S
 
 def _asked(question: Question) -> Iterator[Static | Figure]:
     yield from question.given
-    lines = []
     for part in question.parts:
         if isinstance(part, Choice):
             options = (f"({letter}) {option}" for letter, option in zip(ascii_lowercase, part.options, strict=False))
-            lines += [f"{part.label}:", *options]
+            yield Text("\n".join([f"{part.label}:", *options]))
         else:
-            lines.append(f"{part.label}: {'_' * 16}")
-    yield Text("\n".join(lines))
+            yield Text(f"{part.label}: {'_' * 16}")
 
 
 def _answered(question: Question) -> Iterator[Static | Figure]:
     for part in question.parts:
         if isinstance(part, Choice):
-            yield Text(f"{solution(part)} ({ascii_lowercase[part.answer]})")
+            yield Text(f"({ascii_lowercase[part.answer]}) {solution(part)}")
         else:
             yield Text(f"{solution(part)} ± {numbers.short(part.tolerance, 2)}" if part.tolerance else solution(part))
