@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "text",
     "errors limits lazy options",
-    "columns number_entry",
+    "columns labels number_entry",
     "formula",
     "data",
     "model",

@@ -31,7 +31,7 @@ def _block(fit: Fit, block: Block) -> Block:
     rows = list(block.frame.index)
     if not set(rows) <= set(fit.design.names):
         return replace(block, labels=names.terms(fit)) if set(rows) & set(fit.terms) else block
-    block = replace(block, labels=names.coefficients(fit), folds=tuple(folds(fit, rows)))
+    block = replace(block, labels=names.coefficients(fit, units=True), folds=tuple(folds(fit, rows)))
     own = "estimate" in block.frame and block.frame["estimate"].equals(fit.params[rows])
     return replace(block, basis=basis(fit)) if own else block
 
@@ -66,9 +66,9 @@ def basis(fit: Fit) -> str:
     """What a reader of the coefficients needs to know, away from the page."""
     return sentences(
         f"{symbols('N')} = {numbers.whole(fit.nobs)}.",
-        tr("The response is {name}.", name=names.variable(fit, fit.design.formula.response)),
+        tr("The response is {name}.", name=names.titled(fit.rows.table, fit.design.formula.response)),
         tr("Reference levels: {levels}.", levels=stated(references(fit))) if references(fit) else None,
-        tr("Rows are weighted by {name}.", name=fit.model.weights) if fit.model.weights else None,
+        tr("Rows are weighted by {name}.", name=names.label_of(fit, fit.model.weights)) if fit.model.weights else None,
         wording.errors(fit) if fit.inference.robust else None,
     )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import unknown
+from ..labels import editable
 from ..text import tr
 from .read import read
 
@@ -57,4 +58,4 @@ def example(name: str) -> pd.DataFrame:
     entry = describe(name)
     table = read(content(name), entry.file).table
     table.attrs["units"] = table.attrs.get("units", {}) | entry.units
-    return table
+    return editable(table)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import HatmatrixError
 from ..formula.compute import Recipes
+from ..labels import KINDS, Texts
 from ..lazy import cached_property
 from ..text import Message
 from .steps import AnyStep, Draft, Refusal, Rename, StepError
@@ -54,8 +55,8 @@ class Prepared:
         if not names:
             return self.draft.table
         table = self.draft.table.rename(columns=names)
-        for key in {"labels", "units"} & table.attrs.keys():
-            table.attrs[key] = {names.get(name, name): text for name, text in table.attrs[key].items()}
+        for key in KINDS & table.attrs.keys():
+            table.attrs[key] = Texts({names.get(name, name): text for name, text in table.attrs[key].items()})
         return table
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import HatmatrixError
+from ..labels import Texts, editable
 from ..text import alternatives, later_n, tr
 from .cells.kinds import typed_columns
 from .formats.declared import Variable, declared_columns, read_parquet
@@ -80,7 +81,7 @@ def _read(content: bytes, name: str, options: ReadOptions, stage: Callable[[floa
     # Copying joins the columns into blocks, which only a wide table needs.
     table = pd.DataFrame(values, copy=len(values) > 100)
     table.index = pd.RangeIndex(1, len(table) + 1)
-    table.attrs = {key: found for key, found in [("labels", labels), ("units", units)] if found}
+    table.attrs = {key: Texts(found) for key, found in [("labels", labels), ("units", units)] if found}
     stage(0, 1)(1)
     made: dict[Any, Any] = {choice.option: choice.value for choice in choices} | span
     settled = Settled(*(made.get(option.name) for option in fields(Settled)))
@@ -245,4 +246,4 @@ def read_table(
         if choice.lossy:
             advice = f" The option {choice.option} changes this." if choice.option else ""  # not translated
             warnings.warn(choice.sentence + advice, ReadWarning, stacklevel=2)
-    return reading.table
+    return editable(reading.table)

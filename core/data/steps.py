@@ -16,6 +16,7 @@ from ..columns import Array, as_numbers, is_measured, kind, level_codes, level_n
 from ..errors import HatmatrixError
 from ..formula import syntax
 from ..formula.compute import Computed, Recipe, Recipes
+from ..labels import Texts
 from ..text import Message, language, later, listing, numbers, sentences, tr, trn
 
 Bound = float | str | None
@@ -228,7 +229,7 @@ class Label(Step, frozen=True, tag="label"):
         for key, text in ("labels", self.label), ("units", self.unit):
             if text is not None:
                 texts = table.attrs.get(key, {}) | {self.column: text}
-                table.attrs[key] = {name: each for name, each in texts.items() if each}
+                table.attrs[key] = Texts({name: each for name, each in texts.items() if each})
         return replace(draft, table=table)
 
     def __str__(self) -> str:

@@ -2,15 +2,15 @@
 
 import re
 
-import pandas as pd
-
-from ..formula.syntax import Expression
 from ..model.design import INTERCEPT
 from ..model.fit import Fit
 from ..model.hypothesis import FTest
 from ..model.rows import account
 from ..text import tr, trc, trn
 from ..text.numbers import exact_percent, number, p_phrase, percent
+from .names import label_of, labels_of
+from .names import titled as titled
+from .names import unit as unit
 
 ENOUGH_CLUSTERS = 30
 # What XML forbids, and so Word, Excel and SVG.
@@ -39,20 +39,21 @@ def size(fit: Fit) -> str:
 
 def explained(fit: Fit) -> str:
     """R², as a sentence."""
-    share, name = percent(fit.rsquared), fit.design.formula.response.label
+    share, name = percent(fit.rsquared), label_of(fit, fit.design.formula.response)
     if fit.model.weights is None:
         return tr("The model explains {share} of the variation in {name}.", share=share, name=name)
     return tr("The model explains {share} of the weighted variation in {name}.", share=share, name=name)
 
 
-def aliased(fit: Fit, name: str) -> str:
+def aliased(fit: Fit, key: str) -> str:
     """Why this aliased column has no coefficient, as a sentence."""
-    others = [each for each in fit.aliased[name] if each != INTERCEPT]
-    if not fit.aliased[name]:
+    sources = fit.aliased[key]
+    name, *others = labels_of(fit, [key, *(each for each in sources if each != INTERCEPT)])
+    if not sources:
         return tr("{name} has no coefficient, because it is zero in every row.", name=name)
     if not others:
         return tr("{name} has no coefficient, because it is the same in every row.", name=name)
-    if INTERCEPT in fit.aliased[name]:
+    if INTERCEPT in sources:
         # Translators: the last item of a list of columns, as in "x, z and a constant".
         others.append(tr("a constant"))
     return tr("{name} has no coefficient, because it can be computed from {others}.", name=name, others=others)
@@ -61,7 +62,14 @@ def aliased(fit: Fit, name: str) -> str:
 def errors(fit: Fit) -> str:
     """The kind of standard errors, as a sentence."""
     # Translators: the kind is a label, such as "HC3 standard errors".
-    return tr("Tests and intervals use: {kind}.", kind=fit.covariance.description)
+    return tr("Tests and intervals use: {kind}.", kind=error_kind(fit))
+
+
+def error_kind(fit: Fit) -> str:
+    if fit.inference.cov_type != "cluster" or fit.inference.cluster is None:
+        return str(fit.covariance.description)
+    name = label_of(fit, fit.inference.cluster)
+    return tr("standard errors clustered by {name} ({clusters})", name=name, clusters=fit.covariance.df + 1)
 
 
 def count(n: int, noun: str, plural: str = "") -> str:
@@ -82,22 +90,6 @@ def writable(text: str) -> str:
     return _UNWRITABLE.sub("\ufffd", text)
 
 
-def unit(table: pd.DataFrame, variable: str | Expression) -> str:
-    """A transformed variable has none."""
-    if isinstance(variable, Expression):
-        return unit(table, variable.head) if variable.kind == "name" else ""
-    return str(table.attrs.get("units", {}).get(variable, ""))
-
-
-def titled(table: pd.DataFrame, variable: str | Expression) -> str:
-    """An axis title: a column's name with its unit, or a transformed variable's label."""
-    if isinstance(variable, Expression) and variable.kind != "name":
-        return variable.label
-    name = variable if isinstance(variable, str) else variable.head
-    own = unit(table, name)
-    return name if not own or name.endswith((f"_{own}", f"({own})")) else f"{name} ({own})"
-
-
 def formula(fit: Fit) -> str:
     """The formula with names as they are, without backticks."""
     terms = fit.terms if fit.design.formula.intercept else ["0", *fit.terms]
@@ -111,9 +103,9 @@ def conditions(fit: Fit, filtered: int = 0) -> list[str]:
         # Translators: this counts rows, after "333 of 344 rows;".
         parts[0] += "; " + trn("{n} more filtered out", "{n} more filtered out", filtered)
     if fit.model.weights is not None:
-        parts.append(tr("weighted by {name}", name=fit.model.weights))
+        parts.append(tr("weighted by {name}", name=label_of(fit, fit.model.weights)))
     if fit.inference.robust:
-        parts.append(str(fit.covariance.description))
+        parts.append(error_kind(fit))
     if clusters := few_clusters(fit):
         parts.append(
             trn(

@@ -103,6 +103,13 @@ def columns_first(text: str, columns: Iterable[str]) -> str:
     return _WORD.sub(lambda word: quote(word[0]) if word[0] in alike else word[0], text) if alike else text
 
 
+def relabelled(node: Expression, labels: Mapping[str, str]) -> str:
+    """Its label, with other words for some columns."""
+    if labels.keys().isdisjoint(node.columns):
+        return node.label
+    return _WORD.sub(lambda word: _unquoted(word[0]) if word[0][0] == "`" else word[0], renamed(node.code, labels))
+
+
 def renamed(text: str, names: Mapping[str, str]) -> str:
     """The text as it was typed, with new names for some columns."""
 

@@ -10,6 +10,7 @@ from ..columns import Array, as_numbers, is_measured, kind, level_codes
 from ..errors import HatmatrixError, unknown_column
 from ..formula.compute import Computed, Recipes
 from ..formula.syntax import Expression
+from ..labels import shared
 from ..lazy import cached_property
 from ..text import listing, sentences, tr, trn
 
@@ -137,8 +138,8 @@ def snapshot(data: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         raise HatmatrixError(tr("The data must be a pandas DataFrame. Read a file with read_table(path)."))
     if data.columns.inferred_type == "string":
-        return data.copy(deep=False)
-    return data.set_axis([str(name) for name in data.columns], axis="columns")
+        return shared(data.copy(deep=False))
+    return shared(data.set_axis([str(name) for name in data.columns], axis="columns"))
 
 
 def select_rows(

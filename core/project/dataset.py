@@ -18,6 +18,7 @@ from ..data.prepare import Preparation, Prepared, apply_steps
 from ..data.read import Reading, read
 from ..data.source import Source
 from ..errors import HatmatrixError
+from ..labels import shared
 from ..model.fit import Fit
 from ..model.lm import TooWide, fit_model
 from ..model.spec import Inference, Model
@@ -73,7 +74,7 @@ def digest(content: bytes) -> str:
 @cache
 def example_dataset(name: str) -> Dataset:
     """Shared by all visitors."""
-    return Dataset(Source(name), examples.content(name), Reading(examples.example(name)), _FITS_OF_AN_EXAMPLE)
+    return Dataset(Source(name), examples.content(name), Reading(shared(examples.example(name))), _FITS_OF_AN_EXAMPLE)
 
 
 def file_dataset(

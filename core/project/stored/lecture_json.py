@@ -54,6 +54,8 @@ def query(lecture: Lecture) -> str:
     """What follows the ? in a link."""
     if lecture.files:
         raise HatmatrixError(tr("A link holds no data, and this lecture uses your files. Share the project file."))
+    for screen in lecture.screens:
+        link.require_no_cells(screen.project)
     text = token(lecture)
     if len(text) > link.MOST_CHARACTERS:
         raise HatmatrixError(tr("This lecture is too long for a link. Share the project file."))

@@ -53,12 +53,16 @@ def query(project: Project) -> str:
     """What follows the ? in a link."""
     if project.source.digest is None and project == _example(project.source.name):
         return urlencode({"example": project.source.name})
-    if any(isinstance(step, Correct) for step in project.steps):
-        raise HatmatrixError(tr("A link holds no data, so it cannot hold corrected cells. Share the project file."))
+    require_no_cells(project)
     text = token(project)
     if len(text) > MOST_CHARACTERS:
         raise HatmatrixError(tr("This analysis is too large for a link. Share the project file."))
     return f"p={text}"
+
+
+def require_no_cells(project: Project) -> None:
+    if any(isinstance(step, Correct) for step in project.steps):
+        raise HatmatrixError(tr("A link holds no data, so it cannot hold corrected cells. Share the project file."))
 
 
 def for_others(project: Project) -> Project:
