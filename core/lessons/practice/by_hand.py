@@ -103,7 +103,7 @@ def prediction(fit: Fit, rng: np.random.Generator) -> Question:
         return case[part[0]] if part[1] is None else float(case[part[0]] == part[1])
 
     b, x = np.array([*map(shown, sample.params)]), np.array([prod(map(value, each)) for each in design.columns])
-    fitted, terms = b @ x, abs(b) @ abs(x)
+    fitted, terms = float(b @ x), float(abs(b) @ abs(x))
     residual = case[response] - fitted
     stated = (
         f"{each.label} = {factors[each].levels[int(own)] if each in factors else written(own)}"

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from ...display.blocks import Finding
 from ...errors import HatmatrixError
-from ...text import numbers, sentences, tr, typed
+from ...number_entry import read_number
+from ...text import numbers, sentences, tr
 from .question import DIGITS, Choice, Number, Part, Question, shown
 
 Answer = str | int | None  # the text in a box, or the place of an option
@@ -47,7 +48,7 @@ def _readings(text: str) -> list[float]:
     mark, values = numbers.decimal_mark(), []
     for spelling in text, text.replace(",", mark).replace(".", mark):
         with suppress(HatmatrixError):
-            values.append(typed.read_number(spelling))
+            values.append(read_number(spelling))
     return values
 
 
