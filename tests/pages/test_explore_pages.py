@@ -37,9 +37,11 @@ def test_long_data_is_sorted_before_it_is_paged(monkeypatch):
 
 def test_the_scatter_opens_on_the_closest_predictor():
     app = App("scatter", "cheddar")
+    assert "whole model, where Acetic = 5.498 and Lactic = 1.442. The model explains 65.2%" in app.text
+    app.pick("scatter.shape", "Line")
     assert "H2S accounts for 57.1% of the variation in taste (r = 0.76). The slope is 5.78" in app.text
     assert app.text.startswith("Scatter and 3D taste ~ Acetic + H2S + Lactic 30 rows On its own")
-    assert "parabola in H2S" in app.pick("scatter.shape", 2).text
+    assert "parabola in H2S" in app.pick("scatter.shape", "Parabola").text
     assert app.set("scatter.tab", "matrix").charts
     assert "H2S follows taste most closely, with a correlation of 0.76" in app.text
 

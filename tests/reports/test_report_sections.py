@@ -186,19 +186,19 @@ HARD = {
     "perfect": ("I(2 * x) ~ x + z", 90, {}),
     "three rows": ("y ~ x", 3, {}),
 }
-# The sections that have no table or figure, besides the two that are all prose and the one of saved models.
+# The sections that have no table or figure, besides the two that are all prose, saved models and mediation.
 BARE = {
-    "no predictors": "scatter effects nested collinearity stepwise subsets stability shrinkage",
-    "no intercept": "shrinkage",
-    "only factors": "scatter",
+    "no predictors": "scatter effects nested collinearity stepwise subsets stability shrinkage slopes means surface",
+    "no intercept": "shrinkage slopes means surface",
+    "only factors": "scatter surface",
     "aliased": "stability",
-    "perfect": "nested diagnostics bootstrap stepwise subsets stability robustness",
-    "three rows": "collinearity validation shrinkage",
+    "perfect": "nested diagnostics bootstrap stepwise subsets stability robustness slopes means",
+    "three rows": "collinearity validation shrinkage slopes means surface",
 }
 # The sections that refuse all or a part, each with its cause.
 REFUSED = {
     "aliased": {"stability": "aliased"},
-    "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()], "fits every row exactly"),
+    "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()[:-1]], "fits every row exactly"),
     "three rows": {"diagnostics": "two more rows", "stability": "Too few distinct rows"}
     | dict.fromkeys(["validation", "shrinkage"], "Too few rows are left"),
     "no intercept": {"shrinkage": "need an intercept"},
@@ -212,7 +212,7 @@ def test_every_section_of_a_hard_model_is_made_or_says_why(case):
     sections = dict(report.written(fit, report.SECTIONS, Brief(settings=(("fit.resamples", 500),))))
     parts = {key: part(blocks) for key, blocks in zip(report.SECTIONS, sections.values(), strict=True)}
     bare = {key for key, blocks in parts.items() if not any(isinstance(each, Table | Figure) for each in blocks)}
-    assert bare == {"findings", "method", "saved", *BARE.get(case, "").split()}
+    assert bare == {"findings", "method", "saved", "mediation", *BARE.get(case, "").split()}
     assert all(map(words, parts.values()))
     reasons = {key: words([each for each in blocks if isinstance(each, Unavailable)]) for key, blocks in parts.items()}
     causes = {"saved": "No other model", **REFUSED.get(case, {})}

@@ -54,7 +54,10 @@ def adjusted_means(fit: Fit, options: Options) -> Iterator[Block]:
 
 
 def indirect_effects(fit: Fit, options: Options) -> Iterator[Block]:
-    yield from mediation.paths(fit, options.cause.value, options.mediators.value, options.seed.value)
+    if options.mediators.value:
+        yield from mediation.paths(fit, options.cause.value, options.mediators.value, options.seed.value)
+    else:
+        yield Text(tr("No mediator has been chosen."))
 
 
 def contours(fit: Fit, options: Options) -> Iterator[Block]:

@@ -55,7 +55,8 @@ def style(axis: Axis, by: str | None = None, groups: Sequence[str] = (), shapes:
 def layers(fit: Fit, axis: Axis, title: str, encodings: dict[str, Any]) -> tuple[alt.Chart, alt.Chart]:
     """The interval and the estimate, from the frame "curve"."""
     tips = [charts.tip(_FIELDS[name], heading) for name, heading in wording.interval(fit).items()]
-    base = charts.layer("curve").encode(tooltip=tips, **{"color": alt.ColorValue(charts.FIT)} | encodings)
+    encodings = {"color": alt.ColorValue(charts.FIT), **encodings}
+    base = charts.layer("curve").encode(tooltip=tips, **encodings)
     band = base.mark_rule(strokeWidth=3) if axis.levels else base.mark_area(opacity=0.2)
     centre = base.mark_point(filled=True, size=130, opacity=1) if axis.levels else base.mark_line(strokeWidth=3)
     return band.encode(charts.y(title, "lwr"), y2="upr"), centre.encode(charts.y(title, "fit"))

@@ -18,6 +18,7 @@ from ..mediation import NOT_SERIAL, RESAMPLES, mediation
 from .values import amount
 
 _LONGEST_NAME = 18
+_Point = tuple[float, float]
 
 
 def paths(
@@ -65,7 +66,7 @@ def paths(
 
 def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: tuple[str, ...]) -> Figure:
     """The mediators stand in a column above the direct path. Arrows run straight up, then across."""
-    heights = np.arange(len(mediators), 0, -1)
+    heights = range(len(mediators), 0, -1)
     nodes = [
         (0.0, 0, cause),
         (1.0, 0, modelled(fit)),
@@ -73,7 +74,10 @@ def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: tuple[str, ..
     ]
     boxes = pd.DataFrame([(x, y, shortened(name, _LONGEST_NAME)) for x, y, name in nodes], columns=["x", "y", "label"])
     boxes = boxes.assign(left=boxes["x"] - 0.16, right=boxes["x"] + 0.16, low=boxes["y"] - 0.22, high=boxes["y"] + 0.22)
-    arrows = [([(0.16, 0), (0.82, 0)], (0.5, 0), f"c′ = {numbers.short(table['estimate'].iloc[1])}")]
+    # Each has its corners, the place of its label, and the label.
+    arrows: list[tuple[list[_Point], _Point, str]] = [
+        ([(0.16, 0), (0.82, 0)], (0.5, 0), f"c′ = {numbers.short(table['estimate'].iloc[1])}")
+    ]
     for y, (a, b) in zip(heights, table[["a", "b"]].to_numpy()[2:], strict=False):
         arrows.append(([(0, 0.22), (0, y), (0.32, y)], (0.16, y), f"a = {numbers.short(a)}"))
         arrows.append(([(0.66, y), (1, y), (1, 0.3)], (0.84, y), f"b = {numbers.short(b)}"))

@@ -1,6 +1,7 @@
 """The contours of the fitted response over two predictors, with the stationary point."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -70,7 +71,7 @@ def _finding(fit: Fit, point: pd.DataFrame) -> Finding:
 def _chart(fit: Fit, first: str, second: str, grid: Array, marked: Array | None) -> Figure:
     table, title = fit.rows.table, values.response_title(fit)
     axis, up = bands.axis_along(fit, first), wording.titled(table, second)
-    both = {"x": axis.encoding, "y": charts.y(up, scale={"zero": False, "nice": False, "padding": 12})}
+    both: dict[str, Any] = {"x": axis.encoding, "y": charts.y(up, scale={"zero": False, "nice": False, "padding": 12})}
     if values.is_date(fit, second):
         both["y"] = alt.Y("y:T", title=up, scale={"type": "utc"})
 

@@ -64,9 +64,9 @@ def _held(model: Fit, x: Expression, by: str | None) -> dict[str, Any]:
 def _of_whole_model(fit: Fit, x: Expression, by: str | None) -> Iterator[str]:
     held = _held(fit, x, by)
     yield (
-        tr("This is the model in the sidebar, where {values}.", values=held_at(fit, held))
+        tr("This is the whole model, where {values}.", values=held_at(fit, held))
         if held
-        else tr("This is the model in the sidebar.")
+        else tr("This is the whole model.")
     )
     yield wording.explained(fit) if fit.design.formula.intercept else ""
 
@@ -208,7 +208,7 @@ def _legend(model: Fit, x: Expression, layers: Layers, by: str | None) -> Iterat
         if by is not None and (layers.confidence or layers.prediction) and not model.inference.robust:
             yield tr("The groups share one residual variance.")
         if _held(model, x, by):
-            yield tr("The dots also vary with the other predictors; Effects adjusts them.")
+            yield tr("The dots also vary with the other predictors.")
             if layers.residuals:
                 yield tr("Each residual ends at its row's own fitted value.")
         elif by is None or not layers.whole_model:
