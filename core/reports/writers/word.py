@@ -145,11 +145,13 @@ def add(place: Any, part: Element, width: int = pictures.FULL) -> None:
 
 
 def _paragraph(place: Any, text: str, style: str | None = None) -> Any:
-    return place.add_paragraph(writable(text), style)
+    paragraph = place.add_paragraph(writable(text))
+    paragraph._p.style = style and style.replace(" ", "")  # by its id, since a search by name is slow
+    return paragraph
 
 
 def _rich(place: Any, text: str, style: str | None = None, bold: bool | None = None) -> Any:
-    paragraph = place.add_paragraph(style=style)
+    paragraph = _paragraph(place, "", style)
     for words, italic in runs(text):
         run = paragraph.add_run(writable(words))
         run.italic, run.bold = italic or None, bold
