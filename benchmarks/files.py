@@ -57,8 +57,8 @@ def from_upload(data: Data) -> Task:
     return Task("reading an upload", data, own, peers, _NEAR_PANDAS)
 
 
-def report(data: Data) -> Task:
-    return Task("report, as HTML", data, ours(data, lambda fit: hm.report(fit, Path(_FOLDER.name, "fit.html"))), {})
+def report(data: Data, name: str = "report, as HTML", file: str = "fit.html") -> Task:
+    return Task(name, data, ours(data, lambda fit: hm.report(fit, Path(_FOLDER.name, file))), {})
 
 
 TASKS = [
@@ -66,4 +66,5 @@ TASKS = [
     from_upload(plain(SIZES[-1])),
     Task("example", Data("cheddar", 30, "", pd.DataFrame), Python(lambda _: hm.example("cheddar")), {}),
     *(report(plain(rows)) for rows in SIZES),
+    report(plain(2000, 200), "report, as Word", "fit.docx"),
 ]

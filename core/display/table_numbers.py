@@ -52,7 +52,7 @@ def cell(value: object, style: Style) -> Cell:
     if isinstance(value, tuple):
         return Cell("", value)
     if not isinstance(value, Statistic):
-        return Cell() if pd.isna(value) else Cell(str(value), value)  # type: ignore[call-overload]
+        return Cell() if pd.isna(value) else Cell(str(value), value)
     if math.isnan(value.value):
         return Cell(numbers.BLANK)
     spec = value.format if value.format in ("p", ",d") else _decimals(style, value.scale, value.value) or value.format

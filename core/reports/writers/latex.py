@@ -64,7 +64,7 @@ def _latex(table: Typeset, continued: bool) -> str:
     start += [rf"\begin{{longtable}}{{{layout}}}", rf"\caption{{{title}}} \\", *head, r"\endfirsthead", *head]
     # The note is about as wide as the table.
     width = min(1, max(0.2, 0.8 * sum(wanted) / _LINE))
-    note = rf"\rlap{{\parbox[t]{{{width:.2f}\linewidth}}{{{_rich(table.note)}}}}} \\"
+    note = _across(rf"\parbox[t]{{{width:.2f}\linewidth}}{{{_rich(table.note)}}}") + r" \\"
     foot = [r"\bottomrule", note] if table.note else [r"\bottomrule"]
     return "\n".join([*start, r"\endhead", *foot, r"\endlastfoot", *_body(table), r"\end{longtable}}", ""])
 
@@ -72,12 +72,17 @@ def _latex(table: Typeset, continued: bool) -> str:
 def _body(table: Typeset) -> Iterator[str]:
     labels = [each.text for each in table.columns[0].cells]
     for place, (row, label, *texts) in enumerate(zip(table.rows, *map(_cells, table.columns), strict=True)):
-        if row.across:  # it takes no width, since longtable needs further runs to settle a \multicolumn
-            texts = [rf"\multicolumn{{1}}{{l}}{{\rlap{{{_rich(row.across)}}}}}"]
+        if row.across:
+            texts = [_across(_rich(row.across))]
         if row.ruled:
             yield r"\midrule"
         unbroken = len(labels) <= _ON_ONE_PAGE or labels[place + 1 : place + 2] == [""]
         yield " & ".join([rf"\quad {label}" if row.indented else label, *texts]) + (r" \\*" if unbroken else r" \\")
+
+
+def _across(code: str) -> str:
+    """It takes no width, because longtable needs further runs to settle a cell that spans columns."""
+    return rf"\multicolumn{{1}}{{l}}{{\rlap{{{code}}}}}"
 
 
 def _cells(column: Column) -> list[str]:

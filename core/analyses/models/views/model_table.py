@@ -81,11 +81,14 @@ def model_table(found: Compared, layout: Layout) -> Table:
         if line.levels:
             folds.append(Fold(range(start, len(body)), label, cells=tuple(_included(fit, key) for fit in fits)))
     foot, italic = len(body), {}
-    facts = {key: rest for key, *rest in _facts(fits, None if found.scores is None else found.scores.loc[list(models)])}
+    facts = {
+        key: (name, own)
+        for key, name, own in _facts(fits, None if found.scores is None else found.scores.loc[list(models)])
+    }
     for key, (label, entries) in _arranged(facts, layout.first_rows, layout.hidden_rows).items():
-        index.append(labels.get(key, str(label)))
+        index.append(labels.get(key, label))
         body.append(entries)
-        italic[label] = symbols(str(label))
+        italic[label] = symbols(label)
     hidden = [line.label for key, line in every.items() if key in layout.hidden_rows]
     note = sentences(
         None if several else tr("The response is {name}.", name=responses[0]),
