@@ -12,8 +12,9 @@ from typing import Any
 import streamlit as st
 
 from core.errors import HatmatrixError
+from core.number_entry import editable, read_number
 from core.options import Bounded, Id, Number, OneOf, Option, Several
-from core.text import Message, language, numbers, tr, typed
+from core.text import Message, language, numbers, tr
 
 from . import events, state
 
@@ -31,6 +32,14 @@ def bound(key: str, value: Any, change: Callable[[Any], object], any_data: bool 
     """
     events.show(key, value, change, any_data)
     return {"key": key, "on_change": lambda: None}  # without a callback, tabs and expanders start no run
+
+
+def worded(key: str, value: Any, change: Callable[[Any], object], choices: Mapping[Any, str]) -> dict[str, Any]:
+    """As `bound`, for a widget that offers columns. The browser knows them by their wording, which a label changes."""
+    events.show(
+        key, value, change, False, [choices.get(each) for each in (value if isinstance(value, list) else [value])]
+    )
+    return {"key": key, "on_change": lambda: None, "options": list(choices), "format_func": choices.__getitem__}
 
 
 def pick(
@@ -87,11 +96,9 @@ def among(option: OneOf[Id], **more: Any) -> Id:
 
 
 def several(option: Several[Id], **more: Any) -> tuple[Id, ...]:
-    shown = _setting(option.key, list(option.value))
+    shown = worded(option.key, list(option.value), lambda new: state.store(option.key, tuple(new)), option.choices)
     st.multiselect(
         literal(option.label),
-        list(option.choices),
-        format_func=option.choices.__getitem__,
         max_selections=option.most,
         **shown,
         **{"placeholder": tr("Choose"), **more},
@@ -155,13 +162,13 @@ def number_box(
 
     def entered(text: str) -> None:
         if text.strip():
-            change(_within(typed.read_number(text), low, high))
+            change(_within(read_number(text), low, high))
         elif "value" in more:
             change(None)
 
     looks = {name: value for name, value in more.items() if name not in ("value", "step", "format")}
     # Its own key, because a change of language must not hand a text to a number box.
-    shown = bound(f"{key}.typed", "" if number is None else typed.editable(number), entered)
+    shown = bound(f"{key}.typed", "" if number is None else editable(number), entered)
     st.text_input(literal(label), **shown, **looks)
 
 

@@ -31,6 +31,7 @@ class _Widget:
     data: object  # the data set that it is about, if any
     value: Any  # a button's is its label
     language: str = field(default_factory=language.current)
+    wording: object = None  # of its value, if a column's label can change that
     told: float = 0  # when it was last sent to the browser; 0 once the browser has confirmed that
     earlier: list[Any] = field(default_factory=list)  # what the browser may show until then
     void: bool = False  # until then it means something else there, and its events do not count
@@ -71,12 +72,15 @@ def _open_data() -> object:
     return workspace.current.id, workspace.project.source.digest
 
 
-def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool) -> None:
+def show(key: str, value: Any, change: Callable[[Any], object], any_data: bool, wording: object = None) -> None:
     """Has the input that is drawn next under `key` show `value`."""
     screen, data = _screen(), None if any_data else _open_data()
-    widget = screen.inputs.setdefault(key, _Widget(change, data, value))
+    widget = screen.inputs.setdefault(key, _Widget(change, data, value, wording=wording))
     if widget.value != value:
         widget.earlier.append(widget.value)
+    elif wording != widget.wording and widget.wording is not None:
+        widget.void = True
+    widget.wording = wording
     widget.void |= (widget.data, widget.language) != (data, language.current())  # choices are known by their wording
     widget.change, widget.data, widget.value, widget.language = change, data, value, language.current()
     screen.drawn.append(key)
@@ -171,7 +175,7 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
                 screen.queue(partial(_if_open, widget.data, widget.change, _meant(widget, new)))
             if widget.told:
                 widget.earlier.append(widget.value)  # it is on its way, and will replace the user's
-            widget.value = new
+            widget.value, widget.wording = new, None
     while screen.clicks:
         widget = screen.buttons[key := screen.clicks.popleft()]
         if widget.is_about(data):

@@ -9,7 +9,8 @@ import pandas as pd
 from ...columns import Array, Kind, as_numbers, kind, level_name
 from ...data.steps import Cell
 from ...errors import HatmatrixError
-from ...text import numbers, sentences, tr, typed
+from ...number_entry import editable, read_number
+from ...text import numbers, sentences, tr
 
 _LONGEST, _ALIGNED = 1000, 7
 
@@ -50,7 +51,7 @@ def read_cell(text: str | None, held: Kind, name: str) -> Cell:
         return text or None
     if held == "number":
         try:
-            return typed.read_number(text)
+            return read_number(text)
         except HatmatrixError as error:
             raise HatmatrixError(sentences(tr("{name} holds numbers.", name=name), str(error))) from None
     try:
@@ -69,4 +70,4 @@ def read_cells(text: str | None, held: Kind, name: str) -> tuple[float | str, ..
 
 def listed(cells: tuple[float | str, ...]) -> str:
     """Text that `read_cells` takes back."""
-    return "; ".join(cell if isinstance(cell, str) else typed.editable(cell) for cell in cells)
+    return "; ".join(cell if isinstance(cell, str) else editable(cell) for cell in cells)

@@ -11,7 +11,8 @@ from ...columns import Array, as_numbers, kind, level_codes
 from ...data.prepare import Prepared
 from ...data.steps import Compute, Correct
 from ...errors import HatmatrixError
-from ...text import tr, typed
+from ...number_entry import read_number
+from ...text import tr
 from .cells import bare, written
 
 COLUMNS = 50  # on one page
@@ -90,7 +91,7 @@ def found(table: pd.DataFrame, search: str) -> Array:
     if not search:
         return np.arange(len(table))
     with suppress(HatmatrixError):
-        number = typed.read_number(search)
+        number = read_number(search)
     meets = np.array(table.index == number, dtype=bool)
     for _, values in table.items():
         if kind(values) != "number":

@@ -11,8 +11,9 @@ from ...columns import Kind, as_numbers, is_measured, kind, level_codes
 from ...errors import HatmatrixError
 from ...formula.syntax import quote, quote_text
 from ...lazy import cached_property
+from ...number_entry import read_number
 from ...options import Bounded, OneOf, Option, Record, Several
-from ...text import Message, later, tr, typed
+from ...text import Message, later, tr
 from . import cells, variables
 
 _MOST_RECODED = 30
@@ -162,7 +163,7 @@ class Recode(Recipe):
             if box.value.strip():
                 members.setdefault(box.value.strip(), []).append(self._value_of(name, old))
         try:
-            new = [_literal(typed.read_number(each)) for each in members]
+            new = [_literal(read_number(each)) for each in members]
         except HatmatrixError:
             new = list(map(_literal, members))
         text = "NA"
