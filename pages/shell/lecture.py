@@ -59,11 +59,12 @@ def turn_to(page: str) -> None:
     due = st.session_state.get("page_due")
     if due and due != page:
         st.switch_page(navigation.FOLDER / f"{due}.py")
+    if due:
+        st.session_state.page_due = None
     if page == PAGE:
         st.session_state.collecting = True
         if state.own_workspace().lectern.showing:
             end()
-    st.session_state.page_due = None
     st.session_state.page_now = page or "fit"
 
 

@@ -13,6 +13,13 @@ function start() {
     clicker.step(by)
   }
   addEventListener("keydown", pressed, true)
+  // A request is lost if it meets a change of page.
+  const isIdle = () => document.querySelector("[data-test-script-state=notRunning]")
+  let seen = null
+  setInterval(() => {
+    if (clicker.bar?.isConnected && isIdle() && seen === clicker.sent) clicker.repeat()
+    seen = clicker.sent
+  }, RETRY_MS)
   return { press: 0, place: 0 }
 }
 
@@ -24,22 +31,22 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   clicker.bar = parentElement.querySelector(".hm-clicker")
   const [note, back, count, forward] = clicker.bar.children
-  clearTimeout(clicker.retry)
-  // A press that reaches the server during a change of page is lost, so it is repeated until it is answered.
+  // One request at a time: a second would still name the old page, and take the server back to it.
   const ask = () => {
-    clearTimeout(clicker.retry)
-    if (!clicker.bar.isConnected) return
+    clicker.sent = clicker.press
     setTriggerValue("asked", { place: clicker.place, press: clicker.press })
-    clicker.retry = setTimeout(ask, RETRY_MS)
   }
+  const isAnswered = () => data.press >= clicker.sent
   clicker.step = by => {
     const place = Math.min(Math.max(clicker.place + by, 0), data.count - 1)
     if (place === clicker.place) return
     Object.assign(clicker, { place, press: clicker.press + 1 })
-    ask()
+    if (isAnswered()) ask()
   }
-  if (clicker.turn === data.turn && clicker.press > data.press) ask()
-  else Object.assign(clicker, { turn: data.turn, place: data.place, press: data.press })
+  clicker.repeat = () => isAnswered() || ask()
+  if (clicker.turn !== data.turn || clicker.press <= data.press) {
+    Object.assign(clicker, { turn: data.turn, place: data.place, press: data.press, sent: data.press })
+  } else if (isAnswered()) ask()
 
   note.textContent = note.title = data.note
   count.textContent = data.place < 0 ? "" : `${data.place + 1} / ${data.count}`
