@@ -65,8 +65,9 @@ def one_exhibit(key: str, items: exhibits.Exhibits) -> None:
             download("CSV", f"{stem}.csv", partial(tables.csv, item), key="download.csv")
             download("LaTeX", f"{stem}.tex", partial(latex, [item]), key="download.tex")
         else:
-            download("PNG", f"{stem}.png", partial(pictures.png, item), key="download.png")
-            download("SVG", f"{stem}.svg", partial(pictures.svg, item), key="download.svg")
+            (figure,) = sections.edited(fit, [item], brief)
+            for ending, write in pictures.FORMATS.items():
+                download(ending.upper(), f"{stem}.{ending}", partial(write, figure), key=f"download.{ending}")
     with in_report():
         draw([item])
 

@@ -1,7 +1,7 @@
 """What a report is told besides the fit: the data's origin, and what the user has set on each page."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..data.source import Source
 from ..display.blocks import Block
@@ -25,6 +25,7 @@ class Brief:
     origin: Origin | None = None
     settings: Settings = ()
     saved: tuple[SavedModel, ...] = ()
+    figures: Settings = field(default=(), compare=False)  # their edits, which must not have a section worked out again
 
 
 @dataclass(frozen=True)

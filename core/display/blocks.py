@@ -11,6 +11,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..model.hypothesis import FTest
+from .figure_edits import UNEDITED, Edits
 from .table_style import Style
 
 Verdict = Literal["info", "good", "caution", "bad"]
@@ -161,6 +162,8 @@ class Figure:
     spec: Mapping[str, Any]
     data: Mapping[str, pd.DataFrame]
     description: str  # for screen readers and captions
+    subject: tuple[str, ...] = ()  # its kind and variables, alike in every language and release; edits are kept by it
+    edits: Edits = UNEDITED  # a page or a report sets these
 
 
 @dataclass(frozen=True, eq=False)

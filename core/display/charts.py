@@ -23,7 +23,7 @@ GROUPS = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#7fcdf5", "#8f
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "wedge")
 INK = "currentColor"  # the theme's text colour
 MOST_POINTS = 1500
-_GREY_INK = "#7a828c"  # reads on both themes
+GREY_INK = "#7a828c"  # reads on both themes
 _LONGEST_TITLE = {"x": 56, "y": 40}
 PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
 
@@ -33,7 +33,10 @@ def layer(data: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(name=data))
 
 
-def figure(chart: Any, description: str, height: int | None = 340, **data: pd.DataFrame) -> Figure:
+def figure(
+    chart: Any, description: str, height: int | None = 340, *, subject: Sequence[str] = (), **data: pd.DataFrame
+) -> Figure:
+    """Projects store a user's edits under the `subject`, such as ("effect", column), so do not rename one."""
     frames = {name: vega.harmless_frame(frame) for name, frame in data.items()}
     spec = vega.harmless(chart.to_dict(validate=False))
     # Descriptions of single marks would put users' titles into Vega expressions.
@@ -41,10 +44,12 @@ def figure(chart: Any, description: str, height: int | None = 340, **data: pd.Da
         "aria": False,
         "axis": {"labelLimit": 280, "labelFlush": False, "labelSeparation": 6},
         "legend": {"labelLimit": 220},
+        "axisX": {"tickCount": {"expr": "clamp(width / 110, 3, 8)"}},  # not translated
+        "axisY": {"tickCount": {"expr": "clamp(height / 70, 3, 6)"}},  # not translated
         **vega.notation(),
     }
     # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.
-    if (grey := vega.recoloured(spec, INK, _GREY_INK)) != spec:
+    if (grey := vega.recoloured(spec, INK, GREY_INK)) != spec:
         many = max(map(len, frames.values())) > MOST_POINTS
         spec = grey if many else spec | {"usermeta": {"embedOptions": {"renderer": "svg"}}}
     if height is not None:
@@ -53,7 +58,7 @@ def figure(chart: Any, description: str, height: int | None = 340, **data: pd.Da
         spec["params"].insert(0, {"name": SELECTED, "value": []})
     vega.keep_every_tip(spec)
     vega.abridge_labels(spec, frames.values())
-    return Figure(spec, frames, vega.harmless(description))
+    return Figure(spec, frames, vega.harmless(description), tuple(subject))
 
 
 def has_selection(spec: Mapping[str, Any]) -> bool:

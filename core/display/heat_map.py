@@ -11,7 +11,13 @@ from .blocks import Figure
 from .charts import DATA, FIT, INK, down, figure, layer, tip
 
 
-def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limit: float | None = 1.0) -> Figure:
+def heat_map(
+    matrix: pd.DataFrame,
+    description: str,
+    labels: Sequence[str],
+    limit: float | None = 1.0,
+    subject: Sequence[str] = (),
+) -> Figure:
     """A matrix with its cells' `labels`, row by row, in blue above zero and orange below."""
     rows, columns = [str(name) for name in matrix.index], [str(name) for name in matrix.columns]
     values = matrix.to_numpy().ravel()
@@ -38,4 +44,4 @@ def heat_map(matrix: pd.DataFrame, description: str, labels: Sequence[str], limi
     if len(columns) <= 14:
         chart += grid.mark_text(color=INK, fontSize=13 if len(columns) < 9 else 10).encode(text="label:N")
     height = min(50 + 42 * len(rows), max(310, 50 + 20 * len(rows))) + (90 if slant else 0)
-    return figure(chart, description, height, cells=cells.assign(strength=cells["value"].abs()))
+    return figure(chart, description, height, subject=subject, cells=cells.assign(strength=cells["value"].abs()))

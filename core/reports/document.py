@@ -7,13 +7,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import count
+from itertools import chain, count
 
 from babel.dates import format_date
 
 from ..display.blocks import Block, Columns, Figure, Static, Table
 from ..text import language, tr
 from .method import version
+
+_HALF_MM = 81  # the widest figure that has room for another beside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +53,21 @@ def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author
             if isinstance(block, Table):
                 yield replace(block, number=next(tables))
             elif isinstance(block, Figure):
-                yield replace(
-                    block, description=tr("Figure {number}. {title}", number=next(figures), title=block.description)
-                )
+                # On paper, a figure's title is its caption.
+                name = block.edits.title or block.description
+                caption = tr("Figure {number}. {title}", number=next(figures), title=name)
+                yield replace(block, description=caption, edits=replace(block.edits, title=""))
             elif isinstance(block, Static):
                 yield block
 
     def parts(blocks: Iterable[Block]) -> Iterator[Element]:
         for block in blocks:
-            yield from (
-                [SideBySide([list(numbered(s)) for s in block.stacks])]
-                if isinstance(block, Columns)
-                else numbered([block])
-            )
+            if not isinstance(block, Columns):
+                yield from numbered([block])
+            elif any(isinstance(each, Figure) and each.edits.width > _HALF_MM for each in chain(*block.stacks)):
+                yield from numbered(chain(*block.stacks))
+            else:
+                yield SideBySide([list(numbered(stack)) for stack in block.stacks])
 
     today = format_date(date.today(), "long", language.locale())
     byline = " · ".join(filter(None, [author.strip(), today, f"Hatmatrix {version()}"]))  # not translated

@@ -18,8 +18,9 @@ from ..analyses.scatter import section as scatter
 from ..analyses.selection import section as selection
 from ..analyses.summary import section as summary
 from ..analyses.validation import section as validation
-from ..display import table_style
+from ..display import figure_edits, table_style
 from ..display.blocks import Block, Finding, Table, Text
+from ..display.editing import with_edits
 from ..errors import unknown
 from ..model.fit import Fit
 from ..project.dataset import Dataset, Memo
@@ -95,7 +96,11 @@ def section(fit: Fit, key: str, brief: Brief) -> list[Block]:
 
 
 def written(fit: Memo[Fit], keys: Iterable[str], brief: Brief) -> Iterator[tuple[str, list[Block]]]:
-    return ((str(SECTIONS[key].title), fit(section, key, brief)) for key in keys)
+    return ((str(SECTIONS[key].title), edited(fit.subject, fit(section, key, brief), brief)) for key in keys)
+
+
+def edited(fit: Fit, blocks: Iterable[Block], brief: Brief) -> list[Block]:
+    return list(with_edits(blocks, fit.design.formula.response.label, brief.figures))
 
 
 def usual_title(fit: Fit) -> str:
@@ -122,6 +127,8 @@ def brief_of(dataset: Dataset, project: Project) -> Brief:
     """It is a cache key, so it leaves out the settings that change no section. It is in the language of the moment."""
     reading = dataset.reading
     choices = tuple(each.sentence for each in reading.choices if not each.routine)
-    settings = tuple(pair for pair in project.settings if not (pair[0].startswith("report.") or pair[0] == "selected"))
+    figures = tuple(pair for pair in project.settings if pair[0].startswith(figure_edits.PREFIX))
+    apart = "report.", figure_edits.PREFIX
+    settings = tuple(pair for pair in project.settings if not (pair[0].startswith(apart) or pair[0] == "selected"))
     source = replace(project.source, preparation=dataset.prepared(project.source.preparation).applied)
-    return Brief(Origin(source, len(reading.table), choices), settings, project.saved)
+    return Brief(Origin(source, len(reading.table), choices), settings, project.saved, figures)

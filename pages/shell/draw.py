@@ -18,6 +18,7 @@ from core.display.blocks import (
     Figure,
     Finding,
     Latex,
+    Note,
     Paragraph,
     Scene,
     Static,
@@ -25,6 +26,8 @@ from core.display.blocks import (
     Unavailable,
 )
 from core.display.charts import PICK, SELECTED, has_selection
+from core.display.editing import edited
+from core.display.figure_axes import axis_of
 from core.display.markup import copyable, markup
 from core.display.projector import enlarged_figure, enlarged_scene
 from core.display.table_style import Style
@@ -34,7 +37,7 @@ from core.model.remembered import remembered
 from core.project.dataset import Memo
 from core.text import language, numbers, tr
 
-from . import events, internals, presenter, selection, state, table_style
+from . import events, figure_editor, internals, presenter, selection, state, table_style
 from .elements.board import draw_board
 
 View = Callable[..., Iterable[Block]]
@@ -170,15 +173,35 @@ def start_run() -> None:
 
 
 def _figure(block: Figure) -> None:
+    options = figure_editor.options_of(block)
+    found = edited(block, options.edits)
+    st.session_state.figures_drawn[options.id] += 1
+    name = f"{options.id}-{st.session_state.figures_drawn[options.id]}"
+    shape = None if presenter.is_on() else _shape(block)
+    with st.container(key=f"chart-{shape or 'fixed'}-{name}", gap=None):
+        _chart(found.figure, name, shape is not None)
+        figure_editor.button(block, options, f"edit-figure-{name}")
+    draw(map(Note, (*found.objections, *found.remarks)))
+
+
+@remembered
+def _shape(block: Figure) -> str | None:
+    """Which of the shapes in shell.css a plot takes as the window grows. A list of names keeps its own height."""
+    axis, height = axis_of(block.spec, block.data, "y"), block.spec.get("height", 0)
+    if axis is None or not axis.has_limits or height < 240:
+        return None
+    return "low" if height < 290 else "middling" if height < 335 else "tall"
+
+
+def _chart(block: Figure, name: str, stretched: bool) -> None:
     spec = {**(enlarged_figure(block) if presenter.is_on() else block).spec, "datasets": _arrow(block)}
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"height": "stretch"} if stretched else {}
     if has_selection(spec):
         rows = selection.rows()
         spec["params"] = [{**p, "value": list(rows)} if p["name"] == SELECTED else p for p in spec["params"]]
-        st.session_state.figures_drawn[block.description] += 1
         # A new key for each selection resets the chart's own, so that every click is heard.
-        key = f"figure{hash((block.description, st.session_state.figures_drawn[block.description], rows))}"
-        options = {"key": key, "selection_mode": PICK, "on_select": events.on_click(key, "", partial(_picked, key))}
+        key = f"figure{hash((block.description, name, rows))}"
+        options |= {"key": key, "selection_mode": PICK, "on_select": events.on_click(key, "", partial(_picked, key))}
     st.vega_lite_chart(spec=spec, alt=block.description, **options)
 
 

@@ -1,7 +1,11 @@
-"""Figures as SVG and PNG, dark on white. They are drawn in this process, and nothing is fetched."""
+"""Figures as SVG, PNG and PDF, dark on white. They are drawn in this process, and nothing is fetched."""
 
 import json
+import math
 import re
+import textwrap
+from collections.abc import Callable
+from copy import deepcopy
 from html import escape
 from typing import Any
 
@@ -9,9 +13,17 @@ import numpy as np
 import pandas as pd
 
 from ...display.blocks import Figure
+from ...display.editing import edited
+from ...display.figure_axes import Spec, definitions, units
+from ...display.figure_edits import UNEDITED
 from ...text import tr
 
 FULL, HALF = 640, 320  # widths, in pixels
+_PIXELS = 96 / 25.4  # to the mm, so that a label of 11 pixels prints at 8.25 points
+_LABEL, _LETTER = 11, 5.9  # a label's height, and the mean width of a title's letter, in pixels
+_NARROW = 450  # pixels
+_LARGE = 180 * 180  # mm², above which 600 dots to the inch take too much memory
+_IN_LEGEND = ("color", "shape", "strokeDash")
 _INK, _GRID = "#1f2630", "#e6e8ec"
 _TEXT = {"labelColor": "#4a5260", "titleColor": _INK, "labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400}
 _THEME: dict[str, Any] = {
@@ -20,17 +32,102 @@ _THEME: dict[str, Any] = {
     "axis": _TEXT | {"gridColor": _GRID, "domainColor": "#b6bac2", "tickColor": "#b6bac2", "titleLimit": 400},
     "axisQuantitative": {"labelOverlap": True, "labelSeparation": 6},
     "legend": _TEXT,
+    "title": {"color": _INK, "fontSize": 13},
 }
 
 
+def is_sized(figure: Figure) -> bool:
+    return bool(figure.edits.width or figure.edits.height)
+
+
+def millimetres(figure: Figure, width: int = FULL) -> tuple[float, float]:
+    """The width and height that the user has set, or else the usual ones."""
+    across, usual = figure.edits.width or width / _PIXELS, figure.spec.get("height", 340) / _PIXELS
+    if figure.edits.width and not _names_down(figure):
+        usual = max(min(usual, 0.75 * across), 0.5 * across)
+    return across, figure.edits.height or usual
+
+
+def crowding(figure: Figure) -> list[str]:
+    """What to do about a height at which the names down the side would overlap."""
+    needed = math.ceil((_names_down(figure) * _LABEL + 50) / _PIXELS)
+    if 0 < figure.edits.height < needed:
+        return [tr("The names need a height of at least {n} mm.", n=needed)]
+    return []
+
+
 def svg(figure: Figure, width: int = FULL) -> str:
+    drawn = _drawn(figure, width)
+    return _resized(drawn, *(f"{side:.5g}mm" for side in millimetres(figure, width))) if is_sized(figure) else drawn
+
+
+def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     import vl_convert
 
-    spec = {**figure.spec, "width": width, "background": "white"}
+    if not is_sized(figure):
+        return vl_convert.svg_to_png(svg(figure, width), scale=scale)
+    large = math.prod(millimetres(figure, width)) > _LARGE
+    return vl_convert.svg_to_png(_in_points(figure, width), ppi=300 if large else 600)
+
+
+def pdf(figure: Figure, width: int = FULL) -> bytes:
+    import vl_convert
+
+    return vl_convert.svg_to_pdf(_in_points(figure, width))
+
+
+FORMATS: dict[str, Callable[[Figure], str | bytes]] = {"png": png, "svg": svg, "pdf": pdf}
+
+
+def _in_points(figure: Figure, width: int) -> str:
+    """vl-convert takes an SVG's pixel for a point."""
+    return _resized(_drawn(figure, width), *(f"{side * 72 / 25.4:.3f}" for side in millimetres(figure, width)))
+
+
+def _resized(drawn: str, width: str, height: str) -> str:
+    return re.sub(r'width="[\d.]+" height="[\d.]+"', f'width="{width}" height="{height}"', drawn, count=1)
+
+
+def _names_down(figure: Figure) -> int:
+    fields = ((encoding.get("y", {}), data) for _, encoding, data in units(figure.spec))
+    return max((figure.data[data][y["field"]].nunique() for y, data in fields if y.get("type") == "nominal"), default=0)
+
+
+def _laid_out(spec: Spec, width: float, height: float) -> Spec:
+    """Text keeps its size on a small figure, so titles wrap, and a legend leaves the plot its width."""
+    spec = deepcopy(spec)
+    if isinstance(spec.get("title"), str):
+        spec["title"] = {"text": _wrapped(spec["title"], 0.85 * width), "anchor": "start", "frame": "bounds"}
+    for channel, room in ("x", width - 50), ("y", height - 35):
+        for each in definitions(spec, channel):
+            each["title"] = each.get("title") and _wrapped(each["title"], room)
+    spec["config"]["axis"]["labelLimit"] = min(280, 0.45 * width)
+    legends = [each for _, encoding, _ in units(spec) for name, each in encoding.items() if name in _IN_LEGEND]
+    for each in legends if width < _NARROW else ():
+        names = each.get("scale", {}).get("domain", ())
+        if each.get("type") == "nominal" and each.get("legend", {}) is not None and names:
+            entry = 26 + _LETTER * max(len(str(name)) for name in names)
+            columns = max(1, int((width - 70 - _LETTER * len(each.get("title") or "")) // entry))
+            across = {"orient": "top", "titleOrient": "left", "offset": 6, "columns": min(columns, len(names))}
+            each["legend"] = each.get("legend", {}) | across
+    return spec
+
+
+def _wrapped(text: str, room: float) -> list[str]:
+    return textwrap.wrap(text, max(8, int(room / _LETTER)), max_lines=4, placeholder="…")
+
+
+def _drawn(figure: Figure, width: int) -> str:
+    import vl_convert
+
+    shown = edited(figure, figure.edits).figure
+    width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
+    spec = dict(shown.spec) if figure.edits == UNEDITED else _laid_out(dict(shown.spec), width, height)
+    spec |= {"width": width, "height": height, "background": "white"}
     spec["autosize"] = {"type": "fit", "contains": "padding"}
     # Labels are measured in Arial. A reader who lacks it may get a wider font, which needs the margin.
     spec["padding"] = {"left": 24 if width == FULL else 4, "right": 12, "top": 6, "bottom": 4}
-    spec["datasets"] = {name: _records(frame) for name, frame in figure.data.items()}
+    spec["datasets"] = {name: _records(frame) for name, frame in shown.data.items()}
     source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
@@ -46,14 +143,6 @@ def svg(figure: Figure, width: int = FULL) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="40" viewBox="0 0 {width} 40">{words}</svg>'
 
 
-def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
-    import vl_convert
-
-    # A dot with no outline looks the same either way, and `opacity` would cost a layer for each.
-    drawn = re.sub(r'(" fill="[^"]+" stroke-width="[\d.]+") opacity=', r"\1 fill-opacity=", svg(figure, width))
-    return vl_convert.svg_to_png(drawn, scale=scale)
-
-
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Not `to_json`, which rounds small numbers to zero."""
     fields, columns = list(frame.columns), (_values(column) for _, column in frame.items())
@@ -64,7 +153,7 @@ def _values(column: pd.Series) -> list[Any]:
     if column.dtype.kind == "M":
         column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(milliseconds=1)
     present = np.isfinite(column.astype(float)) if column.dtype.kind == "f" else column.notna()
-    values: list[Any] = np.where(present, column.to_numpy(object), None).tolist()  # type: ignore[call-overload]
+    values: list[Any] = np.where(present, column.to_numpy(object), np.array(None)).tolist()
     if column.dtype.kind in "fiub":
         return values
     return [value if isinstance(value, int | float | None) else str(value) for value in values]

@@ -29,7 +29,8 @@ def _markup(part: Element, width: int = pictures.FULL) -> str:
         case Figure():
             # As an image, an SVG can run no script, and its ids cannot clash with another's.
             source, text = b64encode(pictures.svg(part, width).encode()).decode(), escape(part.description)
-            image = f'<img alt="{text}" src="data:image/svg+xml;base64,{source}">'
+            sized = ' class="sized"' if pictures.is_sized(part) else ""
+            image = f'<img{sized} alt="{text}" src="data:image/svg+xml;base64,{source}">'
             return f"<figure><figcaption>{text}</figcaption>{image}</figure>"
         case Table():
             return "".join(map(table_markup, typeset(part).narrowed()))
