@@ -198,10 +198,12 @@ BARE = {
 # The sections that refuse all or a part, each with its cause.
 REFUSED = {
     "aliased": {"stability": "aliased"},
-    "perfect": dict.fromkeys(["fit", *BARE["perfect"].split()[:-1]], "fits every row exactly"),
+    "perfect": {"thesis": "fits every row exactly"}
+    | dict.fromkeys(["fit", *BARE["perfect"].split()[:-1]], "fits every row exactly"),
     "three rows": {"diagnostics": "two more rows", "stability": "Too few distinct rows"}
     | dict.fromkeys(["validation", "shrinkage"], "Too few rows are left"),
-    "no intercept": {"shrinkage": "need an intercept"},
+    "no intercept": {"thesis": "needs an intercept", "shrinkage": "need an intercept"},
+    "no predictors": {"thesis": "no predictor"},
 }
 
 

@@ -63,7 +63,7 @@ def _latex(table: Typeset, continued: bool) -> str:
         start.append(r"\addtocounter{table}{-1}")
     start += [rf"\begin{{longtable}}{{{layout}}}", rf"\caption{{{title}}} \\", *head, r"\endfirsthead", *head]
     # The note is about as wide as the table.
-    width = min(1, max(0.2, 0.8 * sum(wanted) / _LINE))
+    width = min(0.9, max(0.2, 0.8 * sum(wanted) / _LINE))
     note = _across(rf"\parbox[t]{{{width:.2f}\linewidth}}{{{_rich(table.note)}}}") + r" \\"
     foot = [r"\bottomrule", note] if table.note else [r"\bottomrule"]
     return "\n".join([*start, r"\endhead", *foot, r"\endlastfoot", *_body(table), r"\end{longtable}}", ""])

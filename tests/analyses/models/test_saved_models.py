@@ -12,6 +12,7 @@ from core.analyses.models.correlations import correlations
 from core.analyses.models.views import paragraph, thesis
 from core.analyses.models.views.model_table import Layout, model_table
 from core.analyses.models.views.saved import compared
+from core.analyses.scatter.small_models import closeness
 from core.display.blocks import Paragraph, Table
 from core.display.italics import plain, runs
 from core.display.table_style import Style
@@ -93,3 +94,10 @@ def test_the_paragraph_is_in_apa_form():
 def test_the_paragraph_claims_no_direction_for_what_is_not_a_plain_slope(formula):
     text = plain(first(Paragraph, paragraph.results(hm.lm(formula, DATA), None)).text)
     assert "Higher" not in text and not re.search(r"\bnan\b|= –", text)
+
+
+@pytest.mark.parametrize("weights, expected", [(None, "r"), ("w", "weighted_r")])
+def test_the_scatter_page_ranks_predictors_by_the_same_correlations(weights, expected):
+    fit = hm.lm("y ~ a + b", DATA, weights=weights)
+    found = closeness(fit, fit.design.formula.variables)
+    np.testing.assert_allclose(sorted(found), sorted(R[expected][0][1:3]))
