@@ -67,11 +67,11 @@ def answer() -> None:
         draw(question.given)
         if question.has_numbers:
             draw([Note(sentences(DIGITS, tr("Press Enter to check an answer.")))])
-        with st.expander(tr("Show the working"), key=f"working.{kind}"):
-            draw(Text(solution(part)) for part in question.parts)
     with right:
         for place, part in enumerate(question.parts):
             ask(part, f"answer.{kind}.{place}", answers[kind], place)
+        with st.expander(tr("Show the working"), key=f"working.{kind}"):
+            draw(Text(solution(part)) for part in question.parts)
 
 
 def set_questions() -> None:
