@@ -3,6 +3,7 @@ from pages.shell.draw import show
 from pages.shell.frame import heading
 from pages.shell.lesson import Lesson
 
+from core.display.names import choices_of
 from core.lessons.options import DummiesOptions
 from core.lessons.views import dummies as views
 
@@ -13,7 +14,8 @@ lesson = Lesson(options, "fit")
 with lesson.controls:
     source = lesson.source(options)
     factors = state.workspace().fit(views.factors, source)
-    factor = controls.select(options.factor(factors)) if len(factors) > 1 else next(iter(factors), "")
+    offered = choices_of(state.workspace().fit.subject, factors) if source.yours else {each: each for each in factors}
+    factor = controls.select(options.factor(offered)) if len(factors) > 1 else next(iter(factors), "")
     lines = controls.switch(options.lines, width="stretch")
     reference = ""
     if factor:

@@ -20,8 +20,9 @@ def ask_dropped() -> tuple[str, ...]:
     option = options.drop
     if not 0 < len(fit.terms) <= MOST_PILLS:
         return controls.several(option)
-    change = controls.bound(option.key, list(option.value), lambda new: state.store(option.key, tuple(new)))
-    st.pills(option.label, fit.terms, selection_mode="multi", format_func=controls.literal, wrap=True, **change)
+    choices = {term: controls.literal(wording) for term, wording in option.choices.items()}
+    change = controls.worded(option.key, list(option.value), lambda new: state.store(option.key, tuple(new)), choices)
+    st.pills(option.label, selection_mode="multi", wrap=True, **change)
     return option.value
 
 

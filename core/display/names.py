@@ -77,6 +77,11 @@ def titled(table: pd.DataFrame, variable: str | Expression) -> str:
     return _with_unit(label_of(table, variable), unit(table, variable))
 
 
+def described(table: pd.DataFrame, column: str) -> str:
+    """The name, the whole label and the unit, which tie a formula to the results."""
+    return _with_unit(beside(column, texts(table, "labels").get(column, column)), unit(table, column))
+
+
 def _with_unit(shown: str, unit: str) -> str:
     said = shown.endswith((f"_{unit}", f" {unit}")) or f"({unit})" in shown or f"[{unit}]" in shown
     return f"{shown} ({unit})" if unit and not said else shown

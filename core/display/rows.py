@@ -10,6 +10,7 @@ from ..model.remembered import remembered
 from ..model.rows import name_rows
 from ..text import listing, numbers, tr
 from .blocks import Text
+from .names import label_of, labels_of
 
 _MOST_NAMED, _MOST_NUMBERED = 5, 40
 
@@ -38,7 +39,10 @@ def selected_rows(fit: Fit, labels: tuple[Hashable, ...]) -> Text:
     if len(labels) > 1:
         return Text(tr("Selected: {rows}.", rows=named(fit, labels)))
     table = fit.rows.table
-    values = (f"{column} = {numbers.datum(table.at[labels[0], column])}" for column in fit.design.formula.columns[:8])
+    values = (
+        f"{label_of(fit, column)} = {numbers.datum(table.at[labels[0], column])}"
+        for column in fit.design.formula.columns[:8]
+    )
     return Text(tr("Selected: {row}, with {values}.", row=named(fit, labels), values="; ".join(values)))
 
 
@@ -51,9 +55,9 @@ def left_out(fit: Fit, in_report: bool = False) -> Iterator[str]:
         return named(fit, labels) if len(labels) <= _MOST_NAMED else _numbered(labels, _MOST_NUMBERED)
 
     if len(rows.gaps) and len(rows.gap_columns) == 1:
-        yield tr("A gap in {name}: {rows}.", name=rows.gap_columns[0], rows=which(rows.gaps))
+        yield tr("A gap in {name}: {rows}.", name=label_of(fit, rows.gap_columns[0]), rows=which(rows.gaps))
     elif len(rows.gaps):
-        yield tr("Gaps in {names}: {rows}.", names=rows.gap_columns, rows=which(rows.gaps))
+        yield tr("Gaps in {names}: {rows}.", names=labels_of(fit, rows.gap_columns), rows=which(rows.gaps))
     if len(rows.weightless):
         yield tr("Zero weight: {rows}.", rows=which(rows.weightless))
     if len(rows.excluded) and in_report:

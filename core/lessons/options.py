@@ -50,8 +50,8 @@ class DataOptions(LessonOptions):
     def data(self) -> OneOf[str]:
         return self.one_of("data", tr("Data"), {**self.own, YOURS: later("Your data")})
 
-    def x(self, predictors: Iterable[str]) -> OneOf[str]:
-        return self.one_of("x", tr("Predictor"), list(predictors))
+    def x(self, predictors: Mapping[str, str]) -> OneOf[str]:
+        return self.one_of("x", tr("Predictor"), predictors)
 
 
 class CovarianceOptions(DataOptions):
@@ -122,8 +122,8 @@ class DummiesOptions(DataOptions):
     def lines(self) -> OneOf[str]:
         return self.one_of("lines", tr("Lines"), LINES, "parallel")
 
-    def factor(self, factors: Iterable[str]) -> OneOf[str]:
-        return self.one_of("factor", tr("Factor"), list(factors))
+    def factor(self, factors: Mapping[str, str]) -> OneOf[str]:
+        return self.one_of("factor", tr("Factor"), factors)
 
     def reference(self, levels: Iterable[str]) -> OneOf[str]:
         return self.one_of("reference", tr("Reference level"), levels)

@@ -12,6 +12,7 @@ from ..analyses.fit.views.model_fit import probability_model
 from ..data.examples import describe
 from ..display import rows, wording
 from ..display.blocks import Block, Code, Note, Text
+from ..display.names import described, label_of
 from ..display.selectable import factor_levels
 from ..model.fit import Fit
 from ..model.rows import account
@@ -43,13 +44,16 @@ def method(fit: Fit, brief: Brief) -> Iterator[Block]:
     if fit.model.weights is None:
         way = tr("It was fitted by ordinary least squares.")
     else:
-        way = tr("It was fitted by least squares, weighted by {name}.", name=fit.model.weights)
+        way = tr("It was fitted by least squares, weighted by {name}.", name=label_of(fit, fit.model.weights))
     yield Text(
         sentences(way, tr("It has an intercept.") if fit.design.formula.intercept else tr("It has no intercept."))
     )
     if probability := probability_model(fit):
         yield Text(probability)
     yield Code(wording.formula(fit))
+    labelled = [name for name in fit.design.formula.columns if label_of(fit, name) != name]
+    if labelled:
+        yield Note("; ".join(described(fit.rows.table, name) for name in labelled))
     yield Text(" ".join(_inference(fit)))
     software = tr("Computed with Hatmatrix {version}, which follows the conventions of R.", version=version())
     digest = origin and origin.source.digest
@@ -77,7 +81,7 @@ def provenance(fit: Fit, origin: Origin | None) -> Iterator[str]:
 
 
 def _inference(fit: Fit) -> Iterator[str]:
-    references = [f"{column} = {levels[0]}" for column, levels in factor_levels(fit).items()]
+    references = [f"{label_of(fit, column)} = {levels[0]}" for column, levels in factor_levels(fit).items()]
     if references:
         yield tr("Reference levels: {levels}.", levels=listing(references, 40))
     if any(fit.rows.table[column].dtype.kind == "M" for column in fit.design.formula.columns):

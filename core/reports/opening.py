@@ -15,6 +15,7 @@ from ..analyses.nested.views import anova_table
 from ..analyses.paper import part
 from ..display import wording
 from ..display.blocks import Block, Finding, Text
+from ..display.names import label_of, labels_of
 from ..model.fit import Fit
 from ..text import listing, numbers, sentences, tr, trn
 
@@ -24,12 +25,12 @@ _MOST_EFFECTS = 3
 def opening(fit: Fit, brief: Brief) -> Iterator[Block]:
     formula = fit.design.formula
     answer, *cautions = (each for each in part(model_fit.lead(fit)) if isinstance(each, Finding))
-    response, excluded = formula.response.label, len(fit.rows.excluded)
+    response, excluded = label_of(fit, formula.response), len(fit.rows.excluded)
     if fit.terms:
         start = tr(
             "This is a linear regression of {response} on {predictors}.",
             response=response,
-            predictors=listing(formula.predictors, 8),
+            predictors=listing(labels_of(fit, formula.predictors), 8),
         )
     else:
         start = tr("This is a linear regression of {response}.", response=response)
@@ -55,7 +56,8 @@ def _residual_sd(fit: Fit) -> str:
 
 def _terms(fit: Fit) -> Iterator[Block]:
     p = anova(fit)["p_value"].iloc[: len(fit.terms)]
-    clear, unclear = p.index[p < wording.alpha(fit)], p.index[p >= wording.alpha(fit)]
+    alpha = wording.alpha(fit)
+    clear, unclear = labels_of(fit, p.index[p < alpha]), labels_of(fit, p.index[p >= alpha])
     said = []
     if len(clear):
         if len(p) > 1:

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.display.blocks import Finding, Text
+from core.display.names import choice
 from core.errors import HatmatrixError
 from core.lessons.options import SEEDS, YOURS, DataOptions, LessonOptions
 from core.lessons.views.data import DataChoice, numeric_predictors
@@ -90,7 +91,8 @@ class Lesson:
             predictors = numeric_predictors(state.workspace().fit.subject)
         except HatmatrixError:
             return DataChoice(name)  # the picture's place says why
-        return DataChoice(name, controls.select(options.x(predictors)))
+        offered = {key: choice(state.workspace().table.subject, each) for key, each in predictors.items()}
+        return DataChoice(name, controls.select(options.x(offered)))
 
     def footer(self, random: bool = True) -> int:
         """The last controls: a reset, and for a random picture its seed, which is returned."""

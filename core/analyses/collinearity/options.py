@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import OneOf, Record
 from ...text import Message, later, tr
@@ -45,9 +46,11 @@ class Options(Record):
 
     @property
     def x(self) -> OneOf[str]:
-        return self.one_of("x", tr("Across"), closest_pair(self.fit))
+        return self.one_of("x", tr("Across"), choices_of(self.fit, closest_pair(self.fit)))
 
     @property
     def y(self) -> OneOf[str]:
         across = self.x.value
-        return self.one_of("y", tr("Up"), [name for name in closest_pair(self.fit) if name != across])
+        return self.one_of(
+            "y", tr("Up"), choices_of(self.fit, [name for name in closest_pair(self.fit) if name != across])
+        )

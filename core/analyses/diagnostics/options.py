@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...options import OneOf, Option, Record
@@ -35,11 +36,11 @@ class Options(Record):
     def predictor(self) -> OneOf[str]:
         if not self.fit.df_model:
             raise HatmatrixError(tr("The model has no predictors that vary. Add some."))
-        return self.one_of("predictor", tr("Predictor"), self.fit.design.formula.predictors)
+        return self.one_of("predictor", tr("Predictor"), choices_of(self.fit, self.fit.design.formula.predictors))
 
     @property
     def added(self) -> OneOf[str] | None:
         """None if the predictor has no coefficient that can be estimated."""
         fit = self.fit
         names = [fit.design.names[fit.solution.kept[k]] for k in own_columns(fit, self.predictor.value)]
-        return self.one_of("added", tr("Added-variable plot of"), names) if names else None
+        return self.one_of("added", tr("Added-variable plot of"), choices_of(fit, names)) if names else None

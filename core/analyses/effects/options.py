@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -60,7 +61,7 @@ class Options(Record):
 
     @property
     def predictor(self) -> OneOf[str]:
-        return self.one_of("predictor", tr("Predictor"), _subjects(self.fit)["plot"])
+        return self.one_of("predictor", tr("Predictor"), choices_of(self.fit, _subjects(self.fit)["plot"]))
 
     def by(self, column: str) -> OneOf[str | None]:
         """The predictors that interact with this one come first, and the first of them is the default."""
@@ -80,12 +81,14 @@ class Options(Record):
 
     @property
     def slope(self) -> OneOf[str]:
-        return self.one_of("slopes.of", tr("Slope of"), _subjects(self.fit)["slopes"])
+        return self.one_of("slopes.of", tr("Slope of"), choices_of(self.fit, _subjects(self.fit)["slopes"]))
 
     @property
     def moderator(self) -> OneOf[str]:
         column = self.slope.value
-        return self.one_of(f"slopes.by.{column}", tr("Moderator"), moderators(self.fit, form(self.fit, column)))
+        return self.one_of(
+            f"slopes.by.{column}", tr("Moderator"), choices_of(self.fit, moderators(self.fit, form(self.fit, column)))
+        )
 
     @property
     def second_moderator(self) -> OneOf[str | None]:
@@ -94,7 +97,7 @@ class Options(Record):
 
     @property
     def factor(self) -> OneOf[str]:
-        return self.one_of("means.of", tr("Factor"), _subjects(self.fit)["means"])
+        return self.one_of("means.of", tr("Factor"), choices_of(self.fit, _subjects(self.fit)["means"]))
 
     @property
     def within(self) -> OneOf[str | None]:
@@ -103,13 +106,13 @@ class Options(Record):
 
     @property
     def cause(self) -> OneOf[str]:
-        return self.one_of("mediation.of", tr("Predictor"), _subjects(self.fit)["mediation"])
+        return self.one_of("mediation.of", tr("Predictor"), choices_of(self.fit, _subjects(self.fit)["mediation"]))
 
     @property
     def mediators(self) -> Several[str]:
         """None to start with, because the data cannot tell which variable causes which."""
         others = [label for label in _subjects(self.fit)["mediators"] if label != self.cause.value]
-        return self.several("mediation.through", tr("Mediators"), others, most=_MOST_MEDIATORS)
+        return self.several("mediation.through", tr("Mediators"), choices_of(self.fit, others), most=_MOST_MEDIATORS)
 
     @property
     def seed(self) -> Bounded[int]:
@@ -117,13 +120,15 @@ class Options(Record):
 
     @property
     def x(self) -> OneOf[str]:
-        return self.one_of("surface.x", tr("Across"), _subjects(self.fit)["surface"])
+        return self.one_of("surface.x", tr("Across"), choices_of(self.fit, _subjects(self.fit)["surface"]))
 
     @property
     def y(self) -> OneOf[str]:
         across = self.x
-        return self.one_of("surface.y", tr("Up"), [name for name in across.choices if name != across.value])
+        return self.one_of(
+            "surface.y", tr("Up"), choices_of(self.fit, [name for name in across.choices if name != across.value])
+        )
 
     def _split(self, name: str, columns: Iterable[str], default: str | None = None) -> OneOf[str | None]:
-        choices: dict[str | None, str] = {None: tr("Nothing"), **{column: column for column in columns}}
+        choices: dict[str | None, str] = {None: tr("Nothing"), **choices_of(self.fit, columns)}
         return self.one_of(name, tr("Split by"), choices, default)

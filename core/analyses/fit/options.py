@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import Bounded, OneOf, Record
 from ...text import later, numbers, tr
@@ -28,7 +29,7 @@ class Options(Record):
 
     @property
     def coefficient(self) -> OneOf[str]:
-        return self.one_of("coefficient", tr("Coefficient"), coefficients(self.fit))
+        return self.one_of("coefficient", tr("Coefficient"), choices_of(self.fit, coefficients(self.fit)))
 
     @property
     def resamples(self) -> OneOf[int]:

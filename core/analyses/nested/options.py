@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import OneOf, Option, Record, Several
 from ...text import later, tr
@@ -31,11 +32,16 @@ class Options(Record):
 
     @property
     def drop(self) -> Several[str]:
-        return self.several("drop", tr("Terms to drop"), self.fit.terms)
+        return self.several("drop", tr("Terms to drop"), choices_of(self.fit, self.fit.terms))
 
     def block(self, place: int, left: list[str]) -> Several[str]:
         """One block's terms, from those that earlier blocks have left."""
-        return self.several(f"block{place}", tr("Block {number}", number=place + 1), left, [] if place else left[:1])
+        return self.several(
+            f"block{place}",
+            tr("Block {number}", number=place + 1),
+            choices_of(self.fit, left),
+            [] if place else left[:1],
+        )
 
     def block_in_full(self, count: int) -> OneOf[int]:
         return self.one_of("block", tr("Block"), range(1, count + 1), count)
@@ -56,4 +62,4 @@ class Options(Record):
 
     @property
     def term(self) -> OneOf[str]:
-        return self.one_of("term", tr("Term"), self.fit.terms)
+        return self.one_of("term", tr("Term"), choices_of(self.fit, self.fit.terms))

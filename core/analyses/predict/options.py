@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...display import wording
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...model.yes_no import outcome
 from ...options import Bounded, OneOf, Option, Record, Several
@@ -30,7 +31,7 @@ class Options(Record):
 
     @property
     def unknown(self) -> OneOf[str]:
-        return self.one_of("inverse.for", tr("Solve for"), solvable(self.fit))
+        return self.one_of("inverse.for", tr("Solve for"), choices_of(self.fit, solvable(self.fit)))
 
     @property
     def reading(self) -> Bounded[float]:
@@ -53,7 +54,9 @@ class Options(Record):
         names = list(cases.inputs(self.fit))
         if len(names) <= _MOST_ASKED:
             return None
-        return self.several("chosen", tr("Values to set; the others stay typical"), names, names[:_FIRST_ASKED])
+        return self.several(
+            "chosen", tr("Values to set; the others stay typical"), choices_of(self.fit, names), names[:_FIRST_ASKED]
+        )
 
     def value(self, name: str) -> OneOf[str] | Option[str] | Bounded[float]:
         """A level, a date as text, or a number."""
@@ -71,4 +74,4 @@ class Options(Record):
 
     @property
     def along(self) -> OneOf[str]:
-        return self.one_of("along", tr("Chart along"), asked(self.fit))
+        return self.one_of("along", tr("Chart along"), choices_of(self.fit, asked(self.fit)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import OneOf, Record
 from ...text import tr
@@ -15,4 +16,4 @@ class Options(Record):
 
     @property
     def coefficient(self) -> OneOf[str]:
-        return self.one_of("coefficient", tr("Coefficient"), coefficients(self.fit))
+        return self.one_of("coefficient", tr("Coefficient"), choices_of(self.fit, coefficients(self.fit)))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...display import charts, wording
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ...display.names import label_of, labels_of
 from ...display.rows import named
 from ...errors import HatmatrixError
 from ...formula.functions import is_basis
@@ -45,7 +46,7 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
     table.index = pd.Index([_name(fit, kind, check, found) for check, kind in table["kind"].items()])
     # 1 or -1 for an interval on one side of zero, 0 for one that holds zero, NaN for none.
     side = np.trunc((np.sign(table["lower"]) + np.sign(table["upper"])) / 2)
-    yield _verdict(table, side, coefficient, _claim(fit, coefficient, where, side.iloc[0]))
+    yield _verdict(table, side, label_of(fit, coefficient), _claim(fit, coefficient, where, side.iloc[0]))
     frame = table[["estimate", "lower", "upper"]]
     # The same decimals throughout, set by the intervals' width rather than by an end that is near zero.
     formats = dict.fromkeys(frame, numbers.precise_to((table["upper"] - table["lower"]).median()))
@@ -58,7 +59,7 @@ def survival(fit: Fit, found: Refits, coefficient: str) -> Iterator[Block]:
             tr(
                 "The estimate varies with {names}, so it is checked at typical values: a number's mean, or a "
                 "factor's commonest level. It may differ from the coefficient, and have another sign elsewhere.",
-                names=listing(where, len(where)),
+                names=listing(labels_of(fit, where), len(where)),
             )
         )
     elif any(is_curved(fit, each) for each, _ in _column(fit, coefficient)):
@@ -81,7 +82,10 @@ def _logistic(fit: Fit, coefficient: str) -> Finding:
         return Finding(str(error), "caution")
     if np.isnan(effect).any():
         return Finding(
-            tr("The logistic model has no average effect for {name}. Choose a main effect.", name=coefficient)
+            tr(
+                "The logistic model has no average effect for {name}. Choose a main effect.",
+                name=label_of(fit, coefficient),
+            )
         )
     variable = column[0][0]
     name = variable.columns[0] if is_curved(fit, variable) else coefficient
@@ -90,7 +94,7 @@ def _logistic(fit: Fit, coefficient: str) -> Finding:
         sentences(
             tr(
                 "In the logistic model, the average effect of {name} is {value} percentage points.",
-                name=name,
+                name=label_of(fit, name),
                 value=value,
             ),
             tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high),
@@ -110,27 +114,29 @@ def _claim(fit: Fit, coefficient: str, where: Mapping[str, Any], side: float) ->
         sign = signs.get(side) or tr("The estimate is not clearly different from zero.")
         return sentences(_subject(fit, coefficient, where), sign)
     if side > 0:
-        return tr("The coefficient of {name} is positive.", name=coefficient)
+        return tr("The coefficient of {name} is positive.", name=label_of(fit, coefficient))
     if side < 0:
-        return tr("The coefficient of {name} is negative.", name=coefficient)
-    return tr("The coefficient of {name} is not clearly different from zero.", name=coefficient)
+        return tr("The coefficient of {name} is negative.", name=label_of(fit, coefficient))
+    return tr("The coefficient of {name} is not clearly different from zero.", name=label_of(fit, coefficient))
 
 
 def _subject(fit: Fit, coefficient: str, where: Mapping[str, Any]) -> str:
     """What is checked in place of a coefficient that varies with other predictors."""
-    at = listing((f"{n} = {numbers.datum(describe_value(fit, n, v), 3)}" for n, v in where.items()), len(where))
+    at = listing(
+        (f"{label_of(fit, n)} = {numbers.datum(describe_value(fit, n, v), 3)}" for n, v in where.items()), len(where)
+    )
     (variable, which), *others = _column(fit, coefficient)
     if others:
-        return tr("This checks the interaction {name} at {values}.", name=coefficient, values=at)
+        return tr("This checks the interaction {name} at {values}.", name=label_of(fit, coefficient), values=at)
     if variable in fit.design.variables.factors:
-        return tr("This checks the difference for {name} at {values}.", name=coefficient, values=at)
+        return tr("This checks the difference for {name} at {values}.", name=label_of(fit, coefficient), values=at)
     name = along((variable, which)) if is_basis(variable) else coefficient
-    return tr("This checks the slope of {name} at {values}.", name=name, values=at)
+    return tr("This checks the slope of {name} at {values}.", name=label_of(fit, name), values=at)
 
 
 def _name(fit: Fit, kind: str, check: str, found: Refits) -> str:
     if kind == "term":
-        return tr("Dropping {name}", name=check)
+        return tr("Dropping {name}", name=label_of(fit, check))
     if kind != "rows":
         return str(_NAMES.get(check) or tr("{kind} errors", kind=check))
     if len(rows := found.influential) <= 2:
@@ -139,10 +145,10 @@ def _name(fit: Fit, kind: str, check: str, found: Refits) -> str:
     return trn("Without {n} influential row", "Without {n} influential rows", len(rows))
 
 
-def _verdict(table: pd.DataFrame, side: pd.Series, coefficient: str, claim: str) -> Finding:
+def _verdict(table: pd.DataFrame, side: pd.Series, name: str, claim: str) -> Finding:
     own, others = side.iloc[0], side.iloc[1:].dropna()
     if np.isnan(own) or not len(others):
-        return Finding(tr("There are too few intervals for {name} to compare.", name=coefficient), "caution", lead=True)
+        return Finding(tr("There are too few intervals for {name} to compare.", name=name), "caution", lead=True)
     differ, total = others[others != own], len(others)
     if not len(differ):
         low, high = (numbers.short(end) for end in table["estimate"].agg(["min", "max"]))
@@ -176,7 +182,7 @@ def _notes(fit: Fit, found: Refits, coefficient: str, lost: int) -> Iterator[Blo
             "enough distinct rows. The bootstrap interval uses the rest.",
             lost=lost,
             total=RESAMPLES,
-            name=coefficient,
+            name=label_of(fit, coefficient),
         )
         yield Finding(text, "caution")
     yield Note(
@@ -221,5 +227,7 @@ def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str, tit
         base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale=scale), x2="upper"),
         base.mark_point(filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),
     )
-    description = tr("{name} under each check, with {level} intervals", name=coefficient, level=wording.level(fit))
+    description = tr(
+        "{name} under each check, with {level} intervals", name=label_of(fit, coefficient), level=wording.level(fit)
+    )
     return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])

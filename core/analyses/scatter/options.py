@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choice, choices_of
 from ...errors import HatmatrixError
 from ...formula.syntax import Expression
 from ...model.fit import Fit
@@ -45,7 +46,7 @@ class Options(Record):
     @property
     def group(self) -> OneOf[str | None]:
         names, usual = plotted.groupings(self.fit)
-        choices: dict[str | None, str] = {None: tr("No group"), **{name: name for name in names}}
+        choices: dict[str | None, str] = {None: tr("No group"), **choices_of(self.fit, names)}
         return self.one_of("group", tr("Colour by"), choices, usual)
 
     @property
@@ -84,7 +85,11 @@ class Options(Record):
     def across(self) -> dict[str, str]:
         """The labels of the variables that a line can be fitted along."""
         up, offered = self.y.value, plotted.variables(self.fit)
-        return {code: each.label for code, each in offered.items() if code != up and len(each.columns) == 1}
+        return {
+            code: choice(self.fit.rows.table, each)
+            for code, each in offered.items()
+            if code != up and len(each.columns) == 1
+        }
 
     @property
     def layers(self) -> scatter.Layers:
@@ -105,7 +110,7 @@ class Options(Record):
 
     @property
     def _labels(self) -> dict[str, str]:
-        return {code: each.label for code, each in plotted.variables(self.fit).items()}
+        return {code: choice(self.fit.rows.table, each) for code, each in plotted.variables(self.fit).items()}
 
 
 @dataclass(frozen=True)
@@ -117,12 +122,12 @@ class SceneOptions(Record):
 
     @property
     def x(self) -> OneOf[str]:
-        return self.one_of("x", tr("Across"), self.columns)
+        return self.one_of("x", tr("Across"), choices_of(self.fit, self.columns))
 
     @property
     def y(self) -> OneOf[str]:
         across = self.x.value
-        return self.one_of("y", tr("In depth"), [name for name in self.columns if name != across])
+        return self.one_of("y", tr("In depth"), choices_of(self.fit, [name for name in self.columns if name != across]))
 
     @property
     def model(self) -> OneOf[str]:

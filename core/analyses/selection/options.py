@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import Bounded, OneOf, Record, Several
 from ...text import later, tr
@@ -43,7 +44,7 @@ class Options(Record):
 
     @property
     def keep(self) -> Several[str]:
-        return self.several("keep", tr("Terms that must stay"), self.fit.terms)
+        return self.several("keep", tr("Terms that must stay"), choices_of(self.fit, self.fit.terms))
 
     def stage(self, selection: Selection) -> OneOf[int]:
         stages = {k: tr("Step {step}", step=k) if k else tr("Start") for k in range(len(selection.stages))}

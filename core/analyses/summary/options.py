@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...columns import is_identifier, is_measured
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...options import Bounded, OneOf, Option, Record, Several
@@ -46,7 +47,7 @@ class Options(Record):
 
     @property
     def sort(self) -> OneOf[str | None]:
-        keys: dict[str | None, str] = {None: tr("Row number"), **{name: name for name in _model_first(self.fit)}}
+        keys: dict[str | None, str] = {None: tr("Row number"), **choices_of(self.fit, _model_first(self.fit))}
         return self.one_of("sort", tr("Sort all by"), keys)
 
     @property
@@ -55,12 +56,14 @@ class Options(Record):
 
     @property
     def down(self) -> OneOf[str]:
-        return self.one_of("down", tr("Down"), _model_first(self.fit))
+        return self.one_of("down", tr("Down"), choices_of(self.fit, _model_first(self.fit)))
 
     @property
     def across(self) -> OneOf[str]:
         down = self.down.value
-        return self.one_of("across", tr("Across"), [name for name in _model_first(self.fit) if name != down])
+        return self.one_of(
+            "across", tr("Across"), choices_of(self.fit, [name for name in _model_first(self.fit) if name != down])
+        )
 
     @property
     def classes(self) -> Bounded[int]:
@@ -78,7 +81,7 @@ class Options(Record):
     @property
     def correlated(self) -> Several[str]:
         measured, usual = _correlatable(self.fit)
-        return self.several("correlated", tr("Variables"), measured, usual, _MOST_CORRELATED)
+        return self.several("correlated", tr("Variables"), choices_of(self.fit, measured), usual, _MOST_CORRELATED)
 
 
 def _pages(total: int, size: int) -> dict[int, str]:

@@ -11,6 +11,7 @@ from ...data.examples import Example
 from ...display import glossary, wording
 from ...display.blocks import Block, Defined, Finding, Hint, Note, Table
 from ...display.heat_map import heat_map
+from ...display.names import choices_of, described, label_of, labels_of
 from ...errors import HatmatrixError
 from ...text import listing, numbers, sentences, tr, trn
 from . import describe
@@ -40,7 +41,7 @@ def _gaps(table: pd.DataFrame) -> Iterator[str]:
         return
     yield trn("{n} row has gaps ({cells} in all).", "{n} rows have gaps ({cells} in all).", rows, cells=cells)
     if rows > len(table) / 4 and (missing := len(table) - table.count()).max() > cells / 2:
-        name = str(missing.idxmax())
+        name = label_of(table, str(missing.idxmax()))
         yield tr("All are in {name}.", name=name) if missing.max() == cells else tr("Most are in {name}.", name=name)
 
 
@@ -54,8 +55,7 @@ def about(example: Example) -> Iterator[Block]:
 def variables(table: pd.DataFrame, start: int = 0) -> Iterator[Block]:
     measured, categories = {}, {}
     for name, column in table.iloc[:, start : start + VARIABLES_A_PAGE].items():
-        label = table.attrs.get("labels", {}).get(name)
-        title = wording.titled(table, name) + (f": {label}" if label else "")
+        title = described(table, name)
         counts = {"valid": int(column.count()), "missing": int(column.isna().sum())}
         if kind(column) == "category":
             categories[title] = _category(column) | counts
@@ -136,7 +136,12 @@ def data(table: pd.DataFrame, start: int = 0, by: str | None = None, descending:
     order = table.index if by is None else table[by].sort_values(ascending=not descending).index
     shown = table.loc[order[start : start + size]]
     heading = tr("Row")
-    yield Table(shown.rename_axis(None if heading in table else heading), tr("The data"), sortable=True)
+    yield Table(
+        shown.rename_axis(None if heading in table else heading),
+        tr("The data"),
+        sortable=True,
+        headings=choices_of(table, table.columns),
+    )
     yield Hint(
         tr("A click on a heading sorts the rows.")
         if len(table) <= size
@@ -182,11 +187,12 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
         values, title, limit = covariance, tr("Covariance matrix"), None
         labels = [numbers.number(value, 3) for value in values.ravel()]
         meaning = tr("Covariances divide by n − 1 and depend on the units. The diagonal holds the variances.")
-    yield heat_map(pd.DataFrame(values, list(names), list(names)), title, labels, limit)
+    shown = labels_of(table, names)
+    yield heat_map(pd.DataFrame(values, shown, shown), title, labels, limit)
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))
         r = numbers.fixed(correlation[a, b], ".2f")
-        yield Finding(tr("{first} and {second} are the closest pair: r = {r}.", first=names[a], second=names[b], r=r))
+        yield Finding(tr("{first} and {second} are the closest pair: r = {r}.", first=shown[a], second=shown[b], r=r))
     used = n.min() if n.min() == n.max() else tr("{low} to {high}", low=n.min(), high=n.max())
     yield Note(sentences(meaning, tr("Each pair uses the rows that have both values: n = {rows}.", rows=used)))

@@ -7,6 +7,7 @@ from math import floor
 import numpy as np
 
 from ...columns import kind
+from ...display.names import choices_of
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...model.resampling.folds import FOLDS
@@ -71,11 +72,13 @@ class Options(Record):
         """The one that this way goes by."""
         way, usual, (groups, orders) = self.way.value, usual_dependence(self.fit), _columns(self.fit)
         if way == "group":
-            return self.one_of("group", tr("Column"), groups, usual.group)
+            return self.one_of("group", tr("Column"), choices_of(self.fit, groups), usual.group)
         if way == "time":
-            choices = {ROW_ORDER: tr("Row order")} | {name: name for name in orders}
+            choices = {ROW_ORDER: tr("Row order")} | choices_of(self.fit, orders)
             return self.one_of("time", tr("Column"), choices, usual.time)
-        return self.one_of("cut_column", tr("Column"), orders, usual.time) if way == "cut" else None
+        return (
+            self.one_of("cut_column", tr("Column"), choices_of(self.fit, orders), usual.time) if way == "cut" else None
+        )
 
     @property
     def count(self) -> Bounded[int]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ...analyses.scatter.views.plotted import numeric_title
 from ...columns import Array
 from ...display import charts
+from ...display.names import label_of
 from ...errors import HatmatrixError
 from ...formula.functions import basis_variables, is_basis
 from ...formula.syntax import Expression
@@ -101,7 +102,7 @@ def numeric_predictors(fit: Fit) -> dict[str, Expression]:
 def points_of(fit: Fit, predictor: str) -> Points:
     variable, table = numeric_predictors(fit)[predictor], fit.rows.table
     x = np.asarray(fit.design.variables.values(variable), dtype=float)
-    _check_spread(x, predictor)
+    _check_spread(x, label_of(fit, variable))
     return Points(
         x, fit.response, numeric_title(table, variable), numeric_title(table, fit.design.formula.response), fit
     )

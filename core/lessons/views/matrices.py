@@ -10,6 +10,7 @@ from ...columns import Array
 from ...display import glossary
 from ...display.blocks import Block, Columns, Figure, Latex, Metrics, Note
 from ...display.heat_map import heat_map
+from ...display.names import labels_of
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...text import later, numbers, sentences, tr
@@ -107,19 +108,20 @@ def _brief(value: float) -> str:
 
 def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
     a = matrices.algebra(fit, scaling, _ROWS)
+    names = labels_of(fit, a.names)
     if which == "x":
         yield Latex(rf"y = Xb + e \qquad X\colon {fit.nobs} \times {fit.rank}")
         shades, rows = a.x / (np.abs(a.x).max(axis=0) + 1e-150), fit.rows.index[:_ROWS].tolist()
         name = tr("{matrix}, then {vector}", matrix="X", vector="y")
         if fit.nobs > _ROWS:
             name = tr("X, then y: the first {rows} rows", rows=_ROWS)
-        yield _matrix(name, np.c_[a.x, a.y], shades, rows, [*a.names, "y"])
+        yield _matrix(name, np.c_[a.x, a.y], shades, rows, [*names, "y"])
     elif which == "xx":
         yield Latex(r"X'X\,b = X'y")
-        yield _square("X′X", a.xx, a.names, ("X′y", a.xy))
+        yield _square("X′X", a.xx, names, ("X′y", a.xy))
     elif which == "inverse":
         yield Latex(r"b = (X'X)^{-1}X'y")
-        yield _square("(X′X)⁻¹", a.inverse, a.names, ("b", a.b))
+        yield _square("(X′X)⁻¹", a.inverse, names, ("b", a.b))
     else:
         if not fit.df_resid:
             raise HatmatrixError(
@@ -128,7 +130,7 @@ def _algebra(fit: Fit, which: str, scaling: str) -> Iterator[Block]:
         variance = a.rss / fit.df_resid
         worked = rf"{numbers.tex(a.rss)} / {fit.df_resid} = {numbers.tex(variance)}"
         yield Latex(rf"s^2 = e'e / (n - p) = {worked} \qquad \allowbreak {{\mathrm{{Cov}}(b) = s^2 (X'X)^{{-1}}}}")
-        yield _square("Cov(b)", variance * a.inverse, a.names, (tr("SE"), np.sqrt(variance * np.diag(a.inverse))))
+        yield _square("Cov(b)", variance * a.inverse, names, (tr("SE"), np.sqrt(variance * np.diag(a.inverse))))
 
 
 def _hat(fit: Fit) -> Iterator[Block]:
@@ -158,4 +160,6 @@ def _correlations(fit: Fit) -> Iterator[Block]:
     entry = inverse.iat[0, 0]
     rsquared = numbers.fixed(1 - 1 / entry, ".4f")
     yield Latex(rf"R^2 = 1 - 1 / (C^{{-1}})_{{yy}} = 1 - 1 / {numbers.tex(entry)} = \text{{{rsquared}}}")
-    yield _square(tr("C⁻¹, the inverse of the correlations, with y first"), inverse.to_numpy(), list(inverse.index))
+    yield _square(
+        tr("C⁻¹, the inverse of the correlations, with y first"), inverse.to_numpy(), labels_of(fit, inverse.index)
+    )

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.display import selectable
+from core.display.names import choices_of, label_of
 from core.formula import editing
 from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
@@ -16,7 +17,7 @@ from core.project.workspace import Workspace
 from core.text import language, later, numbers, tr
 
 from .. import controls, state
-from ..controls import bound, literal
+from ..controls import bound, literal, worded
 
 _FORMS = {
     "": later("As it is"),
@@ -76,13 +77,15 @@ def _terms(workspace: Workspace, formula: Formula) -> None:
 
 def _weights(workspace: Workspace) -> None:
     weights = workspace.project.model.weights
+    offered = choices_of(
+        workspace.table.subject, filter(None, [*workspace.table(selectable.measured_columns), weights])
+    )
     st.selectbox(
         tr("Weights"),
-        [name for name in dict.fromkeys([*workspace.table(selectable.measured_columns), weights]) if name is not None],
         index=None,
         placeholder=tr("None"),
         help=tr("Each row's precision: the reciprocal of its error variance, up to a constant."),
-        **bound("weights", weights, lambda name: workspace.change_model(weights=name)),
+        **worded("weights", weights, lambda name: workspace.change_model(weights=name), offered),
     )
 
 
@@ -91,7 +94,9 @@ def _forms(workspace: Workspace, formula: Formula) -> None:
     columns = [name for name in formula.columns if name in measured]
     if not columns:
         return
-    column = controls.select(_Options(state.settings()).one_of("column", tr("Transform"), columns))
+    column = controls.select(
+        _Options(state.settings()).one_of("column", tr("Transform"), choices_of(workspace.table.subject, columns))
+    )
     predictor = column in formula.predictors
     st.selectbox(
         tr("Its form"),
@@ -135,7 +140,7 @@ def _references(workspace: Workspace) -> None:
 
     fit = workspace.fit.subject
     for column, levels in [*fit.rows.outcomes.items(), *selectable.factor_levels(fit).items()][:_MOST_REFERENCES]:
-        label = literal(tr("Reference level of {name}", name=column))
+        label = literal(tr("Reference level of {name}", name=label_of(fit, column)))
         st.selectbox(label, levels, **bound(f"reference.{column}", levels[0], partial(change, column)))
 
 
@@ -158,8 +163,9 @@ def _inference(workspace: Workspace) -> None:
         **bound("errors", inference.cov_type, change_kind),
     )
     if inference.cluster is not None:
-        change = bound("cluster", inference.cluster, lambda name: workspace.change_inference(cluster=name))
-        st.selectbox(tr("Clustered by"), table.subject.columns.tolist(), **change)
+        offered = choices_of(table.subject, table.subject.columns)
+        change = worded("cluster", inference.cluster, lambda name: workspace.change_inference(cluster=name), offered)
+        st.selectbox(tr("Clustered by"), **change)
     if inference.cov_type == "HAC" and not workspace.problem:
         lags = inference.lags_for(workspace.fit.subject.nobs)
         st.number_input(tr("Lags"), 0, step=1, **bound("lags", lags, lambda n: workspace.change_inference(lags=n)))

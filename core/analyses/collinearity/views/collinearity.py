@@ -9,6 +9,7 @@ import pandas as pd
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Defined, Figure, Finding, Note, Table, Verdict
 from ....display.heat_map import heat_map
+from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import Message, later, numbers, sentences, tr, trn
@@ -40,8 +41,8 @@ def worst_overlap(fit: Fit) -> str:
     table = collinearity.vif(fit)
     if len(table) == 1:
         return tr("With one term, there is nothing for it to overlap with.")
-    name = table["se_factor"].idxmax()
-    worst = table.loc[name]
+    term = table["se_factor"].idxmax()
+    name, worst = label_of(fit, term), table.loc[term]
     times, vif = (numbers.number(worst[key], 3) for key in ("se_factor", "vif"))
     if worst["df"] > 1:
         return tr(
@@ -83,7 +84,7 @@ def inflation(fit: Fit) -> Iterator[Block]:
     table = collinearity.vif(fit)
     shown = table.drop(columns=[] if (table["df"] > 1).any() else "df")
     formats = {"tolerance": ".3f", "se_factor": ",.2f"} | ({"vif": ",.2f"} if table["vif"].max() < 1e9 else {})
-    yield Columns([[Table(shown, formats=formats, headings=glossary.terms(*shown))], [bars(table)]])
+    yield Columns([[Table(shown, formats=formats, headings=glossary.terms(*shown))], [bars(fit, table)]])
     yield Note(
         tr(
             "A VIF of 1 is no overlap; above {moderate} is often called moderate, and above {high} high. Overlap "
@@ -105,9 +106,10 @@ def inflation(fit: Fit) -> Iterator[Block]:
         yield Note(tr("Without an intercept, all of this page is uncentred, so it also grows with distance from zero."))
 
 
-def bars(table: pd.DataFrame) -> Figure:
+def bars(fit: Fit, table: pd.DataFrame) -> Figure:
     values = (table["se_factor"] ** 2).nlargest(_MOST_DRAWN)
     values = values[table.index[table.index.isin(values.index)]]
+    values = values.set_axis(labels_of(fit, values.index))
     top = max([1.2 * HIGH, *values[np.isfinite(values)]])
     frame = pd.DataFrame({"term": values.index, "x": values.clip(upper=top), "label": map(numbers.number, values)})
     steep = top > 50
@@ -132,6 +134,7 @@ def bars(table: pd.DataFrame) -> Figure:
 def matrix(fit: Fit, which: str) -> Iterator[Block]:
     frame = dict(zip(MATRICES, collinearity.correlations(fit), strict=True))[which]
     shown = frame.iloc[:_MOST_DRAWN, :_MOST_DRAWN]
+    shown = pd.DataFrame(shown.to_numpy(), labels_of(fit, shown.index), labels_of(fit, shown.columns))
     labels = [numbers.fixed(v, ",.2f") if abs(v) < 1000 else numbers.number(v, 3) for v in shown.to_numpy().ravel()]
     yield heat_map(shown, str(MATRICES[which]), labels, None if which == "inverse" else 1.0)
     notes = {
@@ -145,7 +148,7 @@ def matrix(fit: Fit, which: str) -> Iterator[Block]:
 
 def eigenvalues(fit: Fit, scaling: collinearity.Scaling) -> Iterator[Block]:
     sizes, shares = collinearity.conditioning(fit, scaling)
-    names = {f"share{k}": name for k, name in enumerate(shares)}
+    names = {f"share{k}": name for k, name in enumerate(labels_of(fit, shares.columns))}
     shares = shares.set_axis(list(names), axis="columns")
     formats = dict.fromkeys(names, ".2f") | {"condition_index": ",.1f"}
     marked = tuple(np.flatnonzero(sizes["condition_index"] > 30).tolist())
@@ -191,7 +194,7 @@ def alone(fit: Fit) -> Iterator[Block]:
             "The sign of {names} flips between a model of its own and this one.",
             "The signs of {names} flip between models of their own and this one.",
             len(flipped),
-            names=list(flipped),
+            names=labels_of(fit, flipped),
         )
         doubt = trn("Here it cannot be told from zero.", "Here none of them can be told from zero.", len(flipped))
         yield Finding(sentences(text, doubt if unsure else None), "caution")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Finding, Note
+from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import numbers, tr
 from ...fit.views.model_fit import estimates
@@ -16,7 +17,10 @@ from .. import collinearity
 
 def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
     outline, tidy = collinearity.confidence_ellipse(fit, first, second), fit.tidy().loc[[first, second]]
-    x, y = charts.x(tr("Coefficient of {name}", name=first)), charts.y(tr("Coefficient of {name}", name=second))
+    x, y = (
+        charts.x(tr("Coefficient of {name}", name=label_of(fit, first))),
+        charts.y(tr("Coefficient of {name}", name=label_of(fit, second))),
+    )
     (left, bottom), (right, top) = tidy["lower"], tidy["upper"]
     data = {
         "outline": pd.DataFrame({"x": outline[:, 0], "y": outline[:, 1], "order": range(len(outline))}),
@@ -39,7 +43,10 @@ def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
             )
     correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
     figure = charts.figure(
-        alt.layer(*layers), tr("Joint confidence ellipse of {names}", names=[first, second]), 300, **data
+        alt.layer(*layers),
+        tr("Joint confidence ellipse of {names}", names=labels_of(fit, [first, second])),
+        300,
+        **data,
     )
     side: list[Block] = [
         Finding(tr("The two estimates have a correlation of {r}.", r=numbers.fixed(correlation, ".2f"))),

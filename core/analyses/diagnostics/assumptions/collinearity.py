@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ....display.blocks import Block, Finding, Note
+from ....display.names import labels_of
 from ....errors import HatmatrixError
 from ....formula import editing
 from ....model.fit import Fit
@@ -27,7 +28,7 @@ def _size(fit: Fit, judgement: Judgement) -> str:
 
 def _plot(fit: Fit, judgement: Judgement, height: int) -> Iterator[Block]:
     if fit.df_model and not fit.aliased:
-        yield collinearity.bars(vif(fit).nlargest(5, "se_factor"))
+        yield collinearity.bars(fit, vif(fit).nlargest(5, "se_factor"))
         yield Note(tr("Ideally no bar reaches 5. Overlap widens intervals, but is no reason to drop a variable."))
 
 
@@ -45,7 +46,7 @@ def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
     except HatmatrixError:
         return
     if abs(centred.ssr - fit.ssr) <= 1e-8 * fit.ssr:
-        yield with_formula(fit, tr("Centre {names}", names=listing(columns, 3)), formula)
+        yield with_formula(fit, tr("Centre {names}", names=listing(labels_of(fit, columns), 3)), formula)
 
 
 ASSUMPTION = Assumption(later("Collinearity"), later("collinearity"), None, _verdict, _size, _plot, _remedies)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....display.blocks import Block, Finding
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....formula import editing
 from ....model.fit import Fit
@@ -63,7 +64,7 @@ def _size(fit: Fit, judgement: Judgement) -> str:
     bend = _testable_bends(fit)[0]
     if not bend.variable:
         return tr("The squared fitted values would remove {share} of the unexplained variation.", share=share)
-    name = curvature.inner(bend.variable).label
+    name = label_of(fit, curvature.inner(bend.variable))
     if bend.power == 2:
         return tr("The square of {name} would remove {share} of the unexplained variation.", name=name, share=share)
     return tr("One more power of {name} would remove {share} of the unexplained variation.", name=name, share=share)
@@ -82,7 +83,7 @@ def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
     # A predictor's own test rarely leads Tukey's by much, and only a predictor can take a power.
     for bend in _testable_bends(fit)[:2]:
         if bend.variable and bend.test.pvalue < ALPHA:
-            name = curvature.inner(bend.variable).label
+            name = label_of(fit, curvature.inner(bend.variable))
             usual = {2: tr("Add the square of {name}", name=name), 3: tr("Add the cube of {name}", name=name)}
             label = usual.get(bend.power) or tr("Add power {power} of {name}", power=bend.power, name=name)
             yield with_formula(fit, label, curvature.with_power(fit.design.formula, bend.variable, bend.power))
@@ -106,7 +107,9 @@ def _spline(fit: Fit) -> Iterator[Remedy]:
                 continue
             if better:
                 label = (
-                    tr("Use a larger spline of {name}", name=name) if own else tr("Use a spline of {name}", name=name)
+                    tr("Use a larger spline of {name}", name=label_of(fit, name))
+                    if own
+                    else tr("Use a spline of {name}", name=label_of(fit, name))
                 )
                 yield with_formula(fit, label, larger)
                 return

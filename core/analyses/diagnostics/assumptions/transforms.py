@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ....display.abridging import shortened
+from ....display.names import label_of
 from ....formula.syntax import parse_expression
 from ....model.fit import Fit
 from ....text import tr
 from ..response_scale import better_response
 from .record import Remedy, with_formula
 
-_LONGEST_NAME = 20
+_LONGEST_NAME = 28
 
 
 def transforms(fit: Fit) -> Iterator[Remedy]:
@@ -17,7 +19,7 @@ def transforms(fit: Fit) -> Iterator[Remedy]:
         return
     formula = fit.design.formula
     own = formula.response
-    name = own.label if len(own.label) <= _LONGEST_NAME else f"{own.label[:_LONGEST_NAME]}…"
+    name = shortened(label_of(fit, own), _LONGEST_NAME)
     # Box and Cox's powers, by what the formula has before the response.
     labels = {
         "log(": tr("Use the log of {name}", name=name),

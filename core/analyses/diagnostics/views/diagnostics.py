@@ -9,6 +9,7 @@ import pandas as pd
 from ....columns import name_column
 from ....display import glossary, wording
 from ....display.blocks import Block, Defined, Hint, Note, Table
+from ....display.names import label_of, labels_of
 from ....display.rows import named
 from ....display.selectable import factor_levels
 from ....errors import HatmatrixError
@@ -22,6 +23,7 @@ from ....model.yes_no import outcome
 from ....text import numbers, sentences, tr, trn
 from ..assumptions import ALPHA, ASSUMPTIONS, applies
 from ..checks import MOST_FOR_SHAPIRO, check_model
+from ..curvature import bends
 
 _MEASURES = ["fitted", "residual", "leverage", "studentized", "cooks_distance", "dffits"]
 _MOST_ROWS, _MOST_CELLS = 5000, 150_000
@@ -34,13 +36,14 @@ def tests(fit: Fit) -> Iterator[Block]:
     worded = {key: (each.title, test) for each in tested for key, test in each.tests.items()}
     if np.isnan(table.at["lack_of_fit", "statistic"]) or outcome(fit):
         del worded["lack_of_fit"]
+    curved = {each.label: label_of(fit, each) for bend in bends(fit) if (each := bend.variable)}
     names, lines = [], []
     for key, values in table.iterrows():
         kind, _, variable = key.partition("[")
         if kind not in worded:
             continue
         title, test = worded[kind]
-        names.append(f"{test.name}: {variable[:-1]}" if variable else str(test.name))
+        names.append(f"{test.name}: {curved[variable[:-1]]}" if variable else str(test.name))
         lines.append((str(title), str(test.looks_for), test.symbol, *values))
     headings = {
         "assumption": tr("Assumption"),
@@ -68,7 +71,10 @@ def tests(fit: Fit) -> Iterator[Block]:
         yield Note(tr("Only the curvature, Tukey and RESET tests use the robust standard errors."))
     if fit.model.weights is not None:
         yield Note(
-            tr("The tests are of the weighted residuals: each times the root of {name}.", name=fit.model.weights)
+            tr(
+                "The tests are of the weighted residuals: each times the root of {name}.",
+                name=label_of(fit, fit.model.weights),
+            )
         )
 
 
@@ -89,7 +95,7 @@ def rows(fit: Fit, with_dfbetas: bool = True) -> Iterator[Block]:
     }
     if with_dfbetas:
         changes = dfbetas(fit, places)
-        names = {f"dfbetas{k}": f"DFBETAS {name}" for k, name in enumerate(changes)}
+        names = {f"dfbetas{k}": f"DFBETAS {name}" for k, name in enumerate(labels_of(fit, changes.columns))}
         frame = pd.concat([frame, changes.set_axis(list(names), axis="columns")], axis="columns")
         headings.update(names)
     digits = len(str(fit.nobs))  # leverage and Cook's distance shrink as 1 / n, the changes as its root
@@ -189,7 +195,7 @@ def with_and_without(fit: Fit, selected: tuple[Hashable, ...] = ()) -> Iterator[
             tr(
                 "No row of {lost} is left, so both fits compare the levels of {name} with {level}.",
                 lost=str(had[name][0]),
-                name=name,
+                name=label_of(fit, name),
                 level=str(level),
             )
         )

@@ -12,6 +12,7 @@ from scipy import special
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Hint, Note
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.yes_no import outcome
@@ -63,7 +64,7 @@ def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
     variable = partial_residuals.entering_form(fit, column)
     yield _residuals_against(fit, fit.design.variables.values(variable), axis_of(fit, variable), height)
-    yield Note(tr("Ideally the centre and spread are the same at every value of {name}.", name=column))
+    yield Note(tr("Ideally the centre and spread are the same at every value of {name}.", name=label_of(fit, column)))
 
 
 def against_order(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
@@ -172,9 +173,15 @@ def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator[Block]:
     x, y = partial_residuals.added_variable(fit, coefficient, drawn(fit))
     slope, ends = fit.params[coefficient], np.array([x.min(), x.max()])
-    title = tr("{name}, given the others", name=fit.design.formula.response.label)
+    title = tr("{name}, given the others", name=label_of(fit, fit.design.formula.response))
     yield row_plot(
-        fit, x, y, Axis(tr("{name}, given the others", name=coefficient)), title, height, curve=(ends, slope * ends)
+        fit,
+        x,
+        y,
+        Axis(tr("{name}, given the others", name=label_of(fit, coefficient))),
+        title,
+        height,
+        curve=(ends, slope * ends),
     )
     yield Note(
         tr(
@@ -190,7 +197,7 @@ def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[
             tr(
                 "{name} shares a term with another predictor, so it has no component of its own. "
                 "See its added-variable plot instead.",
-                name=column,
+                name=label_of(fit, column),
             )
         )
     variable, component = partial_residuals.entering_form(fit, column), partial_residuals.component(fit, column)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....columns import kind
 from ....display import charts, wording
+from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.yes_no import outcome
@@ -25,7 +26,7 @@ def spelled(fit: Fit, column: str, value: Any) -> str:
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
     """'age = 41.2 and sex = male'."""
-    return listing((f"{name} = {spelled(fit, name, value)}" for name, value in values.items()), 8)
+    return listing((f"{label_of(fit, name)} = {spelled(fit, name, value)}" for name, value in values.items()), 8)
 
 
 def response_title(fit: Fit) -> str:
@@ -79,7 +80,10 @@ def beyond(fit: Fit, values: Mapping[str, Values]) -> str | None:
         if not own.levels and not all(own.low <= value <= own.high for value in each.values()):
             low, high = (spelled(fit, name, end) for end in (own.low, own.high))
             return tr(
-                "{name} runs only from {low} to {high}; beyond that, this extrapolates.", name=name, low=low, high=high
+                "{name} runs only from {low} to {high}; beyond that, this extrapolates.",
+                name=label_of(fit, name),
+                low=low,
+                high=high,
             )
     return None
 
@@ -90,7 +94,9 @@ def averaging(fit: Fit, others: Sequence[str]) -> str:
     means = {name: predictor(fit, name).mean for name in others if name not in factors}
     return sentences(
         tr("This holds where {values}.", values=held_at(fit, means)) if means else None,
-        tr("The levels of {names} are averaged with equal weights.", names=listing(factors, 8)) if factors else None,
+        tr("The levels of {names} are averaged with equal weights.", names=listing(labels_of(fit, factors), 8))
+        if factors
+        else None,
     )
 
 

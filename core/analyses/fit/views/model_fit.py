@@ -24,6 +24,7 @@ from ....display.blocks import (
     Table,
     Text,
 )
+from ....display.names import event_of, label_of, labels_of
 from ....errors import HatmatrixError
 from ....formula.functions import is_call
 from ....formula.terms import Term
@@ -53,7 +54,7 @@ def lead(fit: Fit) -> Iterator[Block]:
             "{name} has only {n} clusters. Clustered errors need about {enough}, "
             "so these standard errors and p-values may be far too small.",
             clusters,
-            name=fit.inference.cluster,
+            name=label_of(fit, str(fit.inference.cluster)),
             enough=wording.ENOUGH_CLUSTERS,
         )
         yield Finding(text, "caution")
@@ -61,12 +62,12 @@ def lead(fit: Fit) -> Iterator[Block]:
     for name in aliased[:3]:
         yield Finding(wording.aliased(fit, name), "caution")
     if aliased[3:]:
-        yield Finding(tr("There is also no coefficient for {names}.", names=aliased[3:]), "caution")
+        yield Finding(tr("There is also no coefficient for {names}.", names=labels_of(fit, aliased[3:])), "caution")
 
 
 def probability_model(fit: Fit) -> str | None:
     # Translators: here and elsewhere, {outcome} is such as "passed = yes".
-    return tr("This is a linear probability model for {outcome}.", outcome=outcome(fit)) if outcome(fit) else None
+    return tr("This is a linear probability model for {outcome}.", outcome=event_of(fit)) if outcome(fit) else None
 
 
 def classical_for_yes_no() -> str:
@@ -81,8 +82,8 @@ def guessed(fit: Fit) -> Iterator[Block]:
             unused = [name for name in table if name not in formula.columns]
             yield Note(
                 sentences(
-                    tr("This model is a guess: it takes {name} as the response.", name=formula.response.label),
-                    tr("It leaves out {names}.", names=listing(unused, 4)) if unused else None,
+                    tr("This model is a guess: it takes {name} as the response.", name=label_of(fit, formula.response)),
+                    tr("It leaves out {names}.", names=listing(labels_of(table, unused), 4)) if unused else None,
                     tr("Choose your own Response and Predictors."),
                 )
             )
@@ -108,7 +109,7 @@ def _metrics(fit: Fit) -> Metrics:
 
 
 def _answer(fit: Fit) -> Finding:
-    response = fit.design.formula.response.label
+    response = label_of(fit, fit.design.formula.response)
     if not fit.df_model:
         text = tr("The model has no predictor that varies.")
         return Finding(sentences(text, mean(fit, numbers.number(fit.params.iloc[0]))), lead=True)
@@ -138,8 +139,8 @@ def _against_chance(fit: Fit) -> str:
 
 
 def _product(fit: Fit, place: int) -> str:
-    suffix = fit.design.variables.suffix
-    name = " × ".join(each.label + suffix(each, which) for each, which in fit.design.columns[place])
+    column = fit.design.columns[place]
+    name = names.name(fit, column) if column else ""
     # Side by side, 0.57 and a column called 2002 would read as one number.
     return f"× {name}" if re.match(r"[-−+.]?\d", name) else name
 
@@ -170,7 +171,7 @@ def coefficients(fit: Fit) -> Iterator[Block]:
     slopes = slopes.drop(whole, errors="ignore")
     yield _metrics(fit)
     chart: list[Block] = [_intervals(fit, slopes)] if len(slopes) else []
-    if chart and max(map(len, slopes.rename(names.coefficients(fit)).index)) <= _LONGEST_BESIDE:
+    if chart and max(map(len, slopes.rename(names.coefficients(fit, units=True)).index)) <= _LONGEST_BESIDE:
         yield Columns([[table], chart], (7, 4))
     else:
         yield table
@@ -212,7 +213,7 @@ def _splines(fit: Fit) -> Iterator[Block]:
     """A spline's coefficients mean nothing one by one, so each is tested whole."""
     for term in _spline_terms(fit):
         if not any(map(term.is_margin_of, fit.design.spans)):
-            label, test = fit.design.formula.labels[term], f_test_along(fit, last_directions(fit, term))
+            label, test = names.variable(fit, *term.variables), f_test_along(fit, last_directions(fit, term))
             if not np.isnan(test.pvalue):
                 yield Text(tr("{name} as a whole: {test}.", name=label, test=wording.f_phrase(test)))
     yield Note(tr("A spline's coefficients mean little one by one. Read its curve from the effect plot."))

@@ -9,6 +9,7 @@ import pandas as pd
 from ....columns import Array
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
+from ....display.names import label_of
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr, trn
 from ..bootstrap import Bootstrap
@@ -49,7 +50,9 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     title = (
         tr("From {total} resamples of the rows", total=total)
         if fit.inference.cluster is None
-        else tr("From {total} resamples of whole clusters of {name}", total=total, name=fit.inference.cluster)
+        else tr(
+            "From {total} resamples of whole clusters of {name}", total=total, name=label_of(fit, fit.inference.cluster)
+        )
     )
     yield Table(frame, title, formats, headings=headings)
     coefficient = coefficient or coefficients(fit)[0]
@@ -57,7 +60,7 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     if len(values) > 1:
         labels = {"estimate": tr("Estimate"), "bca_lower": tr("BCa from"), "bca_upper": tr("BCa to")}
         marks = [(own[name], label) for name, label in labels.items()]
-        yield histogram(values, marks, tr("{name} in each resample", name=coefficient), tr("Resamples"))
+        yield histogram(values, marks, tr("{name} in each resample", name=label_of(fit, coefficient)), tr("Resamples"))
     method = tr(
         "The bootstrap assumes neither normal errors nor a constant variance. BCa corrects the percentiles for bias "
         "and skew, and is usually the better interval."

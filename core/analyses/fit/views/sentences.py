@@ -7,6 +7,7 @@ import numpy as np
 
 from ....columns import kind
 from ....display import wording
+from ....display.names import event_of, label_of, labels_of
 from ....formula.functions import bare, evaluate, has_derived, is_basis, is_call, is_condition
 from ....formula.syntax import Expression
 from ....formula.terms import Term
@@ -47,7 +48,7 @@ def spline(fit: Fit, term: Term) -> str:
     curve = fit.params.to_numpy()[span] @ np.array(evaluate(variable, lambda _: x, fit.design.variables.learned))
     at = [numbers.datum(describe_value(fit, name, each)) for each in x]
     steps = (
-        _between(fit, {"name": name, "level": level, "reference": reference}, change)
+        _between(fit, {"name": label_of(fit, name), "level": level, "reference": reference}, change)
         for reference, level, change in zip(at, at[1:], np.diff(curve), strict=False)
     )
     return sentences(*steps, tr("The effect plot shows the whole curve."))
@@ -57,15 +58,15 @@ def _piece(fit: Fit, names: list[str]) -> str:
     return tr(
         "One piece of the way in which {response} depends on {names}. "
         "It cannot change while the other pieces stay fixed, so read it from the effect plot.",
-        response=fit.design.formula.response.label,
-        names=names,
+        response=label_of(fit, fit.design.formula.response),
+        names=labels_of(fit, names),
     )
 
 
 def _slope(fit: Fit, part: Part, value: float) -> str:
     if is_condition(part[0]):
         truth = {"level": "TRUE", "reference": "FALSE"}  # not translated
-        return _between(fit, {"name": bare(part[0]).label, **truth}, value)
+        return _between(fit, {"name": label_of(fit, bare(part[0])), **truth}, value)
     step, size = _step(fit, part[0])
     is_median, change = _change(fit, value * size)
     places = step | change
@@ -134,7 +135,7 @@ def _by_level(fit: Fit, rest: list[Part], last: Part, start: float, value: float
     """How the coefficient of `rest`, which is `start` at the reference level, differs at the level of `last`."""
     names, places = [_part_name(fit, part) for part in rest], _contrast(fit, last)
     if np.isnan(start):
-        places |= {"term": ":".join(names), "change": _signed(fit, value)}
+        places |= {"term": " × ".join(names), "change": _signed(fit, value)}
         return tr(
             "When {name} is {level} rather than {reference}, the coefficient of {term} changes by {change}.", **places
         )
@@ -202,29 +203,29 @@ def _intercept(fit: Fit, value: float) -> str:
 
 def modelled(fit: Fit) -> str:
     """What the fitted values are of."""
-    return f"P({outcome(fit)})" if outcome(fit) else fit.design.formula.response.label
+    return f"P({event_of(fit)})" if outcome(fit) else label_of(fit, fit.design.formula.response)
 
 
 def mean(fit: Fit, amount: str) -> str:
     """What a model of the intercept alone says."""
-    response = fit.design.formula.response.label
+    response = label_of(fit, fit.design.formula.response)
     if outcome(fit):
         share = numbers.percent(fit.params.iloc[0])
-        return tr("The predicted probability that {outcome} is {value}.", outcome=outcome(fit), value=share)
+        return tr("The predicted probability that {outcome} is {value}.", outcome=event_of(fit), value=share)
     if fit.model.weights is None:
         return tr("The mean of {response} is {amount}.", response=response, amount=amount)
     return tr("The weighted mean of {response} is {amount}.", response=response, amount=amount)
 
 
-def _factor_name(variable: Expression) -> str:
-    return variable.label if has_derived(variable) else variable.columns[0]
+def _factor_name(fit: Fit, variable: Expression) -> str:
+    return label_of(fit, variable if has_derived(variable) else variable.columns[0])
 
 
 def _contrast(fit: Fit, part: Part) -> dict[str, str]:
     variable, which = part
     levels = fit.design.variables.factors[variable].levels
     return {
-        "name": _factor_name(variable),
+        "name": _factor_name(fit, variable),
         "level": levels[which or 0],
         "reference": levels[0],
     }
@@ -237,24 +238,27 @@ def _step(fit: Fit, variable: Expression) -> tuple[dict[str, str], float]:
         plain = plain.parts[0]  # a step in it is the same step in what it holds
     if is_call(plain, *_BASES):
         size = float(np.log(1.1) / np.log(_BASES[plain.head]))
-        return {"name": plain.parts[0].label, "step": numbers.exact_percent(0.1)}, size
+        return {"name": label_of(fit, plain.parts[0]), "step": numbers.exact_percent(0.1)}, size
     if is_call(plain, "scale"):
         # Translators: this and the other quantities of 1 follow "a rise of".
-        return {"name": plain.parts[0].label, "step": tr("1 standard deviation")}, 1.0
+        return {"name": label_of(fit, plain.parts[0]), "step": tr("1 standard deviation")}, 1.0
     is_date = plain.kind == "name" and kind(fit.rows.table[plain.head]) == "date"
-    return {"name": plain.label, "step": tr("1 day") if is_date else _amount(fit, plain, 1)}, 1.0
+    return {"name": label_of(fit, plain), "step": tr("1 day") if is_date else _amount(fit, plain, 1)}, 1.0
 
 
 def _change(fit: Fit, amount: float) -> tuple[bool, dict[str, str]]:
     """Whether it is a change in the median, as for a logged response, and its size as a sentence's places."""
     response = fit.design.formula.response
-    if event := outcome(fit):
+    if event := event_of(fit):
         return False, {"outcome": event, "amount": _figure(fit, abs(amount))}
     if not is_call(response, *_BASES):
-        return False, {"response": response.label, "amount": _amount(fit, response, abs(amount))}
+        return False, {"response": label_of(fit, response), "amount": _amount(fit, response, abs(amount))}
     with np.errstate(over="ignore"):
         percent = 100 * abs(float(np.expm1(amount * np.log(_BASES[response.head]))))
-    return True, {"response": response.parts[0].label, "amount": numbers.with_unit(numbers.short(percent), "%")}
+    return True, {
+        "response": label_of(fit, response.parts[0]),
+        "amount": numbers.with_unit(numbers.short(percent), "%"),
+    }
 
 
 def _amount(fit: Fit, variable: Expression, value: float) -> str:
@@ -290,12 +294,12 @@ def _has_margins(fit: Fit, column: Column) -> bool:
 
 def _within_cells(fit: Fit, column: Column, value: float) -> str:
     factors, response = fit.design.variables.factors, fit.design.formula.response
-    cell = [f"{_factor_name(v)} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
+    cell = [f"{_factor_name(fit, v)} = {factors[v].levels[k or 0]}" for v, k in column if v in factors]
     places = {
         "amount": _figure(fit, value) if outcome(fit) else _amount(fit, response, value),
         "response": modelled(fit),
     }
-    if product := " × ".join(v.label for v, _ in column if v not in factors):
+    if product := " × ".join(label_of(fit, v) for v, _ in column if v not in factors):
         text = tr("This term adds {amount} to the fitted {response} for each unit of {name}.", name=product, **places)
     else:
         text = tr("This term adds {amount} to the fitted {response}.", **places)
@@ -314,17 +318,18 @@ def _baseline(fit: Fit, variables: list[Expression]) -> str:
 
     def zero(variable: Expression) -> str:
         if variable in fit.design.variables.factors:
-            return f"{_factor_name(variable)} = {fit.design.variables.factors[variable].levels[0]}"
+            return f"{_factor_name(fit, variable)} = {fit.design.variables.factors[variable].levels[0]}"
         if is_call(variable, "center", "scale"):
             # Translators: an item in a list such as "type = bc and age = its mean".
-            return tr("{name} = its mean", name=variable.parts[0].label)
+            return tr("{name} = its mean", name=label_of(fit, variable.parts[0]))
         if is_call(variable, "ns") and variable.parts[0].kind == "name":
+            column = variable.columns[0]
             least = fit.design.variables.learned[variable].ends[0]  # where all its columns are zero
-            return f"{variable.columns[0]} = {numbers.datum(describe_value(fit, variable.columns[0], least))}"
-        return f"{variable.label} = 0"
+            return f"{label_of(fit, column)} = {numbers.datum(describe_value(fit, column, least))}"
+        return f"{label_of(fit, variable)} = 0"
 
     return listing(map(zero, variables), len(variables))
 
 
 def _part_name(fit: Fit, part: Part) -> str:
-    return part[0].label + fit.design.variables.suffix(*part)
+    return label_of(fit, part[0]) + fit.design.variables.suffix(*part)

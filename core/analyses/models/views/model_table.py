@@ -70,7 +70,7 @@ def model_table(found: Compared, layout: Layout) -> Table:
         index.extend([label, ""])
         body.extend(zip(*(_estimate(each.get(key), layout.intervals, least) for each in tidy), strict=True))
 
-    responses = [names.variable(fit, fit.design.formula.response) for fit in fits]
+    responses = [names.titled(fit.rows.table, fit.design.formula.response) for fit in fits]
     if several := len(set(responses)) > 1:
         index.append(tr("Response"))
         body.append(responses)
@@ -112,7 +112,7 @@ def _lines(fits: Iterable[Fit]) -> dict[str, _Line]:
     for fit in fits:
         design, terms = fit.design, names.terms(fit)
         within = {k: design.formula.labels[term] for term in folded(fit) for k in design.spans[term]}
-        for place, (key, label) in enumerate(names.coefficients(fit).items()):
+        for place, (key, label) in enumerate(names.coefficients(fit, units=True).items()):
             if place in within:
                 lines.setdefault(within[place], _Line(terms[within[place]], {})).levels[key] = label
             else:
@@ -177,9 +177,13 @@ def _facts(fits: list[Fit], scores: pd.DataFrame | None) -> Iterator[tuple[str, 
     if any(map(references, fits)) and not _shared_references(fits):
         yield "~references", tr("Reference levels"), [stated(references(fit)) or numbers.BLANK for fit in fits]
     if any(fit.model.weights for fit in fits):
-        yield "~weights", tr("Weights"), [fit.model.weights or numbers.BLANK for fit in fits]
+        yield (
+            "~weights",
+            tr("Weights"),
+            [names.label_of(fit, fit.model.weights) if fit.model.weights else numbers.BLANK for fit in fits],
+        )
     if any(fit.inference.robust for fit in fits):
-        yield "~errors", tr("Standard errors"), [str(fit.covariance.description) for fit in fits]
+        yield "~errors", tr("Standard errors"), [wording.error_kind(fit) for fit in fits]
 
 
 def _size(value: float) -> Statistic:

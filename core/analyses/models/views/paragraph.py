@@ -43,7 +43,7 @@ def _method(fit: Fit) -> Iterator[str]:
     if excluded := len(fit.rows.excluded):
         yield trn("The analyst excluded {n} row.", "The analyst excluded {n} rows.", excluded)
     if fit.model.weights:
-        yield tr("Rows are weighted by {name}.", name=fit.model.weights)
+        yield tr("Rows are weighted by {name}.", name=names.label_of(fit, fit.model.weights))
     if fit.inference.robust:
         yield wording.errors(fit)
     if levels := references(fit):

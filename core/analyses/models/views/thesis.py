@@ -27,10 +27,10 @@ def correlation_table(fit: Fit, exact: bool) -> Iterator[Block]:
     yield _closest(labels, found.r[0], found.p[0])
     index: list[str] = []
     body: list[list[object]] = []
-    for k, label in enumerate(labels):
+    for k in range(len(labels)):
         blanks = [""] * (len(labels) - 1 - k)
         own = [Statistic(found.r[k, j], ".3f", p=found.p[k, j], bounded=True) for j in range(k)]
-        index.append(f"{k + 1}. {label}")
+        index.append(f"{k + 1}. {names.measured(fit, (found.parts[k],))}")
         spec, scale = numbers.precise_to(found.sd[k]), found.sd[k] / 10
         body.append([Statistic(found.mean[k], spec, scale), Statistic(found.sd[k], spec, scale), *own, *blanks])
         if exact and k:
@@ -43,7 +43,7 @@ def correlation_table(fit: Fit, exact: bool) -> Iterator[Block]:
     left_out += [names.name(fit, (part,)) for part in described(fit)[MOST_VARIABLES:]]
     note = sentences(
         f"{symbols('N')} = {numbers.whole(fit.nobs)}.",
-        tr("Rows are weighted by {name}.", name=fit.model.weights) if fit.model.weights else None,
+        tr("Rows are weighted by {name}.", name=names.label_of(fit, fit.model.weights)) if fit.model.weights else None,
         tr("A factor of two levels is coded 0 and 1.") if any(which for _, which in found.parts) else None,
         tr("Not shown: {rows}.", rows=listing(left_out, 10)) if left_out else None,
         symbols(tr("Two-sided p-values are in brackets.")) if exact else None,
@@ -84,7 +84,10 @@ def hierarchical(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Bloc
         step |= {"df": f"{test.df_num},\xa0{test.df_denom}", "change_p": test.pvalue}  # type: ignore[dict-item]
         tidy = model.tidy()[_COEFFICIENTS]
         folded += folds(model, list(tidy.index), starts[-1] + 1)
-        pieces += [pd.DataFrame(step, [tr("Step {number}", number=number)]), tidy.rename(names.coefficients(model))]
+        pieces += [
+            pd.DataFrame(step, [tr("Step {number}", number=number)]),
+            tidy.rename(names.coefficients(model, units=True)),
+        ]
     frame = pd.concat(pieces)[[*_COEFFICIENTS, *pieces[0]]].rename_axis(tr("Term"))
     headings: dict[str, str | Defined] = {
         **glossary.terms(*_COEFFICIENTS, "rsquared", "rsquared_change", "df"),

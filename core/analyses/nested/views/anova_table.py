@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ....display import glossary, wording
 from ....display.blocks import Block, Finding, Note, Table
+from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
@@ -36,7 +37,7 @@ def each_term(fit: Fit, kind: int) -> Iterator[Block]:
             "Term by term, there is evidence that {terms} matters.",
             "Term by term, there is evidence that {terms} matter.",
             len(clear),
-            terms=listing(clear, 8),
+            terms=listing(labels_of(fit, clear), 8),
         )
     yield Finding(text, lead=True)
     own = table["sum_sq"].where(table["df"] > 0).iloc[:-1]
@@ -58,11 +59,16 @@ def against_zero(fit: Fit) -> Iterator[str]:
         yield tr(
             "Without an intercept, the test of {term} asks whether its coefficients are all zero, "
             "not whether its levels differ.",
-            term=formula.labels[first],
+            term=label_of(fit, formula.labels[first]),
         )
 
 
 def term_in_full(fit: Fit, kind: int, label: str) -> Iterator[Block]:
     row = anova(fit, type=kind).iloc[fit.terms.index(label)]
     test = FTest(row["F"], int(row["df"]), fit.covariance.df, row["sum_sq"])
-    yield from in_full(fit, test, tr("{term} adds nothing.", term=label), tr("{term} adds something.", term=label))
+    yield from in_full(
+        fit,
+        test,
+        tr("{term} adds nothing.", term=label_of(fit, label)),
+        tr("{term} adds something.", term=label_of(fit, label)),
+    )

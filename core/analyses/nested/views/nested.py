@@ -7,7 +7,7 @@ import pandas as pd
 
 from ....display import glossary, wording
 from ....display.blocks import Block, Defined, Finding, Note, Table
-from ....display.names import variable
+from ....display.names import label_of, labels_of, variable
 from ....errors import HatmatrixError
 from ....formula.terms import Term
 from ....model.fit import Fit
@@ -34,7 +34,9 @@ def _one_at_a_time(fit: Fit) -> Iterator[Block]:
     p = table["p_value"].dropna()
     if len(p) > 1:
         text = tr(
-            "Tested one at a time, the weakest term is {term} ({p}).", term=p.idxmax(), p=numbers.p_phrase(p.max())
+            "Tested one at a time, the weakest term is {term} ({p}).",
+            term=label_of(fit, p.idxmax()),
+            p=numbers.p_phrase(p.max()),
         )
     else:
         text = tr("Choose the terms to drop.")
@@ -54,7 +56,7 @@ def dropping(fit: Fit, labels: tuple[str, ...], full: bool) -> Iterator[Block]:
         return
     dropped = _with_interactions(fit, [formula.term(label) for label in labels])
     small = _model(fit, [term for term in formula.terms if term not in dropped])
-    test, names = nested_tests([small, fit])[1][0], listing(formula.labels[term] for term in dropped)
+    test, names = nested_tests([small, fit])[1][0], listing(variable(fit, *term.variables) for term in dropped)
     yield _verdict(
         fit,
         test,
@@ -129,7 +131,7 @@ def blocks(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Block]:
 def block_in_full(fit: Fit, earlier: tuple[str, ...], labels: tuple[str, ...]) -> Iterator[Block]:
     models = [_model(fit, _with_margins(fit, chosen)) for chosen in (earlier, earlier + labels)]
     test = change_tests(models)[0]
-    nothing = tr("The block of {terms} adds nothing to those before.", terms=labels)
+    nothing = tr("The block of {terms} adds nothing to those before.", terms=labels_of(fit, labels))
     yield from in_full(models[1], test, nothing, tr("The block adds something."))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....display import wording
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.remembered import remembered
@@ -65,7 +66,7 @@ def inputs(fit: Fit) -> dict[str, Input]:
 def label(fit: Fit, name: str) -> str:
     if name in asked(fit):
         return wording.titled(fit.rows.table, name)
-    return tr("Weight ({name})", name=name)
+    return tr("Weight ({name})", name=label_of(fit, name))
 
 
 def hint(fit: Fit, name: str) -> str:
@@ -93,7 +94,7 @@ def completed(fit: Fit, case: Case) -> dict[str, Any]:
                     tr(
                         '"{value}" is not a date. Write {name} as year-month-day, such as 2024-12-31.',
                         value=value,
-                        name=name,
+                        name=label_of(fit, name),
                     )
                 )
             values[name] = (date - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....formula import syntax
 from ....formula.functions import evaluate
@@ -45,7 +46,9 @@ def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = 
         y = float(evaluate(response, lambda _: np.array([reading]), fit.design.variables.learned)[0])
         if not np.isfinite(y):
             raise HatmatrixError(
-                sentences(tr("{name} is undefined or infinite.", name=response.label), tr("Change the values."))
+                sentences(
+                    tr("{name} is undefined or infinite.", name=label_of(fit, response)), tr("Change the values.")
+                )
             )
     values = {each: value for each, value in completed(fit, case).items() if each != name}
     table = inverse_predict(fit, y, name, at=values, readings=readings)
@@ -53,17 +56,26 @@ def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = 
     spec = numbers.precise_to((upper - lower) / 2 if 0 < upper - lower < np.inf else abs(estimate) / 10 or 1)
     unit, bounded = wording.unit(fit.rows.table, name), np.isfinite([lower, upper]).all()
     value, low, high = (numbers.with_unit(numbers.fixed(each, spec), unit) for each in table.iloc[0])
-    places = {"response": observed(fit).label, "reading": numbers.short(reading, 8), "name": name, "value": value}
+    places = {
+        "response": label_of(fit, observed(fit)),
+        "reading": numbers.short(reading, 8),
+        "name": label_of(fit, name),
+        "value": value,
+    }
     outside = not ranges(fit)[name][0] <= estimate <= ranges(fit)[name][1]
     interval = None
     if fit.ssr and bounded:
         interval = tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high)
     elif fit.ssr and not np.isnan(lower):
-        interval = tr("The curve is too flat or too uncertain to bound {name}.", name=name)
+        interval = tr("The curve is too flat or too uncertain to bound {name}.", name=label_of(fit, name))
     text = sentences(
         tr("Where {response} is {reading}, the estimated {name} is {value}.", **places),
         interval,
-        tr("{name} lies outside the data, which runs from {low} to {high}.", name=name, **ends(fit, name))
+        tr(
+            "{name} lies outside the data, which runs from {low} to {high}.",
+            name=label_of(fit, name),
+            **ends(fit, name),
+        )
         if outside
         else None,
     )

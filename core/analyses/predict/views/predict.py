@@ -10,6 +10,7 @@ import pandas as pd
 from ....columns import kind
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Hint, Note, Table
+from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....formula import syntax
 from ....model.fit import Fit
@@ -59,7 +60,7 @@ def answer(fit: Fit, case: Case = ()) -> Iterator[Block]:
         raise HatmatrixError(sentences(tr("There is no prediction."), row["reason"], tr("Change the values.")))
     warning = None
     if names := _beyond(fit, values):
-        warning = tr("This extrapolates beyond the range of {names}.", names=listing(names, len(names)))
+        warning = tr("This extrapolates beyond the range of {names}.", names=listing(labels_of(fit, names), len(names)))
     elif row["hidden"]:
         warning = tr("This extrapolates to a combination of values that the data lacks.")
     text = probability.in_words(fit, new, row) if outcome(fit) else _in_words(fit, new, shown, response)
@@ -73,9 +74,9 @@ def _in_words(fit: Fit, new: pd.DataFrame, shown: pd.DataFrame, response: syntax
     figures = (numbers.fixed(each, spec) if spec else numbers.number(each) for each in shown.iloc[0])
     estimate, _, _, low, high = (numbers.with_unit(each, unit) for each in figures)
     predicted = (
-        tr("The predicted {response} is {value}.", response=response.label, value=estimate)
+        tr("The predicted {response} is {value}.", response=label_of(fit, response), value=estimate)
         if response == fit.design.formula.response
-        else tr("The predicted median {response} is {value}.", response=response.label, value=estimate)
+        else tr("The predicted median {response} is {value}.", response=label_of(fit, response), value=estimate)
     )
     level, interval, weight = wording.level(fit), None, None
     if fit.ssr and np.isinf(shown["new_upr"].iloc[0]):
@@ -101,7 +102,11 @@ def _beyond(fit: Fit, values: dict[str, Any]) -> list[str]:
 def _extrapolation(fit: Fit, row: pd.Series, names: Sequence[str]) -> Finding:
     if names:
         outside = (
-            tr("{name} lies outside the data, which runs from {low} to {high}.", name=name, **ends(fit, name))
+            tr(
+                "{name} lies outside the data, which runs from {low} to {high}.",
+                name=label_of(fit, name),
+                **ends(fit, name),
+            )
             for name in names
         )
         return Finding(sentences(*outside, tr("Nothing shows that the model holds there.")), "caution")
@@ -155,15 +160,15 @@ def caveats(fit: Fit, table: pd.DataFrame) -> Iterator[Block]:
         yield Note(
             tr(
                 "Undoing {response} gives a median of {name}, if the errors are symmetric. That need not be its mean.",
-                response=response.label,
-                name=response.columns[0],
+                response=label_of(fit, response),
+                name=label_of(fit, response.columns[0]),
             )
         )
     elif response.kind != "name":
         yield Note(
             tr(
                 "{response} has no single way back to a column, so predictions stay on its scale.",
-                response=response.label,
+                response=label_of(fit, response),
             )
         )
     if not fit.ssr and fit.df_resid:
@@ -187,7 +192,7 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     else:
         own = described(fit, column, values[column])
         levels = levels[(np.arange(len(levels)) < _MOST_LEVELS_DRAWN) | (levels.index == own)]
-        along, axis, x = levels.to_numpy(), Axis(column, levels=list(levels.index)), [*levels.index, own]
+        along, axis, x = levels.to_numpy(), Axis(label_of(fit, column), levels=list(levels.index)), [*levels.index, own]
     new = effects.grid(values, {column: [*along, values[column]]})
     curve, response = on_own_scale(fit, forecast(fit, new))
     curve = curve.where(np.isfinite(curve)).assign(x=x)

@@ -6,11 +6,11 @@ import pandas as pd
 
 from ....display import wording
 from ....display.blocks import Block, Finding, Note, Table
+from ....display.names import labels_of
 from ....model.fit import Fit
 from ....model.rows import name_rows
 from ....model.yes_no import impossible, outcome
 from ....text import listing, numbers, sentences, tr, trn
-from ...fit.views.sentences import modelled
 from ...validation.views.new_rows import accuracy
 from ..forecast import VALUES, beyond_range, forecast, in_original_units, median_weight
 from ..new_rows import NewRows
@@ -70,7 +70,7 @@ def _headings(fit: Fit, is_median: bool) -> list[str]:
     ends = [tr("mean {level} from", level=level), tr("mean {level} to", level=level), *new]
     if response.kind != "name":
         ends = [f"{end}, {response.label}" for end in ends]
-    return [tr("predicted {name}", name=modelled(fit)), *ends]
+    return [tr("predicted {name}", name=f"P({outcome(fit)})" if outcome(fit) else response.label), *ends]
 
 
 def _remarks(table: pd.DataFrame, off: pd.Series) -> pd.Series:
@@ -123,7 +123,7 @@ def _extrapolations(fit: Fit, rows: pd.DataFrame, table: pd.DataFrame) -> Iterat
             "For {n} row, this extrapolates beyond the range of {names}.",
             "For {n} rows, this extrapolates beyond the range of {names}.",
             table["outside"].count(),
-            names=listing(beyond.index[beyond], len(beyond)),
+            names=listing(labels_of(fit, beyond.index[beyond]), len(beyond)),
         )
     if hidden := table["hidden"].sum():
         yield trn(

@@ -8,9 +8,10 @@ import pandas as pd
 from ....columns import Array
 from ....display import wording
 from ....display.blocks import Block, Note, Table
+from ....display.names import event_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
-from ....model.yes_no import impossible, outcome
+from ....model.yes_no import impossible
 from ....text import numbers, sentences, tr
 from ...fit.views.model_fit import interval_headings
 from ...fit.views.sentences import modelled
@@ -33,14 +34,14 @@ def in_words(fit: Fit, new: pd.DataFrame, row: pd.Series) -> str:
             tr(
                 "The linear model gives {value} for {outcome}, which no probability can be.",
                 value=value,
-                outcome=outcome(fit),
+                outcome=event_of(fit),
             ),
             reason or tr("The logistic model gives {value}.", value=numbers.percent(logistic)),
         )
     low, high = (numbers.exact_percent(end, 1) for end in np.clip(row[["lwr", "upr"]].to_numpy(float), 0, 1))
     interval = tr("The {level} interval runs from {low} to {high}.", level=wording.level(fit), low=low, high=high)
     return sentences(
-        tr("The predicted probability that {outcome} is {value}.", outcome=outcome(fit), value=value),
+        tr("The predicted probability that {outcome} is {value}.", outcome=event_of(fit), value=value),
         None if np.isnan(row["lwr"]) else interval,
     )
 

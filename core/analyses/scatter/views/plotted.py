@@ -8,6 +8,7 @@ import pandas as pd
 from ....columns import Array, is_identifier, kind, level_codes
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Note
+from ....display.names import label_of
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.remembered import remembered
@@ -33,7 +34,7 @@ def variables(fit: Fit) -> dict[str, Expression]:
 
 
 def lead(fit: Fit) -> Iterator[Block]:
-    response = fit.design.formula.response.label
+    response = label_of(fit, fit.design.formula.response)
     own = [form(fit, name) for name in small_models.numeric_predictors(fit)]
     closest, r = next(
         iter(small_models.closeness(fit, own or list(variables(fit).values())[1:2]).items()), (None, np.nan)
@@ -41,7 +42,7 @@ def lead(fit: Fit) -> Iterator[Block]:
     if closest is None or np.isnan(r):
         yield Finding(tr("There is no numeric predictor that varies, to plot {y} against.", y=response), lead=True)
         return
-    pair = {"x": closest.label, "y": response, "r": numbers.fixed(r, ".2f")}
+    pair = {"x": label_of(fit, closest), "y": response, "r": numbers.fixed(r, ".2f")}
     if len(own) > 1:
         text = tr(
             "Of the {count} numeric predictors, {x} follows {y} most closely, with a correlation of {r}.",
@@ -50,7 +51,7 @@ def lead(fit: Fit) -> Iterator[Block]:
         )
     else:
         text = tr("{y} and {x} have a correlation of {r}.", **pair)
-    outside = None if own else tr("{name} is not in the model.", name=closest.label)
+    outside = None if own else tr("{name} is not in the model.", name=label_of(fit, closest))
     yield Finding(sentences(text, outside, weighting(fit)), lead=True)
 
 

@@ -10,6 +10,7 @@ from ....columns import Array
 from ....display import charts, scenes, wording
 from ....display.blocks import Block, Finding, Note
 from ....display.contours import contours
+from ....display.names import label_of
 from ....formula import syntax
 from ....formula.syntax import Expression
 from ....model.fit import Fit
@@ -75,7 +76,9 @@ def scene(fit: Fit, first: str, second: str, layers: Layers) -> Iterator[Block]:
         for each, values in zip(axes, at.T, strict=True)
     ]
     description = tr("{z} over {x} and {y}, in 3D", x=titles[0], y=titles[1], z=titles[2])
-    yield scenes.scene(traces, titles, description, ticks=ticks, legend=layers.group or "", eye=_eye(sheets["fit"]))
+    yield scenes.scene(
+        traces, titles, description, ticks=ticks, legend=label_of(table, layers.group or ""), eye=_eye(sheets["fit"])
+    )
     yield Finding(_sentence(fit, model, held))
     yield Note(sentences(*_legend(model, layers, bool(np.isnan(sheets["fit"]).any()))))
     yield from plotted.rows_lost(fit, model)
@@ -102,7 +105,7 @@ def _dots(
     codes, levels = plotted.groups(model, group)
     for code, level in enumerate(levels):
         own, style = np.flatnonzero(codes[shown] == code), code % len(charts.GROUPS)
-        texts = [(*tips[place], f"{group}: {level}") for place in own]
+        texts = [(*tips[place], f"{label_of(table, group)}: {level}") for place in own]
         symbol, scale = scenes.SYMBOLS[style]
         marker = {"symbol": symbol, "size": size * scale}
         yield scenes.points(at[own], charts.GROUPS[style], level, rows[own].tolist(), texts, **marker)

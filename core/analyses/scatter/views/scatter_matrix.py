@@ -14,6 +14,7 @@ from ....columns import Array
 from ....display import charts
 from ....display.abridging import abridged
 from ....display.blocks import Block, Hint, Note
+from ....display.names import label_of, titled
 from ....errors import HatmatrixError
 from ....formula.syntax import Expression
 from ....model.fit import Fit
@@ -35,7 +36,9 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     ordered = [np.sort(each[np.isfinite(each)]) for each in values]
     for variable, each in zip(variables, ordered, strict=True):
         if not len(each):
-            raise HatmatrixError(tr("{name} has no value in the model's rows. Leave it out.", name=variable.label))
+            raise HatmatrixError(
+                tr("{name} has no value in the model's rows. Leave it out.", name=label_of(fit, variable))
+            )
 
     def within(place: int, raw: Array) -> Array:
         """Where values of a variable lie in a cell, from 0 to 1."""
@@ -48,12 +51,12 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
     if group is not None:
         codes, levels = plotted.groups(fit, group)
         named["group"] = np.array(levels)[codes[shown]]
-        style = charts.by_group(group, levels, shapes=True, orient="top")
+        style = charts.by_group(label_of(fit, group), levels, shapes=True, orient="top")
     dots = pd.concat(
         named.assign(x=a + within(a, values[a][shown]), y=k - 1 - b + within(b, values[b][shown])) for a, b in pairs
     )
     correlation = describe.covariances(values, fit.rows.weights)[1]
-    words = list(_titles([each.label for each in variables]))
+    words = list(_titles([titled(table, each) for each in variables]))
     words += [(b + 0.5, k - a - 0.5, "r = " + numbers.fixed(correlation[a, b], ".2f")) for a, b in pairs]
     data = {
         "points": dots[np.isfinite(dots["x"] + dots["y"])],

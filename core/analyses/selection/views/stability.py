@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Heading, Note, Table, Unavailable
+from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....model.resampling.folds import FOLDS
 from ....text import numbers, sentences, tr, trn
@@ -63,7 +64,11 @@ def _chosen(fit: Fit, result: Stability) -> Iterator[Block]:
                 chosen=chosen,
             )
             yield Finding(sentences(more, tr("Compare these shares with each other, not with 100%.")), "caution")
-        yield _bars(terms.sort_values("share", ascending=False, kind="stable").iloc[:_MOST_PLOTTED])
+        yield _bars(
+            terms.set_axis(labels_of(fit, terms.index))
+            .sort_values("share", ascending=False, kind="stable")
+            .iloc[:_MOST_PLOTTED]
+        )
         doubtful, cluster = list(terms.index[terms["chosen"] & (terms["share"] < 0.5)]), fit.inference.cluster
         same = tr(
             "Of {total} resamples, {share} choose exactly this model. A firm term is chosen in nearly all.",
@@ -73,11 +78,13 @@ def _chosen(fit: Fit, result: Stability) -> Iterator[Block]:
         yield Note(
             sentences(
                 same,
-                tr("Most leave out {terms}.", terms=doubtful) if doubtful else None,
+                tr("Most leave out {terms}.", terms=labels_of(fit, doubtful)) if doubtful else None,
                 tr("The {most} terms chosen most are drawn.", most=_MOST_PLOTTED)
                 if len(terms) > _MOST_PLOTTED
                 else None,
-                None if cluster is None else tr("Resamples keep the clusters of {name} whole.", name=cluster),
+                None
+                if cluster is None
+                else tr("Resamples keep the clusters of {name} whole.", name=label_of(fit, cluster)),
                 resampled.limits(fit),
             )
         )

@@ -10,6 +10,7 @@ import pandas as pd
 from ....display import charts, glossary, wording
 from ....display.abridging import abridged
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table, Text
+from ....display.names import labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import listing, numbers, sentences, tr, trn
@@ -35,7 +36,7 @@ def select(fit: Fit, search: Search) -> Selection:
 
 
 def outcome(fit: Fit, selection: Selection) -> Iterator[Block]:
-    terms, steps = selection.fit.terms, selection.steps
+    terms, steps = labels_of(fit, selection.fit.terms), selection.steps
     if len(terms) == len(fit.terms):
         kept = tr("The search keeps every term.")
     elif len(terms) == 1:
@@ -82,14 +83,14 @@ def path(fit: Fit, selection: Selection, stage: int) -> Iterator[Block]:
     if by_t:
         headings["t"] = "|t|"
     candidates = Table(
-        table[list(headings)].set_axis(_moves(table)),
+        table[list(headings)].set_axis(_moves(fit, table)),
         tr("Candidates after step {step}", step=stage) if stage else tr("Candidates at the start"),
         {"score": ",.1f", "t": ",.2f"},
         tuple(np.flatnonzero(taken).tolist()),
         headings=headings,
     )
     model = Note(tr("Model so far: {formula}", formula=wording.formula(selection.scope.model(here.terms))))
-    yield Columns([[_chart(selection, stage)], [candidates, model]])
+    yield Columns([[_chart(fit, selection, stage)], [candidates, model]])
 
 
 def caveats(fit: Fit, selection: Selection) -> Iterator[Block]:
@@ -127,14 +128,14 @@ def _score_name(selection: Selection) -> str:
     return glossary.term(score_id(selection.criterion)).name
 
 
-def _moves(table: pd.DataFrame) -> list[str]:
+def _moves(fit: Fit, table: pd.DataFrame) -> list[str]:
     heads = {"drop": "− ", "add": "+ ", "none": tr("No change"), "start": tr("Start")}  # the last two have no term
-    return [heads[action] + term for action, term in zip(table["action"], table["term"], strict=True)]
+    return [heads[action] + term for action, term in zip(table["action"], labels_of(fit, table["term"]), strict=True)]
 
 
-def _chart(selection: Selection, stage: int) -> Figure:
+def _chart(fit: Fit, selection: Selection, stage: int) -> Figure:
     steps, name = selection.steps, _score_name(selection)
-    frame = pd.DataFrame({"x": steps.index, "y": steps["score"], "move": _moves(steps)})
+    frame = pd.DataFrame({"x": steps.index, "y": steps["score"], "move": _moves(fit, steps)})
     frame["label"] = frame["move"].map(abridged(frame["move"], 26))
     x = charts.x(
         tr("Step"), scale={"domain": [-0.3, len(frame) - 0.2], "nice": False}, axis={"format": "d", "tickMinStep": 1}

@@ -6,8 +6,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....display import charts, glossary
+from ....display import charts, glossary, names
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.names import labels_of
 from ....model.fit import Fit
 from ....text import later, listing, numbers, sentences, tr
 from ..stepwise import Selection
@@ -35,7 +36,7 @@ def outcome(fit: Fit, found: Subsets, selection: Selection) -> Iterator[Block]:
     places = {
         "score": glossary.term(score),
         "value": numbers.fixed(best[score], ",.1f"),
-        "terms": listing(best["terms"], 8),
+        "terms": listing(labels_of(fit, best["terms"]), 8),
     }
     if not best["terms"]:
         kept = tr("The best subset found keeps no term ({score} {value}).", **places)
@@ -52,7 +53,7 @@ def outcome(fit: Fit, found: Subsets, selection: Selection) -> Iterator[Block]:
             ),
             "caution",
         )
-    yield Columns([[_scores(found, selection)], [_map(fit, found, int(best["size"]))]])
+    yield Columns([[_scores(fit, found, selection)], [_map(fit, found, int(best["size"]))]])
 
 
 def _against_stepwise(gap: float, proven: bool) -> str:
@@ -72,7 +73,8 @@ def models(fit: Fit, found: Subsets, criterion: str = "aic") -> Iterator[Block]:
         **glossary.terms("rss", "aic", "bic", "cp", "rsquared_adj"),
         "loo_error": glossary.term("loo_rmse"),
     }
-    frame = table.assign(terms=[_named(fit, terms) for terms in table["terms"]])
+    shown = names.terms(fit)
+    frame = table.assign(terms=[_named(shown, terms) for terms in table["terms"]])
     frame = frame[list(headings)].set_axis(pd.Index(table["size"], name=tr("Size")))
     if len(fit.terms) <= MOST_LISTED:
         title = tr("Every subset")
@@ -99,17 +101,20 @@ def _best(found: Subsets, criterion: str) -> pd.Series:
     return found.table[scores <= scores.min() + _TIE].iloc[0]
 
 
-def _named(fit: Fit, terms: tuple[str, ...]) -> str:
-    out = [label for label in fit.terms if label not in terms]
+def _named(shown: dict[str, str], terms: tuple[str, ...]) -> str:
+    out = [label for term, label in shown.items() if term not in terms]
     if len(terms) > max(len(out), MOST_LISTED):
         return tr("All but {terms}", terms=", ".join(out)) if out else tr("Every term")
-    return ", ".join(terms) or tr("No term")
+    return ", ".join(shown[term] for term in terms) or tr("No term")
 
 
-def _scores(found: Subsets, selection: Selection) -> Figure:
+def _scores(fit: Fit, found: Subsets, selection: Selection) -> Figure:
     score, table = score_id(selection.criterion), found.table
     name = glossary.term(score).name
-    frame = pd.DataFrame({"x": table["size"], "y": table[score], "terms": [listing(t, 12) for t in table["terms"]]})
+    shown = names.terms(fit)
+    frame = pd.DataFrame(
+        {"x": table["size"], "y": table[score], "terms": [listing(map(shown.get, t), 12) for t in table["terms"]]}
+    )
     best, kinds = _best(found, score), [tr("Best"), tr("Stepwise")]
     places = [(best["size"], best[score]), (selection.fit.df_model, selection.score)]
     marks = pd.DataFrame(places, columns=["x", "y"]).assign(group=kinds)
@@ -140,7 +145,9 @@ def _scores(found: Subsets, selection: Selection) -> Figure:
 def _map(fit: Fit, found: Subsets, best_size: int) -> Figure:
     table = found.table[found.table["best"]]
     cells = table[["size", "terms"]].explode("terms").dropna().set_axis(["x", "term"], axis="columns")
-    counts = cells["term"].value_counts().reindex(fit.terms, fill_value=0)
+    shown = names.terms(fit)
+    cells["term"] = cells["term"].map(shown)
+    counts = cells["term"].value_counts().reindex(list(shown.values()), fill_value=0)
     order = list(counts.index[np.argsort(-counts.to_numpy(), kind="stable")])
     chart = (
         charts.layer("cells")

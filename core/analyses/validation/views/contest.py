@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
+from ....display.names import label_of
 from ....model.fit import Fit
 from ....model.rows import name_rows
 from ....text import numbers, sentences, tr, trn
@@ -31,12 +32,12 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
     ]
     gains = table["upper"].lt(0) & table["change"].lt(-_WORTHWHILE * table.loc[name_of(base), "rmse"])
     better = table[gains].sort_values("rmse").index.tolist()
-    yield _answer(found, table, base, better)
+    yield _answer(fit, found, table, base, better)
     yield from _cautions(fit, plan, found)
     yield _chart(table, name_of(base))
     yield _table(fit, table, name_of(base), better)
     against = tr("Differences are from the dashed line: {name}.", name=name_of(base))
-    yield Note(sentences(_split(plan, found), *units(fit), against))
+    yield Note(sentences(_split(fit, plan, found), *units(fit), against))
     yield Note(
         sentences(
             tr("Terms, penalties, knots and scales are chosen inside the training rows."),
@@ -50,8 +51,8 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
         yield Note(sentences(tr("Not compared: {names}.", names=names), reason))
 
 
-def _answer(found: Contest, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
-    own, mean, name = table.loc[name_of(base)], table.loc[name_of(MEAN)], found.actual.name
+def _answer(fit: Fit, found: Contest, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
+    own, mean, name = table.loc[name_of(base)], table.loc[name_of(MEAN)], label_of(fit, target(fit))
     others = tr("Clearly better: {names}.", names=better) if better else tr("No other model does clearly better.")
     if untold := np.isnan(mean["lower"]):
         others = tr("One held-out group or row cannot show whether a difference is chance.")
@@ -77,7 +78,10 @@ def _cautions(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
         )
     cluster = fit.inference.cluster
     if cluster is not None and plan.way != "file" and plan.dependence.group != cluster:
-        text = tr("This split does not keep the clusters of {name} whole, so new ones may do worse.", name=cluster)
+        text = tr(
+            "This split does not keep the clusters of {name} whole, so new ones may do worse.",
+            name=label_of(fit, cluster),
+        )
         yield Finding(text, "caution")
     for rows, text in (
         (found.unseen, tr("Left out, for a level that the training rows lack.")),
@@ -89,8 +93,8 @@ def _cautions(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
         yield Finding(tr("So few rows are held out that these figures are mostly luck."), "caution")
 
 
-def _split(plan: Plan, found: Contest) -> str:
-    group, time = plan.dependence.group, plan.dependence.time
+def _split(fit: Fit, plan: Plan, found: Contest) -> str:
+    group, time = (each and label_of(fit, each) for each in (plan.dependence.group, plan.dependence.time))
     if plan.way == "cut":
         how = tr("Rows with {name} from {cut} on are held out.", name=time, cut=numbers.datum(plan.cut))
     elif plan.way == "time":
@@ -114,12 +118,14 @@ def units(fit: Fit) -> Iterator[str]:
     response, own = fit.design.formula.response, target(fit)
     if own != response:
         yield tr(
-            "Predictions are turned back from {scale}, so errors are in {name}.", scale=response.label, name=own.label
+            "Predictions are turned back from {scale}, so errors are in {name}.",
+            scale=label_of(fit, response),
+            name=label_of(fit, own),
         )
     elif own.kind != "name":
-        yield tr("Errors are in {scale}, which cannot be turned back.", scale=own.label)
+        yield tr("Errors are in {scale}, which cannot be turned back.", scale=label_of(fit, own))
     if fit.model.weights:
-        yield tr("Errors are weighted by {name}.", name=fit.model.weights)
+        yield tr("Errors are weighted by {name}.", name=label_of(fit, fit.model.weights))
 
 
 def _chart(table: pd.DataFrame, base: str) -> Figure:

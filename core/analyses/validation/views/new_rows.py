@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ....display import wording
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import numbers, tr, trn
+from ..methods import target
 from ..validation import validate
 from .contest import units
 
@@ -25,7 +27,7 @@ def accuracy(fit: Fit, new: pd.DataFrame) -> Iterator[str]:
         "On the {n} row with a true value of {name}, the RMSE is {rmse} and the MAE {mae}.",
         "On the {n} rows with a true value of {name}, the RMSE is {rmse} and the MAE {mae}.",
         len(found.predictions),
-        name=found.units,
+        name=label_of(fit, target(fit)),
         rmse=numbers.short(found.rmse),
         mae=numbers.short(found.mae),
     )

@@ -39,7 +39,9 @@ def at_penalty(fit: Fit, found: Shrinkage, penalty: float) -> Iterator[Block]:
             tr("Each level of a factor is shrunk on its own, towards the reference level.")
             if fit.design.variables.factors
             else None,
-            tr("The error here is in {scale}.", scale=response.label) if response.kind != "name" else None,
+            tr("The error here is in {scale}.", scale=names.variable(fit, response))
+            if response.kind != "name"
+            else None,
             tr("The curve's lowest point is optimistic. For a fair figure, see the held-out error."),
         )
     )
@@ -114,7 +116,7 @@ def _table(fit: Fit, method: str, params: pd.Series) -> Table:
         frame = frame.sort_values("shrunk", key=lambda each: each == 0, kind="stable")
     headings = {"plain": tr("Least squares"), "shrunk": name_of(method)}
     return Table(
-        frame.rename(names.coefficients(fit)).rename_axis(tr("Term")),
+        frame.rename(names.coefficients(fit, units=True)).rename_axis(tr("Term")),
         tr("Coefficients"),
         sortable=long,
         headings=headings,
