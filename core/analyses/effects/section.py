@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...display.blocks import Block, Figure, Finding, Text
+from ...display.names import label_of
 from ...model.fit import Fit
 from ...model.resampling.counts import expected_seconds
 from ...text import Message, later, sentences, tr
@@ -26,7 +27,8 @@ def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
     columns = list(dict.fromkeys([options.predictor.value, *options.predictor.choices]))[:_MOST_EFFECTS]
     shown = tr("{shown} of the {total} predictors are shown.", shown=len(columns), total=len(predictors))
     plots = tr(
-        "Each plot follows the fitted {response} along one predictor.", response=fit.design.formula.response.label
+        "Each plot follows the fitted {response} along one predictor.",
+        response=label_of(fit, fit.design.formula.response),
     )
     yield Text(sentences(plots, shown if len(columns) < len(predictors) else None))
 

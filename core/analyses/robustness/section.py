@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...display.blocks import Block
+from ...display.names import label_of
 from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section, on_request
@@ -14,7 +15,7 @@ from .robustness import expected_seconds, refits
 
 def survival(fit: Fit, brief: Brief) -> Iterator[Block]:
     name = Options(brief.settings, fit).coefficient.value
-    yield from part(views.survival(fit, refits(fit), name), tr("Each check of {name}", name=name))
+    yield from part(views.survival(fit, refits(fit), name), tr("Each check of {name}", name=label_of(fit, name)))
 
 
 SECTION = Section(

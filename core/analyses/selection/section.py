@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...display import wording
 from ...display.blocks import Block, Table, Text
+from ...display.names import labels_of
 from ...model.fit import Fit
 from ...text import later, listing, sentences, tr
 from ..brief import Brief, Section, on_request
@@ -26,7 +27,9 @@ def _described(options: Options) -> str:
         way,
         tr("A term entered at |t| ≥ {limit}.", limit=search.enter) if "enter" in options.thresholds else None,
         tr("A term left at |t| < {limit}.", limit=search.leave) if "leave" in options.thresholds else None,
-        tr("Terms that had to stay: {terms}.", terms=listing(search.keep, 12)) if search.keep else None,
+        tr("Terms that had to stay: {terms}.", terms=listing(labels_of(options.fit, search.keep), 12))
+        if search.keep
+        else None,
     )
 
 

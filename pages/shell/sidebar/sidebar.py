@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.display.names import choices_of
 from core.display.selectable import responses
 from core.formula import editing
 from core.formula.terms import Formula
@@ -60,17 +61,15 @@ def _model(workspace: Workspace) -> None:
 def _columns(workspace: Workspace, formula: Formula) -> None:
     response = formula.response.columns[0]
     edit = partial(more.edit, workspace)
-    st.selectbox(
-        tr("Response"),
-        list(dict.fromkeys([*workspace.table(responses), response])),
-        **controls.bound("response", response, partial(edit, editing.with_response)),
-    )
+    table = workspace.table.subject
+    offered = choices_of(table, [*workspace.table(responses), response])
+    st.selectbox(tr("Response"), **controls.worded("response", response, partial(edit, editing.with_response), offered))
+    offered = choices_of(table, [name for name in table.columns if name != response or name in formula.predictors])
     st.multiselect(
         tr("Predictors"),
-        [name for name in workspace.table.subject.columns if name != response or name in formula.predictors],
         placeholder=tr("None: the mean alone"),
         wrap=True,
-        **controls.bound("predictors", list(formula.predictors), partial(edit, editing.with_predictors)),
+        **controls.worded("predictors", list(formula.predictors), partial(edit, editing.with_predictors), offered),
     )
 
 

@@ -10,7 +10,7 @@ def test_labels_units_dates_and_infinities_are_described():
     table = table.assign(odd=[np.inf, 1, 3], year=[2019, 2020, 2022])
     table.attrs = {"labels": {"a:b": "Age at entry"}, "units": {"a:b": "years"}}
     frame = next(summary.variables(table)).frame.replace("\xa0", " ", regex=True)
-    assert frame.index[0] == "a:b (years): Age at entry"
+    assert frame.index[0] == "a:b · Age at entry (years)"
     assert frame.loc["when"].tolist()[1:3] == ["2020-01-03 (2.00 days)", "2020-01-01 ≤ 2020-01-03 ≤ 2020-01-05"]
     assert "1 infinite" in frame.at["odd", "type"]
     assert frame.at["year", "mean"] == "2020.33 (1.53)"

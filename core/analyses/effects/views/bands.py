@@ -9,6 +9,7 @@ import pandas as pd
 
 from ....columns import Array
 from ....display import charts, wording
+from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import tr
@@ -20,14 +21,16 @@ MOST_LEVELS_DRAWN = 60
 _FIELDS = {"estimate": "fit", "lower": "lwr", "upper": "upr"}
 
 
-def require_drawable(column: str, levels: int, most: int = MOST_LEVELS_DRAWN) -> None:
+def require_drawable(fit: Fit, column: str, levels: int, most: int = MOST_LEVELS_DRAWN) -> None:
     if levels > most:
-        raise HatmatrixError(tr("{name} has too many levels to draw. Merge them to {most}.", name=column, most=most))
+        raise HatmatrixError(
+            tr("{name} has too many levels to draw. Merge them to {most}.", name=label_of(fit, column), most=most)
+        )
 
 
 def axis_along(fit: Fit, column: str) -> Axis:
     levels = predictor(fit, column).levels
-    require_drawable(column, len(levels))
+    require_drawable(fit, column, len(levels))
     return Axis(wording.titled(fit.rows.table, column), is_date(fit, column), levels)
 
 
@@ -44,12 +47,14 @@ def offsets(places: Array, groups: int) -> Array:
     return np.asarray(0.7 * ((places + 0.5) / max(groups, 1) - 0.5))
 
 
-def style(axis: Axis, by: str | None = None, groups: Sequence[str] = (), shapes: bool = False) -> dict[str, Any]:
+def style(
+    fit: Fit, axis: Axis, by: str | None = None, groups: Sequence[str] = (), shapes: bool = False
+) -> dict[str, Any]:
     """Encodings that put marks along the axis, side by side within a level, and coloured by group."""
     found: dict[str, Any] = {"x": axis.encoding}
     if axis.levels:
         found["xOffset"] = alt.XOffset("offset:Q", scale={"domain": [-0.5, 0.5]})
-    return found if by is None else found | charts.by_group(by, groups, shapes)
+    return found if by is None else found | charts.by_group(label_of(fit, by), groups, shapes)
 
 
 def layers(fit: Fit, axis: Axis, title: str, encodings: dict[str, Any]) -> tuple[alt.Chart, alt.Chart]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note
+from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr
 from ...fit.views import model_fit
@@ -24,11 +25,11 @@ from . import bands, values
 
 def adjusted_means(fit: Fit, column: str, by: str | None = None, typed: str = "") -> Iterator[Block]:
     split = _split(fit, by, typed) | {column: values.named(fit, column)}
-    bands.require_drawable(column, len(split[column]))
+    bands.require_drawable(fit, column, len(split[column]))
     rows, names = rows_at(fit, split), [" · ".join(each) for each in product(*split.values())]
-    table = intervals(fit, rows, pd.Index(names, name=" · ".join(split)))
+    table = intervals(fit, rows, pd.Index(names, name=" · ".join(labels_of(fit, split))))
     if table["estimate"].isna().all():
-        raise undetermined(column)
+        raise undetermined(label_of(fit, column))
     others = [name for name in fit.design.formula.predictors if name not in split]
     test = all_equal(fit, rows) if by is None else None
     equal = tr("The test that all are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
@@ -55,7 +56,7 @@ def _split(fit: Fit, by: str | None, typed: str) -> dict[str, Values]:
     if by is None:
         return {}
     groups = values.named(fit, by, typed)
-    bands.require_drawable(by, len(groups), len(charts.GROUPS))
+    bands.require_drawable(fit, by, len(groups), len(charts.GROUPS))
     return {by: groups}
 
 
@@ -79,7 +80,7 @@ def _chart(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values]) -> Figure
     axis, title = bands.axis_along(fit, column), values.response_title(fit)
     groups = [name for each in outer for name in split[each]]
     curve = bands.frame_of(table, axis, np.arange(len(axis.levels)), groups)
-    encodings = bands.style(axis, next(iter(outer), None), groups)
+    encodings = bands.style(fit, axis, next(iter(outer), None), groups)
     layers = list(bands.layers(fit, axis, title, encodings))
     if "mean" in table:
         curve["y"] = table["mean"].to_numpy()
@@ -97,13 +98,13 @@ def differences(fit: Fit, column: str, by: str | None = None, typed: str = "") -
         [
             pairwise(fit, column, {name: value})
             .add_prefix(f"{label} · ", axis="index")
-            .rename_axis(f"{name} · {column}")
+            .rename_axis(" · ".join(labels_of(fit, [name, column])))
             for name, groups in split.items()
             for label, value in groups.items()
         ]
-        or [pairwise(fit, column).rename_axis(column)]
+        or [pairwise(fit, column).rename_axis(label_of(fit, column))]
     )
-    shown = model_fit.estimates(fit, table, tr("Differences between the levels of {name}", name=column))
+    shown = model_fit.estimates(fit, table, tr("Differences between the levels of {name}", name=label_of(fit, column)))
     yield replace(shown, headings={**shown.headings, "estimate": wording.interval(fit)["estimate"]})
     if len(predictor(fit, column).levels) > 2:
         yield Note(tr("Tukey's method adjusts the p-values and intervals for the number of pairs."))

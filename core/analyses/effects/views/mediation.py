@@ -10,6 +10,7 @@ import pandas as pd
 from ....display import charts, wording
 from ....display.abridging import shortened
 from ....display.blocks import Block, Columns, Figure, Finding, Note
+from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import listing, numbers, sentences, tr, trn
 from ...fit.views import model_fit
@@ -26,14 +27,15 @@ def paths(
 ) -> Iterator[Block]:
     table = mediation(fit, cause, mediators, seed=seed, progress=progress)
     through = table.iloc[-1]
-    coefficient = fit.design.names[fit.design.spans[fit.design.formula.term(cause)][0]]
+    coefficient = label_of(fit, fit.design.names[fit.design.spans[fit.design.formula.term(cause)][0]])
+    between = labels_of(fit, mediators)
     split = tr(
         "The total effect of {name} is {total}: {direct} direct, and {indirect} through {mediators}.",
         name=coefficient,
         total=amount(fit, table["estimate"].iloc[0]),
         direct=amount(fit, table["estimate"].iloc[1]),
         indirect=amount(fit, through["estimate"]),
-        mediators=listing(mediators),
+        mediators=listing(between),
     )
     interval = tr(
         "The indirect effect has a {level} interval from {low} to {high}.",
@@ -42,11 +44,11 @@ def paths(
         high=amount(fit, through["upper"]),
     )
     yield Finding(sentences(split, interval if np.isfinite(through["lower"]) else None))
-    names = [tr("Total"), tr("Direct"), *(tr("Through {name}", name=name) for name in mediators), tr("All indirect")]
+    names = [tr("Total"), tr("Direct"), *(tr("Through {name}", name=name) for name in between), tr("All indirect")]
     shown = model_fit.estimates(fit, table[["estimate", "lower", "upper"]].set_axis(names[: len(table)]))
     title = tr("Effects of {name} on {response}", name=coefficient, response=modelled(fit))
     shown = replace(shown, title=title, headings={**shown.headings, "estimate": tr("Estimate")})
-    yield Columns([[_diagram(fit, table, coefficient, mediators)], [shown]], (6, 5))
+    yield Columns([[_diagram(fit, table, coefficient, between)], [shown]], (6, 5))
     covariates, lost = [term for term in fit.terms if term not in (cause, *mediators)], table.attrs["lost"]
     if fit.inference.cov_type == "HAC":
         method = str(NOT_SERIAL)
@@ -57,14 +59,14 @@ def paths(
     left_out = trn(
         "{n} resample had no estimate, and is left out.", "{n} resamples had no estimate, and are left out.", lost
     )
-    adjusted = tr("Every path is adjusted for {names}.", names=listing(covariates, 8))
+    adjusted = tr("Every path is adjusted for {names}.", names=listing(labels_of(fit, covariates), 8))
     yield Note(sentences(method, left_out if lost else None, adjusted if covariates else None))
     yield Note(
         tr("These are causal only if the arrows point the right way, and nothing left out drives both ends of one.")
     )
 
 
-def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: tuple[str, ...]) -> Figure:
+def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: list[str]) -> Figure:
     """The mediators stand in a column above the direct path. Arrows run straight up, then across."""
     heights = range(len(mediators), 0, -1)
     nodes = [

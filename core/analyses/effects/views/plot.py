@@ -10,6 +10,7 @@ import pandas as pd
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Note
+from ....display.names import label_of
 from ....model.fit import Fit
 from ....model.influence import positions
 from ....text import sentences, tr
@@ -44,7 +45,7 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
     cases = at(along, np.repeat(np.arange(count), len(along) // count))
     curve = bands.frame_of(_fitted(fit, cases, held), axis, along, list(groups))
     if curve["fit"].isna().all():
-        raise undetermined(column)
+        raise undetermined(label_of(fit, column))
 
     drawable = np.flatnonzero((places >= 0) & (places < count) & np.isfinite(xs))
     shown = drawable[charts.thin(xs[drawable], fit.residuals[drawable])]
@@ -56,8 +57,10 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
     dots = charts.named_points(fit.rows.table, positions(fit, shown), **fields).dropna(subset="y")
     tips = [*charts.row_tips(dots), charts.tip("y", title)]
     faint: dict[str, Any] = {"opacity": alt.OpacityValue(0.3)} if own.levels and len(dots) > 60 else {}
-    points = charts.points(dots, axis.title, title, tooltip=tips, **bands.style(axis, by, list(groups), True), **faint)
-    band, centre = bands.layers(fit, axis, title, bands.style(axis, by, list(groups)))
+    points = charts.points(
+        dots, axis.title, title, tooltip=tips, **bands.style(fit, axis, by, list(groups), True), **faint
+    )
+    band, centre = bands.layers(fit, axis, title, bands.style(fit, axis, by, list(groups)))
     chart = alt.layer(points, band, centre) if own.levels else alt.layer(band, points, centre)
 
     yield Finding(_course(fit, cases, curve["fit"]))
@@ -69,7 +72,9 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
             tr("This holds where {values}.", values=values.held_at(fit, held)) if held else None,
             tr("Each dot is a partial residual: the nearest curve plus that row's residual.") if adjusted else None,
             values.beyond(fit, {by: groups}) if by else None,
-            tr("Only the first {n} levels of {name} are drawn.", n=count, name=by) if len(every) > count else None,
+            tr("Only the first {n} levels of {name} are drawn.", n=count, name=label_of(fit, by))
+            if by and len(every) > count
+            else None,
             values.missing(curve["fit"]),
         )
     )
@@ -111,7 +116,7 @@ def _course(fit: Fit, cases: Mapping[str, Array], fitted: pd.Series) -> str:
             tr("It is highest, {high}, where {values}.", high=ends["high"], values=where(highest)),
         )
     start, end = (values.spelled(fit, column, cases[column][k]) for k in (0, -1))
-    span = {"x": column, "start": start, "end": end}
+    span = {"x": label_of(fit, column), "start": start, "end": end}
     if lowest == 0:
         return tr(
             "As {x} goes from {start} to {end}, the fitted {response} rises from {low} to {high}.", **span, **ends

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.names import label_of, labels_of
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....text import later, listing, numbers, sentences, tr
@@ -30,13 +31,13 @@ def simple_slopes(fit: Fit, column: str, by: str, typed: str = "", second: str |
     variable = form(fit, column)
     outer = {} if second is None else {second: values.named(fit, second)}
     split = outer | {by: values.named(fit, by, typed)}
-    bands.require_drawable(by, len(split[by]))
+    bands.require_drawable(fit, by, len(split[by]))
     for name, each in outer.items():
-        bands.require_drawable(name, len(each), len(charts.GROUPS))
+        bands.require_drawable(fit, name, len(each), len(charts.GROUPS))
     rows, names = rows_at(fit, variable, split), list(product(*split.values()))
-    table = estimates(fit, rows, pd.Index([" · ".join(each) for each in names], name=" · ".join(split)))
+    table = estimates(fit, rows, pd.Index([" · ".join(each) for each in names], name=" · ".join(labels_of(fit, split))))
     if table["estimate"].isna().all():
-        raise undetermined(variable.label)
+        raise undetermined(label_of(fit, variable))
     title = _title(fit, variable)
     test = all_equal(fit, rows)
     equal = tr("The test that all are equal gives {p}.", p=numbers.p_phrase(test.pvalue)) if test else None
@@ -68,8 +69,8 @@ def simple_slopes(fit: Fit, column: str, by: str, typed: str = "", second: str |
 def _title(fit: Fit, variable: Expression) -> str:
     own = predictor(fit, variable.columns[0])
     if own.is_factor:
-        return f"{variable.label}: {own.levels[1]} − {own.levels[0]}"
-    return tr("Slope of {name}", name=variable.label)
+        return f"{label_of(fit, variable)}: {own.levels[1]} − {own.levels[0]}"
+    return tr("Slope of {name}", name=label_of(fit, variable))
 
 
 def _range(fit: Fit, variable: Expression, split: Mapping[str, Values], found: np.ndarray) -> str:
@@ -80,18 +81,21 @@ def _range(fit: Fit, variable: Expression, split: Mapping[str, Values], found: n
     if predictor(fit, variable.columns[0]).is_factor:
         opening = tr("The difference {name} is {first} where {start}.", name=_title(fit, variable), **places)
     else:
-        opening = tr("The slope of {name} is {first} where {start}.", name=variable.label, **places)
+        opening = tr("The slope of {name} is {first} where {start}.", name=label_of(fit, variable), **places)
     other = tr("It is {last} where {end}.", last=values.amount(fit, found[last]), end=end)
     return sentences(opening, other if first != last else None)
 
 
 def _at_values(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values], title: str) -> Figure:
     *outer, by = split
-    axis, groups = Axis(by, levels=list(split[by])), [name for each in outer for name in split[each]]
+    axis, groups = (
+        Axis(wording.titled(fit.rows.table, by), levels=list(split[by])),
+        [name for each in outer for name in split[each]],
+    )
     zero, frame = bands.zero_line(title)
-    chart = alt.layer(zero, *bands.layers(fit, axis, title, bands.style(axis, next(iter(outer), None), groups)))
+    chart = alt.layer(zero, *bands.layers(fit, axis, title, bands.style(fit, axis, next(iter(outer), None), groups)))
     curve = bands.frame_of(table, axis, np.arange(len(axis.levels)), groups)
-    return charts.figure(chart, tr("{y} against {x}", y=title, x=by), _HEIGHT, curve=curve, zero=frame)
+    return charts.figure(chart, tr("{y} against {x}", y=title, x=label_of(fit, by)), _HEIGHT, curve=curve, zero=frame)
 
 
 def _johnson_neyman(fit: Fit, variable: Expression, by: str, found: pd.DataFrame, title: str) -> Figure:
@@ -116,7 +120,10 @@ def _regions(fit: Fit, by: str, found: pd.DataFrame) -> Table:
     frame = found.assign(sign=[str(_SIGNS[sign]) for sign in found["sign"]])[["sign", "share"]]
     headings = {"sign": tr("Estimate"), "share": tr("Share of rows")}
     return Table(
-        frame.set_axis(pd.Index(spans, name=by)), tr("Johnson-Neyman regions"), {"share": ".1%"}, headings=headings
+        frame.set_axis(pd.Index(spans, name=wording.titled(fit.rows.table, by))),
+        tr("Johnson-Neyman regions"),
+        {"share": ".1%"},
+        headings=headings,
     )
 
 
@@ -124,7 +131,14 @@ def _significance(fit: Fit, by: str, found: pd.DataFrame) -> str:
     level = wording.level(fit)
     if len(found) > 1:
         cuts = listing(values.spelled(fit, by, value) for value in found["start"].iloc[1:])
-        return tr("The {level} interval just touches zero where {name} is {values}.", level=level, name=by, values=cuts)
+        return tr(
+            "The {level} interval just touches zero where {name} is {values}.",
+            level=level,
+            name=label_of(fit, by),
+            values=cuts,
+        )
     if found["sign"].iloc[0]:
-        return tr("The {level} interval excludes zero over the whole range of {name}.", level=level, name=by)
-    return tr("The {level} interval includes zero over the whole range of {name}.", level=level, name=by)
+        return tr(
+            "The {level} interval excludes zero over the whole range of {name}.", level=level, name=label_of(fit, by)
+        )
+    return tr("The {level} interval includes zero over the whole range of {name}.", level=level, name=label_of(fit, by))

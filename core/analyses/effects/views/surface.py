@@ -11,6 +11,7 @@ from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note
 from ....display.contours import contours
+from ....display.names import labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.influence import positions
@@ -30,7 +31,7 @@ def surface(fit: Fit, first: str, second: str) -> Iterator[Block]:
     cases = crossed({name: np.linspace(each.low, each.high, _GRID) for name, each in own.items()})
     heights = fit.estimate(mean_rows(fit, cases))[0]
     if np.isnan(heights).all():
-        raise undetermined(listing(own))
+        raise undetermined(listing(labels_of(fit, own)))
     marked = None
     try:
         point = stationary_point(fit, [first, second])

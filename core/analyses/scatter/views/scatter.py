@@ -11,6 +11,7 @@ import pandas as pd
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note, Unavailable
+from ....display.names import label_of
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
@@ -45,7 +46,9 @@ def two_variables(fit: Fit, x: Expression, y: Expression, layers: Layers) -> Ite
     figure = _figure(model, x, layers, by)
     yield figure
     if layers.smoother and figure.data["smooth"].empty:
-        yield Unavailable(tr("A smoother needs at least four distinct values of {x}. Use the line instead.", x=x.label))
+        yield Unavailable(
+            tr("A smoother needs at least four distinct values of {x}. Use the line instead.", x=label_of(fit, x))
+        )
     if layers.whole_model:
         yield Finding(sentences(*_of_whole_model(fit, x, by)))
     else:
@@ -111,7 +114,7 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
     if plotted.is_date(table, x):
         across = alt.X("x:T", title=x_title, scale={"type": "utc", "padding": 14})
         frames = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in frames.items()}
-    dot_style = {} if layers.group is None else charts.by_group(layers.group, levels, shapes=True)
+    dot_style = {} if layers.group is None else charts.by_group(label_of(table, layers.group), levels, shapes=True)
     # One of the groups is orange, so among groups a common line is drawn in ink.
     common = {"color": alt.ColorValue(charts.INK if levels else charts.FIT)}
     line_style = common if by is None else {"color": dot_style["color"]}
@@ -140,31 +143,38 @@ def _smoothed(x: Array, y: Array) -> pd.DataFrame:
 
 
 def _findings(model: Fit, x: Expression, degree: int, by: str | None) -> Iterator[str]:
-    explained = {"share": numbers.percent(model.rsquared), "y": model.design.formula.response.label}
+    explained = {"share": numbers.percent(model.rsquared), "y": label_of(model, model.design.formula.response)}
     if by is not None:
         if degree == 1:
             yield tr(
-                "A line for each level of {group} accounts for {share} of the variation in {y}.", group=by, **explained
+                "A line for each level of {group} accounts for {share} of the variation in {y}.",
+                group=label_of(model, by),
+                **explained,
             )
             yield tr("The slopes are {slopes}.", slopes=listing(_slopes(model, x, by), len(charts.GROUPS)))
         else:
             yield tr(
                 "A parabola for each level of {group} accounts for {share} of the variation in {y}.",
-                group=by,
+                group=label_of(model, by),
                 **explained,
             )
         if model.ssr and np.isfinite(p := anova(model)["p_value"].iloc[-2]):
             yield tr("The test that the groups run parallel gives {p}.", p=numbers.p_phrase(p))
     elif model.aliased:
-        yield tr("{x} has one value in these rows, so no slope can be estimated.", x=x.label)
+        yield tr("{x} has one value in these rows, so no slope can be estimated.", x=label_of(model, x))
     elif degree == 2:
-        yield tr("A parabola in {x} accounts for {share} of the variation in {y}.", x=x.label, **explained)
+        yield tr("A parabola in {x} accounts for {share} of the variation in {y}.", x=label_of(model, x), **explained)
         if np.isfinite(p := model.tidy()["p_value"].iloc[-1]):
             yield tr("The test of no bend gives {p}.", p=numbers.p_phrase(p))
     else:
         row = model.tidy().iloc[-1]
         r = numbers.fixed(np.copysign(np.sqrt(model.rsquared), row["estimate"]), ".2f")
-        yield tr("On its own, {x} accounts for {share} of the variation in {y} (r = {r}).", x=x.label, r=r, **explained)
+        yield tr(
+            "On its own, {x} accounts for {share} of the variation in {y} (r = {r}).",
+            x=label_of(model, x),
+            r=r,
+            **explained,
+        )
         slope, low, high = (numbers.short(row[name]) for name in ("estimate", "lower", "upper"))
         if model.ssr and np.isfinite(row["lower"]):
             yield tr(
