@@ -2,6 +2,7 @@ import streamlit as st
 
 from pages.shell import controls, state, waiting
 from pages.shell.draw import show
+from pages.shell.elements import keeper
 from pages.shell.frame import enter
 
 from core.analyses.diagnostics.views import verdicts
@@ -17,7 +18,7 @@ if state.setting("fit.tab") == "effects":  # a link of version 1, in which that 
     first = next(iter(fit.design.formula.predictors), None)
     state.store("effects.predictor", state.setting("effects.predictor", first))
     state.store("fit.tab", "coefficients")
-    st.switch_page("pages/effects.py", query_params=st.query_params.to_dict())  # or the tab restores its last analysis
+    keeper.pass_on("effects")
 options = Options(state.settings(), fit)
 show(model_fit.lead)
 if workspace.project.source.digest and not workspace.history:

@@ -2,6 +2,7 @@ import streamlit as st
 
 from pages.shell import controls, state, waiting
 from pages.shell.answer import Answer
+from pages.shell.elements import keeper
 from pages.shell.frame import enter
 
 from core.analyses.robustness.options import Options
@@ -14,7 +15,7 @@ fit = enter()
 workspace = state.workspace()
 if state.setting("robustness.tab") == "saved":  # format version 1 had the saved models in a tab of this page
     workspace.change(workspace.project.without_settings("robustness.tab"))
-    st.switch_page("pages/models.py", query_params=st.query_params.to_dict())  # or the tab restores its last analysis
+    keeper.pass_on("models")
 options = Options(state.settings(), fit)
 answer = Answer()
 coefficient = controls.select(options.coefficient, width=320)

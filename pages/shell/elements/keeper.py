@@ -65,6 +65,13 @@ def _follow(tab: _Tab) -> None:
         tab.workspace.lectern.lecture = lecture
 
 
+def pass_on(page: str) -> None:
+    """Sends the visitor to another page. Their link, as changed since, still outranks what the tab kept."""
+    if _tab().linked:
+        _tab().linked = state.workspace().project
+    st.switch_page(f"pages/{page}.py", query_params=st.query_params.to_dict())
+
+
 def mount(page: str) -> None:
     tab = _tab()
     tab.page = page
