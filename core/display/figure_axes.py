@@ -106,10 +106,24 @@ def rescale(spec: Spec, frames: dict[str, pd.DataFrame], channel: str, axis: Axi
         scale["padding"] = 0 if ends or axis.domain else 10
         if edits.log:
             scale["type"], definition["stack"] = "log", None
+            ticks = _log_ticks(edits.low or axis.values.min(), edits.high or axis.values.max())
+            definition["axis"] = {"format": ",~g"} | definition.get("axis", {}) | {"values": ticks, "tickCount": 20}
     for mark, _, _ in units(spec) if ends else ():
         mark["clip"] = True
     if edits.log:
         _for_log(spec, frames, channel, (edits.low or axis.values.min()) / 1000)
+
+
+def _log_ticks(low: float, high: float) -> list[float]:
+    """A few round numbers. Vega would rule every digit of a decade, and label the first ones."""
+    decades = np.log10(high) - np.log10(low)
+    powers = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 1, 1 + int(decades / 6))
+    if decades < 0.7:
+        step = 10 ** np.floor(np.log10(high - low or high))
+        step /= 1 if high - low > 3 * step else 2
+        return [float(f"{each:.12g}") for each in step * np.arange(np.ceil(low / step), high // step + 1)]
+    digits = (1, 2, 3, 5) if decades < 1.2 else (1, 2, 5) if decades < 2 else (1, 3) if decades < 3 else (1,)
+    return [float(f"{digit}e{power}") for power in powers for digit in digits]
 
 
 def _for_log(spec: Spec, frames: dict[str, pd.DataFrame], channel: str, floor: float) -> None:

@@ -44,7 +44,9 @@ def _distribution(values: pd.Series, name: str) -> Figure:
         codes, levels = level_codes(values)
         frame = pd.DataFrame({"term": levels, "x": np.bincount(codes, minlength=len(levels))}).iloc[:_BARS]
         chart = bars.mark_bar(color=charts.DATA).encode(charts.x(count), charts.down(frame["term"]))
-    return charts.figure(chart, name, max(_HEIGHT, 16 * len(frame) if "term" in frame else 0), bars=frame)
+    return charts.figure(
+        chart, name, max(_HEIGHT, 16 * len(frame) if "term" in frame else 0), subject=["distribution", name], bars=frame
+    )
 
 
 def agreement(table: pd.DataFrame, items: tuple[str, ...], reverse: tuple[str, ...]) -> Iterator[Block]:

@@ -76,7 +76,9 @@ def assumption(fit: Fit, rng: np.random.Generator) -> Question:
     points = charts.layer("dots").mark_circle(color=charts.DATA, size=45)
     zero = charts.layer("zero").mark_rule(color=charts.RESIDUAL).encode(y="y:Q")
     chart = points.encode(x=charts.x(tr("Fitted value")), y=charts.y(tr("Residual"))) + zero
-    figure = charts.figure(chart, tr("Simulated residuals"), 260, dots=dots, zero=pd.DataFrame({"y": [0.0]}))
+    figure = charts.figure(
+        chart, tr("Simulated residuals"), 260, subject=["practice"], dots=dots, zero=pd.DataFrame({"y": [0.0]})
+    )
     (right, look), absent = _PATTERNS[pattern], tr("This plot does not show that.")
     wrong = {str(name): sentences(sign, absent) for each, (name, sign) in _PATTERNS.items() if each != pattern}
     return Question(

@@ -94,7 +94,7 @@ def _names_down(figure: Figure) -> int:
 
 
 def _laid_out(spec: Spec, width: float, height: float) -> Spec:
-    """Text keeps its size on a small figure, so titles wrap, and a legend leaves the plot its width."""
+    """Text keeps its size on a small figure, so titles wrap, dots shrink, and a legend leaves the plot its width."""
     spec = deepcopy(spec)
     if isinstance(spec.get("title"), str):
         spec["title"] = {"text": _wrapped(spec["title"], 0.85 * width), "anchor": "start", "frame": "bounds"}
@@ -102,13 +102,22 @@ def _laid_out(spec: Spec, width: float, height: float) -> Spec:
         for each in definitions(spec, channel):
             each["title"] = each.get("title") and _wrapped(each["title"], room)
     spec["config"]["axis"]["labelLimit"] = min(280, 0.45 * width)
+    for mark, encoding, _ in units(spec) if width < _NARROW else ():
+        if mark["type"] == "point" and "value" in encoding.get("size", ()):
+            encoding["size"]["value"] *= max(0.3, width / FULL) * 0.8
     legends = [each for _, encoding, _ in units(spec) for name, each in encoding.items() if name in _IN_LEGEND]
     for each in legends if width < _NARROW else ():
         names = each.get("scale", {}).get("domain", ())
         if each.get("type") == "nominal" and each.get("legend", {}) is not None and names:
             entry = 26 + _LETTER * max(len(str(name)) for name in names)
             columns = max(1, int((width - 70 - _LETTER * len(each.get("title") or "")) // entry))
-            across = {"orient": "top", "titleOrient": "left", "offset": 6, "columns": min(columns, len(names))}
+            across = {
+                "orient": "top",
+                "titleOrient": "left",
+                "offset": 6,
+                "titlePadding": 12,
+                "columns": min(columns, len(names)),
+            }
             each["legend"] = each.get("legend", {}) | across
     return spec
 

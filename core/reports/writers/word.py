@@ -9,7 +9,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
-from docx.shared import Cm, Emu, Pt, RGBColor
+from docx.shared import Cm, Emu, Mm, Pt, RGBColor
 
 from ...display.blocks import (
     Code,
@@ -128,6 +128,8 @@ def add(place: Any, part: Element, width: int = pictures.FULL) -> None:
         case Figure():
             _paragraph(place, part.description, _CAPTION)
             size = Emu(int(0.96 * _WIDTH * width / pictures.FULL))
+            if pictures.is_sized(part):
+                size = Emu(min(Mm(pictures.millimetres(part, width)[0]), _WIDTH))
             picture = (
                 _paragraph(place, "", _CELL).add_run().add_picture(io.BytesIO(pictures.png(part, width, 2.2)), size)
             )

@@ -31,7 +31,9 @@ def decomposition(fit: Fit) -> Iterator[Block]:
         .mark_bar(size=44)
         .encode(x, *charts.by_kind(list(parts["group"]), charts.RESIDUAL), x2="end")
     )
-    figure = charts.figure(bar, tr("Explained and residual shares of the variation"), 160, parts=parts)
+    figure = charts.figure(
+        bar, tr("Explained and residual shares of the variation"), 160, subject=["variation"], parts=parts
+    )
     headings = glossary.terms("sum_sq", "df", "mean_sq") | {"share": tr("Share")}
     yield Columns([[Table(frame, tr("Total = explained + residual"), {"share": ".1%"}, headings=headings)], [figure]])
 

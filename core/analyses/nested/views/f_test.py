@@ -107,4 +107,10 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
         observed.mark_text(color=charts.FIT, y=12, fontSize=14, fontWeight="bold", **side).encode(text="label:N"),
     )
     data = {"curve": curve, "tail": curve[x >= critical], "edge": pd.DataFrame({"x": [critical]}), "marks": marks}
-    return charts.figure(chart, tr("The F density with its critical region and the observed value"), 330, **data)
+    return charts.figure(
+        chart,
+        tr("The F density with its critical region and the observed value"),
+        330,
+        subject=["f_density", str(test.df_num), str(test.df_denom)],
+        **data,
+    )

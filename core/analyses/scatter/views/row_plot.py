@@ -81,6 +81,7 @@ def row_plot(
     band: tuple[Array, Array, Array] | None = None,
     named: Array | None = None,
     zero: bool = False,
+    subject: Sequence[str] = (),
 ) -> Figure:
     """`x` and `y` are for the `drawn` rows. Guides are dashed, and the rows largest in `named` get a label."""
     frame = charts.named_points(fit.rows.table, positions(fit, drawn(fit)), x=axis.values(x), y=y)
@@ -121,5 +122,9 @@ def row_plot(
         tips["tooltip"] = [*charts.row_tips(frame), charts.tip("at", axis.title, None), charts.tip("y", y_title)]
     dots = charts.points(frame, axis.title, y_title, **both, **tips)
     return charts.figure(
-        alt.layer(*layers, dots, *above), tr("{y} against {x}", y=y_title, x=axis.title), height, **data
+        alt.layer(*layers, dots, *above),
+        tr("{y} against {x}", y=y_title, x=axis.title),
+        height,
+        subject=subject,
+        **data,
     )
