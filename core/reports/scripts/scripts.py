@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ...analyses.fit.views.model_fit import probability_model
+from ...analyses.r_code import comment
 from ...columns import Array, kind
 from ...display import rows, wording
 from ...formula.functions import basis_variables, evaluate, is_basis, is_call, sources
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
 from ...model.fit import Fit
-from ...text import Message
 from ..data_table import DataTable
 from ..method import version
 
@@ -65,7 +65,7 @@ def script_context(fit: Fit, data: DataTable, notes: Sequence[str]) -> dict[str,
         "lags": fit.inference.lags_for(fit.nobs),
         "leverage_one": len(fit.covariance.leverage_one) > 0,
         "blank": np.flatnonzero(tidy["std_error"].isna()).tolist() if fit.inference.robust else [],
-        "comment": _comment,
+        "comment": comment,
     }
 
 
@@ -118,7 +118,3 @@ def triangle(fit: Fit) -> Array:
 
 def number(value: float) -> str:
     return repr(value).removesuffix(".0").replace("inf", "1e999")
-
-
-def _comment(text: str | Message) -> str:
-    return "# " + "".join(each if each.isprintable() else " " for each in str(text))[:1000]
