@@ -109,7 +109,7 @@ with controls.tabs(options.tab) as tab:
             one_exhibit(key, items)
     else:
         with st.container(horizontal=True):
-            everything = partial(files.scripts_with_data, fit, brief.origin)
+            everything = partial(files.scripts_with_data, fit, brief, tuple(keys))
             download(tr("Scripts with the data"), "analysis.zip", everything, key="download.all", type="primary")
             download(tr("Data, CSV"), "data.csv", partial(files.csv_data, fit), key="download.data.csv")
             small = files.fits_excel(fit)
@@ -119,7 +119,7 @@ with controls.tabs(options.tab) as tab:
         note = tr("The data has every row, with its fitted value and diagnostics. Each script refits the model to it.")
         draw([Note(note)])
         with st.spinner(tr("Working…"), show_time=True):
-            scripts = memo(files.scripts, brief.origin)
+            scripts = memo(files.scripts, brief, tuple(keys))
         with st.container(horizontal=True):
             name = controls.switch(options.script, label_visibility="collapsed")
             download(tr("This script"), name, partial(str, scripts[name]), key="download.script")

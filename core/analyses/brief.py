@@ -9,6 +9,7 @@ from ..model.fit import Fit
 from ..model.spec import SavedModel
 from ..options import Settings
 from ..text import Message
+from .r_code import Script
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Section:
     id: str
     title: Message
     view: Callable[[Fit, Brief], Iterable[Block]]
+    r_lines: Callable[[Script, Brief], Iterable[str]] = lambda r, brief: ()  # that give its numbers in R
     usual: Callable[[Brief], bool] = lambda brief: True  # whether a report has it when no sections are named
     used: Callable[[Fit, Brief], bool] = lambda fit, brief: False  # whether the user has worked on its page
     seconds: Callable[[Fit, Brief], float] = lambda fit, brief: 0  # roughly, where that can be long

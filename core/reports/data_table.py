@@ -66,7 +66,7 @@ def data_table(fit: Fit) -> DataTable:
     for variable in fit.design.formula.variables:
         if found := fit.design.variables.factors.get(variable):
             count = range(1, len(found.levels) + 1)
-            factors[variable] = _as_written(table, variable, found.levels) or Coding(
+            factors[variable] = as_written(table, variable, found.levels) or Coding(
                 numbered(variable.label, pd.Series(found.codes)), tuple(map(float, count)), found.levels
             )
     formula = fit.design.formula
@@ -74,7 +74,7 @@ def data_table(fit: Fit) -> DataTable:
     derived = {
         part: add(part.label, as_numbers(rows.derived(part)))
         for part in dict.fromkeys(parts)
-        if is_derived(part) and not _is_portable(part, fit)
+        if is_derived(part) and not is_portable(part, fit)
     }
     cluster = None
     if (name := fit.inference.cluster) is not None:
@@ -86,13 +86,13 @@ def data_table(fit: Fit) -> DataTable:
     return DataTable(frame.set_axis(names, axis="columns"), left_out, factors, cluster, derived, outcomes)
 
 
-def _is_portable(node: Expression, fit: Fit) -> bool:
+def is_portable(node: Expression, fit: Fit) -> bool:
     """Whether R and NumPy both have it for a row by itself, on numbers without gaps."""
     if node.kind == "name":
         return kind(fit.rows.table[node.head]) == "number" and not fit.rows.column(node.head).hasnans
     if node.kind in ("text", "constant") or "%in%" in node.operators:
         return False
-    return (node.kind != "call" or node.head in _PORTABLE) and all(_is_portable(part, fit) for part in node.parts)
+    return (node.kind != "call" or node.head in _PORTABLE) and all(is_portable(part, fit) for part in node.parts)
 
 
 def _plain(column: pd.Series) -> pd.Series:
@@ -104,7 +104,7 @@ def _plain(column: pd.Series) -> pd.Series:
     return column if column.dtype.kind in "iu" else pd.Series(as_numbers(column), dtype=float, copy=False)
 
 
-def _as_written(table: pd.DataFrame, variable: Expression, levels: tuple[str, ...]) -> Coding | None:
+def as_written(table: pd.DataFrame, variable: Expression, levels: tuple[str, ...]) -> Coding | None:
     """None where a level could come back from a CSV file as something else. Then the levels get numbers."""
     source = variable.parts[0] if is_call(variable, "factor") else variable
     if source.kind != "name":

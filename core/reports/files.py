@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
 
-from ..analyses.brief import Origin
+from ..analyses.brief import Brief
 from ..model.fit import Fit
 from ..text import language, tr
 from .data_table import data_table
@@ -13,6 +13,7 @@ from .method import provenance
 from .scripts.python_script import python_script
 from .scripts.r_script import r_script
 from .scripts.scripts import DATA_FILE
+from .sections import SECTIONS
 from .writers import pictures, tables, web_page
 from .writers.csv_text import csv_bytes
 from .writers.latex import latex
@@ -59,15 +60,16 @@ def fits_excel(fit: Fit) -> bool:
     return bool(rows * (columns + len(fit.design.variables.factors) + 10) <= tables.EXCEL_CELLS)
 
 
-@language.speaking(language.ENGLISH)
-def scripts(fit: Fit, origin: Origin | None) -> Mapping[str, str]:
-    """In English, with English numbers, whatever the reader's language."""
-    data, notes = data_table(fit), list(provenance(fit, origin))
-    return {"analysis.R": r_script(fit, data, notes), "analysis.py": python_script(fit, data, notes)}
+def scripts(fit: Fit, brief: Brief, keys: tuple[str, ...]) -> Mapping[str, str]:
+    """In English, with English numbers, whatever the reader's language. R gets the lines of these sections."""
+    with language.speaking(language.ENGLISH):
+        data, notes = data_table(fit), list(provenance(fit, brief.origin))
+        python = python_script(fit, data, notes)
+    return {"analysis.R": r_script(fit, data, notes, [SECTIONS[key] for key in keys], brief), "analysis.py": python}
 
 
-def scripts_with_data(fit: Fit, origin: Origin | None) -> bytes:
-    return _zipped([*scripts(fit, origin).items(), (DATA_FILE, csv_data(fit))])
+def scripts_with_data(fit: Fit, brief: Brief, keys: tuple[str, ...]) -> bytes:
+    return _zipped([*scripts(fit, brief, keys).items(), (DATA_FILE, csv_data(fit))])
 
 
 def _zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:

@@ -25,6 +25,7 @@ from . import (
     lecture,
     navigation,
     presenter,
+    r_code,
     selection,
     state,
     streamlit_words,
@@ -86,6 +87,7 @@ def _show(page: st.Page) -> None:
     finally:
         _title.reset(token)
     if not state.workspace().problem:
+        r_code.offer(page.url_path)
         selection.bar()
     navigation.note_shown(page)
 

@@ -41,8 +41,8 @@ def test_a_language_without_a_catalogue_is_refused(tmp_path):
 def test_scripts_and_their_data_are_the_same_in_every_language():
     fit = hm.lm("weight ~ height", hm.example("body"), exclude=[1, 2])
     with language.speaking("de"):
-        abroad = files.scripts(fit, None), files.csv_data(fit)
-    assert abroad == (files.scripts(fit, None), files.csv_data(fit))
+        abroad = files.scripts(fit, Brief(), ("fit", "diagnostics")), files.csv_data(fit)
+    assert abroad == (files.scripts(fit, Brief(), ("fit", "diagnostics")), files.csv_data(fit))
     assert "1,425" in abroad[0]["analysis.R"]
 
 

@@ -69,7 +69,10 @@ def faults(path):
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.relative_to(ROOT).as_posix())
 def test_prose_goes_through_the_catalogue(folder):
     names = [
-        name for path in folder.glob("*.py") if not (name := path.relative_to(ROOT).as_posix()).startswith(ENGLISH)
+        name
+        for path in folder.glob("*.py")
+        if path.name not in ("r_code.py", "r_lines.py")
+        and not (name := path.relative_to(ROOT).as_posix()).startswith(ENGLISH)
     ]
     found = [f"{name}:{line}: {fault}" for name in names for line, fault in faults(ROOT / name)]
     if found:

@@ -8,6 +8,7 @@ from ...text import later, tr
 from ..brief import Brief, Section
 from ..diagnostics.views import verdicts
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .views import collinearity, ellipse
 
@@ -34,4 +35,5 @@ SECTION = Section(
     "collinearity",
     later("Collinearity"),
     overlap,
+    r_lines.overlap,
 )

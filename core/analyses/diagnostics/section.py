@@ -9,6 +9,7 @@ from ...model.yes_no import outcome
 from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import captioned, in_pairs, part
+from . import r_lines
 from .assumptions import ASSUMPTIONS
 from .options import Options
 from .views import diagnostics, residual_plots, verdicts
@@ -56,4 +57,5 @@ SECTION = Section(
     "diagnostics",
     later("Diagnostics"),
     checks,
+    r_lines.checks,
 )

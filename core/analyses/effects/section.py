@@ -10,12 +10,14 @@ from ...model.resampling.counts import expected_seconds
 from ...text import Message, later, sentences, tr
 from ..brief import Brief, Section, on_request
 from ..paper import in_pairs, part
+from ..r_code import Script
+from . import r_lines
 from .mediation import RESAMPLES
 from .options import TABS, Options
 from .predictors import predictor
 from .views import means, mediation, plot, slopes, surface
 
-_MOST_EFFECTS, _MOST_PAIRED_LEVELS, _HEIGHT = 6, 8, 240
+_MOST_PAIRED_LEVELS, _HEIGHT = 8, 240
 
 
 def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
@@ -24,7 +26,7 @@ def effect_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield Text(tr("The model has no predictor whose effect could be drawn."))
         return
     options = Options(brief.settings, fit)
-    columns = list(dict.fromkeys([options.predictor.value, *options.predictor.choices]))[:_MOST_EFFECTS]
+    columns = list(dict.fromkeys([options.predictor.value, *options.predictor.choices]))[: r_lines.MOST_PLOTS]
     shown = tr("{shown} of the {total} predictors are shown.", shown=len(columns), total=len(predictors))
     plots = tr(
         "Each plot follows the fitted {response} along one predictor.",
@@ -66,7 +68,12 @@ def contours(fit: Fit, options: Options) -> Iterator[Block]:
     yield from surface.surface(fit, options.x.value, options.y.value)
 
 
-def _of_tab(tab: str, view: Callable[[Fit, Options], Iterator[Block]], needs: Message) -> Section:
+def _of_tab(
+    tab: str,
+    view: Callable[[Fit, Options], Iterator[Block]],
+    lines: Callable[[Script, Brief], Iterator[str]],
+    needs: Message,
+) -> Section:
     """The section of a tab that only some models have. It starts on once the user has worked there."""
 
     def offered(fit: Fit, brief: Brief) -> bool:
@@ -81,16 +88,26 @@ def _of_tab(tab: str, view: Callable[[Fit, Options], Iterator[Block]], needs: Me
             return False
         return bool(options.mediators.value) if tab == "mediation" else options.tab.value == tab or options.touched(tab)
 
-    return Section(tab, TABS[tab], written, usual=on_request, used=used)
+    return Section(tab, TABS[tab], written, lines, usual=on_request, used=used)
 
 
 SECTIONS = (
-    Section("effects", later("Effects"), effect_plots),
-    _of_tab("slopes", simple_slopes, later("Simple slopes need an interaction or a curve.")),
-    _of_tab("means", adjusted_means, later("Adjusted means need a factor.")),
+    Section("effects", later("Effects"), effect_plots, r_lines.effect_plots),
+    _of_tab("slopes", simple_slopes, r_lines.simple_slopes, later("Simple slopes need an interaction or a curve.")),
+    _of_tab("means", adjusted_means, r_lines.adjusted_means, later("Adjusted means need a factor.")),
     replace(
-        _of_tab("mediation", indirect_effects, later("Mediation needs two predictors, each with one coefficient.")),
+        _of_tab(
+            "mediation",
+            indirect_effects,
+            r_lines.indirect_effects,
+            later("Mediation needs two predictors, each with one coefficient."),
+        ),
         seconds=lambda fit, brief: expected_seconds(fit, RESAMPLES),
     ),
-    _of_tab("surface", contours, later("A surface needs two numeric predictors, and a curve or their interaction.")),
+    _of_tab(
+        "surface",
+        contours,
+        r_lines.contours,
+        later("A surface needs two numeric predictors, and a curve or their interaction."),
+    ),
 )

@@ -8,6 +8,7 @@ from ...model.resampling.counts import expected_seconds
 from ...text import later, tr
 from ..brief import Brief, Section, on_request
 from ..paper import part
+from . import r_lines
 from .bootstrap import bootstrap
 from .options import Options
 from .views import model_fit, resampled, variation
@@ -36,5 +37,7 @@ def bootstrapped(fit: Fit, brief: Brief) -> Iterator[Block]:
     yield from part(resampled.intervals(fit, result, options.coefficient.value))
 
 
-FIT = Section("fit", later("Model fit"), model)
-BOOTSTRAP = Section("bootstrap", later("Bootstrap"), bootstrapped, usual=on_request, seconds=bootstrap_seconds)
+FIT = Section("fit", later("Model fit"), model, r_lines.model)
+BOOTSTRAP = Section(
+    "bootstrap", later("Bootstrap"), bootstrapped, r_lines.bootstrapped, usual=on_request, seconds=bootstrap_seconds
+)

@@ -11,6 +11,7 @@ from ..brief import Brief, Section, on_request
 from ..nested.options import Options as NestedOptions
 from ..nested.views.nested import in_blocks
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .views import paragraph, thesis
 from .views.model_table import rows
@@ -36,11 +37,14 @@ def for_a_thesis(fit: Fit, brief: Brief) -> Iterator[Block]:
     return (each for each in blocks if not isinstance(each, Finding))
 
 
-SECTION = Section("saved", later("Saved models"), saved_models, usual=lambda brief: bool(brief.saved))
+SECTION = Section(
+    "saved", later("Saved models"), saved_models, r_lines.saved_models, usual=lambda brief: bool(brief.saved)
+)
 THESIS = Section(
     "thesis",
     later("For a thesis"),
     for_a_thesis,
+    r_lines.for_a_thesis,
     usual=on_request,
     used=lambda fit, brief: Options(brief.settings, brief.saved).tab.value != "models",
 )

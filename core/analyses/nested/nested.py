@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...columns import Array, as_numbers
+from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.design import build_design
 from ...model.fit import Fit, assemble
@@ -126,6 +126,6 @@ def _check_comparable(fit: Fit, largest: Fit) -> None:
         raise HatmatrixError(str(_OTHER_DATA))
     if fit.nobs != largest.nobs:  # otherwise the RSS will tell, without a look at the rows
         name = fit.design.formula.response.columns[0]
-        own, wanted = (pd.Series(as_numbers(each.rows.column(name)), each.rows.index, float) for each in (fit, largest))
+        own, wanted = (each.rows.column(name).set_axis(each.rows.index) for each in (fit, largest))
         if not (wanted.index.isin(own.index).all() and wanted.isin(own).all()):
             raise HatmatrixError(str(_OTHER_DATA))

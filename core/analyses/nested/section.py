@@ -7,6 +7,7 @@ from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .views import anova_table, nested
 
@@ -50,4 +51,5 @@ SECTION = Section(
     "nested",
     later("Tests of terms"),
     tests,
+    r_lines.tests,
 )

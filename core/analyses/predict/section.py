@@ -10,6 +10,7 @@ from ...model.fit import Fit
 from ...text import later, numbers, tr
 from ..brief import Brief, Section, on_request
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .views import cases, inverse, predict
 
@@ -53,6 +54,7 @@ SECTION = Section(
     "predict",
     later("Prediction"),
     prediction,
+    r_lines.prediction,
     usual=on_request,
     used=lambda fit, brief: any(map(Options(brief.settings, fit).touched, ("value.", "inverse."))),
 )

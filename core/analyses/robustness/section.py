@@ -8,7 +8,7 @@ from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section, on_request
 from ..paper import part
-from . import views
+from . import r_lines, views
 from .options import Options
 from .robustness import expected_seconds, refits
 
@@ -22,6 +22,7 @@ SECTION = Section(
     "robustness",
     later("Robustness"),
     survival,
+    r_lines.survival,
     usual=on_request,
     used=lambda fit, brief: Options(brief.settings, fit).coefficient.is_set,
     seconds=lambda fit, brief: expected_seconds(fit),

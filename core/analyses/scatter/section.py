@@ -7,6 +7,7 @@ from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .small_models import numeric_predictors
 from .views import plotted, scatter, scatter_matrix
@@ -25,4 +26,4 @@ def scatter_plots(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield from part(scatter_matrix.matrix(fit, options.variables(*options.matrix.value), options.group.value))
 
 
-SECTION = Section("scatter", later("Scatter plot"), scatter_plots)
+SECTION = Section("scatter", later("Scatter plot"), scatter_plots, r_lines.plots)

@@ -9,6 +9,7 @@ from ...model.fit import Fit
 from ...text import later, listing, sentences, tr
 from ..brief import Brief, Section, on_request
 from ..paper import part
+from . import r_lines
 from .options import Options
 from .stability import expected_seconds
 from .subsets import SECONDS
@@ -70,6 +71,7 @@ STEPWISE = Section(
     "stepwise",
     later("Stepwise selection"),
     selection,
+    r_lines.selection,
     usual=on_request,
     used=lambda fit, brief: Options(brief.settings, fit).touched(),
 )
@@ -77,9 +79,15 @@ SUBSETS = Section(
     "subsets",
     later("All subsets"),
     all_subsets,
+    r_lines.all_subsets,
     usual=on_request,
     seconds=lambda fit, brief: SECONDS if len(fit.terms) > 40 else 0,
 )
 STABILITY = Section(
-    "stability", later("Stability"), steadiness, usual=on_request, seconds=lambda fit, brief: expected_seconds(fit)
+    "stability",
+    later("Stability"),
+    steadiness,
+    r_lines.steadiness,
+    usual=on_request,
+    seconds=lambda fit, brief: expected_seconds(fit),
 )

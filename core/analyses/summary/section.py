@@ -8,7 +8,7 @@ from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section
 from ..paper import part
-from . import views
+from . import r_lines, views
 from .options import Options
 
 
@@ -31,4 +31,4 @@ def variables(fit: Fit, brief: Brief) -> Iterator[Block]:
             yield from part(views.two_way(table, down.value, across.value, classes.value, share.value))
 
 
-SECTION = Section("summary", later("Data summary"), variables)
+SECTION = Section("summary", later("Data summary"), variables, r_lines.described)

@@ -35,13 +35,13 @@ class Plan:
         if self.way == "random":
             return splits.at_random(fit, self.dependence, self.share, self.seed)
         if self.way == "cut":
-            return splits.from_cut(fit, str(self.dependence.time), _as_number(self.cut))
+            return splits.from_cut(fit, str(self.dependence.time), as_number(self.cut))
         if self.way == "file":
             return splits.holding_out(fit, self.dependence, np.zeros(fit.nobs, dtype=bool), self.seed)
         return splits.in_folds(fit, self.dependence, self.count, self.seed)
 
 
-def _as_number(cut: float | str) -> float:
+def as_number(cut: float | str) -> float:
     try:
         return (date.fromisoformat(cut.strip()) - EPOCH).days if isinstance(cut, str) else cut
     except ValueError:

@@ -8,7 +8,7 @@ from ...model.fit import Fit
 from ...text import later, tr
 from ..brief import Brief, Section, on_request
 from ..paper import part
-from . import shrinkage, validation
+from . import r_lines, shrinkage, validation
 from .options import TABS, Options
 from .plan import run
 from .views import contest
@@ -45,6 +45,7 @@ VALIDATION = Section(
     "validation",
     later("Validation"),
     held_out,
+    r_lines.held_out,
     usual=on_request,
     used=lambda fit, brief: Options(brief.settings, fit).touched(),
     seconds=lambda fit, brief: validation.expected_seconds(fit, Options(brief.settings, fit).count.value),
@@ -53,6 +54,7 @@ SHRINKAGE = Section(
     "shrinkage",
     TABS["shrinkage"],
     shrunk,
+    r_lines.shrinkage,
     usual=on_request,
     used=_shrinks,
     seconds=lambda fit, brief: shrinkage.expected_seconds(fit),

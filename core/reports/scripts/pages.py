@@ -1,9 +1,11 @@
 """Which section's lines of R a page shows."""
 
+from ...analyses.effects.options import Options as EffectsOptions
+from ...model.fit import Fit
 from ...options import Settings
 
 # For each page: the section of most of its tabs, and of the tabs that have another.
-_SECTIONS: dict[str, tuple[str, dict[object, str]]] = {
+PAGES: dict[str, tuple[str, dict[object, str]]] = {
     **{page: (page, {}) for page in ("summary", "scatter", "diagnostics", "predict", "nested", "collinearity")},
     "robustness": ("robustness", {}),
     "fit": ("fit", {"bootstrap": "bootstrap"}),
@@ -14,8 +16,8 @@ _SECTIONS: dict[str, tuple[str, dict[object, str]]] = {
 }
 
 
-def section_on(page: str, settings: Settings) -> str | None:
-    if page not in _SECTIONS:
-        return None
-    usual, by_tab = _SECTIONS[page]
+def section_on(page: str, fit: Fit, settings: Settings) -> str:
+    usual, by_tab = PAGES[page]
+    if page == "effects" and fit.terms:  # the stored tab may be one that this model lacks
+        return by_tab.get(EffectsOptions(settings, fit).tab.value, usual)
     return by_tab.get(dict(settings).get(f"{page}.tab"), usual)

@@ -21,7 +21,7 @@ def show(workspace: Workspace) -> None:
         source.show(workspace)
         if not workspace.wanted:  # the model in hand is then another data set's
             _model(workspace)
-            section = st.expander(tr("More"), **_opened("more"))
+            section = st.expander(tr("More"), **opened("more"))
             if section.open:
                 with section:
                     more.show(workspace)
@@ -30,7 +30,7 @@ def show(workspace: Workspace) -> None:
         events.receipt("sidebar")
 
 
-def _opened(key: str) -> dict[str, Any]:
+def opened(key: str) -> dict[str, Any]:
     """Keeps a section open from page to page."""
     sections = st.session_state.setdefault("open_sections", {})
     return controls.bound(key, sections.get(key, False), partial(sections.__setitem__, key), any_data=True)
