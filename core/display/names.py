@@ -48,10 +48,11 @@ def choices_of(subject: Fit | pd.DataFrame, keys: Iterable[str]) -> dict[str, st
     }
 
 
-def choice(table: pd.DataFrame, node: Expression) -> str:
-    """As `choices_of`, for a variable that need not be in a model."""
-    labelled = any(column in _labels(table) for column in node.columns)
-    return beside(node.label, _variable(table, node)) if labelled else node.label
+def choice(table: pd.DataFrame, *variables: Expression) -> str:
+    """As `choices_of`, for a variable or an interaction that need not be in a model."""
+    key = ":".join(each.label for each in variables)
+    labelled = any(column in _labels(table) for each in variables for column in each.columns)
+    return beside(key, " × ".join(_variable(table, each) for each in variables)) if labelled else key
 
 
 def beside(key: str, label: str) -> str:

@@ -21,6 +21,7 @@ from ..analyses.validation import section as validation
 from ..display import figure_edits, table_style
 from ..display.blocks import Block, Finding, Table, Text
 from ..display.editing import with_edits
+from ..display.names import label_of, labels_of
 from ..errors import unknown
 from ..model.fit import Fit
 from ..project.dataset import Dataset, Memo
@@ -105,7 +106,7 @@ def edited(fit: Fit, blocks: Iterable[Block], brief: Brief) -> list[Block]:
 
 def usual_title(fit: Fit) -> str:
     formula = fit.design.formula
-    response, predictors = formula.response.label, list(formula.predictors)
+    response, predictors = label_of(fit, formula.response), labels_of(fit, formula.predictors)
     if 0 < len(predictors) <= 3:
         return tr("Regression of {response} on {predictors}", response=response, predictors=predictors)
     return tr("Regression of {response}", response=response)

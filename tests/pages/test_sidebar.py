@@ -25,7 +25,7 @@ def test_clicks_and_text_stay_in_step():
     [
         ("form", "log", "log(body_mass_g) ~"),
         ("interactions", [], "species + sex 333"),
-        ("reference.species", "Gentoo", "species[Adelie]"),
+        ("reference.species", "Gentoo", "species: Adelie"),
         ("intercept", False, "Uncentred R²"),
         ("weights", "year", "weighted by year"),
         ("errors", "HC3", "HC3 standard errors"),

@@ -7,7 +7,7 @@ import pytest
 
 from core.data.options import ReadOptions
 from core.errors import HatmatrixError
-from core.project import course
+from core.project import correcting, course
 from core.project.dataset import example_dataset, file_dataset
 from core.project.lecture import MOST_SCREENS, Lecture, Screen
 from core.project.showing import Showing, carry_over, screen_of, successor, take_up
@@ -169,6 +169,14 @@ def test_a_link_carries_examples_and_lessons_but_nothing_of_a_file():
         lecture_json.from_token(query["lecture"][:-9])
     add(own, "learn_matrices")
     with pytest.raises(HatmatrixError, match="uses your files"):
+        lecture_json.query(own.lectern.lecture)
+
+
+def test_a_link_refuses_a_lecture_with_corrected_cells_of_an_example():
+    own = Workspace(example_dataset("cheddar"))
+    own.prepare(correcting.with_cells, own.dataset, {"taste": {2: 21.0}})
+    add(own, "fit")
+    with pytest.raises(HatmatrixError, match="corrected cells"):
         lecture_json.query(own.lectern.lecture)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.display import selectable
-from core.display.names import choices_of, label_of
+from core.display.names import choice, choices_of, label_of
 from core.formula import editing
 from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
@@ -55,16 +55,17 @@ def show(workspace: Workspace) -> None:
 def _terms(workspace: Workspace, formula: Formula) -> None:
     _forms(workspace, formula)
     pairs = {term.code: term for term in editing.possible_interactions(formula)}
+    offered = {code: choice(workspace.table.subject, *term.variables) for code, term in pairs.items()}
     st.multiselect(
         tr("Interactions"),
-        list(pairs),
         placeholder=tr("None"),
         select_all=False,
         wrap=True,
-        **bound(
+        **worded(
             "interactions",
             [term.code for term in editing.interactions(formula)],
             lambda codes: edit(workspace, editing.with_interactions, [pairs[c] for c in codes if c in pairs]),
+            offered,
         ),
     )
     if not workspace.problem:
