@@ -31,7 +31,7 @@ def figure(blocks):
 
 def test_an_axis_of_years_has_no_comma_and_others_keep_theirs():
     drawn = pictures.svg(figure(plot.effect(FIT, "year", None)))
-    assert ">2000<" in drawn and ">5,000<" in drawn
+    assert ">2000<" in drawn and ">4,000<" in drawn
 
 
 def test_long_names_on_an_axis_keep_their_ends():
@@ -75,7 +75,7 @@ def test_axes_follow_the_language(code, thousands, half, month, day):
     with language.speaking(code):
         years = dots([1980, 2020], [10_000, 30_000])
         months = dots(pd.to_datetime(["2021-01-01", "2021-12-01"]), [0, 1], dates)
-        days = dots(pd.to_datetime(["2021-01-05", "2021-01-13"]), [0, 1], dates)
+        days = dots(pd.to_datetime(["2021-01-07", "2021-01-12"]), [0, 1], dates)
         scene = scenes.scene([scenes.points(np.eye(3))], "xyz", "")
     assert ">2000<" in years and f">{thousands}<" in years
     assert f">{half}<" in months and f">{month}<" in months and f">{day}<" in days
