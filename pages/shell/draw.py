@@ -190,7 +190,7 @@ def _shape(block: Figure) -> str | None:
     axis, height = axis_of(block.spec, block.data, "y"), block.spec.get("height", 0)
     if axis is None or not axis.has_limits or height < 240:
         return None
-    return "low" if height < 290 else "middling" if height < 335 else "tall"
+    return "low" if height < 290 else "middling" if height < 350 else "tall"
 
 
 def _chart(block: Figure, name: str, stretched: bool) -> None:

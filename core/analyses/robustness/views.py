@@ -230,4 +230,6 @@ def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str, tit
     description = tr(
         "{name} under each check, with {level} intervals", name=label_of(fit, coefficient), level=wording.level(fit)
     )
-    return charts.figure(chart, description, 90 + 30 * len(frame), checks=frame, own=frame.iloc[:1])
+    return charts.figure(
+        chart, description, 90 + 30 * len(frame), subject=["robustness", coefficient], checks=frame, own=frame.iloc[:1]
+    )

@@ -188,7 +188,7 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
         labels = [numbers.number(value, 3) for value in values.ravel()]
         meaning = tr("Covariances divide by n − 1 and depend on the units. The diagonal holds the variances.")
     shown = labels_of(table, names)
-    yield heat_map(pd.DataFrame(values, shown, shown), title, labels, limit)
+    yield heat_map(pd.DataFrame(values, shown, shown), title, labels, limit, subject=["summary", which])
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))

@@ -128,7 +128,9 @@ def bars(fit: Fit, table: pd.DataFrame) -> Figure:
     )
     guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
     data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
-    return charts.figure(columns + guides, tr("Variance inflation factors"), 75 + 31 * len(frame), **data)
+    return charts.figure(
+        columns + guides, tr("Variance inflation factors"), 75 + 31 * len(frame), subject=["vif"], **data
+    )
 
 
 def matrix(fit: Fit, which: str) -> Iterator[Block]:
@@ -136,7 +138,9 @@ def matrix(fit: Fit, which: str) -> Iterator[Block]:
     shown = frame.iloc[:_MOST_DRAWN, :_MOST_DRAWN]
     shown = pd.DataFrame(shown.to_numpy(), labels_of(fit, shown.index), labels_of(fit, shown.columns))
     labels = [numbers.fixed(v, ",.2f") if abs(v) < 1000 else numbers.number(v, 3) for v in shown.to_numpy().ravel()]
-    yield heat_map(shown, str(MATRICES[which]), labels, None if which == "inverse" else 1.0)
+    yield heat_map(
+        shown, str(MATRICES[which]), labels, None if which == "inverse" else 1.0, subject=["collinearity", which]
+    )
     notes = {
         "correlation": tr("Pairs do not tell all: a predictor can follow from several others and be close to none."),
         "inverse": tr("The diagonal holds each column's VIF, 1 / (1 − R²) from regressing it on the others."),

@@ -46,6 +46,7 @@ def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
         alt.layer(*layers),
         tr("Joint confidence ellipse of {names}", names=labels_of(fit, [first, second])),
         300,
+        subject=["ellipse", first, second],
         **data,
     )
     side: list[Block] = [

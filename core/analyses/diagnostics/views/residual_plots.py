@@ -47,13 +47,22 @@ def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: in
     return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
 
 
-def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int) -> Block:
+def _residuals_against(fit: Fit, x: Array, axis: Axis, height: int, *subject: str) -> Block:
     title = tr("Residual") if fit.model.weights is None else tr("Weighted residual")
-    return _with_trend(fit, x, fit.rows.weighted(_measure(fit, "residual")), axis, title, height, zero=True)
+    return _with_trend(
+        fit,
+        x,
+        fit.rows.weighted(_measure(fit, "residual")),
+        axis,
+        title,
+        height,
+        subject=["residuals", *subject],
+        zero=True,
+    )
 
 
 def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
-    yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height)
+    yield _residuals_against(fit, _measure(fit, "fitted"), _fitted_axis(fit), height, "fitted")
     yield Note(
         tr("A yes/no response gives two lines of dots. Ideally the orange trend stays near zero.")
         if outcome(fit)
@@ -63,12 +72,14 @@ def against_fitted(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 
 def against_predictor(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[Block]:
     variable = partial_residuals.entering_form(fit, column)
-    yield _residuals_against(fit, fit.design.variables.values(variable), axis_of(fit, variable), height)
+    yield _residuals_against(
+        fit, fit.design.variables.values(variable), axis_of(fit, variable), height, "predictor", variable.label
+    )
     yield Note(tr("Ideally the centre and spread are the same at every value of {name}.", name=label_of(fit, column)))
 
 
 def against_order(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
-    yield _residuals_against(fit, _row_numbers(fit), Axis(tr("Row")), height)
+    yield _residuals_against(fit, _row_numbers(fit), Axis(tr("Row")), height, "order")
     yield Note(tr("Ideally there is no drift, and no long run on one side of zero."))
 
 
@@ -80,13 +91,17 @@ def _row_numbers(fit: Fit) -> Array:
 def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     x, y = _measure(fit, "fitted")[drawn(fit)], fit.response[drawn(fit)]
     ends, title = np.array([x.min(), x.max()]), wording.titled(fit.rows.table, fit.design.formula.response)
-    yield row_plot(fit, x, y, _fitted_axis(fit), tr("Observed {name}", name=title), height, [(ends, ends)])
+    yield row_plot(
+        fit, x, y, _fitted_axis(fit), tr("Observed {name}", name=title), height, [(ends, ends)], subject=["observed"]
+    )
     yield Note(tr("Ideally the dots scatter evenly about the dashed line, on which observed equals fitted."))
 
 
 def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     y = np.sqrt(np.abs(_measure(fit, "standardized")))
-    yield _with_trend(fit, _measure(fit, "fitted"), y, _fitted_axis(fit), tr("√|std. residual|"), height)
+    yield _with_trend(
+        fit, _measure(fit, "fitted"), y, _fitted_axis(fit), tr("√|std. residual|"), height, subject=["scale_location"]
+    )
     yield Note(tr("Ideally the trend is level. A slope means that the spread changes with the fitted value."))
 
 
@@ -103,7 +118,7 @@ def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     bars = charts.layer("bars").mark_rect(color=charts.DATA, opacity=0.8, x2Offset=-1)
     chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", tr("Rows"), ",d")])
     chart += charts.layer("normal").mark_line(color=charts.FIT).encode(x, y)
-    yield charts.figure(chart, tr("Histogram of the standardised residuals"), height, **data)
+    yield charts.figure(chart, tr("Histogram of the standardised residuals"), height, subject=["histogram"], **data)
     yield Note(tr("Ideally there is one hump, roughly under the normal curve. With few rows, expect it to be ragged."))
 
 
@@ -124,7 +139,9 @@ def qq(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     low, high = (special.stdtrit(df, special.betaincinv(k, n - k + 1, tail)) for tail in (0.025, 0.975))
     line = centre[[0, -1]]
     axis = Axis(tr("Expected, if the errors are normal"))
-    yield row_plot(fit, x, y, axis, tr("Studentised residual"), height, [(line, line)], band=(centre, low, high))
+    yield row_plot(
+        fit, x, y, axis, tr("Studentised residual"), height, [(line, line)], subject=["qq"], band=(centre, low, high)
+    )
     yield Note(tr("Ideally the dots follow the line, with about 19 in 20 inside the band."))
 
 
@@ -132,7 +149,14 @@ def pp(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     (values, ranks, n), ends = _ranked(fit), np.array([0.0, 1.0])
     x, y = special.stdtr(fit.df_resid - 1, values), (ranks - 0.5) / n
     yield row_plot(
-        fit, x, y, Axis(tr("Expected share, if normal")), tr("Observed share of residuals"), height, [(ends, ends)]
+        fit,
+        x,
+        y,
+        Axis(tr("Expected share, if normal")),
+        tr("Observed share of residuals"),
+        height,
+        [(ends, ends)],
+        subject=["pp"],
     )
     yield Note(
         tr("Ideally the dots follow the line. This shows the middle of the distribution best, and Q-Q the tails.")
@@ -141,7 +165,7 @@ def pp(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 
 def cooks(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     x, y = _row_numbers(fit)[drawn(fit)], _measure(fit, "cooks_distance")[drawn(fit)]
-    yield row_plot(fit, x, y, Axis(tr("Row")), tr("Cook's distance"), height, named=y, zero=True)
+    yield row_plot(fit, x, y, Axis(tr("Row")), tr("Cook's distance"), height, subject=["cooks"], named=y, zero=True)
     yield Note(tr("Ideally no row is far above the rest, or near 1."))
     yield Hint(tr("Click a dot to name its row or exclude it."))
 
@@ -158,7 +182,16 @@ def against_leverage(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
         if hat[0] < right:
             contours += [(hat, sign * np.sqrt(level * fit.rank * (1 - hat) / hat)) for sign in (1, -1)]
     yield row_plot(
-        fit, x, y, Axis(tr("Leverage")), tr("Standardised residual"), height, contours, named=distance, zero=True
+        fit,
+        x,
+        y,
+        Axis(tr("Leverage")),
+        tr("Standardised residual"),
+        height,
+        contours,
+        subject=["leverage"],
+        named=distance,
+        zero=True,
     )
     drawn_levels = [numbers.short(level) for level in levels[: len(contours) // 2]]
     yield Note(
@@ -181,6 +214,7 @@ def added_variable(fit: Fit, coefficient: str, height: int = HEIGHT) -> Iterator
         Axis(tr("{name}, given the others", name=label_of(fit, coefficient))),
         title,
         height,
+        subject=["added_variable", coefficient],
         curve=(ends, slope * ends),
     )
     yield Note(
@@ -204,7 +238,9 @@ def component_residual(fit: Fit, column: str, height: int = HEIGHT) -> Iterator[
     x, y, axis = fit.design.variables.values(variable), component + fit.residuals, axis_of(fit, variable)
     order = drawn(fit)[np.argsort(x[drawn(fit)])]
     guides = [] if axis.levels else [(axis.values(x[order]), component[order])]
-    yield _with_trend(fit, x, y, axis, tr("Component + residual"), height, guides=guides)
+    yield _with_trend(
+        fit, x, y, axis, tr("Component + residual"), height, subject=["component", variable.label], guides=guides
+    )
     yield Note(
         tr("The orange marks are the levels' effects. Ideally the spread is alike around each.")
         if axis.levels

@@ -88,7 +88,7 @@ def _chart(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values]) -> Figure
         own = {"color": alt.ColorValue(charts.DATA), "tooltip": [charts.tip("y", tr("Raw mean"))]}
         layers.append(rings.encode(charts.y(title), **own | encodings))
     description = tr("Adjusted means of {response}", response=title)
-    return charts.figure(alt.layer(*layers), description, 250, curve=curve)
+    return charts.figure(alt.layer(*layers), description, 250, subject=["means", *split], curve=curve)
 
 
 def differences(fit: Fit, column: str, by: str | None = None, typed: str = "") -> Iterator[Block]:

@@ -109,4 +109,6 @@ def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: list[str]) ->
         charts.layer("boxes").mark_text(color=charts.INK, fontSize=14).encode(across(), up(), text="label:N"),
         charts.layer("labels").mark_text(color=charts.INK, fontSize=13, dy=-11).encode(across(), up(), text="label:N"),
     )
-    return charts.figure(chart, tr("Path diagram"), 80 * len(mediators) + 90, **frames)
+    return charts.figure(
+        chart, tr("Path diagram"), 80 * len(mediators) + 90, subject=["mediation", cause, *mediators], **frames
+    )

@@ -64,7 +64,9 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
     chart = alt.layer(points, band, centre) if own.levels else alt.layer(band, points, centre)
 
     yield Finding(_course(fit, cases, curve["fit"]))
-    yield charts.figure(chart, tr("Fitted {y} against {x}", y=title, x=axis.title), curve=curve, points=dots)
+    yield charts.figure(
+        chart, tr("Fitted {y} against {x}", y=title, x=axis.title), subject=["effect", column], curve=curve, points=dots
+    )
     adjusted = held or (by and not predictor(fit, by).levels)
     yield Note(
         sentences(

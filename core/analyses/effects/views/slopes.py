@@ -50,7 +50,7 @@ def simple_slopes(fit: Fit, column: str, by: str, typed: str = "", second: str |
     else:
         found = None
     if found is None:
-        yield Columns([[shown], [_at_values(fit, table, split, title)]], (6, 5))
+        yield Columns([[shown], [_at_values(fit, variable, table, split, title)]], (6, 5))
     else:
         yield Columns([[shown, _regions(fit, by, found)], [_johnson_neyman(fit, variable, by, found, title)]], (6, 5))
     others = [name for name in moderators(fit, variable) if name not in split]
@@ -86,7 +86,7 @@ def _range(fit: Fit, variable: Expression, split: Mapping[str, Values], found: n
     return sentences(opening, other if first != last else None)
 
 
-def _at_values(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values], title: str) -> Figure:
+def _at_values(fit: Fit, variable: Expression, table: pd.DataFrame, split: Mapping[str, Values], title: str) -> Figure:
     *outer, by = split
     axis, groups = (
         Axis(wording.titled(fit.rows.table, by), levels=list(split[by])),
@@ -95,7 +95,14 @@ def _at_values(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values], title
     zero, frame = bands.zero_line(title)
     chart = alt.layer(zero, *bands.layers(fit, axis, title, bands.style(fit, axis, next(iter(outer), None), groups)))
     curve = bands.frame_of(table, axis, np.arange(len(axis.levels)), groups)
-    return charts.figure(chart, tr("{y} against {x}", y=title, x=label_of(fit, by)), _HEIGHT, curve=curve, zero=frame)
+    return charts.figure(
+        chart,
+        tr("{y} against {x}", y=title, x=label_of(fit, by)),
+        _HEIGHT,
+        subject=["slopes", variable.label, *split],
+        curve=curve,
+        zero=frame,
+    )
 
 
 def _johnson_neyman(fit: Fit, variable: Expression, by: str, found: pd.DataFrame, title: str) -> Figure:
@@ -109,7 +116,9 @@ def _johnson_neyman(fit: Fit, variable: Expression, by: str, found: pd.DataFrame
     band, centre = bands.layers(fit, axis, title, encodings)
     chart = alt.layer(zero, band.encode(charts.y(title, "lwr", stack=None)), centre)
     description = tr("Johnson-Neyman plot: {y} against {x}", y=title, x=axis.title)
-    return charts.figure(chart, description, _HEIGHT, curve=pd.concat(pieces), zero=frame)
+    return charts.figure(
+        chart, description, _HEIGHT, subject=["johnson_neyman", variable.label, by], curve=pd.concat(pieces), zero=frame
+    )
 
 
 def _regions(fit: Fit, by: str, found: pd.DataFrame) -> Table:

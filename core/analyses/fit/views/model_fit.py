@@ -253,7 +253,7 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
         base.mark_point(color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
     )
     description = tr("Coefficients with {level} intervals", level=wording.level(fit))
-    return charts.figure(chart, description, 75 + 31 * len(frame), terms=frame)
+    return charts.figure(chart, description, 75 + 31 * len(frame), subject=["coefficients"], terms=frame)
 
 
 def in_words(fit: Fit) -> Iterator[Block]:

@@ -60,7 +60,14 @@ def intervals(fit: Fit, result: Bootstrap, coefficient: str | None = None) -> It
     if len(values) > 1:
         labels = {"estimate": tr("Estimate"), "bca_lower": tr("BCa from"), "bca_upper": tr("BCa to")}
         marks = [(own[name], label) for name, label in labels.items()]
-        yield histogram(values, marks, tr("{name} in each resample", name=label_of(fit, coefficient)), tr("Resamples"))
+        yield histogram(
+            values,
+            marks,
+            tr("{name} in each resample", name=label_of(fit, coefficient)),
+            tr("Resamples"),
+            "bootstrap",
+            coefficient,
+        )
     method = tr(
         "The bootstrap assumes neither normal errors nor a constant variance. BCa corrects the percentiles for bias "
         "and skew, and is usually the better interval."
@@ -86,7 +93,7 @@ def limits(fit: Fit) -> str:
     return sentences(few if units < _FEW_UNITS else None, serial if fit.inference.cov_type == "HAC" else None)
 
 
-def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, counted: str) -> Figure:
+def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, counted: str, *subject: str) -> Figure:
     """Simulated values, with labelled lines. Stray ones far beyond the rest are counted in the end bars."""
     low, high = np.quantile(values, [0.01, 0.99])
     values = values.clip(1.5 * low - high / 2, 1.5 * high - low / 2)
@@ -104,4 +111,4 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
         marked.mark_rule(color=charts.FIT, strokeWidth=2.5).encode(y=alt.value(16), y2=alt.value("height")),
         marked.mark_text(color=charts.INK, baseline="top", fontSize=12).encode(text="label:N", y=alt.value(0)),
     )
-    return charts.figure(chart, title, 260, bars=bars, lines=lines)
+    return charts.figure(chart, title, 260, subject=subject, bars=bars, lines=lines)

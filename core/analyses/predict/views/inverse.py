@@ -115,4 +115,10 @@ def _chart(fit: Fit, values: dict[str, object], found: pd.DataFrame, readings: i
         case.mark_rule(color=charts.FLAGGED, strokeWidth=4).encode(charts.x(x_title, "lower"), x2="upper"),
         case.mark_point(color=charts.FLAGGED, filled=True, size=110, opacity=1).encode(charts.x(x_title, "estimate")),
     ]
-    return charts.figure(alt.layer(*layers), tr("Predicted {y} against {x}", y=y_title, x=x_title), 300, **data)
+    return charts.figure(
+        alt.layer(*layers),
+        tr("Predicted {y} against {x}", y=y_title, x=x_title),
+        300,
+        subject=["inverse", name],
+        **data,
+    )

@@ -229,7 +229,13 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
         dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
-    yield charts.figure(alt.layer(*layers), tr("Predicted {y} against {x}", y=title, x=axis.title), 300, **data)
+    yield charts.figure(
+        alt.layer(*layers),
+        tr("Predicted {y} against {x}", y=title, x=axis.title),
+        300,
+        subject=["predict", column],
+        **data,
+    )
     bands = (
         tr("The dot is this case. The inner band is for the mean, and the outer one for a new observation.")
         if response == fit.design.formula.response

@@ -135,7 +135,9 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
         dashes = {"type": "line", "strokeDash": [6, 4], "color": charts.INK}
         above.append(layer("smooth", "y", dashes, **({} if by is None else line_style)))
     chart = alt.layer(*below, charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style), *above)
-    return charts.figure(chart, tr("{y} against {x}", y=y_title, x=x_title), 385, **frames)
+    return charts.figure(
+        chart, tr("{y} against {x}", y=y_title, x=x_title), 385, subject=["scatter", x.label, y.label], **frames
+    )
 
 
 def _smoothed(x: Array, y: Array) -> pd.DataFrame:

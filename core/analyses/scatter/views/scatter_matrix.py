@@ -79,7 +79,7 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
         .encode(x, y, text="text:N"),
         charts.points(data["points"], "", "", x=x, y=y, tooltip=charts.row_tips(named), **style),
     )
-    yield charts.figure(chart, tr("Scatter matrix"), max(420, 90 * k), **data)
+    yield charts.figure(chart, tr("Scatter matrix"), max(420, 90 * k), subject=["scatter_matrix"], **data)
     reading = tr(
         "A panel has the variable named above it across, and the one named to its right up. "
         "Each r uses the model's rows that have both values."

@@ -102,7 +102,7 @@ def _chosen(fit: Fit, result: Stability) -> Iterator[Block]:
 def _shuffles(fit: Fit, result: Stability, search: Search) -> Iterator[Block]:
     yield Heading(tr("What the search finds in noise"))
     marks = [(result.rsquared, tr("Your data"))]
-    yield resampled.histogram(result.shuffled, marks, tr("R² of the chosen model"), tr("Shuffles"))
+    yield resampled.histogram(result.shuffled, marks, tr("R² of the chosen model"), tr("Shuffles"), "shuffled")
     count = len(result.shuffled)
     if search.keep:
         run = tr(
@@ -172,4 +172,6 @@ def _bars(terms: pd.DataFrame) -> Figure:
         *charts.by_kind(kinds, charts.RESIDUAL),
         tooltip=[charts.tip("term", tr("Term"), None), charts.tip("x", tr("Chosen in"), ".1%")],
     )
-    return charts.figure(chart, tr("How often each term is chosen"), max(260, 100 + 16 * len(frame)), terms=frame)
+    return charts.figure(
+        chart, tr("How often each term is chosen"), max(260, 100 + 16 * len(frame)), subject=["stability"], terms=frame
+    )

@@ -155,4 +155,11 @@ def _chart(fit: Fit, selection: Selection, stage: int) -> Figure:
         chart += base.mark_text(color=charts.INK, align="left", dx=10, dy=-12, fontSize=12, angle=slant).encode(
             text="label:N"
         )
-    return charts.figure(chart, tr("{score} at each step", score=name), 320, path=frame, here=frame.iloc[[stage]])
+    return charts.figure(
+        chart,
+        tr("{score} at each step", score=name),
+        320,
+        subject=["stepwise", score_id(selection.criterion)],
+        path=frame,
+        here=frame.iloc[[stage]],
+    )

@@ -136,6 +136,7 @@ def _scores(fit: Fit, found: Subsets, selection: Selection) -> Figure:
         chart,
         tr("{score} by size", score=name),
         310,
+        subject=["subset_scores", score],
         others=frame[~table["best"]],
         best=frame[table["best"]],
         marks=marks,
@@ -160,5 +161,9 @@ def _map(fit: Fit, found: Subsets, best_size: int) -> Figure:
         )
     )
     return charts.figure(
-        chart, tr("The terms in the best model of each size"), max(310, 70 + 14 * len(order)), cells=cells
+        chart,
+        tr("The terms in the best model of each size"),
+        max(310, 70 + 14 * len(order)),
+        subject=["subset_terms"],
+        cells=cells,
     )

@@ -142,7 +142,9 @@ def _chart(table: pd.DataFrame, base: str) -> Figure:
         rows.mark_point(color=charts.DATA, filled=True, size=90, opacity=1).encode(charts.x(title), tooltip=tips),
     )
     description = tr("Each model's error, with the interval of its difference from the dashed line.")
-    return charts.figure(chart, description, 70 + 24 * len(table), errors=frame, base=pd.DataFrame({"x": [own]}))
+    return charts.figure(
+        chart, description, 70 + 24 * len(table), subject=["contest"], errors=frame, base=pd.DataFrame({"x": [own]})
+    )
 
 
 def _table(fit: Fit, table: pd.DataFrame, base: str, better: list[str]) -> Table:
@@ -182,6 +184,12 @@ def actual_against_predicted(fit: Fit, plan: Plan, found: Contest, place: int) -
     ends = [predicted.min(), predicted.max()]
     line = charts.layer("line").mark_line(color=charts.FIT).encode(charts.x(across), charts.y(up))
     description = tr("Actual against predicted, on held-out rows: {name}.", name=name_of(candidate))
-    yield charts.figure(alt.layer(dots, line), description, points=frame, line=pd.DataFrame({"x": ends, "y": ends}))
+    yield charts.figure(
+        alt.layer(dots, line),
+        description,
+        subject=["held_out"],
+        points=frame,
+        line=pd.DataFrame({"x": ends, "y": ends}),
+    )
     yield Note(tr("Good predictions lie close to the line, on both sides of it all along."))
     yield from charts.thinned(len(drawn), len(actual))

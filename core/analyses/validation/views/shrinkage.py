@@ -93,7 +93,9 @@ def _paths(fit: Fit, found: Shrinkage, penalty: float) -> Figure:
     lines = charts.layer("paths").mark_line(strokeWidth=1.8)
     lines = lines.encode(across, charts.y(title), detail="term:N", tooltip=tips, **charts.by_group("", groups))
     chart, chosen = alt.layer(lines, _marker(across)), pd.DataFrame({"x": [penalty]})
-    return charts.figure(chart, tr("Each slope as the penalty grows."), _HEIGHT, paths=frame, chosen=chosen)
+    return charts.figure(
+        chart, tr("Each slope as the penalty grows."), _HEIGHT, subject=["penalty_paths"], paths=frame, chosen=chosen
+    )
 
 
 def _errors(errors: pd.DataFrame, penalty: float) -> Figure:
@@ -107,7 +109,9 @@ def _errors(errors: pd.DataFrame, penalty: float) -> Figure:
         _marker(across),
     )
     description = tr("The cross-validated error, with one standard error on each side.")
-    return charts.figure(chart, description, _HEIGHT, errors=frame, chosen=pd.DataFrame({"x": [penalty]}))
+    return charts.figure(
+        chart, description, _HEIGHT, subject=["penalty_errors"], errors=frame, chosen=pd.DataFrame({"x": [penalty]})
+    )
 
 
 def _table(fit: Fit, method: str, params: pd.Series) -> Table:
