@@ -16,6 +16,7 @@ from ..text.numbers import are_years
 from . import vega
 from .abridging import shortened
 from .blocks import Figure, Note
+from .figure_axes import definitions
 
 # Okabe and Ito's hues, at strengths that show on both themes.
 DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
@@ -56,6 +57,9 @@ def figure(
         spec["height"] = height
     if has_selection(spec):
         spec["params"].insert(0, {"name": SELECTED, "value": []})
+    for each in (*definitions(spec, "x"), *definitions(spec, "y")):
+        if "values" in (each.get("axis") or ()):  # Vega would thin these to the usual count too
+            each["axis"]["tickCount"] = len(each["axis"]["values"])
     vega.keep_every_tip(spec)
     vega.abridge_labels(spec, frames.values())
     return Figure(spec, frames, vega.harmless(description), tuple(subject))

@@ -21,10 +21,13 @@ _PAPER = {
 
 def make_grey(spec: Spec) -> None:
     """It is on white in the dark theme too, where black would not show."""
+    shaped = any("shape" in encoding for _, encoding, _ in units(spec))
     for mark, encoding, _ in units(spec):
         filled, colour = mark["type"] in ("bar", "rect"), encoding.get("color", {})
         if "field" in colour:
             _regroup(mark, encoding, filled)
+            if shaped and "strokeDash" in encoding:  # dashed outlines would blur the legend's shapes
+                spec["config"]["legend"]["symbolStrokeWidth"] = 0
         elif mark["type"] == "rect" and "condition" in colour:  # a heat map's negative cells
             encoding["stroke"] = {"condition": colour["condition"] | {"value": _BLACK}, "value": None}
         if not colour:

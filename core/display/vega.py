@@ -116,12 +116,13 @@ def _time_format(locale: Locale, skeleton: str) -> str:
     return str(locale.datetime_skeletons[skeleton].format % _D3_FIELDS)
 
 
-def abridge_labels(spec: dict[str, Any], frames: Iterable[pd.DataFrame]) -> None:
+def abridge_labels(spec: dict[str, Any], frames: Iterable[pd.DataFrame], longest: int = _LONGEST_LABEL) -> None:
     """Vega would cut a name's end, which is often all that tells it from the next. Tooltips keep it whole."""
     columns = (frame[field] for frame in frames for field in ("term", "x", "y") if field in frame)
     names = (name for column in columns if column.dtype.kind == "O" for name in column.dropna().unique())
-    if cut := {name: short for name, short in abridged(map(str, names), _LONGEST_LABEL).items() if short != name}:
+    if cut := {name: short for name, short in abridged(map(str, names), longest).items() if short != name}:
         # As parameters, the names are data to the expression.
         lists = {"whole_names": list(cut), "short_names": list(cut.values())}
-        spec["params"] = [*spec.get("params", ()), *({"name": name, "value": each} for name, each in lists.items())]
+        others = (each for each in spec.get("params", ()) if each["name"] not in lists)
+        spec["params"] = [*others, *({"name": name, "value": each} for name, each in lists.items())]
         spec["config"]["axisDiscrete"] = {"labelExpr": "short_names[indexof(whole_names, datum.value)] || datum.label"}

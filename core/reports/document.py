@@ -11,7 +11,8 @@ from itertools import chain, count
 
 from babel.dates import format_date
 
-from ..display.blocks import Block, Columns, Figure, Static, Table
+from ..display.blocks import Block, Columns, Figure, Note, Static, Table
+from ..display.editing import edited
 from ..text import language, tr
 from .method import version
 
@@ -57,6 +58,7 @@ def document(title: str, sections: Iterable[tuple[str, Iterable[Block]]], author
                 name = block.edits.title or block.description
                 caption = tr("Figure {number}. {title}", number=next(figures), title=name)
                 yield replace(block, description=caption, edits=replace(block.edits, title=""))
+                yield from map(Note, edited(block, block.edits).remarks)
             elif isinstance(block, Static):
                 yield block
 

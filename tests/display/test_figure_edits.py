@@ -6,6 +6,7 @@ import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 
+import altair as alt
 import docx
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from core.project.dataset import Memo
 from core.reports import files, sections
 from core.reports.document import document
 from core.reports.writers import pictures
+from core.text import language
 
 FIT = hm.lm("body_mass_g ~ flipper_length_mm * species", hm.example("penguins"))
 EFFECT = next(each for each in part(plot.effect(FIT, "flipper_length_mm", "species")) if isinstance(each, Figure))
@@ -143,6 +145,23 @@ def test_the_report_uses_the_title_and_the_size():
     assert (picture.width.mm, picture.height.mm) == pytest.approx((85, 60), abs=0.1)
     assert "Figure 1. Mine" in [each.text for each in file.paragraphs] and "Mine" not in figure.description
     assert options_of(plain, "log(body_mass_g)", brief.figures).edits == UNEDITED
+
+
+def test_a_figure_has_its_own_id_and_the_same_in_every_language():
+    fit, keys = hm.lm("taste ~ H2S + Lactic", hm.example("cheddar")), ["scatter", "fit", "effects", "diagnostics"]
+    subjects = []
+    for code in "en", "pl":
+        with language.speaking(code):
+            subjects.append([each.subject for each in document("", sections.written(Memo(fit), keys, Brief())).figures])
+    assert subjects[0] == subjects[1] and all(subjects[0]) and len(set(subjects[0])) == len(subjects[0])
+    assert ("effect", "H2S") in subjects[0]
+
+
+def test_limits_on_an_axis_of_dates():
+    frame = pd.DataFrame({"row": [1, 2], "x": pd.to_datetime(["1970-01-03", "1970-01-06"]), "y": [1, 2]})
+    figure = charts.figure(charts.points(frame, "", "", x=alt.X("x:T", scale={"type": "utc"})), "", points=frame)
+    at = across(drawn(figure, Edits(x=AxisEdits(low=86_400_000, high=5 * 86_400_000))))
+    assert at[0] / at[1] == pytest.approx(0.25)
 
 
 def test_stored_values_that_make_no_sense_are_ignored():

@@ -16,6 +16,7 @@ from ...display.blocks import Figure
 from ...display.editing import edited
 from ...display.figure_axes import Spec, definitions, units
 from ...display.figure_edits import UNEDITED
+from ...display.vega import abridge_labels
 from ...text import tr
 
 FULL, HALF = 640, 320  # widths, in pixels
@@ -43,14 +44,14 @@ def is_sized(figure: Figure) -> bool:
 def millimetres(figure: Figure, width: int = FULL) -> tuple[float, float]:
     """The width and height that the user has set, or else the usual ones."""
     across, usual = figure.edits.width or width / _PIXELS, figure.spec.get("height", 340) / _PIXELS
-    if figure.edits.width and not _names_down(figure):
+    if figure.edits.width and not _names(figure, "y"):
         usual = max(min(usual, 0.75 * across), 0.5 * across)
     return across, figure.edits.height or usual
 
 
 def crowding(figure: Figure) -> list[str]:
     """What to do about a height at which the names down the side would overlap."""
-    needed = math.ceil((_names_down(figure) * _LABEL + 50) / _PIXELS)
+    needed = math.ceil((len(_names(figure, "y")) * _LABEL + 50) / _PIXELS)
     if 0 < figure.edits.height < needed:
         return [tr("The names need a height of at least {n} mm.", n=needed)]
     return []
@@ -88,38 +89,45 @@ def _resized(drawn: str, width: str, height: str) -> str:
     return re.sub(r'width="[\d.]+" height="[\d.]+"', f'width="{width}" height="{height}"', drawn, count=1)
 
 
-def _names_down(figure: Figure) -> int:
-    fields = ((encoding.get("y", {}), data) for _, encoding, data in units(figure.spec))
-    return max((figure.data[data][y["field"]].nunique() for y, data in fields if y.get("type") == "nominal"), default=0)
+def _names(figure: Figure, channel: str) -> set[str]:
+    """Those along an axis that has names rather than numbers."""
+    fields = ((encoding.get(channel, {}), data) for _, encoding, data in units(figure.spec))
+    columns = (figure.data[data][each["field"]] for each, data in fields if each.get("type") == "nominal")
+    return {str(name) for column in columns for name in column.unique()}
 
 
-def _laid_out(spec: Spec, width: float, height: float) -> Spec:
-    """Text keeps its size on a small figure, so titles wrap, dots shrink, and a legend leaves the plot its width."""
-    spec = deepcopy(spec)
+def _laid_out(figure: Figure, width: float, height: float) -> Spec:
+    """Text keeps its size on a small figure, so titles wrap, names shorten or slant, and dots shrink."""
+    spec = deepcopy(dict(figure.spec))
     if isinstance(spec.get("title"), str):
         spec["title"] = {"text": _wrapped(spec["title"], 0.85 * width), "anchor": "start", "frame": "bounds"}
-    for channel, room in ("x", width - 50), ("y", height - 35):
+    plot = 0.6 * width if _names(figure, "y") else width - 50
+    for channel, room in ("x", plot), ("y", height - 35):
         for each in definitions(spec, channel):
             each["title"] = each.get("title") and _wrapped(each["title"], room)
-    spec["config"]["axis"]["labelLimit"] = min(280, 0.45 * width)
-    for mark, encoding, _ in units(spec) if width < _NARROW else ():
-        if mark["type"] == "point" and "value" in encoding.get("size", ()):
-            encoding["size"]["value"] *= max(0.3, width / FULL) * 0.8
-    legends = [each for _, encoding, _ in units(spec) for name, each in encoding.items() if name in _IN_LEGEND]
-    for each in legends if width < _NARROW else ():
-        names = each.get("scale", {}).get("domain", ())
-        if each.get("type") == "nominal" and each.get("legend", {}) is not None and names:
-            entry = 26 + _LETTER * max(len(str(name)) for name in names)
-            columns = max(1, int((width - 70 - _LETTER * len(each.get("title") or "")) // entry))
-            across = {
-                "orient": "top",
-                "titleOrient": "left",
-                "offset": 6,
-                "titlePadding": 12,
-                "columns": min(columns, len(names)),
-            }
-            each["legend"] = each.get("legend", {}) | across
+    across = _names(figure, "x")
+    for each in definitions(spec, "x") if len(across) * max(map(len, across), default=0) * _LETTER > plot else ():
+        axis = each.get("axis") or {}
+        each["axis"] = axis | {
+            "labelAngle": 35 if axis.get("orient") == "top" else -35
+        }  # leftwards, where there is room
+    if width < _NARROW:
+        abridge_labels(spec, figure.data.values(), int(0.5 * width / _LETTER))
+        for mark, encoding, _ in units(spec):
+            if mark["type"] == "point" and "value" in encoding.get("size", ()):
+                encoding["size"]["value"] *= 0.8 * width / FULL
+            for channel in encoding.keys() & _IN_LEGEND:
+                _legend_on_top(encoding[channel], width)
     return spec
+
+
+def _legend_on_top(definition: Spec, width: float) -> None:
+    names, legend = definition.get("scale", {}).get("domain"), definition.get("legend", {})
+    if definition.get("type") == "nominal" and legend is not None and names:
+        entry = 20 + _LETTER * max(len(str(name)) for name in names)
+        columns = min(len(names), max(1, int((width - 40 - _LETTER * len(definition.get("title") or "")) // entry)))
+        place = {"orient": "top", "titleOrient": "left", "offset": 6, "titlePadding": 10, "columnPadding": 6}
+        definition["legend"] = legend | place | {"columns": columns}
 
 
 def _wrapped(text: str, room: float) -> list[str]:
@@ -131,11 +139,11 @@ def _drawn(figure: Figure, width: int) -> str:
 
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
-    spec = dict(shown.spec) if figure.edits == UNEDITED else _laid_out(dict(shown.spec), width, height)
+    spec = dict(shown.spec) if figure.edits == UNEDITED else _laid_out(shown, width, height)
     spec |= {"width": width, "height": height, "background": "white"}
     spec["autosize"] = {"type": "fit", "contains": "padding"}
     # Labels are measured in Arial. A reader who lacks it may get a wider font, which needs the margin.
-    spec["padding"] = {"left": 24 if width == FULL else 4, "right": 12, "top": 6, "bottom": 4}
+    spec["padding"] = {"left": 24 if width == FULL else 8, "right": 12, "top": 6, "bottom": 4}
     spec["datasets"] = {name: _records(frame) for name, frame in shown.data.items()}
     source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
