@@ -8,13 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ..lazy import cached_property
+
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 Progress = Callable[[float], None]
 
 BATCH_CELLS = 200_000  # held as Python objects at one time
+KEPT_LINES = 150  # the search for a header asks for these again and again
 PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+NO_TEXT = pa.array([], pa.large_string())
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +32,23 @@ class Cells:
     @classmethod
     def of(cls, text: pa.Array, numbers: Floats | None = None) -> "Cells":
         """`text` covers the first rows, or all of them."""
-        text = pc.utf8_trim(text.cast(pa.large_string()), PADDING).fill_null("")
+        text = trimmed(text)
         at = np.flatnonzero(pc.binary_length(text))
         if numbers is None:
             numbers = np.broadcast_to(np.nan, len(text))
         return cls(numbers, at, text if len(at) == len(text) else text.take(at))
 
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> "Cells":
+        return cls(numbers, np.empty(0, np.intp), NO_TEXT)
+
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def split(self, count: int) -> list["Cells"]:
+        """Columns of one height, which were held end to end."""
+        height = len(self) // count
+        return [self.between(j * height, (j + 1) * height) for j in range(count)]
 
     def filled(self) -> Mask:
         mask: Mask = ~np.isnan(self.numbers)
@@ -48,8 +61,12 @@ class Cells:
         return mask
 
     def between(self, start: int, stop: int) -> "Cells":
-        first, last = np.searchsorted(self.at, [start, stop])
-        return Cells(self.numbers[start:stop], self.at[first:last] - start, self.text[first:last])
+        if start == 0 and stop >= len(self):
+            return self
+        first, last = self.at.searchsorted((start, stop)).tolist()
+        return Cells(
+            self.numbers[start:stop], self.at[first:last] - start, self.text.slice(first, max(last - first, 0))
+        )
 
     def rows(self, keep: Mask) -> "Cells":
         kept = keep[self.at]
@@ -69,6 +86,8 @@ class Cells:
         return Cells(np.broadcast_to(np.nan, len(self)), at[order], text)
 
     def strings(self) -> list[str]:
+        if len(self.at) == len(self):
+            return list(self.text.to_pylist())
         strings = ["" if x != x else written_number(x) for x in self.numbers.tolist()]
         for row, text in zip(self.at.tolist(), self.text.to_pylist(), strict=True):
             strings[row] = text
@@ -89,7 +108,18 @@ class CellGrid:
         return len(self.columns[0]) if self.columns else 0
 
     def lines(self, start: int, stop: int) -> list[tuple[str, ...]]:
+        return self._top[start:stop] if stop <= KEPT_LINES else self._lines(start, stop)
+
+    @cached_property
+    def _top(self) -> list[tuple[str, ...]]:
+        return self._lines(0, KEPT_LINES)
+
+    def _lines(self, start: int, stop: int) -> list[tuple[str, ...]]:
         return list(zip(*(cells.between(start, stop).strings() for cells in self.columns), strict=True))
+
+
+def trimmed(text: pa.Array) -> pa.Array:
+    return pc.utf8_trim(text.cast(pa.large_string()), PADDING).fill_null("")
 
 
 def written_number(number: float) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 
 from core.data.formats import long_text, splitting
 from core.data.options import AmbiguityError, ReadOptions
-from core.data.read import read
+from core.data.read import open_file, read
 from core.errors import HatmatrixError
 
 TOWNS = ["Forlì", "Cefalù", "San Donà", "Roma; centro", 'La "Bassa"', "Bari, porto"]
@@ -63,6 +64,10 @@ def test_any_dialect_gives_the_source_table(seed):
         ",,",
         "1.5,2.5,a",
         "x,2,a",
+        "?,none,a",
+        "1.5,007,a",
+        "1.5,2 kg,a",
+        "y,n,g",
         "inf,nan,a",
         '1,2,"a\nb"',
         "1,2",
@@ -83,6 +88,32 @@ def test_the_fast_parser_agrees_with_the_plain_one(line, block, end, below, monk
     plain = read(content, "a.csv")
     pd.testing.assert_frame_equal(fast.table, plain.table, check_exact=True)
     assert fast.choices == plain.choices
+
+
+def test_a_stray_word_leaves_the_numbers_around_it_parsed():
+    lines = [f"{i / 8},{'oops' if i == 600 else i}\n" for i in range(1000)]
+    grid = open_file("".join(["y,n\n", *lines]).encode(), "a.csv", ReadOptions(), [], lambda _: None)
+    assert [len(cells.at) - splitting.HEAD - long_text.FOOT for cells in grid.columns] == [0, 1]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_columns_read_together_agree_with_those_read_alone(seed, monkeypatch):
+    pick = random.Random(seed)
+    usual = [["1", "-20", "0"], ["0.5", "1.234", "7"], ["0,25", "1,234", "7"], ["1,3", "2"], ["1.234", "8"]]
+    odd = ["", "NA", "1e3", "007", "1e999", "12345678901234567", "2,5", "2.5", "x", "+3", "-0"]
+    pools = [3 * pick.choice(usual) + pick.sample(odd, pick.randrange(2)) for _ in range(3)]
+    content = "a;b;c\n" + "".join(";".join(map(pick.choice, pools)) + "\n" for _ in range(12))
+
+    def outcome():
+        try:
+            reading = read(content.encode(), "a.csv", ReadOptions(separator=";"))
+        except HatmatrixError as error:
+            return str(error)
+        return reading.table.to_csv(), list(reading.table.dtypes), reading.choices
+
+    together = outcome()
+    monkeypatch.setattr("core.data.cells.plain.stored", lambda _: ({}, set()))
+    assert together == outcome()
 
 
 def test_a_footnote_does_not_send_a_long_file_to_the_plain_parser(monkeypatch):

@@ -9,14 +9,15 @@ import pyarrow as pa
 
 from ...errors import unknown_column
 from ...text import later, later_n
-from ..grid import Cells, Floats, Mask, Progress, matches
+from ..grid import NO_TEXT, Cells, Floats, Mask, Progress, matches
 from ..options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
 from ..quoting import numbered, quote, quoted
-from . import dates, markers, numerals, qualified
+from . import dates, markers, numerals, plain, qualified
 from .codes import without_codes
 from .labels import FEW_LEVELS, text_column
 
 EXACT_INTEGERS = 2**53
+LONG = 2000  # cells of text, from which a look at a sample pays
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +42,21 @@ def typed_columns(
     forced, scans = dict(options.types), {}
     for name in forced.keys() - columns.keys():
         raise unknown_column(name, columns)
+    ready, proved = plain.stored({} if options.missing else {n: c for n, c in columns.items() if n not in forced})
     for name, cells in columns.items():
-        scans[name] = _scan(cells, forced.get(name), options)
+        if name in ready:
+            scans[name] = Scan("number", ready[name], NO_TEXT, numerals.Numerals.none(NO_TEXT), dates.Dates({}))
+        else:
+            scans[name] = _scan(cells, forced.get(name), options)
         progress(len(scans) / len(columns) / 2)
     numeric = {name: scan for name, scan in scans.items() if scan.kind == "number"}
     # "1,3" may be two ticks of a question, and so proves no decimal comma to the other columns.
     ticks = {name: numerals.most_ticks(s.cells.text) for name, s in numeric.items() if s.numbers.marks == {","}}
     ticks = {name: most for name, most in ticks.items() if most and name not in forced and options.rules > 1}
     others = [scan.numbers for name, scan in numeric.items() if name not in ticks]
-    marks = {mark for numbers in others for mark in numbers.marks}
+    marks = proved | {mark for numbers in others for mark in numbers.marks}
     for name, most in ticks.items():
-        if most > 2 or _are_ticks(name, scans[name], others, separator, options):
+        if most > 2 or _are_ticks(name, scans[name], marks, others, separator, options):
             scans[name] = replace(scans[name], kind="text", cells=columns[name])
     orders = {o for s in scans.values() if s.kind == "date" and s.dates.proves_order for o in s.dates.readings}
     values: dict[str, Any] = {}
@@ -78,14 +83,12 @@ def typed_columns(
 
 
 def _are_ticks(
-    name: str, scan: Scan, others: list[numerals.Numerals], separator: str | None, options: ReadOptions
+    name: str, scan: Scan, marks: set[str], others: list[numerals.Numerals], separator: str | None, options: ReadOptions
 ) -> bool:
     """Whether cells such as "1,3" are pairs of ticks, in a file that seems not to use decimal commas."""
-    if options.decimal or any("," in numbers.marks for numbers in others):
+    if options.decimal or "," in marks:
         return options.decimal == "."
-    has_points = any(
-        "." in numbers.marks or (separator == "," and matches(numbers.digits, r".*\..*").any()) for numbers in others
-    )
+    has_points = "." in marks or (separator == "," and any(matches(each.digits, r".*\..*").any() for each in others))
     if has_points != (separator == ","):
         example = scan.cells.text.filter(~scan.numbers.point)[0]
         cause = later(
@@ -99,15 +102,21 @@ def _scan(whole: Cells, forced: str | None, options: ReadOptions) -> Scan:
     gaps = markers.number_gaps(whole, options)
     cells = whole.without_text(gaps)
     stored = int(np.count_nonzero(cells.stored()))
+    gone, found = whole.text.filter(gaps), None
+    # No date is a number too, so a column of dates need not be scanned for them.
+    if forced is None and len(cells.at) > LONG and not numerals.scan(cells.text[:20], 0).valid.any():
+        found = dates.scan(cells.text, options)
+        if _few(stored + len(cells.at) - found.count, found.count):
+            return Scan("date", cells, gone, numerals.Numerals.none(cells.text), found)
     numbers = numerals.scan(cells.text, stored, options.rules)
     count, words = stored + int(numbers.valid.sum()), int((~numbers.valid).sum())
-    kind, found = forced, dates.Dates({})
+    kind = forced
     if kind is None and (_is_numeric(cells, numbers, count, words) if words else count or _all_gaps(whole, options)):
         kind = "number"
     if kind in (None, "date"):
-        found = dates.scan(cells.text, options)
+        found = found or dates.scan(cells.text, options)
         kind = kind or ("date" if _few(count + words - found.count, found.count) else "text")
-    return Scan(kind, whole if kind == "text" else cells, whole.text.filter(gaps), numbers, found)
+    return Scan(kind, whole if kind == "text" else cells, gone, numbers, found or dates.Dates({}))
 
 
 def _all_gaps(cells: Cells, options: ReadOptions) -> bool:

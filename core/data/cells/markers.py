@@ -33,6 +33,7 @@ def note_number_gaps(markers: dict[str, pa.Array], choices: list[Choice]) -> Non
     unusual = {
         name: [marker for marker in found.unique().to_pylist() if marker.lower() not in ("na", "nan")]
         for name, found in markers.items()
+        if len(found)
     }
     if texts := dict.fromkeys(marker for found in unusual.values() for marker in found):
         columns = quoted(name for name, found in unusual.items() if found)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ...lazy import cached_property
 from ...text import later
-from ..grid import Cells, Floats, Mask, groups, matches
+from ..grid import Floats, Mask, groups, matches, trimmed
 from ..options import DECIMALS, AmbiguityError, Choice, ReadOptions
 from ..quoting import quote
 
@@ -57,6 +57,11 @@ class Numerals:
     unit: str = ""
     dressed: bool = False  # whether more than digits, marks and a leading sign were read
 
+    @classmethod
+    def none(cls, text: pa.Array) -> "Numerals":
+        nowhere = np.zeros(len(text), bool)
+        return cls(text, nowhere, nowhere, nowhere)
+
     @property
     def valid(self) -> Mask:
         return self.point | self.comma
@@ -81,7 +86,7 @@ def scan(text: pa.Array, stored: int, rules: int = 2) -> Numerals:
     """`stored` counts the column's other cells, which the file holds as numbers."""
     candidates = matches(text, CANDIDATE)
     if not candidates.any():
-        return Numerals(text, candidates, candidates, candidates)
+        return Numerals.none(text)
     point, comma = matches(text, _valid(".")), matches(text, _valid(","))
     rest, unit, dressed = candidates & ~(point | comma), "", False
     if rest.any():
@@ -187,19 +192,21 @@ def values_of(name: str, own: Numerals, mark: str, choices: list[Choice]) -> Flo
     return values
 
 
-def plain_columns(samples: list[pa.Array], options: ReadOptions) -> tuple[dict[int, Any], str]:
-    """The columns that pyarrow may parse as numbers, judged by their samples: each one's type, and the decimal mark."""
+def plain_columns(samples: pa.Array, width: int, options: ReadOptions) -> tuple[dict[int, Any], str]:
+    """The columns that pyarrow may parse as numbers: each one's type, and the decimal mark.
+
+    They are judged by `samples`, which has as many cells of each, end to end.
+    """
     if options.missing or any(kind != "number" for _, kind in options.types):
         return {}, "."
-    whole, decimals = {}, {mark: dict[int, Any]() for mark in DECIMALS}
-    for j, sample in enumerate(samples):
-        text = Cells.of(sample).text
-        text = text.filter(pc.not_equal(text, "NA"))
-        # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
-        if not matches(text, rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}").all():
-            if mark := next((each for each in DECIMALS if matches(text, _plain(each)).all()), None):
-                decimals[mark][j] = pa.float64()
-        elif len(text) and matches(text, r"-?\d{1,15}").all():
-            whole[j] = pa.int64()
-    mark = "," if decimals[","] and not decimals["."] else "."
-    return whole | decimals[mark], mark
+    text = trimmed(samples)
+
+    def only(pattern: str) -> Mask:
+        return np.asarray(matches(text, f"|NA|{pattern}").reshape(width, -1).all(axis=1))
+
+    # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
+    proves = ~only(rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}")
+    point, comma = (proves & only(_plain(mark)) for mark in ".,")
+    mark, decimals = (",", comma) if comma.any() and not point.any() else (".", point)
+    whole = only(r"-?\d{1,15}") & ~only("")
+    return {j: pa.int64() if whole[j] else pa.float64() for j in np.flatnonzero(whole | decimals).tolist()}, mark

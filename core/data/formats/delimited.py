@@ -51,8 +51,8 @@ def read_delimited(
     head = list(islice(splitter, HEAD))
     known = tuple(dict.fromkeys([*SEPARATORS, ONE_COLUMN, separator]))
     # A few lines like "170,5;65,2" under "height, cm;weight, kg" split evenly at commas too.
-    unsplit = [re.search(r"\S *[;\t] *\S", ",".join(line)) for line in head if line]
-    if not given and options.rules > 1 and unsplit and all(unsplit):
+    unsplit = (re.search(r"\S *[;\t] *\S", ",".join(line)) for line in head if line)
+    if not given and options.rules > 1 and any(head) and all(unsplit):
         raise AmbiguityError(*SEVERAL)
     sentence = SEPARATED.get(separator) or later('Columns are separated by "{separator}".', separator=separator)
     choices.append(Choice(sentence, "separator", separator, known, routine=True))
@@ -71,6 +71,8 @@ def _sample(data: bytes, options: ReadOptions) -> bytes:
     if options.rules == 1:
         return data[:SAMPLE]
     lines = data[:LONGEST_SAMPLE].splitlines(keepends=True)
+    if len(data) > LONGEST_SAMPLE and len(lines) > 2:
+        del lines[-1]  # cut short
     return b"".join(lines[: max(SAMPLE_LINES, len(data[:SAMPLE].splitlines()))])
 
 

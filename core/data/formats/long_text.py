@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,12 @@ from pyarrow import csv
 
 from ...errors import HatmatrixError
 from ..cells.numerals import plain_columns
-from ..grid import CellGrid, Cells, Progress
+from ..grid import CellGrid, Cells, Progress, matches
 from ..options import ReadOptions
 from .splitting import HEAD, Line, Splitter
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**21  # for each 500 columns, as every column of a block has a cost
+MANY_NUMBERS = 8  # for each word, in a column that is surely one of numbers
 FOOT = 30  # lines that are split as text, as the head is, since totals and notes are among them
 
 
@@ -31,15 +32,18 @@ def rectangular_grid(head: list[Line], rest: Splitter, options: ReadOptions, pro
     stop, foot = _foot(rest)
     if foot is None or max(map(len, foot), default=0) > width:
         return None
-    tops, ends = _by_column(head, width), _by_column(foot, width)
-    numeric, decimal = plain_columns([top[HEAD // 3 :] for top in tops], options)
-    for types in [numeric, {}] if numeric else [{}]:
-        with suppress(ValueError):  # pyarrow's errors are of this type too
-            columns = _columns(tops, ends, rest, stop, types, decimal, progress)
-            fields = np.full(len(columns[0]), width, np.int32)
-            fields[:HEAD], fields[len(fields) - len(foot) :] = list(map(len, head)), list(map(len, foot))
-            return CellGrid(columns, fields, separator)
+    types, decimal = plain_columns(_by_column(head[HEAD // 3 :], width), width, options)
+    tops, ends = (Cells.of(_by_column(lines, width)).split(width) for lines in (head, foot))
+    with suppress(pa.ArrowInvalid, _IrregularError):
+        columns = _columns(tops, ends, rest, stop, types, decimal, progress)
+        fields = np.full(len(columns[0]), width, np.int32)
+        fields[:HEAD], fields[len(fields) - len(foot) :] = list(map(len, head)), list(map(len, foot))
+        return CellGrid(columns, fields, separator)
     return None
+
+
+class _IrregularError(Exception):
+    """The lines need the splitter."""
 
 
 def _foot(rest: Splitter) -> tuple[int, list[Line] | None]:
@@ -56,13 +60,16 @@ def _foot(rest: Splitter) -> tuple[int, list[Line] | None]:
     return start, None
 
 
-def _by_column(lines: list[Line], width: int) -> list[pa.Array]:
-    return [pa.array([line[j] if j < len(line) else None for line in lines], pa.large_string()) for j in range(width)]
+def _by_column(lines: list[Line], width: int) -> pa.Array:
+    """The columns, end to end."""
+    padded = (line + [""] * (width - len(line)) for line in lines)
+    cells = pa.array(list(chain.from_iterable(padded)), pa.large_string())
+    return cells.take(np.arange(len(cells)).reshape(-1, width).T.ravel())
 
 
 def _columns(
-    tops: list[pa.Array],
-    ends: list[pa.Array],
+    tops: list[Cells],
+    ends: list[Cells],
     rest: Splitter,
     stop: int,
     types: dict[int, Any],
@@ -72,47 +79,80 @@ def _columns(
     """Each block's numbers go straight to their place, so that the table is never held twice."""
     names = [str(j) for j in range(len(tops))]
     parsing = csv.ParseOptions(delimiter=rest.separator, quote_char=rest.has_quotes and '"', ignore_empty_lines=False)
-    column_types = {name: types.get(j, pa.large_string()) for j, name in enumerate(names)}
-    converting = csv.ConvertOptions(column_types=column_types, null_values=["", "NA"], decimal_point=decimal)
 
-    def parse(block: pa.Buffer) -> pa.Table:
+    def table_of(block: pa.Buffer, types: dict[int, Any]) -> pa.Table:
+        column_types = {name: types.get(j, pa.large_string()) for j, name in enumerate(names)}
+        converting = csv.ConvertOptions(column_types=column_types, null_values=["", "NA"], decimal_point=decimal)
         reading = csv.ReadOptions(use_threads=False, block_size=len(block), column_names=names)
         table = csv.read_csv(block, reading, parsing, converting)
-        if types and _has_empty_line(table):
-            raise ValueError("only as text does a line of NA differ from an empty one")
         if rest.has_quotes and any(map(_has_line_break, table.columns)):
-            raise ValueError("only the splitter tells a line break in a cell from a stray quote")
+            raise _IrregularError  # only the splitter tells a line break in a cell from a stray quote
         return table
 
+    def parse(block: pa.Buffer) -> pa.Table:
+        with suppress(pa.ArrowInvalid):
+            # Only as text does a line of NA differ from an empty one.
+            if types and not _has_empty_line(table := table_of(block, types)):
+                return table
+        return table_of(block, {})
+
     room = max(rest.most_lines, HEAD) + len(ends[0])
-    numbers, texts, done = {j: np.empty(room) for j in types}, [[top] for top in tops], HEAD
+    numbers, done, wordy = {j: np.empty(room) for j in types}, HEAD, set()
+    texts = [[(top.at, top.text)] for top in tops]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        for table in pool.map(parse, _blocks(rest, stop)):
-            if done + len(table) > rest.most_lines:
-                raise ValueError("the lines end in several ways")
+        for table in pool.map(parse, _blocks(rest, stop, BLOCK_BYTES * (1 + len(names) // 500))):
+            span = slice(done, done + len(table))
+            if span.stop > rest.most_lines:
+                raise _IrregularError  # the lines end in several ways
             for j, column in enumerate(table.columns):
-                if j in numbers:
-                    numbers[j][done : done + len(table)] = column.to_numpy()
-                else:
-                    texts[j] += column.chunks
-            done += len(table)
+                if column.type != pa.large_string():
+                    numbers[j][span] = column.to_numpy()
+                    continue
+                cells = Cells.of(column.combine_chunks())
+                if j in types:
+                    try:
+                        cells = _numbers_and_words(cells, types[j], decimal)
+                    except pa.ArrowInvalid:
+                        wordy.add(j)
+                    numbers[j][span] = cells.numbers
+                texts[j].append((done + cells.at, cells.text))
+            done = span.stop
             progress(done / rest.most_lines)
+    # A column that may yet be read as text needs its numbers as they were written.
+    for j in types:
+        words = sum(len(at) for at, _ in texts[j][1:])
+        if words and MANY_NUMBERS * words > np.count_nonzero(~np.isnan(numbers[j][HEAD:done])):
+            wordy.add(j)
+    if wordy:
+        del numbers, texts
+        return _columns(tops, ends, rest, stop, {j: types[j] for j in types.keys() - wordy}, decimal, progress)
     columns = []
     for j, end in enumerate(ends):
-        above, below = Cells.of(pa.concat_arrays(texts.pop(0))), Cells.of(end)
-        values = np.broadcast_to(np.nan, done + len(end))
+        at, text = zip(*texts.pop(0), (done + end.at, end.text), strict=True)
         if j in numbers:
             values = numbers[j][: done + len(end)]
             values[:HEAD] = values[done:] = np.nan
-        columns.append(Cells(values, np.append(above.at, done + below.at), pa.concat_arrays([above.text, below.text])))
+        else:
+            values = np.broadcast_to(np.nan, done + len(end))
+        columns.append(Cells(values, np.concatenate(at), pa.concat_arrays(text)))
     return columns
 
 
-def _blocks(rest: Splitter, stop: int) -> list[pa.Buffer]:
+def _numbers_and_words(cells: Cells, kind: Any, decimal: str) -> Cells:
+    """Cells without a digit stay text. Any other that is no plain number raises ArrowInvalid."""
+    has_digits = matches(cells.text, r".*\pN.*")
+    digits, numbers = cells.text.filter(has_digits), np.full(len(cells), np.nan)
+    if decimal == ",":
+        digits = pc.replace_substring(pc.replace_substring(digits, ".", "!"), ",", ".")  # a point must not pass
+    numbers[cells.at[has_digits]] = digits.cast(kind)
+    return Cells(numbers, cells.at, cells.text).without_text(has_digits)
+
+
+def _blocks(rest: Splitter, stop: int, size: int) -> list[pa.Buffer]:
     """Runs of whole lines."""
     data, cuts = rest.data, [rest.offset]
     while cuts[-1] < stop:
-        cuts.append(data.find(rest.line_end, cuts[-1] + BLOCK_BYTES, stop) + 1 or stop)
+        cuts.append(data.find(rest.line_end, cuts[-1] + size, stop) + 1 or stop)
     return [pa.py_buffer(data)[start:end] for start, end in pairwise(cuts)]
 
 

@@ -118,6 +118,9 @@ def _top(grid: CellGrid, top: int, options: ReadOptions, choices: list[Choice]) 
 
 def _end(grid: CellGrid, start: int, stop: int, profile: Profile, choices: list[Choice]) -> int:
     """Where the footnotes begin. A last row with a name and no values is no footnote."""
+    (last,) = grid.lines(stop - 1, stop)
+    if profile.numbers(last) and not CREDIT.match(last[0]):
+        return stop
     origin = max(start, stop - WINDOW)
     lines, end = grid.lines(origin, stop), stop
     for i in reversed(range(1, len(lines))):
@@ -154,11 +157,11 @@ def _names(grid: CellGrid, header: int | None, start: int, profile: Profile) -> 
     blank: Line = ("",) * len(grid.columns)
     if header is None:
         return list(blank), list(blank), list(blank)
-    names, below = [*grid.lines(header, header + 2), blank][:2]
+    lines = [*([] if header else [blank]), *grid.lines(max(header - 1, 0), header + 2), blank]
+    above, names, below = lines[:3]
     is_survey = start > header + 1 and survey_rows(grid.lines(header + 1, header + 3), profile)
     labels = list(map(tidy, below if is_survey else blank))
     below = below if start > header + 1 and is_subheading(below, profile) else blank
-    above = grid.lines(header - 1, header)[0] if header else blank
     units = [re.sub(r"^[(\[](.*)[)\]]$|^[-:=]+$", r"\1", tidy(cell)) for cell in below]
     joined = joined_header(names, blank if profile.numbers(above) else above, below)
     return joined, [unit if name and not is_survey else "" for name, unit in zip(names, units, strict=True)], labels

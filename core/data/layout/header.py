@@ -1,9 +1,10 @@
 """Finding the header under titles, and the rows of units under it."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from itertools import pairwise
 
 from ..cells.markers import AMONG_NUMBERS
@@ -20,6 +21,7 @@ DATE = re.compile(r"\d{1,4}[-/. ]+\w{1,12}[-/. ]+\d{1,4}\b.{0,22}|\d{4}-?[QM]?\d
 YEAR = re.compile(r"(?:1[89]|20)\d\d")
 UNIT_LIKE = re.compile(rf"[(\[].*[)\]]|{CURRENCY}|{UNIT}|\S+/\S+|years?|days?|units?|count")
 QUESTION = re.compile(r"[^(\[].*\?|[^(\[\s]\S*(?:\s+\S+){3,}", re.DOTALL)
+ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 SURE_RUN = 3  # this many rows of data under a header end the search
 LOST_RUN = 12  # and this many with none above mean that there is none
 
@@ -42,6 +44,11 @@ def kind_of(cell: str) -> CellKind:
     return CellKind.DATE if DATE.fullmatch(cell) else CellKind.GAP if GAP.fullmatch(cell) else CellKind.WORD
 
 
+def _shapes(cells: Line) -> list[bytes]:
+    """With 0 for every digit. That keeps each cell's kind, and leaves few that differ. No UTF-8 has the byte FF."""
+    return b"\xff".join(map(str.encode, cells)).translate(ZEROS).split(b"\xff")
+
+
 @dataclass(frozen=True)
 class Profile:
     """What the columns hold, judged from the first lines."""
@@ -49,35 +56,37 @@ class Profile:
     figures: dict[int, CellKind]  # the columns of numbers or dates
     years: set[int]  # those of them that hold years
     width: int  # the columns in use
+    kind_of: Callable[[str], CellKind]  # remembers, as a line is asked about several times
 
     @classmethod
     def of(cls, lines: list[Line]) -> "Profile":
         # Titles and notes have one cell, and say nothing about its column.
         lines = [line for line in lines if filled(line) > 1] or lines
         figures, years, width = {}, set(), 0
+        kind_of_shape = cache(lambda shape: kind_of(shape.decode()))
         for j, column in enumerate(zip(*lines, strict=True)):
             width += any(column)
-            kinds = [kind_of(cell) for cell in column]
-            counts = Counter(kinds)
-            kind = CellKind.NUMBER if counts[CellKind.NUMBER] >= counts[CellKind.DATE] else CellKind.DATE
-            if counts[kind] and counts[kind] >= max(
-                kinds[kinds.index(kind) :].count(CellKind.WORD), counts[CellKind.WORD] / 4
-            ):
+            shapes = _shapes(column)
+            kinds = list(map(kind_of_shape, shapes))
+            kind = max(CellKind.NUMBER, CellKind.DATE, key=kinds.count)
+            count, word = kinds.count(kind), CellKind.WORD
+            if count and count >= max(kinds[kinds.index(kind) :].count(word), kinds.count(word) / 4):
                 figures[j] = kind
-                if sum(bool(YEAR.fullmatch(cell)) for cell in column) > max(1, counts[kind] / 2):
+                if b"0000" in shapes and sum(bool(YEAR.fullmatch(cell)) for cell in column) > max(1, count / 2):
                     years.add(j)
-        return cls(figures, years, width)
+        return cls(figures, years, width, cache(kind_of))
 
     def numbers(self, line: Line) -> list[int]:
         """The columns in which the line has a figure of the column's own kind."""
-        return [j for j, kind in self.figures.items() if kind_of(line[j]) is kind]
+        return [j for j, kind in self.figures.items() if self.kind_of(line[j]) is kind]
 
     def names(self, line: Line, least_years: int = 2) -> list[int]:
         """The columns of figures in which the line has something else: a word, a date, or years across."""
         numbers = self.numbers(line)
         across = len(numbers) >= least_years and all(YEAR.fullmatch(line[j]) for j in numbers)
         across = across and 2 * len(self.years.intersection(numbers)) < len(numbers)
-        others = [j for j in self.figures if line[j] and kind_of(line[j]) not in (CellKind.GAP, self.figures[j])]
+        blank = CellKind.EMPTY, CellKind.GAP
+        others = [j for j, kind in self.figures.items() if self.kind_of(line[j]) not in (kind, *blank)]
         return others + numbers if across else others
 
     def is_data(self, line: Line) -> bool:
