@@ -87,11 +87,12 @@ def _as_meant(value: float) -> float:
 
 def is_identifier(column: pd.Series) -> bool:
     """Whether it names the rows: nearly all-distinct text, or a count that runs 1, 2, 3."""
-    present = column.dropna()
-    if kind(column) == "category":
-        head = present.iloc[:5000]
-        return len(head) > 2 and bool(head.nunique() > 0.9 * len(head))
-    return kind(column) == "number" and len(present) > 2 and counts_rows(as_numbers(present))
+    if (held := kind(column)) == "number":
+        values = as_numbers(column)
+        values = values[~np.isnan(values)]
+        return len(values) > 2 and counts_rows(values)
+    head = column.dropna().iloc[:5000]
+    return held == "category" and len(head) > 2 and bool(head.nunique() > 0.9 * len(head))
 
 
 def counts_rows(values: Array) -> bool:

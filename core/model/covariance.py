@@ -29,9 +29,13 @@ class Covariance:
     spherical: bool = False  # whether S is a multiple of the identity
     noise: float = 0.0  # the standard error of an effect that is mere rounding
 
-    def standard_errors(self, coordinates: Array) -> Array:
-        """For each row c, that of c'Q'y. It is NaN where residuals that cancel by design make it zero."""
-        scaled = coordinates * self.square_root[:1, :1] if self.spherical else coordinates @ self.square_root
+    def standard_errors(self, coordinates: Array, scaled: Array | None = None) -> Array:
+        """For each row c, that of c'Q'y. It is NaN where residuals that cancel by design make it zero.
+
+        A caller that has c'S already gives it as `scaled`.
+        """
+        if scaled is None:
+            scaled = coordinates * self.square_root[:1, :1] if self.spherical else coordinates @ self.square_root
         errors: Array = np.sqrt(np.einsum("ij,ij->i", scaled, scaled))
         if self.noise:
             errors[errors < self.noise * np.linalg.norm(coordinates, axis=1)] = np.nan

@@ -11,6 +11,8 @@ from ..errors import HatmatrixError, unknown, unknown_column
 from ..formula.compute import inputs_of, with_computed
 from ..formula.functions import has_derived
 from ..text import later, listing, tr
+from . import sparse_rows
+from .design import Design
 from .rows import Rows, snapshot
 from .solver.chunks import CHUNK_ROWS
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from .fit import Fit
 
 _INTERVALS = ("confidence", "prediction")
+_SPARSE_ROWS = 512  # their products with hundreds of columns stay in the processor's cache
 NOT_ROBUST = later(
     "The interval for a new observation assumes constant variance: robust errors say nothing of a new row's own."
 )
@@ -31,11 +34,9 @@ def new_matrix(fit: "Fit", new: pd.DataFrame) -> Array:
 
 def matrices(fit: "Fit", new: pd.DataFrame, size: int | None = None) -> Iterator[Array]:
     """`new_matrix`, `size` rows at a time, so that memory stays flat."""
-    design = fit.design.on(fit.design.variables.on(_predictors(fit, new), fit.design.formula))
-    size = size or CHUNK_ROWS
-    for start in range(0, max(len(new), 1), size):
-        span = slice(start, start + size)
-        matrix = np.empty((min(size, len(new) - start), len(design.columns)), order="F")
+    design = _on(fit, new)
+    for span, count in _spans(len(new), size or CHUNK_ROWS):
+        matrix = np.empty((count, len(design.columns)), order="F")
         with np.errstate(all="ignore"):
             design.fill(matrix, span)
         blank = ~np.isfinite(matrix).all(axis=1)
@@ -45,12 +46,44 @@ def matrices(fit: "Fit", new: pd.DataFrame, size: int | None = None) -> Iterator
         yield matrix
 
 
+def new_leverage(fit: "Fit", new: pd.DataFrame) -> Array:
+    """x' inverse(X'WX) x of each new row."""
+    if sparse_rows.repays(fit, len(new)):
+        rows = sparse_rows.coordinates(fit, _on(fit, new), _spans(len(new), _SPARSE_ROWS))
+    else:
+        rows = (fit.solution.coordinates(matrix[:, fit.solution.kept]) for matrix in matrices(fit, new))
+    with np.errstate(all="ignore"):
+        return np.concatenate([np.einsum("ij,ij->i", q, q) for q in rows])
+
+
+def _on(fit: "Fit", new: pd.DataFrame) -> Design:
+    return fit.design.on(fit.design.variables.on(_predictors(fit, new), fit.design.formula))
+
+
+def _spans(rows: int, size: int) -> sparse_rows.Spans:
+    return ((slice(start, start + size), min(size, rows - start)) for start in range(0, max(rows, 1), size))
+
+
+def _fitted_spans(fit: "Fit", size: int) -> sparse_rows.Spans:
+    return ((chosen, min(size, fit.nobs - k * size)) for k, chosen in enumerate(fit.rows.chunks(size)))
+
+
 def _fitted_matrices(fit: "Fit") -> Iterator[Array]:
     """Not by way of `matrices`, since a lag needs the rows that were left out."""
-    for start, chosen in enumerate(fit.rows.chunks(CHUNK_ROWS)):
-        matrix = np.empty((min(CHUNK_ROWS, fit.nobs - start * CHUNK_ROWS), len(fit.design.columns)), order="F")
+    for chosen, count in _fitted_spans(fit, CHUNK_ROWS):
+        matrix = np.empty((count, len(fit.design.columns)), order="F")
         fit.design.fill(matrix, chosen)
         yield matrix
+
+
+def _estimates(fit: "Fit", new: pd.DataFrame | None) -> Array:
+    """The means and their standard errors, at new rows or else at the fitted ones."""
+    if not sparse_rows.repays(fit, fit.nobs if new is None else len(new)):
+        chunks = _fitted_matrices(fit) if new is None else matrices(fit, new)
+        return np.hstack([fit.estimate(matrix, are_data=True) for matrix in chunks])
+    if new is None:
+        return np.hstack([*sparse_rows.estimates(fit, fit.design, _fitted_spans(fit, _SPARSE_ROWS))])
+    return np.hstack([*sparse_rows.estimates(fit, _on(fit, new), _spans(len(new), _SPARSE_ROWS))])
 
 
 def _predictors(fit: "Fit", new: pd.DataFrame) -> pd.DataFrame:
@@ -99,12 +132,11 @@ def predict(
     """
     if interval not in _INTERVALS:
         raise unknown(tr('There is no kind of interval "{name}".', name=interval), interval, _INTERVALS)
+    are_fitted = new is None
     if new is None:
         new, weights = fit.rows.table.iloc[fit.rows.used], weights or fit.model.weights
-        chunks = _fitted_matrices(fit)
     else:
         new = with_computed(snapshot(new), filter(None, [weights]), fit.rows.recipes)
-        chunks = matrices(fit, new)
     notes = []
     new_error: Array | float = 0.0
     if interval == "prediction":
@@ -115,7 +147,7 @@ def predict(
         fit = fit.with_inference(fit.inference.classical)
         new_error = fit.sigma / np.sqrt(1.0 if weights is None else _weights(new, weights))
     with np.errstate(all="ignore"):
-        estimate, error = np.hstack([fit.estimate(matrix, are_data=True) for matrix in chunks])
+        estimate, error = _estimates(fit, None if are_fitted else new)
         margin = fit.critical_t(level) * np.hypot(error, new_error)
         table = pd.DataFrame({"fit": estimate, "lwr": estimate - margin, "upr": estimate + margin}, new.index)
     if np.isnan(margin).any():

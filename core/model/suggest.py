@@ -32,16 +32,20 @@ def suggest(table: pd.DataFrame) -> str:
     put it. It is the last, unless the other columns explain the first clearly better.
     """
     sample = table.iloc[:: 1 + len(table) // _SAMPLE]
-    distinct = {name: column.nunique() for name, column in sample.items()}
-    usable = [name for name, count in distinct.items() if count > 1 and _finite(table[name])]
+    # Taking a column from a table is slow, so each is taken once.
+    columns = dict(sample.items())
+    whole, heads = (columns if len(table) < _SAMPLE else dict(part.items()) for part in (table, table.iloc[:_SAMPLE]))
+    kinds = {name: kind(column) for name, column in columns.items()}
+    distinct = {name: _distinct(column) for name, column in columns.items()}
+    usable = [name for name, count in distinct.items() if count > 1 and _finite(whole[name])]
     named = [
         name for name in usable if not _IDENTIFIER.search(name) or distinct[name] <= min(_MOST_LEVELS, len(sample) / 2)
     ]
-    measures = [name for name in named if not is_identifier(table[name].iloc[:_SAMPLE])]
-    if sum(kind(sample[name]) != "category" for name in measures) < 2:
+    measures = [name for name in named if not is_identifier(heads[name])]
+    if sum(kinds[name] != "category" for name in measures) < 2:
         measures = named or usable  # in a small table, a column of 1, 2, 3 is more likely x than a row number
-    responses = [name for name in measures if kind(sample[name]) == "number"]
-    responses = responses or [name for name in usable if kind(sample[name]) == "number"]
+    responses = [name for name in measures if kinds[name] == "number"]
+    responses = responses or [name for name in usable if kinds[name] == "number"]
     if not responses:
         raise HatmatrixError(
             tr(
@@ -50,13 +54,20 @@ def suggest(table: pd.DataFrame) -> str:
             )
         )
     ends = responses[0], responses[-1]
-    ranks = {name: (*_rank(name, sample[name], distinct[name]), name not in ends) for name in responses}
+    ranks = {name: (*_rank(name, columns[name], distinct[name]), name not in ends) for name in responses}
     best = min(ranks.values())
     likely = [name for name, rank in ranks.items() if rank == best]
-    widths = {name: distinct[name] - 1 if kind(sample[name]) == "category" else 1 for name in measures}
+    widths = {name: distinct[name] - 1 if kinds[name] == "category" else 1 for name in measures}
     models = [_model(name, widths, sample) for name in dict.fromkeys([likely[0], likely[-1]])]
     (first, first_share), (last, last_share) = models[0], models[-1]
     return str(first if first_share > last_share + _CLEAR_LEAD else last)
+
+
+def _distinct(column: pd.Series) -> int:
+    if column.dtype != np.float64:
+        return column.nunique()
+    values = column.to_numpy()
+    return len(pd.unique(values[~np.isnan(values)]))
 
 
 def _finite(column: pd.Series) -> bool:
@@ -66,8 +77,10 @@ def _finite(column: pd.Series) -> bool:
 def _rank(name: str, column: pd.Series, distinct: int) -> tuple[bool, ...]:
     """False comes first: a telling name, few gaps, no calendar, counter or number of a group, many values."""
     unnamed = not _PLAIN_RESPONSE.fullmatch(name), not _RESPONSE.fullmatch(name)
-    counts = bool(_CALENDAR.fullmatch(name)) or is_identifier(column) or (column == column.shift()).mean() > 0.5
-    return *unnamed, column.count() < 0.5 * len(column), counts, distinct < 8
+    values = as_numbers(column)
+    repeats, gaps = np.count_nonzero(values[1:] == values[:-1]), np.count_nonzero(np.isnan(values))
+    counts = bool(_CALENDAR.fullmatch(name)) or is_identifier(column) or 2 * repeats > len(values)
+    return *unnamed, bool(2 * gaps > len(values)), bool(counts), distinct < 8
 
 
 def _model(response: str, widths: dict[str, int], sample: pd.DataFrame) -> tuple[Formula, float]:
@@ -81,8 +94,9 @@ def _model(response: str, widths: dict[str, int], sample: pd.DataFrame) -> tuple
     for name, width in widths.items():
         if len(formula.terms) == _MOST_PREDICTORS:
             break
-        both = present & sample[name].notna().to_numpy()
-        if _restates(name, response) or width > min(room, _MOST_LEVELS - 1) or both.sum() < 0.8 * total:
+        if width > min(room, _MOST_LEVELS - 1) or _restates(name, response):
+            continue
+        if (both := present & sample[name].notna().to_numpy()).sum() < 0.8 * total:
             continue
         larger = formula.with_terms([*formula.terms, Term.of(syntax.name(name))])
         with suppress(HatmatrixError):

@@ -7,7 +7,7 @@ from ...columns import Array, as_numbers
 from ...formula.compute import with_computed
 from ...model.fit import Fit
 from ...model.influence import leverage
-from ...model.prediction import matrices, predict
+from ...model.prediction import new_leverage, predict
 from ...model.remembered import remembered
 from ...model.yes_no import outcome
 from ...text import listing, tr
@@ -28,9 +28,7 @@ def forecast(fit: Fit, new: pd.DataFrame, readings: int = 1) -> pd.DataFrame:
     mean = predict(fit, new, "confidence", None)
     single = mean.assign(lwr=np.nan, upr=np.nan) if outcome(fit) else _new_observation(fit, new, readings)
     table = mean[["fit", "lwr", "upr"]].assign(new_lwr=single["lwr"], new_upr=single["upr"])
-    with np.errstate(all="ignore"):
-        rows = (fit.solution.coordinates(matrix[:, fit.solution.kept]) for matrix in matrices(fit, new))
-        table["leverage"] = np.concatenate([np.einsum("ij,ij->i", q, q) for q in rows])
+    table["leverage"] = new_leverage(fit, new)
     beyond, outside = beyond_range(fit, new), np.full(len(new), None)
     if (some := beyond.any(axis="columns").to_numpy()).any():
         kinds = beyond[some].groupby(list(beyond.columns), sort=False).ngroup().to_numpy()

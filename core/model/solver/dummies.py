@@ -131,7 +131,7 @@ class Layout:
             chosen, done = span if isinstance(used, slice) else used[span], span.stop
             places, values = np.empty((len(self.terms), len(dense)), int), np.empty((len(self.terms), len(dense)))
             for k, term in enumerate(self.terms):
-                places[k], values[k] = _entries(design, term, chosen, dense[:, 0])
+                places[k], values[k] = term_entries(design, term, chosen, dense[:, 0])
             yield span, Chunk(dense, places + firsts[:-1, None], values, len(self.shift))
 
     def folded(self, weights: Array) -> Array:
@@ -162,7 +162,7 @@ def sparse_terms(design: Design) -> list[Term]:
     ]
 
 
-def _entries(design: Design, term: Term, chosen: Selector, values: Array) -> tuple[Array, Array]:
+def term_entries(design: Design, term: Term, chosen: Selector, values: Array) -> tuple[Array, Array]:
     """For the `chosen` rows of the table, which of the term's columns holds the entry, and that times `values`.
 
     A reference level's entry is zero.
