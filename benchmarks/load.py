@@ -12,12 +12,13 @@ import numpy as np
 
 from benchmarks import visitor_clock as clock
 from benchmarks.load_crowd import Student, upload
+from benchmarks.load_door import door
 from benchmarks.visitor import Client
 from benchmarks.visitor_host import host, print_table
 from pages.shell.navigation import TITLES
 from tests.browser.driver import Visitor, chromium
 
-PARTS = ("lone", "hall", "search", "hour")
+PARTS = ("door", "lone", "hall", "search", "hour")
 _EXPIRY = 5  # seconds for which the server keeps a closed tab's session; normally 120
 
 
@@ -34,6 +35,8 @@ class Tally:
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.load")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--crowd", type=int, default=300, help="first visitors at the door")
+    parser.add_argument("--within", type=float, default=10, help="the seconds in which that crowd arrives")
     parser.add_argument("--visitors", type=int, default=60, help="on the examples")
     parser.add_argument("--uploaders", type=int, default=5)
     parser.add_argument("--rows", type=int, default=100_000, help="of an upload, which has 10 predictors")
@@ -41,6 +44,13 @@ def main():
     parser.add_argument("--pause", type=float, default=10, help="the mean seconds between a visitor's clicks")
     parser.add_argument("--hour", type=float, default=90, help="the most seconds for the hour's 23,400 clicks")
     options = parser.parse_args()
+    if "door" in options.parts:
+        door(options.crowd, options.within, tour)
+    if {*options.parts} - {"door"}:
+        in_class(options)
+
+
+def in_class(options):
     files = [upload(options.rows, 10, seed) for seed in range(options.uploaders)]
     rows, errors = [], []
 
@@ -58,7 +68,7 @@ def main():
         sizes = {"Before the first visitor": server.megabytes()}
         tour(server.url)
         sizes["Starting size: every page seen once"] = server.megabytes()
-        for part in (each for each in options.parts if each != "lone"):
+        for part in (each for each in options.parts if each not in ("door", "lone")):
             play(part, server)
             sizes[f"After: {part}"] = server.megabytes()
         time.sleep(2 * _EXPIRY)

@@ -30,9 +30,9 @@ def upload(rows, columns, seed, **options):
 class Student:
     """Turns pages, opens tabs and changes the model at random, on an example or on a file of their own."""
 
-    def __init__(self, url, seed, file=None):
+    def __init__(self, url, seed, file=None, name=None):
         self.random, self.checked = random.Random(seed), 0
-        name = self.random.choice(EXAMPLES)
+        name = name or self.random.choice(EXAMPLES)
         self.client = Client(url, f"example={name}")
         self.arrival = self.client.go("fit")
         self._adopt(example(name), describe(name).formula)
@@ -53,15 +53,20 @@ class Student:
         """Gives the seconds that it took."""
         client, chance = self.client, self.random.random()
         if chance < 0.2:
-            other = self.random.choice(self.offered)
-            fewer = [name for name in self.predictors if name != other]
-            self.predictors = fewer if 0 < len(fewer) < len(self.predictors) else [*fewer, other]
-            self.expected = None
-            seconds = client.set("predictors", self.predictors)
-        elif chance < 0.6 and client.tabs:
+            return self.change_model()
+        if chance < 0.6 and client.tabs:
             seconds = client.tab(self.random.choice(client.tabs))
         else:
             seconds = client.go(self.random.choice(PAGES))
+        self.check()
+        return seconds
+
+    def change_model(self):
+        other = self.random.choice(self.offered)
+        fewer = [name for name in self.predictors if name != other]
+        self.predictors = fewer if 0 < len(fewer) < len(self.predictors) else [*fewer, other]
+        self.expected = None
+        seconds = self.client.set("predictors", self.predictors)
         self.check()
         return seconds
 
@@ -76,7 +81,7 @@ class Student:
             rows = self.data[[self.response, *self.predictors]].dropna().to_numpy(float)
             self.expected = np.linalg.lstsq(np.c_[np.ones(len(rows)), rows[:, 1:]], rows[:, 0])[0]
         shown = client.rows()
-        for name, value in zip(["(Intercept)", *self.predictors], self.expected, strict=True):
+        for name, value in zip(["Intercept", *self.predictors], self.expected, strict=True):
             number = Decimal(shown[name][0].replace("−", "-").replace(",", ""))
             if abs(float(number) - value) > 0.51 * 10.0 ** number.as_tuple().exponent:
                 raise WrongNumber(f"{name} in {formula} is shown as {number}, not {value}")

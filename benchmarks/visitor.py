@@ -30,8 +30,11 @@ class Client:
     def __init__(self, url, query=""):
         self.url, self.query, self.page, self.session, self.answers = url, query, "", "", []
         self.states, self.cached, self.recent, self.pages = {}, {}, {}, {}
+        self.received = 0  # bytes
         address = url.replace("http", "ws", 1) + "/_stcore/stream"
-        self.socket = connect(address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None)
+        self.socket = connect(
+            address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None, open_timeout=TIMEOUT
+        )
 
     def close(self):
         self.socket.close()
@@ -96,7 +99,7 @@ class Client:
         self.states = {identity: state for identity, state in self.states.items() if identity in shown}
         if self.errors:
             raise RuntimeError(f"The page {self.page} failed: {self.errors}")
-        # As a browser does, say that an upload or plotly.js has arrived, or it is sent with every run.
+        # As a browser does, say that an upload has arrived, or it is sent with every run.
         answers, self.answers = self.answers, []
         if answers:
             self.run(*answers)
@@ -112,7 +115,9 @@ class Client:
         return {html.unescape(name): re.findall(r"<td[^>]*>(.*?)</td>", cells) for name, cells in found}
 
     def _receive(self):
-        message = ForwardMsg.FromString(self.socket.recv(TIMEOUT))
+        content = self.socket.recv(TIMEOUT)
+        self.received += len(content)
+        message = ForwardMsg.FromString(content)
         if message.ref_hash:
             message = self.cached[message.ref_hash]
         if message.metadata.cacheable:
@@ -141,8 +146,6 @@ class Client:
                     self._hold(identity, _VALUES[kind][1], getattr(element, _VALUES[kind][0]))
                 elif identity.endswith("-keeper") and (upload := json.loads(element.json).get("upload")):
                     self._answer(identity, "stored", upload["digest"])
-                elif identity.endswith("-plotly"):
-                    self._answer(identity, "loaded", True)
 
     def _answer(self, identity, event, value):
         text = json.dumps([{"event": event, "value": value}])

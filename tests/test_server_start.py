@@ -13,13 +13,12 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.mark.parametrize("script", ["app.py", "pages/fit.py"])
 def test_one_thread_is_set_before_numpy_loads(script):
-    """Streamlit runs a deep-linked page without app.py."""
     code = (
         "import os, runpy, sys\n"
         "def watch(event, details):\n"
         "    if event == 'import' and details[0] == 'numpy':\n"
         "        print(os.environ.get('OPENBLAS_NUM_THREADS'), flush=True), os._exit(0)\n"
-        f"sys.addaudithook(watch); runpy.run_path({script!r})"
+        f"sys.addaudithook(watch); runpy.run_path({script!r}, run_name='__main__')"
     )
     env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=env, capture_output=True, text=True, check=True)

@@ -18,7 +18,7 @@ TIMEOUT = 60_000
 
 
 @contextmanager
-def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", port=0, env=None, cwd=None):
+def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", port=0, env=None, cwd=None, path=""):
     """A fresh server on a free port; gives its address."""
     if not port:
         with socket.socket() as probe:
@@ -26,7 +26,7 @@ def server(*arguments, command=(COMMAND, "--no-browser"), port_option="--port", 
             port = probe.getsockname()[1]
     line = [*command, f"{port_option}={port}", *map(str, arguments)]
     process = subprocess.Popen(line, stdout=subprocess.DEVNULL, env=os.environ | (env or {}), cwd=cwd)
-    url = f"http://localhost:{port}"
+    url = f"http://localhost:{port}{path}"
     try:
         _wait_for(url, process)
         yield url

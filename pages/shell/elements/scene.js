@@ -31,7 +31,6 @@ function create() {
   const buttons = node("div", { className: "hm-scene-buttons" })
   const view = { root: node("div", { className: "hm-scene" }), plot, buttons, queue: Promise.resolve() }
   view.root.append(buttons, plot)
-  addEventListener("hm-plotly", () => draw(view))
   new ResizeObserver(() => draw(view)).observe(plot)
   view.root.ontransitionend = () => draw(view)
   // The wheel scrolls the page, and zooms only with Ctrl or a pinch, in perspective.
@@ -72,8 +71,20 @@ function draw(view, eye) {
   view.queue = view.queue.then(() => paint(view, eye)).catch(reportError)
 }
 
+// All scenes share one fetch of plotly.js. If it fails, the next drawing tries again.
+function library(src) {
+  return (window.hatmatrixPlotly ??= new Promise((onload, reject) => {
+    const onerror = () => {
+      delete window.hatmatrixPlotly
+      reject(new Error(`${src} did not load`))
+    }
+    document.head.append(node("script", { src, onload, onerror }))
+  }))
+}
+
 async function paint(view, eye) {
-  if (!window.Plotly || !view.plot.clientWidth) return
+  await library(view.data.library)
+  if (!view.plot.clientWidth) return
   const style = getComputedStyle(view.root)
   const themed = (key, value) => (key === "color" && value === "currentColor" ? style.color : value)
   const traces = JSON.parse(view.data.traces, themed)

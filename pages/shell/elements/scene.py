@@ -14,14 +14,9 @@ from core.model.remembered import remembered
 from core.reports.writers.mesh import ply
 from core.text import tr
 
-from .. import selection
+from .. import selection, serving
 
 _HERE = Path(__file__).parent
-_ANNOUNCE = """
-export default ({ setTriggerValue }) => {
-  dispatchEvent(new Event("hm-plotly"))
-  setTriggerValue("loaded", true)
-}"""  # not translated
 
 
 def draw_scene(block: Scene) -> None:
@@ -30,20 +25,16 @@ def draw_scene(block: Scene) -> None:
     turn = st.session_state.figures_drawn[Scene]
     key = f"scene{hash((st.context.url, turn))}"
     data: dict[str, Any] = {"id": key, "traces": _traces(block), "layout": block.layout}
-    data |= {"words": _words(block), "selected": selection.rows(), "flagged": FLAGGED}
+    data |= {"words": _words(block), "selected": selection.rows(), "flagged": FLAGGED, "library": serving.PLOTLY}
     if st.session_state.get("mesh_wanted") == key:
         del st.session_state.mesh_wanted
         data["mesh"] = b64encode(ply(block)).decode()
-    with st.container(gap=None):
-        _element()(
-            key=key,
-            data=data,
-            on_row_change=lambda: _picked(key),
-            on_mesh_change=lambda: st.session_state.update(mesh_wanted=key),
-        )
-        # The library is 5 MB, so it is sent only until the browser says that it has it.
-        if turn == 1 and "has_plotly" not in st.session_state:
-            _library()(key="plotly", on_loaded_change=lambda: st.session_state.update(has_plotly=True))
+    _element()(
+        key=key,
+        data=data,
+        on_row_change=lambda: _picked(key),
+        on_mesh_change=lambda: st.session_state.update(mesh_wanted=key),
+    )
 
 
 def _words(block: Scene) -> dict[str, Any]:
@@ -74,10 +65,3 @@ def _picked(key: str) -> None:
 def _element() -> Any:
     script, style = ((_HERE / f"scene.{kind}").read_text("utf-8") for kind in ("js", "css"))
     return st.components.v2.component("hatmatrix_scene", js=script, css=style, isolate_styles=False)
-
-
-@cache
-def _library() -> Any:
-    from plotly.offline import get_plotlyjs
-
-    return st.components.v2.component("hatmatrix_plotly", js=get_plotlyjs() + _ANNOUNCE, isolate_styles=False)
