@@ -13,12 +13,13 @@ import numpy as np
 from benchmarks import visitor_clock as clock
 from benchmarks.load_crowd import Student, upload
 from benchmarks.load_door import door
+from benchmarks.load_memory import SHAPES, memory
 from benchmarks.visitor import Client
 from benchmarks.visitor_host import host, print_table
 from pages.shell.navigation import TITLES
 from tests.browser.driver import Visitor, chromium
 
-PARTS = ("door", "lone", "hall", "search", "hour")
+PARTS = ("door", "lone", "hall", "search", "hour", "memory")
 _EXPIRY = 5  # seconds for which the server keeps a closed tab's session; normally 120
 
 
@@ -43,10 +44,14 @@ def main():
     parser.add_argument("--seconds", type=float, default=45, help="of the hall, and of the hall with a search")
     parser.add_argument("--pause", type=float, default=10, help="the mean seconds between a visitor's clicks")
     parser.add_argument("--hour", type=float, default=90, help="the most seconds for the hour's 23,400 clicks")
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES, help="of the small host's files")
     options = parser.parse_args()
     if "door" in options.parts:
         door(options.crowd, options.within, tour)
-    if {*options.parts} - {"door"}:
+    if "memory" in options.parts:
+        memory(options.shapes, tour)
+    options.parts = [each for each in options.parts if each not in ("door", "memory")]
+    if options.parts:
         in_class(options)
 
 
@@ -68,7 +73,7 @@ def in_class(options):
         sizes = {"Before the first visitor": server.megabytes()}
         tour(server.url)
         sizes["Starting size: every page seen once"] = server.megabytes()
-        for part in (each for each in options.parts if each not in ("door", "lone")):
+        for part in (each for each in options.parts if each != "lone"):
             play(part, server)
             sizes[f"After: {part}"] = server.megabytes()
         time.sleep(2 * _EXPIRY)

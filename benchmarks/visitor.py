@@ -33,7 +33,13 @@ class Client:
         self.received = 0  # bytes
         address = url.replace("http", "ws", 1) + "/_stcore/stream"
         self.socket = connect(
-            address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None, open_timeout=TIMEOUT
+            address,
+            subprotocols=["streamlit"],
+            max_size=None,
+            proxy=None,
+            ping_interval=None,
+            open_timeout=TIMEOUT,
+            legacy=True,
         )
 
     def close(self):
@@ -73,6 +79,18 @@ class Client:
         self.run(WidgetState(id=identity, file_uploader_state_value={"uploaded_file_info": [file]}))
         return time.perf_counter() - start
 
+    def download(self, label):
+        """Gives the file's size."""
+        wanted = {"request_id": label, "session_id": self.session, "deferred_file": {"file_id": self.downloads[label]}}
+        self.socket.send(BackMsg(backend_operation_request=wanted).SerializeToString())
+        while not (message := self._receive()).HasField("backend_operation_response"):
+            pass
+        if (answer := message.backend_operation_response).error_msg:
+            raise RuntimeError(f"{label} failed: {answer.error_msg}")
+        with requests.Session() as web:
+            web.trust_env = False
+            return len(web.get(self.url + answer.deferred_file.url).content)
+
     def run(self, *events):
         self.cached, self.recent = self.recent, {}  # large messages of the last run need not be sent again
         state = {"query_string": self.query, "page_name": self.page, "page_script_hash": self.pages.get(self.page, "")}
@@ -87,6 +105,7 @@ class Client:
             if kind == "new_session":
                 self.session = message.new_session.initialize.session_id
                 self.widgets, self.tabs, self.tab_bar, self.html, self.errors = {}, [], None, "", []
+                self.downloads = {}
             elif kind == "navigation":
                 self.pages = {each.url_pathname: each.page_script_hash for each in message.navigation.app_pages}
                 self.page = {code: name for name, code in self.pages.items()}[message.navigation.page_script_hash]
@@ -140,6 +159,8 @@ class Client:
                 self.html += element.body
             elif kind == "exception":
                 self.errors.append(element.message)
+            elif kind == "download_button":
+                self.downloads |= {} if element.disabled else {element.label: element.deferred_file_id}
             elif identity := getattr(element, "id", ""):
                 self.widgets[identity.split("-", 2)[-1]] = identity, kind
                 if kind in _VALUES and element.set_value:

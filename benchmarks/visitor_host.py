@@ -26,6 +26,12 @@ class Host:
         """Resident memory; "VmHWM" is its peak."""
         return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[1]) / 1024
 
+    def peak(self):
+        """The most resident memory since the last call."""
+        most = self.megabytes("VmHWM")
+        Path(f"/proc/{self.pid}/clear_refs").write_text("5")
+        return most
+
 
 @contextmanager
 def host(*arguments, script=None, env=None):

@@ -5,12 +5,13 @@ The caches belong to the dataset and die with it, so a visitor's results are as 
 
 import hashlib
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from .. import limits
 from ..data import examples
 from ..data.extract import origin
 from ..data.options import ReadOptions
@@ -23,6 +24,7 @@ from ..model.fit import Fit
 from ..model.lm import TooWide, fit_model
 from ..model.spec import Inference, Model
 from ..text import language
+from .caching import bounded
 from .project import Project
 
 Subject = TypeVar("Subject")
@@ -31,12 +33,15 @@ _RESULTS = 48
 _FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 16
 
 
+@dataclass(eq=False, repr=False)
 class Memo(Generic[Subject]):
     """A table or a fit that remembers the latest results of `function(subject, *arguments)`, by language."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
-        self._call: Any = lru_cache(_RESULTS)(lambda _, function, *arguments: function(subject, *arguments))
+    subject: Subject
+
+    def __post_init__(self) -> None:
+        # A page draws several results, and would work them out on every run if they did not all stay.
+        self._call: Any = bounded(partial(_result, self.subject), limits.CACHE_BYTES // 4, 8, _RESULTS)
 
     def __call__(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         result: Result = self._call(language.current(), function, *arguments)
@@ -47,11 +52,11 @@ class Dataset:
     def __init__(self, source: Source, content: bytes, reading: Reading, fits: int) -> None:
         self.source, self.content, self.reading = source, content, reading
         # None of these refers back to `self`, so memory is freed without waiting for the collector.
-        self.prepared = lru_cache(3)(partial(apply_steps, reading.table))
+        self.prepared = bounded(partial(apply_steps, reading.table), limits.CACHE_BYTES, 2, 3)
         self.table = lru_cache(2)(partial(_table, self.prepared))
-        self._fit = lru_cache(fits)(partial(_fitted, self.prepared))
-        self._inferred = lru_cache(fits)(partial(_inferred, self._fit))
-        self._too_wide = lru_cache(2)(partial(_too_wide, self._fit))
+        self._fit = bounded(partial(_fitted, self.prepared), limits.CACHE_BYTES, 1, fits)
+        self._inferred = bounded(partial(_inferred, self._fit), limits.CACHE_BYTES, 1, fits)
+        self._too_wide = bounded(partial(_too_wide, self._fit), limits.CACHE_BYTES, 1, 2)
         self._problem = lru_cache(fits)(partial(_problem, self._inferred))
 
     def fit(self, project: Project) -> Memo[Fit]:
@@ -86,6 +91,10 @@ def file_dataset(
         if choice.option == "sheet" and len(choice.alternatives) > 1:  # each sheet has an analysis of its own
             options = replace(options, sheet=str(choice.value))
     return Dataset(Source(name, digest(content), options), content, reading, _FITS_OF_A_FILE)
+
+
+def _result(subject: object, _language: str, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    return function(subject, *arguments)
 
 
 def _table(prepared: Callable[[Preparation], Prepared], preparation: Preparation) -> Memo[pd.DataFrame]:

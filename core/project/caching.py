@@ -1,0 +1,45 @@
+"""Caches that are bounded by the bytes that they hold."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from threading import Condition
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from ..model.fit import Fit
+
+Result = TypeVar("Result")
+_SAMPLE = 20  # items that stand for a long list
+
+
+def bounded(function: Callable[..., Result], room: int, least: int, most: int) -> Callable[..., Result]:
+    """Keeps the latest results that fit in `room` bytes: `least` of them however large, and `most` however small.
+
+    Callers who want the same result at once, as a class does, wait for the first of them.
+    """
+    results: LRUCache[Any, Result] = LRUCache(room, lambda result: min(max(size(result), room // most), room // least))
+    return cached(results, condition=Condition())(function)
+
+
+def size(value: object) -> int:
+    """Roughly the bytes that it keeps alive."""
+    match value:
+        case str() | bytes():
+            return len(value)
+        case np.ndarray() | pd.Series() | pd.DataFrame():
+            return 8 * int(value.size)
+        case Fit():
+            # What it will hold once every page has looked at it: vectors by row, and square matrices.
+            vectors, columns = 20 + len(value.design.formula.variables), len(value.design.columns)
+            return 8 * (len(value.rows.table) * vectors + 10 * columns**2)
+        case Mapping():
+            return size(list(value.values()))
+        case list() | tuple() if value:
+            sample = value[:: len(value) // _SAMPLE or 1]
+            return sum(map(size, sample)) * len(value) // len(sample)
+    if is_dataclass(value):
+        return size([getattr(value, each.name) for each in fields(value)])
+    return 32
