@@ -9,8 +9,8 @@ def test_wire_bond_predicts_as_in_r_and_warns_outside_the_data():
 
 def test_a_file_is_predicted_for_its_visitor_alone():
     app, other = (App("predict", "wire_bond").set("predict.tab", "file") for _ in range(2))
-    remembered = app.workspace.fit._call.cache_info().currsize
+    remembered = app.workspace.fit._call.cache.currsize
     app.test.main.file_uploader[0].upload("new.csv", b"Wire length,die_height\n8,275\n3,\n")
     assert "Predicted 1 of 2 rows." in app.run().text and "Row 2: die_height has a gap." in app.text
-    assert app.workspace.fit._call.cache_info().currsize == remembered
+    assert app.workspace.fit._call.cache.currsize == remembered
     assert "Predicted" not in other.run().text

@@ -1,4 +1,4 @@
-"""Figures as SVG, PNG and PDF, dark on white. They are drawn in this process, and nothing is fetched."""
+"""Figures as SVG, PNG and PDF, dark on white. Nothing is fetched to draw them."""
 
 import json
 import math
@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ... import limits
 from ...display.blocks import Figure
 from ...display.editing import edited
 from ...display.figure_axes import Spec, definitions, units
 from ...display.figure_edits import UNEDITED
 from ...display.vega import abridge_labels
 from ...text import tr
+from .converter import Converter
 
 FULL, HALF = 640, 320  # widths, in pixels
 _PIXELS = 96 / 25.4  # to the mm, so that a label of 11 pixels prints at 8.25 points
@@ -35,6 +37,7 @@ _THEME: dict[str, Any] = {
     "legend": _TEXT,
     "title": {"color": _INK, "fontSize": 13},
 }
+_convert = Converter(limits.CONVERTER_IDLE_SECONDS)
 
 
 def is_sized(figure: Figure) -> bool:
@@ -63,18 +66,14 @@ def svg(figure: Figure, width: int = FULL) -> str:
 
 
 def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
-    import vl_convert
-
     if not is_sized(figure):
-        return vl_convert.svg_to_png(svg(figure, width), scale=scale)
+        return _convert("svg_to_png", svg(figure, width), scale=scale)
     large = math.prod(millimetres(figure, width)) > _LARGE
-    return vl_convert.svg_to_png(_in_points(figure, width), ppi=300 if large else 600)
+    return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
 
 
 def pdf(figure: Figure, width: int = FULL) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_pdf(_in_points(figure, width))
+    return _convert("svg_to_pdf", _in_points(figure, width))
 
 
 FORMATS: dict[str, Callable[[Figure], str | bytes]] = {"png": png, "svg": svg, "pdf": pdf}
@@ -135,8 +134,6 @@ def _wrapped(text: str, room: float) -> list[str]:
 
 
 def _drawn(figure: Figure, width: int) -> str:
-    import vl_convert
-
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
     spec = dict(shown.spec) if figure.edits == UNEDITED else _laid_out(shown, width, height)
@@ -149,7 +146,7 @@ def _drawn(figure: Figure, width: int) -> str:
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
         try:
-            drawn = vl_convert.vegalite_to_svg(attempt, config=_THEME, allowed_base_urls=[])
+            drawn = _convert("vegalite_to_svg", attempt, config=_THEME, allowed_base_urls=[]).decode()
         except ValueError as error:
             reason = escape(" ".join(str(error).splitlines()[:2]))
         else:

@@ -1,0 +1,45 @@
+import gc
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from core import limits
+from core.data.options import ReadOptions
+from core.model.spec import Model
+from core.project.caching import bounded
+from core.project.dataset import file_dataset
+from core.project.project import Project
+
+
+@pytest.mark.parametrize(("numbers", "kept"), [(1, 10), (250, 4), (10_000, 2)])
+def test_the_latest_results_that_fit_are_kept(numbers, kept):
+    make = bounded(lambda _: np.zeros(numbers), room=8000, least=2, most=10)
+    made = [weakref.ref(make(each)) for each in range(20)]
+    assert [each() is not None for each in made] == [False] * (20 - kept) + [True] * kept
+
+
+def test_callers_at_once_share_one_computation():
+    calls, together = [], threading.Barrier(8)
+    make = bounded(lambda: calls.append(threading.Event().wait(0.05)), room=100, least=1, most=1)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: (together.wait(), make()), range(8)))
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize(("room", "kept"), [(100_000, 1), (10_000_000, 4)])
+def test_fits_are_kept_by_their_bytes_and_go_with_their_data(room, kept, monkeypatch):
+    monkeypatch.setattr(limits, "CACHE_BYTES", room)
+    content = "y,x\n" + "".join(f"{row % 7},{row}\n" for row in range(1000))
+    dataset = file_dataset("long.csv", content.encode(), ReadOptions())
+    projects = [Project(dataset.source, Model(f"y ~ I(x^{power})")) for power in range(2, 8)]
+    gc.disable()
+    try:
+        fits = [weakref.ref(dataset.fit(each).subject) for each in projects]
+        assert sum(each() is not None for each in fits) == kept
+        del dataset
+        assert not any(each() for each in fits)
+    finally:
+        gc.enable()
