@@ -1,6 +1,7 @@
 """One visitor on a small host opens the largest files that it allows, and clicks on everything."""
 
 import re
+import resource
 from contextlib import closing
 
 import numpy as np
@@ -11,7 +12,7 @@ from benchmarks.visitor import Client
 from benchmarks.visitor_host import host, print_table
 
 UPLOAD_MB, MOST_MB = 10, 690
-ROWS, CELLS = 250_000, 12_500_000  # the limits at that setting
+ROWS, CELLS = 300_000, 12_500_000  # the limits at that setting
 
 
 def _digits(rows, columns):
@@ -22,7 +23,7 @@ def _digits(rows, columns):
 
 
 def _long():
-    return _digits(ROWS, 19).to_csv(index=False).encode(), "csv", "y ~ ."
+    return _digits(ROWS, 16).to_csv(index=False).encode(), "csv", "y ~ ."
 
 
 def _packed():
@@ -44,16 +45,15 @@ SHAPES = {"long": _long, "packed": _packed, "levels": _levels, "wide": _wide}
 def memory(shapes, tour):
     """All on one server, so each step comes on top of what the earlier ones have left."""
     with host(env={"HATMATRIX_UPLOAD_MB": str(UPLOAD_MB)}) as server:
+        resource.prlimit(server.pid, resource.RLIMIT_DATA, (MOST_MB * 2**20,) * 2)  # more memory is then refused
         tour(server.url)
         rows = []
         with closing(Client(server.url)) as client:
             for shape in shapes:
-                steps = []
-                for step in _everything(client, shape):
-                    steps.append((server.peak(), step))
-                peak, step = max(steps)
-                rows.append([shape, f"{peak:.0f}", step, f"{server.megabytes():.0f}"])
-    print_table(["File", f"Peak, MB (of {MOST_MB})", "At", "After it, MB"], rows)
+                steps = [(*server.peak(), step) for step in _everything(client, shape)]
+                own, _, step = max(steps)
+                rows.append([shape, f"{own:.0f}", step, f"{max(each[1] for each in steps):.0f}"])
+    print_table(["File", f"Peak, MB (of {MOST_MB})", "At", "With the libraries' files, MB"], rows)
 
 
 def _everything(client, shape):

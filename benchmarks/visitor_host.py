@@ -4,7 +4,7 @@ import re
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,10 +27,23 @@ class Host:
         return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[1]) / 1024
 
     def peak(self):
-        """The most resident memory since the last call."""
-        most = self.megabytes("VmHWM")
-        Path(f"/proc/{self.pid}/clear_refs").write_text("5")
-        return most
+        """The most MB since the last call, with child processes: without mapped files, and with them.
+
+        Under a cap, the system drops those files' pages before it ends a process.
+        """
+        children = [pid for each in Path(f"/proc/{self.pid}/task").glob("*/children") for pid in _words(each)]
+        most = mapped = 0
+        for each in (Host(self.url, pid) for pid in (self.pid, *children)):
+            with suppress(OSError, TypeError):  # it has just ended
+                most, mapped = most + each.megabytes("VmHWM"), mapped + each.megabytes("RssFile")
+                Path(f"/proc/{each.pid}/clear_refs").write_text("5")
+        return most - mapped, most
+
+
+def _words(path):
+    with suppress(OSError):  # its thread has just ended
+        return path.read_text().split()
+    return []
 
 
 @contextmanager

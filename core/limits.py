@@ -1,5 +1,6 @@
 """The stated limits. Input past one is refused before the memory is taken."""
 
+import math
 import os
 
 from .errors import HatmatrixError
@@ -23,6 +24,9 @@ UNPACKED_BYTES = 10_000_000 * UPLOAD_MB
 TABLE_CELLS = 1_250_000 * UPLOAD_MB
 CACHE_BYTES = 5_000_000 * UPLOAD_MB  # for each cache of a data set
 CONVERTER_IDLE_SECONDS = max(1, UPLOAD_MB / 5)  # starting it again takes about one
+# Only a small host has these. A row takes some 30 numbers in a fit and its checks, however few columns it has.
+TABLE_ROWS = 30_000 * UPLOAD_MB if UPLOAD_MB < 200 else math.inf
+DOWNLOAD_BYTES = 6_000_000 * UPLOAD_MB if UPLOAD_MB < 200 else math.inf
 TABLE_COLUMNS = 10_000
 MODEL_COLUMNS = 1_000
 STEPS = 500

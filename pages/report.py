@@ -108,16 +108,26 @@ with controls.tabs(options.tab) as tab:
         if items := exhibits.exhibits(key, worked_out(key)):
             one_exhibit(key, items)
     else:
+        room = memo(files.fits_csv)
         with st.container(horizontal=True):
             everything = partial(files.scripts_with_data, fit, brief, tuple(keys))
-            download(tr("Scripts with the data"), "analysis.zip", everything, key="download.all", type="primary")
-            download(tr("Data, CSV"), "data.csv", partial(files.csv_data, fit), key="download.data.csv")
+            download(
+                tr("Scripts with the data"),
+                "analysis.zip",
+                everything,
+                key="download.all",
+                type="primary",
+                disabled=not room,
+            )
+            download(
+                tr("Data, CSV"), "data.csv", partial(files.csv_data, fit), key="download.data.csv", disabled=not room
+            )
             small = files.fits_excel(fit)
-            why = None if small else tr("The data is too large to write as Excel. Take the CSV file.")
+            why = None if small or not room else tr("The data is too large to write as Excel. Take the CSV file.")
             workbook = partial(files.excel_data, fit)
             download(tr("Data, Excel"), "data.xlsx", workbook, key="download.data.xlsx", disabled=not small, help=why)
         note = tr("The data has every row, with its fitted value and diagnostics. Each script refits the model to it.")
-        draw([Note(note)])
+        draw([Note(note if room else tr("The data is too large to download from this server. Filter its rows first."))])
         with st.spinner(tr("Working…"), show_time=True):
             scripts = memo(files.scripts, brief, tuple(keys))
         with st.container(horizontal=True):

@@ -25,6 +25,17 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
+def check_rows(rows: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise HatmatrixError(
+            tr(
+                "The table has {rows} rows, and this server's limit is {limit}. Save a copy with fewer.",
+                rows=rows,
+                limit=limits.TABLE_ROWS,
+            )
+        )
+
+
 def check_unpacked(size: int) -> None:
     """A packed file may unpack to no more bytes than the largest table of numbers takes."""
     most = limits.UNPACKED_BYTES

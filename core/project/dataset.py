@@ -17,6 +17,7 @@ from ..data.extract import origin
 from ..data.options import ReadOptions
 from ..data.prepare import Preparation, Prepared, apply_steps
 from ..data.read import Reading, read
+from ..data.size import check_rows
 from ..data.source import Source
 from ..errors import HatmatrixError
 from ..labels import shared
@@ -86,6 +87,7 @@ def file_dataset(
     name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Dataset:
     reading = read(content, name, options, progress)
+    check_rows(len(reading.table))
     options = reading.options
     for choice in reading.choices:
         if choice.option == "sheet" and len(choice.alternatives) > 1:  # each sheet has an analysis of its own

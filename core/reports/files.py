@@ -1,9 +1,12 @@
 """The files that a report, its figures and its scripts leave as."""
 
 import io
+import math
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 
+from .. import limits
 from ..analyses.brief import Brief
 from ..model.fit import Fit
 from ..text import language, tr
@@ -17,6 +20,8 @@ from .sections import SECTIONS
 from .writers import pictures, tables, web_page
 from .writers.csv_text import csv_bytes
 from .writers.latex import latex
+
+_ADDED = 150  # bytes of a row's label, fitted value and diagnostics
 
 
 def _word(report: Document) -> bytes:
@@ -50,6 +55,15 @@ def csv_data(fit: Fit) -> bytes:
     return csv_bytes(data_table(fit).frame)
 
 
+def fits_csv(fit: Fit) -> bool:
+    """Whether the server has room for `csv_data`, judged by a sample of the rows."""
+    table = fit.rows.table
+    if math.isinf(limits.DOWNLOAD_BYTES):
+        return True
+    sample = table.iloc[:: len(table) // 100 or 1]
+    return len(table) * (len(csv_bytes(sample)) / len(sample) + _ADDED) <= limits.DOWNLOAD_BYTES
+
+
 def excel_data(fit: Fit) -> bytes:
     return tables.excel_data(data_table(fit).frame)
 
@@ -73,9 +87,15 @@ def scripts_with_data(fit: Fit, brief: Brief, keys: tuple[str, ...]) -> bytes:
 
 
 def _zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
-    out = io.BytesIO()
+    # Without the time of day, a second click makes the same bytes, which the server holds once.
+    out, today = io.BytesIO(), date.today().timetuple()[:6]
     with zipfile.ZipFile(out, "w") as archive:
         for name, content in files:
             # Digits deflate slowly and not by much, so a large file is only stored.
-            archive.writestr(name, content, zipfile.ZIP_DEFLATED if len(content) < 2**25 else zipfile.ZIP_STORED, 1)
+            archive.writestr(
+                zipfile.ZipInfo(name, today),
+                content,
+                zipfile.ZIP_DEFLATED if len(content) < 2**25 else zipfile.ZIP_STORED,
+                1,
+            )
     return out.getvalue()

@@ -4,14 +4,18 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core import limits
 from core.data.options import ReadOptions
+from core.errors import HatmatrixError
+from core.model.lm import lm
 from core.model.spec import Model
 from core.project.caching import bounded
 from core.project.dataset import file_dataset
 from core.project.project import Project
+from core.reports import files
 
 
 @pytest.mark.parametrize(("numbers", "kept"), [(1, 10), (250, 4), (10_000, 2)])
@@ -43,3 +47,17 @@ def test_fits_are_kept_by_their_bytes_and_go_with_their_data(room, kept, monkeyp
         assert not any(each() for each in fits)
     finally:
         gc.enable()
+
+
+def test_a_small_host_refuses_more_rows_than_it_can_fit(monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 3)
+    assert len(file_dataset("a.csv", b"y,x\n1,2\n3,4\n5,7\n", ReadOptions()).reading.table) == 3
+    with pytest.raises(HatmatrixError, match="4 rows, and this server's limit is 3"):
+        file_dataset("a.csv", b"y,x\n1,2\n3,4\n5,7\n8,9\n", ReadOptions())
+
+
+@pytest.mark.parametrize(("share", "fits"), [(0.85, False), (1.15, True)])
+def test_the_size_of_a_download_is_foreseen(share, fits, monkeypatch):
+    fit = lm("y ~ x", pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 4)), columns=[*"yxzw"]))
+    monkeypatch.setattr(limits, "DOWNLOAD_BYTES", share * len(files.csv_data(fit)))
+    assert files.fits_csv(fit) == fits

@@ -15,8 +15,8 @@ def test_the_process_ends_when_idle_and_starts_again():
 
 def test_it_outlasts_a_bad_picture_and_a_lost_process():
     convert = Converter(5)
-    with pytest.raises(ValueError, match="SVG"):
-        convert("svg_to_png", "<svg")
+    with pytest.raises(ValueError, match="Vega-Lite"):
+        convert("vegalite_to_svg", "{}")
     convert._process.kill()
     convert._process.communicate()
     assert convert("svg_to_pdf", SQUARE).startswith(b"%PDF")

@@ -18,8 +18,9 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     columns = [column if column.dtype.kind in "fiub" else _inert(column) for _, column in table.items()]
     arrays = [pa.array(column, from_pandas=True) for column in columns]
     out = io.BytesIO()
+    out.write(codecs.BOM_UTF8)
     csv.write_csv(pa.table(arrays, names=_inert(pd.Series(list(map(str, table.columns)))).tolist()), out)
-    return codecs.BOM_UTF8 + out.getvalue()
+    return out.getvalue()
 
 
 def _inert(column: pd.Series) -> pd.Series:
