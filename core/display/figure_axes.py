@@ -97,6 +97,10 @@ def within(column: pd.Series, edits: AxisEdits) -> Array:
 
 def rescale(spec: Spec, frames: dict[str, pd.DataFrame], channel: str, axis: Axis, edits: AxisEdits) -> None:
     ends = {name: end for name, end in (("domainMin", edits.low), ("domainMax", edits.high)) if end is not None}
+    if len(ends) == 1 and not axis.domain:  # the free end leaves room for its last dot
+        low, high = ends.get("domainMin", axis.values.min()), ends.get("domainMax", axis.values.max())
+        below, above = (low / 1.05, high * 1.05) if edits.log else (low - (high - low) / 40, high + (high - low) / 40)
+        ends = {"domainMin": float(below), "domainMax": float(above)} | ends
     for definition in definitions(spec, channel):
         scale = definition["scale"] = definition.get("scale", {}) | {"zero": False, "nice": False}
         if axis.domain:

@@ -35,7 +35,7 @@ def make_grey(spec: Spec) -> None:
         for old, new in (_FILLS if filled else _LINES).items():
             mark |= vega.recoloured(mark, old, new)
             encoding |= vega.recoloured(encoding, old, new)
-    spec["background"] = "white"
+    spec |= {"background": "white", "padding": 10}
     spec["config"] |= {part: spec["config"].get(part, {}) | looks for part, looks in _PAPER.items()}
 
 

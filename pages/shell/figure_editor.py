@@ -71,7 +71,7 @@ def _date_box(limit: Option[float | None]) -> None:
 
     first, last = ((each - _EPOCH).days for each in _DATES)
     day = None if limit.value is None else _EPOCH + timedelta(min(max(limit.value // _DAY, first), last))
-    st.date_input(limit.label, None, *_DATES, format="YYYY-MM-DD", width=140, **controls.bound(limit.key, day, change))
+    st.date_input(limit.label, None, *_DATES, format="YYYY-MM-DD", width=160, **controls.bound(limit.key, day, change))
 
 
 def _store(key: str, value: Setting) -> None:

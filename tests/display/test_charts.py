@@ -74,7 +74,7 @@ def test_axes_follow_the_language(code, thousands, half, month, day):
     dates = alt.X("x:T", scale={"type": "utc"})
     with language.speaking(code):
         years = dots([1980, 2020], [10_000, 30_000])
-        months = dots(pd.to_datetime(["2021-01-01", "2021-12-01"]), [0, 1], dates)
+        months = dots(pd.to_datetime(["2021-01-01", "2021-12-01"]), [0, 2], dates)
         days = dots(pd.to_datetime(["2021-01-07", "2021-01-12"]), [0, 1], dates)
         scene = scenes.scene([scenes.points(np.eye(3))], "xyz", "")
     assert ">2000<" in years and f">{thousands}<" in years

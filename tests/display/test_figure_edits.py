@@ -107,7 +107,7 @@ def test_what_cannot_be_drawn_is_left_out_with_the_reason(edits, reason):
 
 
 def test_a_start_above_zero_is_the_way_out_for_a_log_axis():
-    figure, edits = dots([-1.0, 1, 10], [1, 2, 3]), Edits(x=AxisEdits(low=0.1, log=True))
+    figure, edits = dots([-1.0, 1, 10], [1, 2, 3]), Edits(x=AxisEdits(low=0.1, high=10, log=True))
     at = across(drawn(figure, edits))
     assert at[0] < 0 and at[2] == pytest.approx(2 * at[1]) and not edited(figure, edits).objections
 
