@@ -393,6 +393,9 @@ def from_r(tmp_path_factory):
             (own / f"{key}.R").write_text(re.sub(r"resamples <- \d+", fewer, script(case, key)), "utf-8")
             asked = vector(probe[0] for probe in probes(case, key))
             calls.append(f".run({literal(str(own))}, {literal(key)}, {asked})")
+    whole = script("classical", *(key for key in SECTIONS if key not in ("validation", "stability", "bootstrap")))
+    (folder / "0" / "whole.R").write_text(re.sub(r"resamples <- \d+", "resamples <- 9", whole), "utf-8")
+    calls.append(f'.run({literal(str(folder / "0"))}, "whole", "coef(fit)")')
     runner = """pdf(NULL)
 .run <- function(folder, key, asked) {
   setwd(folder)
@@ -418,6 +421,10 @@ def test_r_gives_the_apps_numbers(case, key, from_r):
         assert theirs.shape == ours.shape, code
         room = np.ravel(slack[0]) if slack else 1e-9
         assert np.isclose(theirs, ours, 2e-5, room, equal_nan=True).all(), (code, theirs, ours)
+
+
+def test_the_sections_run_one_after_another(from_r):
+    assert from_r("classical", "whole") == [pytest.approx(prepared("classical")[0].params.tolist())]
 
 
 def test_every_section_is_run():

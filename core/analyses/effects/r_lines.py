@@ -69,7 +69,7 @@ def effect_plots(r: Script, brief: Brief) -> Iterator[str]:
         if not predictor(fit, column).levels:
             at[column] = _across(r, column, 25)
         yield f"grid <- {_call(r, 'emmeans', filter(None, [column, by]), at)}"
-        yield f"{table} <- summary(grid, {level(fit)})"
+        yield f"({table} <- summary(grid, {level(fit)}))"
         yield f"""with({table}, if (!all(is.na(SE))) matplot(as.numeric({x}), cbind(emmean, lower.CL, upper.CL),
   pch = c(19, 45, 45), col = 1, xlab = {literal(column)}, ylab = {literal(fit.design.formula.response.label)}))"""
 
