@@ -1,6 +1,5 @@
 """One visitor on a small host opens the largest files that it allows, and clicks on everything."""
 
-import re
 import resource
 from contextlib import closing
 
@@ -45,8 +44,10 @@ SHAPES = {"long": _long, "packed": _packed, "levels": _levels, "wide": _wide}
 def memory(shapes, tour):
     """All on one server, so each step comes on top of what the earlier ones have left."""
     with host(env={"HATMATRIX_UPLOAD_MB": str(UPLOAD_MB)}) as server:
-        resource.prlimit(server.pid, resource.RLIMIT_DATA, (MOST_MB * 2**20,) * 2)  # more memory is then refused
         tour(server.url)
+        # The cap counts addresses, so it allows for those that libraries have reserved and not used.
+        cap = MOST_MB + server.megabytes("VmData") - server.megabytes("RssAnon")
+        resource.prlimit(server.pid, resource.RLIMIT_DATA, (int(cap * 2**20),) * 2)
         rows = []
         with closing(Client(server.url)) as client:
             for shape in shapes:
@@ -61,9 +62,7 @@ def _everything(client, shape):
     client.go("fit")
     client.upload(f"{shape}.{suffix}", content)
     if f"{shape}.{suffix}" not in str(client.states.values()):
-        raise RuntimeError(
-            f"The {shape} file did not open: {re.sub('<style.*</style>|<.*?>', ' ', client.html, flags=re.S)}"
-        )
+        raise RuntimeError(f"The {shape} file did not open.")
     yield "upload"
     for earlier in (f"y ~ x1 + I(x2^{power})" for power in range(2, 6)):
         client.set("formula", earlier)

@@ -114,8 +114,8 @@ def unfitted(problem: str) -> str:
 def heading(model_line: bool = True) -> None:
     """The first call of a page that works without a fit.
 
-    After a restart, Streamlit runs a deep-linked page without app.py. Then this starts the frame, which
-    runs the page again from the top.
+    Where app.py is a plain script, as under AppTest, Streamlit may run a page without it. Then this starts the
+    frame, which runs the page again from the top.
     """
     title = _title.get()
     if title is None:
