@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ from ..text import tr
 from .abridging import abridged
 
 LONGEST_LABEL = 60
+_CUT_TO = 40  # what a chart shows, since a second cut would lose the words that tell two labels apart
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -34,7 +36,7 @@ def labels_of(subject: Fit | pd.DataFrame, keys: Iterable[str]) -> list[str]:
     return [own.get(key) or _column(table, key) for key in keys]
 
 
-def choices_of(subject: Fit | pd.DataFrame, keys: Iterable[str]) -> dict[str, str]:
+def choices_of(subject: Fit | pd.DataFrame, keys: Iterable[str]) -> dict[Any, str]:
     """For a picker: each id as formulas have it, and then its label if it has one."""
     keys, table = list(keys), _table(subject)
     if not (labels := _labels(table)):
@@ -132,7 +134,7 @@ def _table(subject: Fit | pd.DataFrame) -> pd.DataFrame:
 
 def _sources(fit: Fit) -> dict[str, tuple[str, ...]]:
     """The columns behind each term and coefficient."""
-    design, found = fit.design, {}
+    design, found = fit.design, dict[str, tuple[str, ...]]()
     for term, label in design.formula.labels.items():
         found |= dict.fromkeys([label, *(design.names[place] for place in design.spans[term])], term.columns)
     return found
@@ -145,7 +147,8 @@ def _labels(table: pd.DataFrame) -> dict[str, str]:
 def _tidied(labels: Texts) -> dict[str, str]:
     """On one line and not too long. Columns that share a label add their names."""
     tidy = {column: text for column, label in labels.items() if (text := " ".join(label.split()))}
-    cut, uses = abridged(tidy.values(), LONGEST_LABEL), Counter(tidy.values())
+    uses = Counter(tidy.values())
+    cut = {text: text for text in uses} | abridged((text for text in uses if len(text) > LONGEST_LABEL), _CUT_TO)
     return {column: cut[text] if uses[text] == 1 else f"{cut[text]} ({column})" for column, text in tidy.items()}
 
 
