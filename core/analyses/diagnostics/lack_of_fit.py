@@ -32,6 +32,19 @@ def is_replicated(fit: Fit) -> bool:
     return not np.isnan(test.fvalue) and test.df_denom >= test.df_num / 4 and not outcome(fit)
 
 
+def pure_errors(fit: Fit) -> tuple[Array, Array]:
+    """The places of replicates, and their contrasts with the earlier ones of their cell.
+
+    These are Helmert's contrasts: independent, with the variance of the errors, whatever the shape of the mean.
+    """
+    residuals = pd.Series(fit.residuals)
+    cells = residuals.groupby(_cells(fit))
+    earlier = cells.cumcount().to_numpy()
+    places = np.flatnonzero(earlier)
+    n, own, before = earlier[places], fit.residuals[places], (cells.cumsum() - residuals).to_numpy()[places]
+    return places, (own - before / n) * np.sqrt(n / (n + 1))
+
+
 def _cells(fit: Fit) -> Array:
     """For each row, the number of its combination of values."""
     cells = np.zeros(fit.nobs, dtype=np.int64)

@@ -1,11 +1,10 @@
 """Weights that follow from one predictor: those that would even out the spread, and those that a fit already has."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from ...columns import Array, kind
@@ -13,6 +12,7 @@ from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.lm import fit_model
 from ...model.remembered import remembered
+from .lack_of_fit import is_replicated, lack_of_fit, pure_errors
 
 SPARE_COLUMN = "\0weight"  # no column has this name; not translated
 _MOST_ROWS = 50_000  # ample for two digits of a rate
@@ -36,16 +36,16 @@ class Trend:
 
 def fitted_variance(fit: Fit) -> Trend | None:
     """The likeliest trend of the squared residuals along one predictor, if there is a clear one."""
+    few = fit.nobs <= _FEW_ROWS and fit.rank <= _FEW_COLUMNS
+    # Where most rows have replicates, those show the spread apart from any bend that the model misses.
+    replicated = few and is_replicated(fit) and lack_of_fit(fit).df_denom >= fit.df_resid / 2
+    if replicated and (trend := _clear_trend(fit, *pure_errors(fit))):
+        return trend
     sample = slice(None, None, 1 + fit.nobs // _MOST_ROWS)
-    if not (scales := list(_scales(fit, sample))):
-        return None
-    gain, trend = _likeliest(fit.residuals[sample], scales)
-    if not gain > special.chdtri(1, 0.05 / len(scales)):
-        return None
-    if fit.nobs > _FEW_ROWS or fit.rank > _FEW_COLUMNS:
+    if not (trend := _clear_trend(fit, sample, fit.residuals[sample])) or not few:
         return trend
     # In few rows, the noisy ones pull the fit and so swell the quiet ones' residuals. Weighted refits undo that.
-    scales = [each for each in scales if each[0] == trend.column]
+    scales = [each for each in _scales(fit, sample) if each[0] == trend.column]
     matrix, x = fit.design.matrix()[:, fit.solution.kept], fit.rows.numbers(trend.column)[fit.rows.used]
     for _ in range(_REFITS):
         root = np.sqrt(trend.weights(x))
@@ -55,7 +55,14 @@ def fitted_variance(fit: Fit) -> Trend | None:
     return trend
 
 
-def evened_out(fit: Fit, without: pd.Index) -> Fit | None:
+def _clear_trend(fit: Fit, places: slice | Array, errors: Array) -> Trend | None:
+    if not (scales := list(_scales(fit, places))):
+        return None
+    gain, trend = _likeliest(errors, scales)
+    return trend if gain > special.chdtri(1, 0.05 / len(scales)) else None
+
+
+def evened_out(fit: Fit, without: Iterable[Hashable] = ()) -> Fit | None:
     """The fit, weighted by the variance that the rows other than these show. None if they show no trend."""
     if fit.model.weights or fit.nobs > _FEW_ROWS or fit.rank > _FEW_COLUMNS:
         return None
@@ -99,7 +106,7 @@ def weight_trend(fit: Fit) -> Trend | None:
     return None
 
 
-def _scales(fit: Fit, sample: slice) -> Iterator[_Scale]:
+def _scales(fit: Fit, sample: slice | Array) -> Iterator[_Scale]:
     """Each numeric predictor that varies, as its log where it has one, and as it is."""
     for name in fit.design.formula.predictors:
         if kind(fit.rows.table[name]) == "number":

@@ -93,3 +93,26 @@ def test_the_fitted_variance_recovers_the_truth(power, rate):
     assert (found.column, found.power, found.rate) == ("x", power, pytest.approx(rate, rel=0.1))
     assert rule.weights(x) == pytest.approx(7 / variance)
     assert weight_trend(lm("y ~ x", data, "z")) is None
+
+
+def standards(bend):
+    """Triplicates whose SD is 2.5% of the signal."""
+    x = np.repeat([1.0, 2, 5, 10, 20, 50, 100], 3)
+    errors = np.tile([1, -1.1, 0.1], 7)
+    return lm("y ~ x", pd.DataFrame({"x": x, "y": 40 * x - bend * x**2 + x * errors}))
+
+
+@pytest.mark.parametrize("bend", [0, 0.03, 0.1])
+def test_replicates_show_the_variance_whatever_the_bend(bend):
+    found = fitted_variance(standards(bend))
+    assert (found.power, found.rate) == (True, pytest.approx(2, abs=1e-3))
+
+
+def test_an_unequal_spread_is_not_taken_for_a_bend_and_hides_none():
+    # Drawn from 120 + 1520 x with an SD of 3%. Unweighted, the tests of curvature and normality reject.
+    y = [896, 922, 905, 1638, 1721, 1641, 4019, 3946, 3859, 7390, 7973, 7923]
+    y += [15380, 15597, 14584, 39400, 39136, 38879, 75309, 71977, 75102]
+    straight = lm("y ~ x", pd.DataFrame({"x": np.repeat([0.5, 1, 2.5, 5, 10, 25, 50], 3), "y": y}))
+    assert list(verdicts.doubts(straight)) == ["variance"]
+    assert "unequal spread may explain" in verdicts.verdict(straight, "linearity").text
+    assert "linearity" in verdicts.doubts(standards(0.1))

@@ -130,4 +130,5 @@ ASSUMPTION = Assumption(
         "reset": Test(later("RESET"), "F", later("the fitted values squared and cubed")),
         "lack_of_fit": Test(later("Lack of fit"), "F", later("any departure from the means of replicated rows")),
     },
+    needs_even_spread=True,
 )

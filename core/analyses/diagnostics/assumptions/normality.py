@@ -58,5 +58,6 @@ ASSUMPTION = Assumption(
         "shapiro": Test(later("Shapiro-Wilk"), "W", later("any other shape")),
         "jarque_bera": Test(later("Jarque-Bera"), "χ²", later("skewness or kurtosis")),
     },
+    needs_even_spread=True,
     yes_no=lambda fit: Finding(tr("This does not apply to a yes/no response.")),
 )

@@ -67,6 +67,7 @@ class Assumption:
     remedies: Callable[[Fit, Judgement], Iterable[Remedy]]
     tests: Mapping[str, Test] = field(default_factory=dict)
     needs_order: bool = False
+    needs_even_spread: bool = False  # an unequal spread alone can fail its test
     causes_others: bool = False  # so it leads among equal verdicts, and even a remark on it is shown and remedied
     yes_no: Callable[[Fit], Finding] | None = None  # the verdict for a yes/no response, if the test does not apply
 

@@ -8,11 +8,13 @@ import pandas as pd
 from ....display.blocks import Block, Columns, Finding, Verdict
 from ....display.rows import named
 from ....model.fit import Fit
+from ....model.remembered import remembered
 from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from .. import checks
 from ..assumptions import ALPHA, ASSUMPTIONS, LEAST_DF, applies, judge, outliers
 from ..assumptions.record import Judgement, Remedy
+from ..weighting import evened_out
 
 _MOST_SCREENED, _FEW_ROWS = 100_000, 50
 _WORST_FIRST = ("bad", "caution", "good", "info")
@@ -31,9 +33,20 @@ def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
         found = Finding(tr("Not judged, as the rows are not marked as in order."))
     elif assumption.judge and fit.df_resid < LEAST_DF:
         found = Finding(tr("Too few rows to judge."))
+    elif judgement.failed and name in _set_off_by_spread(fit):
+        found = Finding(tr("The unequal spread may explain this: deal with that first."))
     else:
         found = assumption.verdict(fit, judgement)
     return Finding(f"{assumption.title}: {found.text}", found.verdict)
+
+
+@remembered
+def _set_off_by_spread(fit: Fit) -> list[str]:
+    """The checks that pass once weights even out the spread. Robust errors leave the user nothing to deal with."""
+    if fit.inference.robust or not judge(fit)["variance"].failed or (weighted := evened_out(fit)) is None:
+        return []
+    judges = {name: each.judge for name, each in ASSUMPTIONS.items() if each.needs_even_spread}
+    return [name for name, own in judges.items() if own and not own(weighted).failed]
 
 
 def ranked(fit: Fit, ordered: bool = False) -> dict[str, Finding]:
