@@ -1,11 +1,12 @@
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from mimetypes import guess_type
 from typing import Any
 
 import streamlit as st
 
-from pages.shell import controls, state, table_style, waiting
+from pages.shell import controls, figure_editor, state, table_style, waiting
 from pages.shell.draw import draw
 from pages.shell.frame import enter
 
@@ -65,7 +66,7 @@ def one_exhibit(key: str, items: exhibits.Exhibits) -> None:
             download("CSV", f"{stem}.csv", partial(tables.csv, item), key="download.csv")
             download("LaTeX", f"{stem}.tex", partial(latex, [item]), key="download.tex")
         else:
-            (figure,) = sections.edited(fit, [item], brief)
+            figure = replace(item, edits=figure_editor.options_of(item).edits)
             for ending, write in pictures.FORMATS.items():
                 download(ending.upper(), f"{stem}.{ending}", partial(write, figure), key=f"download.{ending}")
     with in_report():

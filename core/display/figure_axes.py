@@ -69,7 +69,7 @@ def _ends(encoding: Spec, channel: str) -> list[Spec]:
 def _numbers(column: pd.Series) -> Array:
     if column.dtype.kind == "M":
         column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(milliseconds=1)
-    return column.to_numpy(float, na_value=np.nan)
+    return np.asarray(column.to_numpy(float, na_value=np.nan))
 
 
 def objection(axis: Axis, edits: AxisEdits) -> str | None:

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import partial
 from html import escape
 from mimetypes import guess_type
@@ -20,7 +20,7 @@ from core.text import numbers, tr
 
 from . import controls, state
 
-_EPOCH, _DAY = datetime(1970, 1, 1, tzinfo=UTC).date(), 86_400_000
+_EPOCH, _DAY = date(1970, 1, 1), 86_400_000
 _DATES = date(1000, 1, 1), date(3000, 1, 1)
 
 
@@ -67,7 +67,7 @@ def _limit_box(limit: Option[float | None]) -> None:
 
 def _date_box(limit: Option[float | None]) -> None:
     def change(day: date | None) -> None:
-        _store(limit.key, day and (day - _EPOCH).days * _DAY)
+        _store(limit.key, None if day is None else (day - _EPOCH).days * _DAY)
 
     first, last = ((each - _EPOCH).days for each in _DATES)
     day = None if limit.value is None else _EPOCH + timedelta(min(max(limit.value // _DAY, first), last))
