@@ -1,7 +1,7 @@
 """What a column holds, and its values as numbers or as level codes."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -101,5 +101,6 @@ def counts_rows(values: Array) -> bool:
 
 def name_column(table: pd.DataFrame) -> str | None:
     """The column whose text labels the rows, if there is one."""
-    named = (name for name, column in table.items() if kind(column) == "category" and is_identifier(column))
-    return next(named, None)
+    others = (table.iloc[:, j] for j, dtype in enumerate(table.dtypes) if dtype.kind not in "fiu")
+    named = (column.name for column in others if kind(column) == "category" and is_identifier(column))
+    return cast("str | None", next(named, None))

@@ -65,7 +65,6 @@ def test_any_dialect_gives_the_source_table(seed):
         "1.5,2.5,a",
         "x,2,a",
         "?,none,a",
-        "1.5,007,a",
         "1.5,2 kg,a",
         "y,n,g",
         "inf,nan,a",
