@@ -80,9 +80,9 @@ class Student:
         if self.expected is None:
             rows = self.data[[self.response, *self.predictors]].dropna().to_numpy(float)
             self.expected = np.linalg.lstsq(np.c_[np.ones(len(rows)), rows[:, 1:]], rows[:, 0])[0]
-        shown = client.rows()
-        for name, value in zip(["Intercept", *self.predictors], self.expected, strict=True):
-            number = Decimal(shown[name][0].replace("−", "-").replace(",", ""))
+        shown = list(client.rows().items())[: len(self.expected)]  # by place, since a column may show its label
+        for (name, cells), value in zip(shown, self.expected, strict=True):
+            number = Decimal(cells[0].replace("−", "-").replace(",", ""))
             if abs(float(number) - value) > 0.51 * 10.0 ** number.as_tuple().exponent:
                 raise WrongNumber(f"{name} in {formula} is shown as {number}, not {value}")
             self.checked += 1
