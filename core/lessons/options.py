@@ -93,8 +93,9 @@ class SamplingOptions(DataOptions):
         return self.one_of("count", tr("Samples"), {count: numbers.whole(count) for count in (1, 6, 10, 1000)}, 1000)
 
     def rows(self, population: int = 200) -> Bounded[int]:
-        """At first at most half of the population, so that the samples differ."""
-        return self.number("n", tr("Rows in each"), min(20, max(2, population // 2)), 2, min(200, max(3, population)))
+        """At first fewer than the population, so that the samples differ."""
+        usual = 20 if population > 20 else max(2, population // 2)
+        return self.number("n", tr("Rows in each"), usual, 2, min(200, max(3, population)))
 
     @property
     def flaw(self) -> OneOf[str]:
