@@ -94,10 +94,14 @@ class Fold:
 
     def unseen(self, table: pd.DataFrame) -> Array:
         """Which rows have a level that no training row has."""
-        design, found = self._all.fit.design, np.zeros(len(table), dtype=bool)
+        return np.asarray(np.any([np.zeros(len(table), dtype=bool), *self.unseen_by_factor(table).values()], axis=0))
+
+    def unseen_by_factor(self, table: pd.DataFrame) -> dict[str, Array]:
+        design, found = self._all.fit.design, {}
         for variable, levels in design.variables.on(table, design.formula).factors.items():
             seen = np.unique(design.variables.factors[variable].codes[self._all.rows_of(self._chosen)])
-            found |= ~np.isin(levels.codes, seen) & table[list(variable.columns)].notna().all(axis=1).to_numpy()
+            present = table[list(variable.columns)].notna().all(axis=1).to_numpy()
+            found[variable.columns[0]] = ~np.isin(levels.codes, seen) & present
         return found
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import special
 
 from ...columns import Array
+from ...display.names import labels_of
 from ...errors import HatmatrixError, unknown_choice
 from ...formula.terms import Formula
 from ...model.design import build_design
@@ -93,11 +94,13 @@ def contest(
     held = list(_held_out(fit, folds)) if new is None else [np.arange(len(table))]
     needed = [name for name in table.columns.unique() if any(name in _columns(each) for each in parts)]
     made, refused = {key: list[tuple[Array, Array]]() for key in candidates}, dict[Hashable, str]()
-    actuals, unseens = [], []
+    actuals, unseens, lacking = [], [], {each: dict[str, None]() for each in parts}
     for fold, places in enumerate(held):
         rows, trained = table[needed].iloc[places], {each: Fold(own, folds, fold) for each, own in parts.items()}
         actuals.append(observed(trained[mean].parts.fit, rows))
         unseens.append(trained[fit].unseen(rows))
+        for each, own in trained.items():
+            lacking[each].update((name, None) for name, found in own.unseen_by_factor(rows).items() if found.all())
         for key in list(made):
             try:
                 made[key].append(trained[candidates[key].fit].predictions(candidates[key].method, search, rows))
@@ -112,7 +115,7 @@ def contest(
     scored = np.isfinite(actual + weights) & (weights > 0) & ~unseen
     for key, (values, _) in list(results.items()):
         if not (scored & np.isfinite(values)).any():
-            refused[key] = _why_none(bool(unseen.all()))
+            refused[key] = _why_none(labels_of(fit, lacking[fit if unseen.all() else candidates[key].fit]))
             del results[key]
         else:
             scored &= np.isfinite(values)
@@ -164,11 +167,11 @@ def _units(table: pd.DataFrame, places: Array, dependence: Dependence) -> Array:
     return splits.stretches(unit)
 
 
-def _why_none(unseen: bool) -> str:
+def _why_none(factors: list[str]) -> str:
     return sentences(
         tr("No held-out row can be predicted."),
-        tr("Each has a level that the training rows lack. Drop that factor, or hold out other rows.")
-        if unseen
+        tr("Each has a level of {names} that the training rows lack. Drop it, or hold out other rows.", names=factors)
+        if factors
         else tr("Check them for gaps and new levels."),
     )
 

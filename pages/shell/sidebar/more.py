@@ -85,7 +85,7 @@ def _weights(workspace: Workspace) -> None:
         tr("Weights"),
         index=None,
         placeholder=tr("None"),
-        help=tr("Each row's precision: the reciprocal of its error variance, up to a constant."),
+        help=tr("Each row's precision. For weights such as 1/x², add a new column in the Data sheet."),
         **worded("weights", weights, lambda name: workspace.change_model(weights=name), offered),
     )
 

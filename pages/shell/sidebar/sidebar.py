@@ -52,7 +52,7 @@ def _model(workspace: Workspace) -> None:
         height="content",
         help=tr(
             "R's notation: `+` adds a term, `a * b` also their interaction, `x^2` a square and `.` every "
-            "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `factor`, `center`, `scale` and `I`."
+            "other column. Functions: `log`, `sqrt`, `exp`, `poly`, `ns`, `factor`, `lag`, `scale` and `I`."
         ),
         **controls.bound("formula", _formula_text(workspace), partial(_typed, workspace)),
     )

@@ -142,7 +142,7 @@ def test_saved_models_are_scored_on_the_same_rows_in_the_same_units():
         ({"holdout": [1], "group": "g"}, "split a group of g"),
         ({"folds": 1}, "from 2 to"),
         ({"folds": 2.5}, "whole number"),
-        ({"group": "g"}, "a level that the training rows lack"),
+        ({"group": "g"}, "a level of g that the training rows lack"),
         ({"group": "nope"}, "no column"),
         ({"time": "g"}, "holds text"),
         ({"new": random_table(1).drop(columns="y")}, "true values of y"),

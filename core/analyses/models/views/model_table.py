@@ -151,6 +151,8 @@ def _beneath(fits: list[Fit], intervals: bool) -> Iterator[str]:
         yield tr("Intervals are in square brackets: {levels}.", levels=list(dict.fromkeys(map(wording.level, fits))))
     else:
         yield tr("Standard errors are in brackets.")
+    if fits[0].inference.robust and len(set(map(wording.error_kind, fits))) == 1:
+        yield tr("Tests and intervals: {errors}.", errors=wording.error_kind(fits[0]))
     if not all(fit.design.formula.intercept for fit in fits):
         yield tr("Without an intercept, R² is uncentred.")
 
@@ -182,7 +184,7 @@ def _facts(fits: list[Fit], scores: pd.DataFrame | None) -> Iterator[tuple[str, 
             tr("Weights"),
             [names.label_of(fit, fit.model.weights) if fit.model.weights else numbers.BLANK for fit in fits],
         )
-    if any(fit.inference.robust for fit in fits):
+    if len(set(map(wording.error_kind, fits))) > 1:
         yield "~errors", tr("Standard errors"), [wording.error_kind(fit) for fit in fits]
 
 
