@@ -8,6 +8,7 @@ from ..columns import is_measured, kind
 from ..errors import HatmatrixError
 from ..formula.functions import has_derived
 from ..model.fit import Fit
+from ..panel import panel_of
 from ..text import tr
 from .wording import ENOUGH_CLUSTERS
 
@@ -33,8 +34,10 @@ def factor_levels(fit: Fit) -> dict[str, tuple[str, ...]]:
 
 
 def likely_cluster(fit: Fit) -> str:
-    """A column that groups the rows: for choice one with enough groups, and outside the model."""
+    """A column that groups the rows: a panel's units, or else one with enough groups, and outside the model."""
     table, own = fit.rows.table, fit.design.formula.columns
+    if panel := panel_of(table):
+        return panel.unit
     measures = set(own) - set(factor_levels(fit))
 
     def merit(name: str) -> tuple[int, ...]:

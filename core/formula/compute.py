@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..columns import Array, is_measured, kind, level_codes, relabelled
+from ..columns import Array, as_numbers, is_measured, kind, level_codes, relabelled
 from ..errors import HatmatrixError, unknown_column
+from ..panel import panel_of
 from ..text import listing, sentences, tr
 from . import syntax, values
 from .across_rows import ACROSS_ROWS, POSITIONAL
@@ -48,6 +49,25 @@ def parse(text: str, columns: list[str]) -> Expression:
     return node
 
 
+def check_lags(node: Expression, table: pd.DataFrame) -> None:
+    """Without a time, a lag takes the row above. In a panel, that may be another unit's, or a later one."""
+    for part in node.parts:
+        check_lags(part, table)
+    named = {part.head for part in node.parts if part.kind == "keyword"}
+    if not is_call(node, "lag", "diff") or "time" in named or not (panel := panel_of(table)):
+        return
+    steps = pd.Series(as_numbers(table[panel.time])).groupby(level_codes(table[panel.unit])[0]).diff()
+    if "by" not in named or (steps < 0).any():
+        options = f"by = {syntax.quote(panel.unit)}, time = {syntax.quote(panel.time)}"  # not translated
+        raise HatmatrixError(
+            tr(
+                "{name} would take the row above, which is not the same unit's period before. Give it {options}.",
+                name=node.label,
+                options=options,
+            )
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Computed:
     """An expression, with the means, standard deviations and cut points that it took from the data."""
@@ -61,6 +81,7 @@ class Computed:
 
     def on(self, table: pd.DataFrame, spared: Array | None = None) -> pd.Series:
         """Learns from the data. An undefined value is an error, except in the rows at the `spared` places."""
+        check_lags(self.node, table)
         scope, faults = _scope(table, self.learned, checks_levels=True), []
         with np.errstate(all="call", under="ignore", call=lambda *_: faults.append(True)):
             value = scope.value(self.node)

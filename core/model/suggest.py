@@ -10,6 +10,7 @@ from ..columns import as_numbers, is_identifier, is_measured, kind
 from ..errors import HatmatrixError
 from ..formula import syntax
 from ..formula.terms import Formula, Term
+from ..panel import panel_of
 from ..text import tr
 from .lm import lm
 
@@ -42,6 +43,8 @@ def suggest(table: pd.DataFrame) -> str:
         name for name in usable if not _IDENTIFIER.search(name) or distinct[name] <= min(_MOST_LEVELS, len(sample) / 2)
     ]
     measures = [name for name in named if not is_identifier(heads[name])]
+    if (panel := panel_of(table)) and kinds[panel.unit] == "number":
+        measures = [name for name in measures if name != panel.unit]
     if sum(kinds[name] != "category" for name in measures) < 2:
         measures = named or usable  # in a small table, a column of 1, 2, 3 is more likely x than a row number
     responses = [name for name in measures if kinds[name] == "number"]

@@ -93,4 +93,6 @@ def _check_order(project: Project, prepared: Prepared, step: Compute, place: int
 
 def _stored(prepared: Prepared, text: str, *new: str) -> str:
     in_file = {name: column for column, name in prepared.draft.names.items()}
-    return syntax.renamed(compute.parse(text, [*in_file, *new]).code, in_file)
+    node = compute.parse(text, [*in_file, *new])
+    compute.check_lags(node, prepared.table)  # the step itself sees only the columns that it reads
+    return syntax.renamed(node.code, in_file)

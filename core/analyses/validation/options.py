@@ -12,6 +12,7 @@ from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...model.resampling.folds import FOLDS
 from ...options import Bounded, OneOf, Option, Record
+from ...panel import panel_of
 from ...text import later, numbers, tr
 from ..selection.options import Options as StepwiseOptions
 from .methods import Search
@@ -75,7 +76,8 @@ class Options(Record):
             return self.one_of("group", tr("Column"), choices_of(self.fit, groups), usual.group)
         if way == "time":
             choices = {ROW_ORDER: tr("Row order")} | choices_of(self.fit, orders)
-            return self.one_of("time", tr("Column"), choices, usual.time)
+            panel = panel_of(self.fit.rows.table)
+            return self.one_of("time", tr("Column"), choices, panel.time if panel else usual.time)
         return (
             self.one_of("cut_column", tr("Column"), choices_of(self.fit, orders), usual.time) if way == "cut" else None
         )

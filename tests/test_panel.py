@@ -1,0 +1,50 @@
+"""A panel is recognised, so that lags, clusters and first guesses follow its units and times."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core as hm
+from core.display.selectable import likely_cluster
+from core.model.suggest import suggest
+from core.panel import panel_of
+
+
+def firms():
+    """Unbalanced, with the latest year first. `x` grows by 1 a year within a firm."""
+    data = pd.MultiIndex.from_product([range(2019, 2011, -1), range(101, 141)], names=["year", "firm"]).to_frame(False)
+    rng = np.random.default_rng(0)
+    data = data.assign(x=data["year"] + data["firm"] * 10.5, staff=rng.integers(1, 900, 320), y=rng.normal(size=320))
+    return data.drop([3, 50, 200]).reset_index(drop=True)
+
+
+def test_a_panel_is_found_in_any_order_of_rows():
+    for data in firms(), firms().sample(frac=1, random_state=0), firms().astype({"firm": str}):
+        assert panel_of(data) == ("firm", "year")
+
+
+def test_a_series_is_no_panel():
+    assert panel_of(firms().query("firm == 101")) is None
+    assert panel_of(firms().drop(columns="firm")) is None
+    assert panel_of(firms().query("firm < 113").rename(columns={"firm": "Month"})) is None
+
+
+@pytest.mark.parametrize("call", ["lag(x)", "diff(x, by = firm)"])
+def test_a_lag_never_takes_another_firm_or_a_later_year(call):
+    with pytest.raises(hm.HatmatrixError, match="by = firm, time = year"):
+        hm.lm(f"y ~ {call}", firms())
+    assert set(hm.compute(firms(), "diff(x, by = firm, time = year)").dropna()) == {1}
+
+
+def test_rows_in_order_need_no_time():
+    assert hm.compute(firms().sort_values("year"), "diff(x, by = firm)").min() == 1
+
+
+def test_the_unit_clusters_the_errors_and_is_no_predictor():
+    assert likely_cluster(hm.lm("y ~ x", firms())) == "firm"
+    assert "firm" not in suggest(firms())
+
+
+def test_validation_names_the_factor_that_stops_it():
+    with pytest.raises(hm.HatmatrixError, match="a level of firm that"):
+        hm.validate(hm.lm("y ~ staff + factor(firm)", firms()), group="firm")
