@@ -11,7 +11,7 @@ from benchmarks.visitor import Client
 from benchmarks.visitor_host import host, print_table
 
 UPLOAD_MB, MOST_MB = 10, 690
-ROWS, CELLS = 300_000, 12_500_000  # the limits at that setting
+ROWS, CELLS = 300_000, 6_000_000  # the limits at that setting
 
 
 def _digits(rows, columns):
