@@ -22,7 +22,7 @@ if state.setting("fit.tab") == "effects":  # a link of version 1, in which that 
 options = Options(state.settings(), fit)
 show(model_fit.lead)
 if workspace.project.source.digest and not workspace.history:
-    show(model_fit.guessed)
+    show(model_fit.guessed, workspace.dataset.suggested)
 show(verdicts.alarm)
 
 with controls.tabs(options.tab) as tab:

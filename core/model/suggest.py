@@ -68,7 +68,7 @@ def suggest(table: pd.DataFrame) -> str:
 
 def _distinct(column: pd.Series) -> int:
     if column.dtype != np.float64:
-        return column.nunique()
+        return int(column.nunique())
     values = column.to_numpy()
     return len(pd.unique(values[~np.isnan(values)]))
 

@@ -24,6 +24,7 @@ from ..labels import shared
 from ..model.fit import Fit
 from ..model.lm import TooWide, fit_model
 from ..model.spec import Inference, Model
+from ..model.suggest import suggest
 from ..text import language
 from .caching import bounded
 from .project import Project
@@ -55,6 +56,7 @@ class Dataset:
         # None of these refers back to `self`, so memory is freed without waiting for the collector.
         self.prepared = bounded(partial(apply_steps, reading.table), limits.CACHE_BYTES, 2, 3)
         self.table = lru_cache(2)(partial(_table, self.prepared))
+        self.suggested = cache(partial(suggest, reading.table))
         self._fit = bounded(partial(_fitted, self.prepared), limits.CACHE_BYTES, 1, fits)
         self._inferred = bounded(partial(_inferred, self._fit), limits.CACHE_BYTES, 1, fits)
         self._too_wide = bounded(partial(_too_wide, self._fit), limits.CACHE_BYTES, 1, 2)

@@ -20,7 +20,6 @@ from ..formula.terms import Formula, parse
 from ..model.fit import Fit
 from ..model.lm import TooWide
 from ..model.spec import Model
-from ..model.suggest import suggest
 from ..model.yes_no import outcome
 from ..text import Message, tr, trn
 from .carrying import carried
@@ -394,7 +393,7 @@ class Workspace:
 
 def first_project(dataset: Dataset) -> Project:
     source = dataset.source
-    formula = suggest(dataset.reading.table) if source.digest else describe(source.name).formula
+    formula = dataset.suggested() if source.digest else describe(source.name).formula
     return _with_first_errors(dataset, Project(source, Model(formula)))
 
 

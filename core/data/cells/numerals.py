@@ -206,7 +206,8 @@ def plain_columns(samples: pa.Array, width: int, options: ReadOptions) -> tuple[
 
     # A column must prove its own mark: 1.234 may yet turn out to be in the thousands.
     proves = ~only(rf"{AMBIGUOUS}|[-+]?\d+{EXPONENT}")
-    point, comma = (proves & only(_plain(mark)) for mark in ".,")
-    mark, decimals = (",", comma) if comma.any() and not point.any() else (".", point)
+    mark, decimals = ".", proves & only(_plain("."))
+    if not decimals.any() and (comma := proves & only(_plain(","))).any():
+        mark, decimals = ",", comma
     whole = only(r"-?\d{1,15}") & ~only("")
     return {j: pa.int64() if whole[j] else pa.float64() for j in np.flatnonzero(whole | decimals).tolist()}, mark

@@ -32,8 +32,10 @@ def rectangular_grid(head: list[Line], rest: Splitter, options: ReadOptions, pro
     stop, foot = _foot(rest)
     if foot is None or max(map(len, foot), default=0) > width:
         return None
-    types, decimal = plain_columns(_by_column(head[HEAD // 3 :], width), width, options)
-    tops, ends = (Cells.of(_by_column(lines, width)).split(width) for lines in (head, foot))
+    above = _by_column(head, width)
+    samples = above.filter(np.tile(np.arange(HEAD) >= HEAD // 3, width))
+    types, decimal = plain_columns(samples, width, options)
+    tops, ends = (Cells.of(text).split(width) for text in (above, _by_column(foot, width)))
     with suppress(pa.ArrowInvalid, _IrregularError):
         columns = _columns(tops, ends, rest, stop, types, decimal, progress)
         fields = np.full(len(columns[0]), width, np.int32)

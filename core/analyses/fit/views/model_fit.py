@@ -1,7 +1,7 @@
 """The Model fit screen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import altair as alt
@@ -30,7 +30,6 @@ from ....formula.functions import is_call
 from ....formula.terms import Term
 from ....model.fit import Fit
 from ....model.hypothesis import f_test_along
-from ....model.suggest import suggest
 from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from ...nested.anova import last_directions
@@ -74,11 +73,11 @@ def classical_for_yes_no() -> str:
     return tr("The spread of a yes/no response is unequal, so it needs robust errors.")
 
 
-def guessed(fit: Fit) -> Iterator[Block]:
+def guessed(fit: Fit, suggested: Callable[[], str]) -> Iterator[Block]:
     """Says so if the model is the one that a new file starts with."""
     table, formula = fit.rows.table, fit.design.formula
     with suppress(HatmatrixError):
-        if fit.model.formula == suggest(table):
+        if fit.model.formula == suggested():
             unused = [name for name in table if name not in formula.columns]
             yield Note(
                 sentences(
