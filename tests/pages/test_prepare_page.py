@@ -82,7 +82,7 @@ def test_levels_are_merged_and_a_column_renamed():
     app.workspace.prepare(preparing.with_name, "species", "kind")
     app.test.multiselect(key="merge.levels").set_value(["Adelie", "Chinstrap"])
     app.click("merge.go").pick("column.order", ["Gentoo"])
-    assert "kind[Adelie or Chinstrap]" in app.go("fit").text
+    assert "kind: Adelie or Chinstrap" in app.go("fit").text
 
 
 def test_levels_of_a_factor_in_the_model_are_kept_one_at_a_time():

@@ -28,7 +28,7 @@ def test_it_writes_a_web_page(run, tmp_path):
 def test_a_project_file_brings_its_own_model(run, tmp_path):
     stored = FOLDER.parent / "tests/project/fixtures/version_1.hatmatrix"
     assert run(stored, "--sections", "fit")[0] == 0
-    assert "town[A]" in (tmp_path / "report.html").read_text("utf-8")
+    assert "town: A" in (tmp_path / "report.html").read_text("utf-8")
     assert "holds its own model" in run(stored, "y ~ 1")[1]
 
 
