@@ -106,6 +106,7 @@ class Choice:
     lossy: bool = False  # it dropped or changed a value
     routine: bool = False  # a file with only such choices needs no preview
     totals: tuple[tuple[int, str], ...] = ()  # (row, label) of those that it keeps, although they look like totals
+    coded: bool = False  # it shows the labels of the column `key`, whose codes are numbers
     sequel: Message | None = None  # said after the message
 
     @property

@@ -239,3 +239,13 @@ def test_cells_shown_as_percentages_beside_others():
         column([0.4, 0.7, 0.1], [55, 80])
     assert column([0.4, 0.7, 0.1], [55, 80], ReadOptions(scales="same")) == [40, 70, 10, 55, 80]
     assert column([0.4, 0.7], [0.55]) == [0.4, 0.7, 0.55]
+
+
+def test_a_questionnaire_says_its_missing_code_once_and_needs_no_look_at_each_rating(tmp_path):
+    items = pd.DataFrame({f"q{k}": [1.0, 2, 3, 4, 5, 99] for k in range(1, 21)})
+    labels, missing = dict.fromkeys(items, {1: "Never", 5: "Always"}), dict.fromkeys(items, [99])  # noqa: RUF024
+    content = written(WRITERS["sav"], items, tmp_path / "a.sav", variable_value_labels=labels, missing_ranges=missing)
+    reading = read(content, "a.sav")
+    (said,) = [choice.sentence for choice in reading.choices if not choice.routine]
+    assert said.startswith('The file declares "99" as missing in "q1", "q2", "q3" and 17 more.')
+    assert (reading.table.sum() == 15).all()

@@ -1,5 +1,7 @@
 import json
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 from core.analyses.sheet.recipes import RECIPES
@@ -89,3 +91,13 @@ def test_every_recipe_opens():
     app = App("prepare", "panel").set("prepare.tab", "new")
     previewed = {id for id in RECIPES if app.set("prepare.recipe", id).charts}
     assert previewed == {"recode", "classes", "condition", "ratio", "lag", "date", "weight"}
+
+
+def test_labelled_items_are_scored_by_their_codes(tmp_path):
+    answers = pd.DataFrame({"a": [0.0, 1, 3, 3], "b": [3.0, 3, 1, 0], "y": [1.5, 2, 4, 3]})
+    labels = dict.fromkeys("ab", {0: "Never", 1: "Seldom", 2: "Often", 3: "Always"})  # noqa: RUF024
+    pyreadstat.write_sav(answers, tmp_path / "f.sav", variable_value_labels=labels)
+    app = App().upload("f.sav", (tmp_path / "f.sav").read_bytes()).go("prepare").set("prepare.tab", "new")
+    app.set("prepare.recipe", "scale").set("prepare.new.scale.items", ("a", "b")).click("new.codes")
+    app.set("prepare.new.scale.reverse", ("b",)).click("new.add")
+    assert list(app.workspace.table.subject["score"]) == [0, 0.5, 2.5, 3]

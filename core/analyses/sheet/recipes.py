@@ -27,6 +27,7 @@ class Recipe(Record):
 
     title: ClassVar[Message]
     table: pd.DataFrame
+    coded: tuple[str, ...] = ()  # the columns that show a file's labels in place of its numbers
 
     def controls(self) -> Iterator[Option[Any]]:
         raise NotImplementedError
@@ -92,7 +93,13 @@ class Scale(Recipe):
 
     @property
     def items(self) -> Several[str]:
-        return self.several("items", tr("Items"), self._columns("number"))
+        names = [name for name, held in self._kinds.items() if held == "number" or name in self.coded]
+        return self.several("items", tr("Items"), names or self._columns("number"))
+
+    @property
+    def labelled(self) -> list[str]:
+        """The items that must be read by their codes before they can be scored."""
+        return [name for name in self.items.value if name in self.coded]
 
     @property
     def reverse(self) -> Several[str]:
@@ -118,7 +125,7 @@ class Scale(Recipe):
 
     def controls(self) -> Iterator[Option[Any]]:
         yield self.items
-        if len(self.items.value) > 1:
+        if len(self.items.value) > 1 and not self.labelled:
             yield from (self.reverse, self.score, self.at_least)
             if self.reverse.value:
                 yield from self.ends
@@ -127,6 +134,8 @@ class Scale(Recipe):
         items, reverse = self.items.value, self.reverse.value
         if len(items) < 2:
             raise HatmatrixError(tr("Pick at least two items."))
+        if self.labelled:
+            raise HatmatrixError(tr("A scale needs the numbers behind the labels of its items."))
         total = _literal(sum(end.value for end in self.ends))
         parts = [f"{total} - {quote(item)}" if item in reverse else quote(item) for item in items]
         if self.at_least.value < len(items):

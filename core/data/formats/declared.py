@@ -1,6 +1,6 @@
 """Tables whose file declares the types of its columns: SPSS, Stata, SAS, R and Parquet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from ...columns import relabelled
 from ...errors import HatmatrixError, unknown_column
-from ...text import Message, later, later_n, tr
+from ...text import later, later_n, tr
 from ..cells import markers
 from ..cells.codes import without_codes
 from ..cells.kinds import narrowed, typed_columns
@@ -21,12 +21,15 @@ from ..cells.labels import tidy
 from ..grid import Cells, Mask, matches, written_number
 from ..layout.names import unique_names
 from ..options import TYPES, Choice, ReadOptions
-from ..quoting import numbered, quote, quoted
+from ..quoting import Listed, numbered, quote, quoted
 from ..size import check_size, check_unpacked
 from .unanswered import unanswered
 
 SECONDS_A_DAY = 86_400
 FIRST_DAY, END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")
+
+# The columns in which the file marks some codes as gaps, by those codes and by whether it declares them or labels them.
+Marked = dict[tuple[Listed, bool], list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,12 +93,14 @@ def declared_columns(
     named = [replace(variable, name=names[j]) for j, variable in enumerate(variables)]
     for name in dict(options.types).keys() - names.values():
         raise unknown_column(name, names.values())
-    values = {variable.name: _values(variable, options, choices) for variable in named}
+    marked: Marked = {}
+    values = {variable.name: _values(variable, options, choices, marked) for variable in named}
+    choices += _marked_gaps(marked, options)
     return values, {variable.name: tidy(variable.label) for variable in named if variable.label}
 
 
-def _values(variable: Variable, options: ReadOptions, choices: list[Choice]) -> Any:
-    name, values = variable.name, _without_declared(variable, options, choices)
+def _values(variable: Variable, options: ReadOptions, choices: list[Choice], marked: Marked) -> Any:
+    name, values = variable.name, _without_declared(variable, options, marked)
     forced = dict(options.types).get(name)
     if values.dtype == object and values.notna().any():
         first = values.dropna().iloc[0]
@@ -104,7 +109,7 @@ def _values(variable: Variable, options: ReadOptions, choices: list[Choice]) -> 
         elif isinstance(first, int | float | Decimal) and not isinstance(first, bool):
             values = values.astype(float)
     if variable.value_labels and values.dtype.kind in "iuf" and options.rules > 1:
-        values = _without_unanswered(variable, values, options, choices)
+        values = _without_unanswered(variable, values, options, marked)
     # A date that is asked for as a number stays the file's own count.
     if variable.clock and values.dtype.kind in "iuf":
         times = variable.clock(values.astype(float))
@@ -162,9 +167,7 @@ def _dates(name: str, values: pd.Series, options: ReadOptions, choices: list[Cho
     return np.where(far, np.datetime64("NaT", "us"), dates)
 
 
-def _without_unanswered(
-    variable: Variable, values: pd.Series, options: ReadOptions, choices: list[Choice]
-) -> pd.Series:
+def _without_unanswered(variable: Variable, values: pd.Series, options: ReadOptions, marked: Marked) -> pd.Series:
     """Among measurements, -9 labelled "Refused" is a gap. In a factor it is a level."""
     codes, labels = sorted(values.dropna().unique().tolist()), variable.value_labels
     forced = dict(options.types).get(variable.name)
@@ -173,28 +176,37 @@ def _without_unanswered(
     if not gaps:
         return values
     pairs = quoted(f"{_code(code)} = {tidy(labels[code])}" for code in gaps)
-    sentence = later("In {column}, some codes stand for no answer: {texts}.", column=quote(variable.name), texts=pairs)
-    return _masked(values, values.isin(gaps).to_numpy(), sentence, options, choices)
+    marked.setdefault((pairs, False), []).append(variable.name)
+    return _masked(values, values.isin(gaps).to_numpy(), options)
 
 
-def _without_declared(variable: Variable, options: ReadOptions, choices: list[Choice]) -> pd.Series:
+def _without_declared(variable: Variable, options: ReadOptions, marked: Marked) -> pd.Series:
     values = variable.values
     declared = np.zeros(len(values), bool)
     for low, high in variable.declared_missing:
         declared |= (values == low if low == high else values.between(low, high)).to_numpy()
     if not declared.any():
         return values
-    codes = quoted(_code(code) for code in values[declared].unique())
-    sentence = later("The file declares {texts} as missing in {column}.", texts=codes, column=quote(variable.name))
-    return _masked(values, declared, sentence, options, choices)
+    codes = quoted(_code(code) for code in sorted(values[declared].unique()))
+    marked.setdefault((codes, True), []).append(variable.name)
+    return _masked(values, declared, options)
 
 
-def _masked(values: pd.Series, gaps: Mask, reason: Message, options: ReadOptions, choices: list[Choice]) -> pd.Series:
+def _masked(values: pd.Series, gaps: Mask, options: ReadOptions) -> pd.Series:
     """With the gaps that the file marks, unless the user keeps those values."""
+    return values if options.declared_missing is False else values.mask(gaps)
+
+
+def _marked_gaps(marked: Marked, options: ReadOptions) -> Iterator[Choice]:
+    """One sentence for all the columns with the same codes, as a questionnaire has dozens."""
     honoured = options.declared_missing is not False
     outcome = later("Those cells count as missing.") if honoured else later("Those values are kept.")
-    choices.append(Choice(reason, "declared_missing", honoured, (True, False), lossy=honoured, sequel=outcome))
-    return values.mask(gaps) if honoured else values
+    for (texts, declared), names in marked.items():
+        if declared:
+            reason = later("The file declares {texts} as missing in {column}.", texts=texts, column=quoted(names))
+        else:
+            reason = later("In {column}, some codes stand for no answer: {texts}.", column=quoted(names), texts=texts)
+        yield Choice(reason, "declared_missing", honoured, (True, False), lossy=honoured, sequel=outcome)
 
 
 def _code(code: Any) -> str:
@@ -217,7 +229,9 @@ def _labelled(variable: Variable, values: pd.Series, forced: bool, choices: list
             column=quote(name),
             texts=pairs,
         )
-        choices.append(Choice(sentence, "types", "number", TYPES, name))
+        # A rating is often labelled only at its ends, and perhaps its middle.
+        rating = len(codes) >= 5 and all(np.diff(codes) == 1) and all((labels[0], labels[-1])) and pairs.total <= 3
+        choices.append(Choice(sentence, "types", "number", TYPES, name, routine=rating))
         return values
     repeated = pd.Index(labels).duplicated(keep=False)
     levels = [
@@ -225,7 +239,7 @@ def _labelled(variable: Variable, values: pd.Series, forced: bool, choices: list
         for code, label, again in zip(codes, labels, repeated, strict=True)
     ]
     sentence = later("{column} is read by its value labels.", column=quote(name))
-    choices.append(Choice(sentence, "types", "text", TYPES, name, routine=True))
+    choices.append(Choice(sentence, "types", "text", TYPES, name, routine=True, coded=values.dtype.kind in "iuf"))
     return pd.Series(pd.Categorical.from_codes(pd.Index(codes).get_indexer(values), levels))
 
 

@@ -17,6 +17,7 @@ from core.text import tr
 
 from .. import controls, state
 from ..draw import draw, show_data
+from .variables import retype
 
 
 def edit(workspace: Workspace, options: Options, step: Compute) -> None:
@@ -32,18 +33,23 @@ def show(workspace: Workspace, options: Options) -> None:
     top = st.container(horizontal=True, vertical_alignment="bottom")
     with top:
         chosen = Typed if place is not None else RECIPES[controls.select(options.recipe, width=220)]
-    recipe, name = chosen(state.settings(), workspace.prepared.unfiltered), ""
+    names = workspace.prepared.draft.names
+    coded = {names[each.key]: each.key for each in workspace.dataset.reading.choices if each.coded and each.key}
+    recipe, name = chosen(state.settings(), workspace.prepared.unfiltered, tuple(coded)), ""
     try:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for option in recipe.controls():
                 _control(option, recipe)
         name, text = recipe.free_name(), recipe.expression()
-        draw([] if isinstance(recipe, Typed) else [Code(text)])
-        show_data(previews.new_column, text, name)
         if isinstance(recipe, Scale):
             show_data(previews.agreement, recipe.items.value, recipe.reverse.value)
+        draw([] if isinstance(recipe, Typed) else [Code(text)])
+        show_data(previews.new_column, text, name)
     except HatmatrixError as error:
         draw([Unavailable(str(error))])
+    if isinstance(recipe, Scale) and len(recipe.items.value) > 1 and recipe.labelled:
+        columns = [coded[item] for item in recipe.labelled]
+        controls.action(tr("Read them as numbers"), retype, workspace, "number", *columns, key="new.codes")
     with top:
         controls.text(recipe.name, placeholder=name, width=190)
         label = tr("Add the column") if place is None else tr("Save the column")

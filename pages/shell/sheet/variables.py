@@ -61,7 +61,7 @@ def _edit(workspace: Workspace, columns: tuple[str, ...], types: dict[str, str],
         if field == "name":
             workspace.prepare(preparing.with_name, column, text)
         elif field == "type":
-            _retype(workspace, column, types[text])
+            retype(workspace, types[text], column)
         elif field == "missing":
             workspace.prepare(correcting.with_missing, column, read_cells(text, held, name))
         elif field != "levels":
@@ -72,16 +72,22 @@ def _edit(workspace: Workspace, columns: tuple[str, ...], types: dict[str, str],
             raise HatmatrixError(tr("{name} has no levels. Set its type to Text first.", name=name))
 
 
-def _retype(workspace: Workspace, column: str, new: str) -> None:
+def retype(workspace: Workspace, new: str, *columns: str) -> None:
     """A file's column is read again, which keeps what a number loses, such as the zeros of 007."""
     source, dataset = workspace.project.source, workspace.dataset
-    own = {type(step) for step in workspace.project.steps if step.column == column}
-    name = workspace.prepared.draft.names[column]
-    if new != "text" and own & {Merge, Reorder}:
-        raise HatmatrixError(tr("A step orders or merges the levels of {name}. Remove it first.", name=name))
-    if source.digest and column in dataset.reading.table:
-        arrivals.read_again(source.name, dataset.content, source.reading.changed("types", new, column))
-    elif new == "text" or AsText in own:
-        workspace.prepare(correcting.with_categories, column, new == "text")
-    else:
-        raise HatmatrixError(tr("{name} cannot take that type. Make a new column from it with a recode.", name=name))
+    options, read_again = source.reading, False
+    for column in columns:
+        own = {type(step) for step in workspace.project.steps if step.column == column}
+        name = workspace.prepared.draft.names[column]
+        if new != "text" and own & {Merge, Reorder}:
+            raise HatmatrixError(tr("A step orders or merges the levels of {name}. Remove it first.", name=name))
+        if source.digest and column in dataset.reading.table:
+            options, read_again = options.changed("types", new, column), True
+        elif new == "text" or AsText in own:
+            workspace.prepare(correcting.with_categories, column, new == "text")
+        else:
+            raise HatmatrixError(
+                tr("{name} cannot take that type. Make a new column from it with a recode.", name=name)
+            )
+    if read_again:
+        arrivals.read_again(source.name, dataset.content, options)
