@@ -21,7 +21,7 @@ from core.text import language
 
 from . import internals, state
 
-_SCRIPT = (Path(__file__).parent / "events.js").read_text("utf-8")
+_SCRIPT = "".join((Path(__file__).parent / name).read_text("utf-8") for name in ("elements/typing.js", "events.js"))
 _RECEIPT = "receipt."
 
 
