@@ -65,6 +65,7 @@ def door(visitors, seconds, tour):
 def _crowd(visitors, seconds, server, link, student, clicks):
     before, after = browser_files(server.url, link)
     figures, sizes, students = {"Requests of a first visit": len(before + after)}, [], {}
+    student(server.url, 0).client.close()  # what this process loads on first use is no part of a visit
 
     def arrive(seed):
         start = time.perf_counter()
