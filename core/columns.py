@@ -85,6 +85,14 @@ def _as_meant(value: float) -> float:
     return short if float(np.float32(short)) == value else float(f"{value:.15g}")
 
 
+def count_distinct(column: pd.Series) -> int:
+    """Gaps aside. Sorting numbers is several times quicker than pandas' hashing."""
+    if column.dtype != np.float64:
+        return int(column.nunique())
+    values = column.to_numpy()
+    return len(np.unique(values[~np.isnan(values)]))
+
+
 def is_identifier(column: pd.Series) -> bool:
     """Whether it names the rows: nearly all-distinct text, or a count that runs 1, 2, 3."""
     if (held := kind(column)) == "number":

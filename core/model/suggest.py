@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from ..columns import as_numbers, is_identifier, is_measured, kind
+from ..columns import as_numbers, count_distinct, is_identifier, is_measured, kind
 from ..errors import HatmatrixError
 from ..formula import syntax
 from ..formula.terms import Formula, Term
@@ -37,7 +37,7 @@ def suggest(table: pd.DataFrame) -> str:
     columns = dict(sample.items())
     whole, heads = (columns if len(table) < _SAMPLE else dict(part.items()) for part in (table, table.iloc[:_SAMPLE]))
     kinds = {name: kind(column) for name, column in columns.items()}
-    distinct = {name: _distinct(column) for name, column in columns.items()}
+    distinct = {name: count_distinct(column) for name, column in columns.items()}
     usable = [name for name, count in distinct.items() if count > 1 and _finite(whole[name])]
     named = [
         name for name in usable if not _IDENTIFIER.search(name) or distinct[name] <= min(_MOST_LEVELS, len(sample) / 2)
@@ -64,13 +64,6 @@ def suggest(table: pd.DataFrame) -> str:
     models = [_model(name, widths, sample) for name in dict.fromkeys([likely[0], likely[-1]])]
     (first, first_share), (last, last_share) = models[0], models[-1]
     return str(first if first_share > last_share + _CLEAR_LEAD else last)
-
-
-def _distinct(column: pd.Series) -> int:
-    if column.dtype != np.float64:
-        return int(column.nunique())
-    values = column.to_numpy()
-    return len(pd.unique(values[~np.isnan(values)]))
 
 
 def _finite(column: pd.Series) -> bool:

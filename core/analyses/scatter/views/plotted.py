@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ....columns import Array, is_identifier, kind, level_codes
+from ....columns import Array, count_distinct, is_identifier, kind, level_codes
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Note
 from ....display.names import label_of
@@ -24,8 +24,9 @@ _SAMPLE, _MOST_RANKED = 2000, 20
 def variables(fit: Fit) -> dict[str, Expression]:
     """Whatever can go on an axis, by its spelling: the response, its predictors by closeness, then the rest."""
     table, formula = fit.rows.table, fit.design.formula
+    heads = dict(table.iloc[:_SAMPLE].items())
     others = [name for name, column in table.items() if name not in formula.columns and kind(column) != "category"]
-    others.sort(key=lambda name: is_identifier(table[name].iloc[:_SAMPLE]))
+    others.sort(key=lambda name: is_identifier(heads[name]))
     own = [form(fit, name) for name in small_models.numeric_predictors(fit)]
     rest = [form(fit, name) for name in others]
     # Excluded rows count, so that excluding one does not swap the axes.
@@ -65,7 +66,8 @@ def groupings(fit: Fit) -> tuple[list[str], str | None]:
     """The columns with few enough values to colour by, and the factor to start with."""
     table, formula, most = fit.rows.table, fit.design.formula, len(charts.GROUPS)
     names = [name for name in dict.fromkeys([*formula.predictors, *table]) if name not in formula.response.columns]
-    few = [name for name in names if table[name].iloc[:_SAMPLE].nunique() <= most]
+    heads = dict(table.iloc[:_SAMPLE].items())
+    few = [name for name in names if count_distinct(heads[name]) <= most]
     few = [name for name in few if 1 < fit.rows.column(name).nunique() <= min(most, fit.nobs / 2)]
     return few, next((name for name in few if kind(table[name]) == "category"), None)
 
