@@ -26,7 +26,8 @@ def spelled(fit: Fit, column: str, value: Any) -> str:
 
 def held_at(fit: Fit, values: Mapping[str, Any]) -> str:
     """'age = 41.2 and sex = male'."""
-    return listing((f"{label_of(fit, name)} = {spelled(fit, name, value)}" for name, value in values.items()), 8)
+    each = (f"{label_of(fit, name)} = {spelled(fit, name, value)}" for name, value in values.items())
+    return listing(each, 8, len(values))
 
 
 def response_title(fit: Fit) -> str:
