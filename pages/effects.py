@@ -2,12 +2,13 @@ import streamlit as st
 
 from pages.shell import controls, state, waiting
 from pages.shell.answer import Answer
-from pages.shell.draw import show
+from pages.shell.draw import draw, show
 from pages.shell.frame import enter
 
 from core.analyses.effects.mediation import RESAMPLES
 from core.analyses.effects.options import Options
 from core.analyses.effects.views import means, mediation, plot, slopes, surface
+from core.display.blocks import Hint
 from core.model.resampling.counts import expected_seconds
 from core.text import tr
 
@@ -49,6 +50,8 @@ with controls.tabs(tabs) as tab:
         with row:
             column, mediators = controls.select(options.cause), controls.several(options.mediators)
             seed = controls.number(options.seed, width=130)
+        if not mediators:
+            draw([Hint(tr("A mediator must be a numeric predictor of the model, outside any interaction or curve."))])
         if not mediators or waiting.agreed("effects.run", tr("Run the bootstrap"), expected_seconds(fit, RESAMPLES)):
             with waiting.progress(tr("Resampling…")) as progress:
                 answer.show(mediation.paths, column, mediators, seed, progress)

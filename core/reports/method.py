@@ -9,6 +9,7 @@ from pathlib import Path
 from ..analyses.brief import Brief, Origin
 from ..analyses.diagnostics.assumptions import ALPHA
 from ..analyses.fit.views.model_fit import probability_model
+from ..analyses.sheet.reliability import scales
 from ..data.examples import describe
 from ..display import rows, wording
 from ..display.blocks import Block, Code, Note, Text
@@ -78,6 +79,8 @@ def provenance(fit: Fit, origin: Origin | None) -> Iterator[str]:
     yield from origin.source.preparation.in_words()
     if len(table) < origin.rows:
         yield trn("The filters leave {n} row.", "The filters leave {n} rows.", len(table))
+    for name, alpha in scales(table, origin.source.preparation):
+        yield tr("Cronbach's alpha of {name} is {alpha}.", name=name, alpha=numbers.fixed(alpha, ".3f"))
 
 
 def _inference(fit: Fit) -> Iterator[str]:

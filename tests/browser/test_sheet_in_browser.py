@@ -34,7 +34,7 @@ def test_a_scale_is_made_by_clicking_and_outlives_a_reload(visitor):
 
 def test_fast_typing_on_a_slow_computer_loses_no_key(visitor):
     visitor.open("fit").upload(ROOT / "data/survey.csv").go("Explore", "Data sheet").tab("Data").throttle(6)
-    box = visitor.main.get_by_test_id("stDataFrame").bounding_box()
+    box = visitor.page.locator('[class*="st-key-cells-"] canvas').first.bounding_box()
     visitor.page.mouse.click(box["x"] + 430, box["y"] + 49)
     visitor.page.keyboard.type("101\n2.75\n")
     visitor.sees("→ 101)", "→ 2.75)")

@@ -1,12 +1,19 @@
 """How well the items of a scale agree."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ...columns import Array, as_numbers
+from ...data.prepare import Preparation
+from ...data.steps import Compute
+from ...errors import HatmatrixError
+from ...formula.compute import compute
+from ...formula.syntax import parse_expression
+
+_MOST_ANSWERS = 11  # of a rating, as from 0 to 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +33,24 @@ def reliability(items: pd.DataFrame, reverse: Collection[str] = ()) -> Reliabili
             rest = covariance[np.ix_(others, others)]
             rows.append((covariance[item, others].sum() / np.sqrt(covariance[item, item] * rest.sum()), _alpha(rest)))
         return Reliability(_alpha(covariance), pd.DataFrame(rows, items.columns, ["with_rest", "alpha_without"]))
+
+
+def scales(table: pd.DataFrame, preparation: Preparation) -> Iterator[tuple[str, float]]:
+    """The name and the alpha of each column of the prepared table that is a mean or a sum of ratings."""
+    for step in (each.renamed(preparation.names) for each in preparation.steps if isinstance(each, Compute)):
+        call = parse_expression(step.expression)
+        parts = [part for part in call.parts if part.kind != "keyword"]
+        if (
+            call.kind == "call"
+            and call.head in ("row_mean", "row_sum")
+            and all(len(each.columns) == 1 for each in parts)
+        ):
+            try:
+                items = pd.DataFrame({part.code: compute(table, part.code) for part in parts})
+            except HatmatrixError:  # a later step has made an item text
+                continue
+            if items.nunique().max() <= _MOST_ANSWERS and np.isfinite(alpha := reliability(items).alpha):
+                yield step.column, alpha
 
 
 def _alpha(covariance: Array) -> float:

@@ -1,5 +1,5 @@
-// A grid opens a cell's editor some time after the first key, and gets the focus back some time after Enter. Keys that
-// come in between would be lost, or would start the cell anew. So they wait, and are then given in order.
+// A grid takes the focus some time after a click or Enter, and opens a cell's editor some time after the first key. Keys
+// that come in between would be lost, or would start the cell anew. So they wait, and are then given in order.
 window.hatmatrixTyping ??= (() => {
   const PATIENCE_MS = 4000 // a cell that cannot be edited never opens
   const inGrid = () => document.activeElement.closest(".stDataFrame canvas")
@@ -13,11 +13,14 @@ window.hatmatrixTyping ??= (() => {
     ;[held, awaited, timer] = [[], null, 0]
   }
 
+  function wait(until) {
+    ;[awaited, since] = [until, performance.now()]
+    if (awaited || held.length) timer = setTimeout(next)
+  }
+
   function note(key) {
     const opens = inGrid() && isCharacter(key) && key !== " "
-    awaited = opens ? inEditor : inEditor() && isEnd(key) ? inGrid : null
-    since = performance.now()
-    if (awaited || held.length) timer = setTimeout(next)
+    wait(opens ? inEditor : inEditor() && isEnd(key) ? inGrid : null)
   }
 
   function next() {
@@ -42,7 +45,12 @@ window.hatmatrixTyping ??= (() => {
     event.preventDefault()
   }
 
+  function pointed(event) {
+    forget()
+    if (event.target.closest(".stDataFrame .dvn-scroller")) wait(() => inGrid() || inEditor())
+  }
+
   addEventListener("keydown", pressed, true)
-  addEventListener("pointerdown", forget, true)
+  addEventListener("pointerdown", pointed, true)
   return true
 })();

@@ -101,3 +101,8 @@ def test_the_scatter_page_ranks_predictors_by_the_same_correlations(weights, exp
     fit = hm.lm("y ~ a + b", DATA, weights=weights)
     found = closeness(fit, fit.design.formula.variables)
     np.testing.assert_allclose(sorted(found), sorted(R[expected][0][1:3]))
+
+
+def test_the_paragraph_sets_no_beta_at_the_means_beside_a_test_at_zero():
+    text = plain(first(Paragraph, paragraph.results(hm.lm("y ~ a * b + sex", DATA), None)).text)
+    assert (text.count("95% CI"), text.count("β")) == (4, 2)

@@ -8,7 +8,9 @@ import pytest
 import core as hm
 from core.analyses.sheet import previews
 from core.analyses.sheet.recipes import RECIPES
-from core.analyses.sheet.reliability import reliability
+from core.analyses.sheet.reliability import reliability, scales
+from core.data.prepare import Preparation, prepare
+from core.data.steps import Compute, Rename
 from core.errors import HatmatrixError
 
 R = json.loads((Path(__file__).parents[2] / "reference/reliability.json").read_text())
@@ -90,3 +92,10 @@ def test_a_recipe_says_what_it_lacks(id, settings, cause):
 
 def test_a_suggested_name_is_free():
     assert recipe("weight", TABLE.assign(w=1, w2=1)).free_name() == "w3"
+
+
+def test_the_report_finds_each_scale_under_its_last_name():
+    made = {"a": "row_mean(s1, 6 - s2, s3, s4, at_least = 3)", "b": "row_sum(age, s1)", "c": "row_mean(s1)", "d": "s1"}
+    preparation = Preparation((*(Compute(*each) for each in made.items()), Rename("a", "A"), Rename("s2", "second")))
+    found = dict(scales(prepare(hm.example("survey"), preparation), preparation))
+    assert found == {"A": pytest.approx(R["reversed"]["alpha"], rel=1e-10)}

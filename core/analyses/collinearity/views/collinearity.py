@@ -42,7 +42,17 @@ def worst_overlap(fit: Fit) -> str:
     if len(table) == 1:
         return tr("With one term, there is nothing for it to overlap with.")
     term = table["se_factor"].idxmax()
-    name, worst = label_of(fit, term), table.loc[term]
+    formula = fit.design.formula
+    own = set(formula.term(str(term)).columns)
+    by_design = (
+        table["se_factor"].max() ** 2 >= MODERATE
+        and sum(not own.isdisjoint(each.columns) for each in formula.terms) > 1
+    )
+    why = tr("Powers and interactions overlap with their own variables by design. Centring can lower the VIFs.")
+    return sentences(_widening(label_of(fit, term), table.loc[term]), why if by_design else None)
+
+
+def _widening(name: str, worst: pd.Series) -> str:
     times, vif = (numbers.number(worst[key], 3) for key in ("se_factor", "vif"))
     if worst["df"] > 1:
         return tr(
@@ -95,14 +105,9 @@ def inflation(fit: Fit) -> Iterator[Block]:
     )
     if (table["df"] > 1).any():
         yield Note(tr("A term of several columns has one generalised VIF, which the chart takes to the power 1 / df."))
-    formula = fit.design.formula
-    if sum(len(term.columns) for term in formula.terms) > len(formula.predictors):
-        yield Note(
-            tr("Powers and interactions overlap with their own variables by design. Centring can lower the VIFs.")
-        )
     if fit.inference.robust:
         yield Note(tr("A VIF describes the classical standard errors. Robust ones may be inflated more or less."))
-    if not formula.intercept:
+    if not fit.design.formula.intercept:
         yield Note(tr("Without an intercept, all of this page is uncentred, so it also grows with distance from zero."))
 
 

@@ -91,10 +91,12 @@ def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, fl
     if math.isnan(row["p_value"]):
         return tr("The coefficient of {name} could not be tested.", name=name)
     estimate, lower, upper = (_written(row[key], style, row["std_error"]) for key in ("estimate", "lower", "upper"))
+    # Within an interaction β holds at the means and b at zero, so b's test would be taken for one of β.
+    has_beta = not math.isnan(row["standardized"]) and not any(map(term.is_margin_of, fit.design.spans))
     said = [
         f"{symbols('b')} = {estimate}",
         f"{tr('{level} CI', level=wording.level(fit))} {interval(lower, upper)}",
-        None if math.isnan(row["standardized"]) else f"β = {_written(row['standardized'], style, bounded=True)}",
+        f"β = {_written(row['standardized'], style, bounded=True)}" if has_beta else None,
         f"{symbols('t')}({fit.covariance.df}) = {_written(row['t'], style)}",
         style.bounded(symbols(numbers.p_phrase(row["p_value"]))),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ....display import glossary, names, wording
-from ....display.blocks import Block, Defined, Finding, Fold, Statistic, Table
+from ....display.blocks import Block, Defined, Finding, Fold, Note, Statistic, Table
 from ....display.italics import symbols
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -107,6 +107,8 @@ def hierarchical(fit: Fit, chosen: tuple[tuple[str, ...], ...]) -> Iterator[Bloc
         missing="",
         basis=basis(fit),
     )
+    if any(term.is_margin_of(other) for other in fit.design.spans if len(other.key) > 1 for term in fit.design.spans):
+        yield Note(tr("Within an interaction, a standardised coefficient holds at the means. The tests hold at zero."))
 
 
 def _last_step(fit: Fit, test: FTest, change: float) -> str:
