@@ -28,6 +28,7 @@ CONVERTER_IDLE_SECONDS = max(1, UPLOAD_MB / 5)  # starting it again takes about 
 # Only a small host has these. A row takes some 30 numbers in a fit and its checks, however few columns it has.
 TABLE_ROWS = 30_000 * UPLOAD_MB if _SMALL_HOST else math.inf
 DOWNLOAD_BYTES = 6_000_000 * UPLOAD_MB if _SMALL_HOST else math.inf
+TABLES_KEPT = 1 if _SMALL_HOST else 3  # of a visitor; the others are read again from their files
 TABLE_COLUMNS = 10_000
 MODEL_COLUMNS = 1_000
 STEPS = 500

@@ -31,7 +31,6 @@ from .opening import Waiting, label, read_file
 from .preparing import models_renamed
 from .project import Project
 
-_TABLES_KEPT = 3  # the others are read again from their files
 _FIRST = next(iter(catalogue()))
 _clock = count()
 
@@ -387,7 +386,7 @@ class Workspace:
             else:
                 del self.contents[mark]
         for age, each in enumerate(each for each in self.recent[::-1] if each.project.source.digest):
-            if each is not self.current and (age >= _TABLES_KEPT or not self.has_data(each)):
+            if each is not self.current and (age >= limits.TABLES_KEPT or not self.has_data(each)):
                 each.dataset = None
 
 
