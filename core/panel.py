@@ -52,5 +52,6 @@ def _could_name_units(column: pd.Series) -> bool:
 
 def _is_grid(pairs: pd.DataFrame) -> bool:
     units, times = pairs.nunique()
-    filled = units > 1 and times >= _LEAST_TIMES and len(pairs) > _LEAST_FILLED * units * times
+    # At least three units are counted, since any series with a few repeated years fills half the grid of two.
+    filled = times >= _LEAST_TIMES and len(pairs) > _LEAST_FILLED * max(units, 3) * times
     return filled and not pairs.duplicated().any()

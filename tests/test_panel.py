@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import core as hm
+from core.analyses.sheet.recipes import Lag
 from core.display.selectable import likely_cluster
 from core.model.suggest import suggest
 from core.panel import panel_of
@@ -34,6 +35,10 @@ def test_a_lag_never_takes_another_firm_or_a_later_year(call):
     with pytest.raises(hm.HatmatrixError, match="by = firm, time = year"):
         hm.lm(f"y ~ {call}", firms())
     assert set(hm.compute(firms(), "diff(x, by = firm, time = year)").dropna()) == {1}
+
+
+def test_the_recipe_starts_with_the_panel():
+    assert Lag((), firms()).expression() == "lag(x, by = firm, time = year)"
 
 
 def test_rows_in_order_need_no_time():

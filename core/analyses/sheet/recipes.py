@@ -13,6 +13,7 @@ from ...formula.syntax import quote, quote_text
 from ...lazy import cached_property
 from ...number_entry import read_number
 from ...options import Bounded, OneOf, Option, Record, Several
+from ...panel import Panel, panel_of
 from ...text import Message, later, tr
 from . import cells, variables
 
@@ -264,6 +265,15 @@ class Ratio(Recipe):
 class Lag(Recipe):
     page, title = "prepare.new.lag", later("A lag or difference")
 
+    @cached_property
+    def _panel(self) -> Panel:
+        return panel_of(self.table) or Panel("", "")
+
+    @property
+    def column(self) -> OneOf[str]:
+        names = self._columns("number")
+        return self.one_of("column", tr("Column"), names, next((n for n in names if n not in self._panel), None))
+
     @property
     def function(self) -> OneOf[str]:
         return self.one_of("function", tr("Value"), {"lag": tr("The one before"), "diff": tr("The change since then")})
@@ -271,21 +281,22 @@ class Lag(Recipe):
     @property
     def time(self) -> OneOf[str]:
         names = {name: name for name in self._columns("number", "date")}
-        return self.one_of("time", tr("Time"), {"": tr("The order of the rows")} | names)
+        return self.one_of("time", tr("Time"), {"": tr("The order of the rows")} | names, self._panel.time)
 
     @property
     def by(self) -> OneOf[str]:
-        return self.one_of("by", tr("Within each"), {"": tr("No groups")} | {name: name for name in self._columns()})
+        names = {name: name for name in self._columns()}
+        return self.one_of("by", tr("Within each"), {"": tr("No groups")} | names, self._panel.unit)
 
     def controls(self) -> Iterator[Option[Any]]:
-        yield from (self._column("number"), self.function, self.time, self.by)
+        yield from (self.column, self.function, self.time, self.by)
 
     def expression(self) -> str:
         named = (f"{word} = {quote(each.value)}" for word, each in (("by", self.by), ("time", self.time)) if each.value)
-        return _call(self.function.value, quote(self._column("number").value), *named)
+        return _call(self.function.value, quote(self.column.value), *named)
 
     def suggested_name(self) -> str:
-        return f"{self._column('number').value}_{self.function.value}"
+        return f"{self.column.value}_{self.function.value}"
 
 
 class DatePart(Recipe):

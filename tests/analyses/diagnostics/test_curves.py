@@ -114,5 +114,5 @@ def test_an_unequal_spread_is_not_taken_for_a_bend_and_hides_none():
     y += [15380, 15597, 14584, 39400, 39136, 38879, 75309, 71977, 75102]
     straight = lm("y ~ x", pd.DataFrame({"x": np.repeat([0.5, 1, 2.5, 5, 10, 25, 50], 3), "y": y}))
     assert list(verdicts.doubts(straight)) == ["variance"]
-    assert "unequal spread may explain" in verdicts.verdict(straight, "linearity").text
+    assert "passes once weights" in verdicts.verdict(straight, "linearity").text
     assert "linearity" in verdicts.doubts(standards(0.1))

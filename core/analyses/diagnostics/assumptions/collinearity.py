@@ -18,6 +18,8 @@ from .record import Assumption, Judgement, Remedy, with_formula
 def _verdict(fit: Fit, judgement: Judgement) -> Finding:
     if not fit.df_model:
         return Finding(tr("There are no predictors to overlap."))
+    if len(fit.terms) == 1 and not fit.aliased:
+        return Finding(collinearity.worst_overlap(fit), "good")
     grade = collinearity.verdict(fit).verdict
     return Finding(str(collinearity.GRADES[grade]), grade)
 

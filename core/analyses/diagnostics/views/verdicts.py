@@ -34,7 +34,7 @@ def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
     elif assumption.judge and fit.df_resid < LEAST_DF:
         found = Finding(tr("Too few rows to judge."))
     elif judgement.failed and name in _set_off_by_spread(fit):
-        found = Finding(tr("The unequal spread may explain this: deal with that first."))
+        found = Finding(tr("It fails now, but passes once weights even out the spread."))
     else:
         found = assumption.verdict(fit, judgement)
     return Finding(f"{assumption.title}: {found.text}", found.verdict)

@@ -197,9 +197,9 @@ def coefficients(fit: Fit) -> Iterator[Block]:
                 "Use more clusters, or other standard errors."
             )
         )
-    caveat = tr(
-        "Each coefficient holds the other terms fixed. A slope is not a cause, and a large p-value is no proof "
-        "that a term does not matter."
+    caveat = sentences(
+        tr("Each coefficient holds the other terms fixed.") if len(fit.terms) > 1 else None,
+        tr("A slope is not a cause, and a large p-value is no proof that a term does not matter."),
     )
     yield Note(sentences(caveat, tr("AIC and BIC take no account of robust errors.") if fit.inference.robust else None))
 
