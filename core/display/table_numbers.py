@@ -16,7 +16,7 @@ from .table_style import MOST_DECIMALS, Style, stars
 
 _USUAL_DECIMALS = {"apa": 2, "journal": 3}
 _BOUNDED = {"rsquared", "rsquared_adj", "rsquared_change", "standardized", "tolerance"}
-_BOUNDED |= {"partial", "semipartial", "unique", "share"}
+_BOUNDED |= {"partial", "semipartial", "unique", "share", "partial_eta_sq"}
 _IN_ONE_UNIT = ["estimate", "std_error", "lower", "upper"]
 _WHOLE_PART = re.compile(r"[(<>+− ]*(\d+([^\d]\d{3}(?!\d))*)?")
 

@@ -63,7 +63,7 @@ def variables(table: pd.DataFrame, start: int = 0) -> Iterator[Block]:
             measured[title] = _measure(column) | counts
     headings: dict[str, str | Defined] = {
         "type": tr("Type"),
-        "mean": tr("Mean (SD)"),
+        "mean_sd": tr("Mean (SD)"),
         "range": tr("Min ≤ median ≤ max"),
         "levels": tr("Levels"),
         "distinct": tr("Distinct"),
@@ -104,7 +104,7 @@ def _measure(column: pd.Series) -> dict[str, Any]:
         type_name = trn("Number ({n} infinite, left out)", "Number ({n} infinite, left out)", found.infinite)
     return {
         "type": type_name,
-        "mean": f"{mean}\xa0({sd})",
+        "mean_sd": f"{mean}\xa0({sd})",
         "range": span,
         "iqr": iqr,
         "cv": np.nan if dated else found.cv,

@@ -13,7 +13,7 @@ def test_labels_units_dates_and_infinities_are_described():
     assert frame.index[0] == "a:b · Age at entry (years)"
     assert frame.loc["when"].tolist()[1:3] == ["2020-01-03 (2.00 days)", "2020-01-01 ≤ 2020-01-03 ≤ 2020-01-05"]
     assert "1 infinite" in frame.at["odd", "type"]
-    assert frame.at["year", "mean"] == "2020.33 (1.53)"
+    assert frame.at["year", "mean_sd"] == "2020.33 (1.53)"
 
 
 def test_empty_constant_and_naming_columns_are_described():
