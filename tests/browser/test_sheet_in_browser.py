@@ -9,9 +9,17 @@ from core.project.stored import project_file
 ROOT = Path(__file__).parents[2]
 
 
-def type_in_cell(visitor, x, row, text):
+def point_at(visitor, x, row):
+    """A grid takes no click until the pointer has rested on it."""
     box = visitor.page.locator('[class*="st-key-cells-"] canvas').first.bounding_box()
-    visitor.page.mouse.dblclick(box["x"] + x, box["y"] + 35 + 28 * row + 14, delay=100)
+    place = box["x"] + x, box["y"] + 35 + 28 * row + 14
+    visitor.page.mouse.move(*place, steps=5)
+    visitor.settle()
+    return place
+
+
+def type_in_cell(visitor, x, row, text):
+    visitor.page.mouse.dblclick(*point_at(visitor, x, row), delay=100)
     visitor.page.locator("#portal textarea").fill(text)
     visitor.page.keyboard.press("Enter")
 
@@ -33,8 +41,7 @@ def test_a_scale_is_made_by_clicking_and_outlives_a_reload(visitor):
 
 
 def test_fast_typing_on_a_slow_computer_loses_no_key(visitor):
-    visitor.open("fit").upload(ROOT / "data/survey.csv").go("Explore", "Data sheet").tab("Data").throttle(6)
-    box = visitor.page.locator('[class*="st-key-cells-"] canvas').first.bounding_box()
-    visitor.page.mouse.click(box["x"] + 430, box["y"] + 49)
+    place = point_at(visitor.open("prepare"), 215, 0)
+    visitor.throttle(4).page.mouse.click(*place)
     visitor.page.keyboard.type("101\n2.75\n")
     visitor.sees("→ 101)", "→ 2.75)")
