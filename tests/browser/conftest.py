@@ -12,7 +12,7 @@ def needs_chromium():
 
 
 # Not for the session: Playwright holds this thread's event loop, which other tests need.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as launched:
         yield launched

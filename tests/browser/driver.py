@@ -12,9 +12,27 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# The headless shell has no interface of its own to load, which halves the cost of a first visit.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 COMMAND = str(Path(sys.executable).with_name("hatmatrix"))
-TIMEOUT = 60_000
+TIMEOUT = int(os.environ.get("TIMEOUT", "60")) * 1000
+# The page looks idle until the server says that a run has begun, so a request for one counts as busy.
+WATCH = """() => {
+    const send = WebSocket.prototype.send, RERUN = 11 << 3 | 2  // the tag of BackMsg.rerun_script
+    const answered = () => Object.assign(window, { unanswered: false, idleSince: null })
+    WebSocket.prototype.send = function (message) {
+        if (message[0] === RERUN) window.unanswered = true
+        for (const event of ["message", "close"]) this.addEventListener(event, answered)
+        send.call(this, message)
+    }
+}"""
+# Streamlit holds some edits back for 200 ms, and nothing shows it.
+SETTLED = """() => {
+    if (window.unanswered || !document.querySelector('[data-test-script-state=notRunning] .hm-title')
+        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')) window.idleSince = null
+    return performance.now() - (window.idleSince ??= performance.now()) > 300
+}"""
 
 
 @contextmanager
@@ -47,14 +65,14 @@ def _wait_for(url, process):
 
 
 @contextmanager
-def chromium(back_forward_cache=False):
+def chromium():
     expect.set_options(timeout=TIMEOUT)
     with sync_playwright() as playwright:
-        # Software WebGL, for the 3D scene on a machine without a GPU.
         yield playwright.chromium.launch(
             executable_path=CHROMIUM,
-            args=["--enable-unsafe-swiftshader"],
-            ignore_default_args=["--disable-back-forward-cache"] if back_forward_cache else [],
+            # Software WebGL for the 3D scene, and the back-forward cache that users have.
+            args=["--disable-gpu", "--enable-unsafe-swiftshader", "--enable-bfcache"],
+            ignore_default_args=["--disable-back-forward-cache"],
         )
 
 
@@ -65,6 +83,7 @@ class Visitor:
         self.url, self.foreign, self.errors = url, [], []
         self.context = browser.new_context(color_scheme=theme, viewport={"width": size[0], "height": size[1]})
         self.context.set_default_timeout(TIMEOUT)
+        self.context.add_init_script(f"({WATCH})()")
         self.page = self.context.new_page()
         self.page.on("request", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -92,15 +111,8 @@ class Visitor:
 
     def settle(self):
         """Waits until the app has been idle for a moment, then fails on any exception that it shows."""
-        self.page.evaluate("window.idleSince = performance.now()")
-        self.page.wait_for_function(
-            """() => {
-                const busy = !document.querySelector('[data-test-script-state=notRunning]')
-                    || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-                if (busy) window.idleSince = performance.now()
-                return performance.now() - window.idleSince > 350
-            }"""
-        )
+        self.page.evaluate("window.idleSince = null")
+        self.page.wait_for_function(SETTLED, polling=50)
         shown = self.page.get_by_test_id("stException").all_inner_texts()
         assert not shown, shown
         return self

@@ -10,14 +10,9 @@ from itertools import count
 
 from websockets.sync.client import connect
 
-from tests.browser.driver import TIMEOUT
+from tests.browser.driver import SETTLED, TIMEOUT, WATCH
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-_SETTLED = """(() => {
-    if (!document.querySelector('[data-test-script-state=notRunning] .hm-title')
-        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')) window.idleSince = null
-    return performance.now() - (window.idleSince ??= performance.now()) > 350
-})()"""
 
 
 @contextmanager
@@ -48,6 +43,7 @@ class Tab:
         self.socket, self.ids, self.errors = socket, count(), []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
+        self.send("script.addPreloadScript", functionDeclaration=WATCH)
         self.context = self.send("browsingContext.create", type="tab")["context"]
         self.send("browsingContext.setViewport", context=self.context, viewport={"width": 1280, "height": 720})
 
@@ -77,7 +73,7 @@ class Tab:
 
     def settle(self):
         self.evaluate("window.idleSince = null")
-        _until(lambda: self.evaluate(_SETTLED)["value"], "an idle page")
+        _until(lambda: self.evaluate(f"({SETTLED})()")["value"], "an idle page")
         assert not self.evaluate("document.querySelectorAll('[data-testid=stException]').length")["value"]
         return self
 

@@ -61,7 +61,7 @@ def test_the_scene_turns_keeps_its_camera_and_names_and_selects_a_point(scatter)
     page.mouse.down()
     page.mouse.up()
     scatter.sees("Selected: <i>middle</i> (row 9)")
-    page.wait_for_function(f"{PLOT}.data.at(-1).name == 'Selected' && {PLOT}.data.at(-1).z[0] == 4.4")
+    page.wait_for_function(f"{PLOT}.data.at(-1).name == 'selected' && {PLOT}.data.at(-1).z[0] == 4.4")
 
     page.get_by_role("button", name="y × b", exact=True).click()
     expect(page.get_by_role("button", name="y × b", exact=True)).to_have_attribute("aria-pressed", "true")

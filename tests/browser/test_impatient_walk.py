@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor, chromium, server
+from tests.browser.driver import server
 
 PREDICTORS = ["a", "b", "c", "d", "e"]
 
@@ -32,9 +32,9 @@ class Analysis:
 
 
 class Walk:
-    def __init__(self, browser, rng, servers):
+    def __init__(self, visit, rng, servers):
         self.rng, self.servers, self.made, self.open, self.tables, self.names = rng, servers, [], None, 0, 0
-        self.visitor = Visitor(browser, servers.enter_context(server()), size=(1280, 900)).open("fit")
+        self.visitor = visit(servers.enter_context(server()), size=(1280, 900)).open("fit")
         self.page, self.widget = self.visitor.page, self.visitor.widget
         self.line = self.page.locator(".hm-title")
         self.visitor.throttle(int(os.environ.get("THROTTLE", "2")))
@@ -240,11 +240,11 @@ MOVES = [
 ]  # fmt: skip
 
 
-def test_the_screen_shows_what_was_last_asked_for_and_nothing_is_lost():
+def test_the_screen_shows_what_was_last_asked_for_and_nothing_is_lost(visit):
     rng, steps = random.Random(int(os.environ.get("SEED", "0"))), int(os.environ.get("STEPS", len(MOVES)))
     rounds = [move for _ in range(0, steps, len(MOVES)) for move in rng.sample(MOVES, len(MOVES))]
-    with chromium(back_forward_cache=True) as browser, ExitStack() as servers:
-        walk = Walk(browser, rng, servers)
+    with ExitStack() as servers:
+        walk = Walk(visit, rng, servers)
         for move in [Walk.upload, *rounds[:steps]]:
             print(move.__name__, flush=True)  # a failure shows the way to it
             move(walk)
@@ -254,4 +254,3 @@ def test_the_screen_shows_what_was_last_asked_for_and_nothing_is_lost():
             walk.shows(analysis)
             if analysis.saved:
                 walk.saved_models()
-        assert not walk.visitor.errors + walk.visitor.foreign

@@ -11,18 +11,12 @@ from playwright.sync_api import Error, expect
 
 from core.data.examples import catalogue
 from core.project.stored import project_file
-from tests.browser.driver import chromium, server
+from tests.browser.driver import server
 from tests.browser.test_main_job import NAMES, own_file
 from tests.browser.test_sharing_in_browser import secret_file
 
 HALVED = "y ~ I(hidden / 2)"
 STORED = "JSON.stringify([{...sessionStorage}, {...localStorage}])"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium(back_forward_cache=True) as launched:
-        yield launched
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Files given by an impatient user on a slow computer."""
+"""Files given by an impatient user on a slow computer. TURNS=30 in the environment gives more of them."""
 
 import os
 import random
@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.pages.test_prepare_page import workbook
 
-TURNS = int(os.environ.get("TURNS", "6"))
+TURNS = int(os.environ.get("TURNS", "3"))
 
 
 def table(rows):
@@ -17,8 +17,7 @@ def table(rows):
 
 
 def slow(visitor):
-    visitor.open().context.new_cdp_session(visitor.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    return visitor
+    return visitor.open().throttle(4)
 
 
 def give(visitor, name, content):

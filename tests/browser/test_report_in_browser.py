@@ -16,8 +16,6 @@ def test_the_downloads_arrive_and_the_web_page_works_offline(visitor, tmp_path):
     for section in "Effects", "Diagnostics", "Scatter plot":
         visitor.click(section)
     visitor.widget("report.title").locator("input").fill("Größe </script>")  # and no Enter
-    visitor.page.wait_for_timeout(400)
-    visitor.settle()
     page = downloaded(visitor, "Web page", tmp_path)
     assert docx.Document(downloaded(visitor, "Word document", tmp_path)).paragraphs[0].text == "Größe </script>"
     archive = zipfile.ZipFile(downloaded(visitor.tab("Data and scripts"), "Scripts with the data", tmp_path))

@@ -1,0 +1,21 @@
+"""How the tests share the cores: each file goes to one worker, and the long files go first."""
+
+import os
+from pathlib import Path
+
+# Before NumPy loads. The workers fill the cores already, and the servers that they start inherit this.
+for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    os.environ.setdefault(name, "1")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One more than the cores, as browser tests wait a lot. A single file needs no worker."""
+    if len(config.args) == 1 and Path(config.args[0].partition("::")[0]).is_file():
+        return 0
+    return min((os.cpu_count() or 1) + 1, 8)
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests take longest. A file's size stands in for its time."""
+    sizes = {path: path.stat().st_size for path in {item.path for item in items}}
+    items.sort(key=lambda item: (item.path.parent.name != "browser", -sizes[item.path], item.path))
