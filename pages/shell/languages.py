@@ -37,3 +37,5 @@ def menu() -> None:
             label_visibility="collapsed",
             width=130,
         )
+    if language.current() != language.ENGLISH:
+        st.caption(tr("Translated by an AI model. To correct it, see docs/languages.md."))
