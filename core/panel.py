@@ -15,6 +15,10 @@ _PART_OF_TIME = re.compile(
     r"|mese?|trimestre|se(tti)?mana|giorno|d[ií]a|h?ora|miesi[aą]c|k[wv]arta[lł]|tydzie[nń]|dzie[nń]|godzina"
     r"|mjesec|tjedan|dan|sat)($|[\W_\d])"
 )
+_NUMBERED_TIME = re.compile(
+    r"(?i)(^|[\W_])(t|year|yr|wave|round|visit|session|trial|anno|ondata|a[nñ]o|ola|per[ií]odo|t(i)?empo"
+    r"|rok|fala|okres|czas|godina|val|razdoblje|vrijeme)($|[\W_\d])"
+)
 
 
 class Panel(NamedTuple):
@@ -22,13 +26,19 @@ class Panel(NamedTuple):
     time: str
 
 
-def panel_of(table: pd.DataFrame) -> Panel | None:
-    """Years or dates, and a column that has each of its values at most once at a time, and at most of the times."""
+def panel_of(table: pd.DataFrame, numbered: bool = False) -> Panel | None:
+    """Years or dates, and a column that has each of its values at most once at a time, and at most of the times.
+
+    With `numbered`, times may also be 1, 2, 3 under a name of time. A factorial experiment can look just so.
+    """
     if not table.columns.is_unique:
         return None
     head = table.iloc[:_HEAD, :_MOST_COLUMNS]
-    for time in (name for name, column in head.items() if _is_time(column)):
-        for unit in (name for name, column in head.items() if name != time and _could_name_units(column)):
+    dated = [name for name, column in head.items() if _is_time(column)]
+    counted = [name for name, column in head.items() if numbered and name not in dated and _counts_time(column)]
+    for time in dated + counted:
+        times = [time] if time in dated else dated + counted  # a year is no unit for its numbered months
+        for unit in (name for name, column in head.items() if name not in times and _could_name_units(column)):
             pair = [unit, time]
             if not head[pair].dropna().duplicated().any() and _is_grid(table[pair].dropna()):
                 return Panel(str(unit), str(time))
@@ -44,6 +54,10 @@ def _is_time(column: pd.Series) -> bool:
         return kind(column) == "date"
     years = as_numbers(column.dropna())
     return len(years) > 0 and numbers.are_years([years.min(), years.max()]) and _is_whole(column)
+
+
+def _counts_time(column: pd.Series) -> bool:
+    return any(each.search(str(column.name)) for each in (_NUMBERED_TIME, _PART_OF_TIME)) and _is_whole(column)
 
 
 def _could_name_units(column: pd.Series) -> bool:

@@ -53,3 +53,16 @@ def test_the_unit_clusters_the_errors_and_is_no_predictor():
 def test_validation_names_the_factor_that_stops_it():
     with pytest.raises(hm.HatmatrixError, match="a level of firm that"):
         hm.validate(hm.lm("y ~ staff + factor(firm)", firms()), group="firm")
+
+
+@pytest.mark.parametrize("time", ["t", "wave", "year", "Month"])
+def test_a_lag_is_guarded_where_times_are_numbered(time):
+    data = firms().eval("year = year - 2011").rename(columns={"year": time})
+    with pytest.raises(hm.HatmatrixError, match=f"by = firm, time = {time}"):
+        hm.compute(data, "lag(x)")
+    assert Lag((), data).expression() == f"lag(x, by = firm, time = {time})"
+
+
+def test_months_by_year_are_one_series_with_plain_lags():
+    data = pd.DataFrame({"year": np.repeat(range(2001, 2009), 12), "month": np.tile(range(1, 13), 8)})
+    assert set(hm.compute(data.assign(x=np.arange(96) / 2), "diff(x)").dropna()) == {0.5}

@@ -54,7 +54,7 @@ def check_lags(node: Expression, table: pd.DataFrame) -> None:
     for part in node.parts:
         check_lags(part, table)
     named = {part.head for part in node.parts if part.kind == "keyword"}
-    if not is_call(node, "lag", "diff") or "time" in named or not (panel := panel_of(table)):
+    if not is_call(node, "lag", "diff") or "time" in named or not (panel := panel_of(table, numbered=True)):
         return
     steps = pd.Series(as_numbers(table[panel.time])).groupby(level_codes(table[panel.unit])[0]).diff()
     if "by" not in named or (steps < 0).any():

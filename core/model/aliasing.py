@@ -74,9 +74,14 @@ def dependencies(fit: "Fit") -> dict[str, list[str]]:
     }
 
 
+def arbitrary(fit: "Fit") -> set[str]:
+    """The coefficients in an exact dependency. Their values depend on which of them is left out."""
+    return set(fit.aliased).union(*fit.aliased.values())
+
+
 def entangled(fit: "Fit") -> set[Term]:
     """The terms with a column in an exact dependency. Any other term adds its full width to any of the rest."""
-    involved, names = set(fit.aliased).union(*fit.aliased.values()), fit.design.names
+    involved, names = arbitrary(fit), fit.design.names
     return {term for term, span in fit.design.spans.items() if any(names[place] in involved for place in span)}
 
 

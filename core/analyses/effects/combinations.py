@@ -16,6 +16,7 @@ from ...columns import Array, level_name
 from ...formula.functions import is_basis
 from ...formula.syntax import Expression
 from ...formula.terms import Term
+from ...model.computed import require_untied, ties
 from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
 from .predictors import is_straight, observed, predictor
@@ -52,6 +53,7 @@ def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
 
     Each term is averaged over its own factors only, since all of them together may have millions of cells.
     """
+    require_untied(fit, (name for name in ties(fit) if len(set(cases.get(name, ()))) > 1))
     design = fit.design
     rows = np.zeros((_count(cases), len(design.columns)))
     rows[:, : design.formula.intercept] = not within

@@ -9,6 +9,7 @@ from scipy.linalg import solve_triangular
 from ...columns import Array
 from ...errors import HatmatrixError
 from ...formula.terms import Term
+from ...model.computed import require_untied
 from ...model.fit import Fit
 from ...model.resampling import counts
 from ...model.resampling.batched import invert_within, unaliased
@@ -131,5 +132,6 @@ def _terms(fit: Fit, column: str, mediators: Sequence[str]) -> list[Term]:
             )
         if term in fit.entangled or term in terms:
             raise undetermined(name)
+        require_untied(fit, term.columns)
         terms.append(term)
     return terms

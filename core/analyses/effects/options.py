@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...display.names import choices_of
 from ...errors import HatmatrixError
+from ...model.computed import ties
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...options import Bounded, OneOf, Option, Record, Several
@@ -30,7 +31,7 @@ _MOST_MEDIATORS = 6
 def _subjects(fit: Fit) -> dict[str, list[str]]:
     """What each tab can be asked about, the strongest first. A tab with nothing is not offered."""
     levels = {name: len(predictor(fit, name).levels) for name in by_strength(fit)}
-    names = sorted(levels, key=lambda name: levels[name] > MOST_LEVELS_DRAWN)
+    names = sorted(levels, key=lambda name: levels[name] > MOST_LEVELS_DRAWN or name in ties(fit))
     terms = {label: term for label, term in simple_terms(fit).items() if term not in fit.entangled}
     simple = sorted(terms, key=lambda label: names.index(terms[label].columns[0]))
     mediators = [label for label in simple if can_mediate(fit, terms[label])]

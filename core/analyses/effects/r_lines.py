@@ -6,6 +6,7 @@ from typing import Any
 
 from ...columns import level_name
 from ...errors import HatmatrixError
+from ...model.computed import ties
 from ..brief import Brief
 from ..r_code import RANDOM, NotInRError, Script, error_df, level, literal, matrices, units, vector
 from .effects import interacting, typical
@@ -62,7 +63,7 @@ def effect_plots(r: Script, brief: Brief) -> Iterator[str]:
     fit, options = r.fit, _options(r, brief, "plot")
     columns = list(dict.fromkeys([options.predictor.value, *options.predictor.choices]))[:MOST_PLOTS]
     yield "# The other numbers are at their means, and the other factors at their commonest levels."
-    for number, column in enumerate(columns, 1):
+    for number, column in enumerate((name for name in columns if name not in ties(fit)), 1):
         by, x, table = options.by(column).value, r.predictor(column), f"effect_{number}"
         at = {name: _values(r, name, [value]) for name, value in typical(fit).items() if name != column}
         at |= _split(r, by, options.typed(by))

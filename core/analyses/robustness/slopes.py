@@ -13,6 +13,7 @@ from ...formula import editing, syntax
 from ...formula.functions import has_derived, is_basis, is_call
 from ...formula.polynomials import polynomial
 from ...formula.syntax import Expression
+from ...model.computed import why_tied
 from ...model.design import Column, Part
 from ...model.fit import Fit
 from ..effects import effects
@@ -41,7 +42,7 @@ def typical_slope(fit: Fit, column: Column) -> Slope | None:
     terms = (term for term in fit.design.formula.terms if set(names) <= set(term.columns))
     straight = {name for variable, _ in column if not is_curved(fit, variable) for name in variable.columns}
     matter = {name for term in terms for name in term.columns} - straight
-    if not matter:
+    if not matter or why_tied(fit, names):
         return None
     typical = effects.typical(fit)
     held = {name: np.array([value]) for name, value in typical.items()}

@@ -15,6 +15,7 @@ from ...formula.across_rows import POSITIONAL
 from ...formula.functions import calls
 from ...formula.syntax import Expression
 from ...formula.terms import Formula, Term
+from ...model.computed import ties
 from ...model.fit import Fit
 from ...model.lm import fit_model, on_rows_of
 from ...model.prediction import new_matrix, predict
@@ -34,8 +35,8 @@ def numeric_predictors(fit: Fit) -> list[str]:
 def has_own_curve(fit: Fit, x: Expression, y: Expression) -> bool:
     """Whether the fit says something of y along x that the line through the two does not."""
     formula = fit.design.formula
-    aliased = any(x.columns[0] in term.columns for term in fit.entangled)
-    if aliased or any(calls(each, *POSITIONAL) for each in formula.variables):  # it has no value at a new x
+    tied = x.columns[0] in ties(fit) or any(x.columns[0] in term.columns for term in fit.entangled)
+    if tied or any(calls(each, *POSITIONAL) for each in formula.variables):  # it has no value at a new x
         return False
     return y == formula.response and x.columns[0] in numeric_predictors(fit) and formula != Formula(y, (Term.of(x),))
 

@@ -267,7 +267,7 @@ class Lag(Recipe):
 
     @cached_property
     def _panel(self) -> Panel:
-        return panel_of(self.table) or Panel("", "")
+        return panel_of(self.table, numbered=True) or Panel("", "")
 
     @property
     def column(self) -> OneOf[str]:

@@ -70,7 +70,7 @@ def run(
     for each in saved:
         try:
             if (model := each.model.within(fit.rows.table.index)) != fit.model:
-                other = _comparable(fit, fit_model(model, fit.rows.table, fit.inference.classical))
+                other = _comparable(fit, fit_model(model, fit.rows.table, fit.inference.classical, fit.rows.recipes))
                 if read and new is not None and not {*other.design.formula.columns} <= {*new}:
                     new = read(other).matched.assign(**new)
                 candidates[each] = Candidate(other)

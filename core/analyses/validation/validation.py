@@ -12,6 +12,7 @@ from ...columns import Array
 from ...display.names import labels_of
 from ...errors import HatmatrixError, unknown_choice
 from ...formula.terms import Formula
+from ...model.computed import require_blind
 from ...model.design import build_design
 from ...model.fit import Fit, assemble
 from ...model.lm import fit_or_formula
@@ -103,6 +104,8 @@ def contest(
             lacking[each].update((name, None) for name, found in own.unseen_by_factor(rows).items() if found.all())
         for key in list(made):
             try:
+                if new is None:
+                    require_blind(candidates[key].fit)
                 made[key].append(trained[candidates[key].fit].predictions(candidates[key].method, search, rows))
             except HatmatrixError as error:
                 refused[key] = str(error)

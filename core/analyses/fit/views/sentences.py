@@ -11,11 +11,14 @@ from ....display.names import event_of, label_of, labels_of
 from ....formula.functions import bare, evaluate, has_derived, is_basis, is_call, is_condition
 from ....formula.syntax import Expression
 from ....formula.terms import Term
+from ....model.aliasing import arbitrary
+from ....model.computed import why_tied
 from ....model.design import Column, Part
 from ....model.fit import Fit
 from ....model.yes_no import outcome
 from ....text import later, listing, numbers, sentences, tr
 from ...effects.effects import describe_value
+from ...effects.slopes import undetermined
 
 _BASES = {"log": np.e, "log2": 2.0, "log10": 10.0}
 _ONE = {"years": later("1 year"), "dollars": later("1 dollar"), "%": later("1 percentage point")}
@@ -26,8 +29,12 @@ def sentence(fit: Fit, place: int, value: float) -> str:
     column, name = fit.design.columns[place], fit.design.names[place]
     if name in fit.aliased:
         return wording.aliased(fit, name)
+    if name in arbitrary(fit):
+        return str(undetermined(label_of(fit, name)))
     if not column:
         return _intercept(fit, value)
+    if tied := _why_tied(fit, column):
+        return tied
     if shared := _shared_columns(fit, column):
         return _piece(fit, shared)
     if not _has_margins(fit, column):
@@ -40,6 +47,8 @@ def sentence(fit: Fit, place: int, value: float) -> str:
 
 def spline(fit: Fit, term: Term) -> str:
     """A spline as a whole: the change from its column's lower quartile to the median, and from there to the upper."""
+    if tied := why_tied(fit, term.columns):
+        return tied
     variable, name, span = term.variables[0], term.columns[0], fit.design.spans[term]
     alone = len(term.columns) == 1 and sum(name in each.columns for each in fit.design.formula.terms) == 1
     if not alone or term in fit.entangled or has_derived(variable):
@@ -175,7 +184,13 @@ def _holds_where(values: str) -> str | None:
 def is_comparison(fit: Fit, place: int) -> bool:
     """Whether its sentence compares rows that differ in one predictor alone."""
     column = fit.design.columns[place]
-    return bool(column) and not _shared_columns(fit, column) and _has_margins(fit, column)
+    if not column or fit.design.names[place] in arbitrary(fit):
+        return False
+    return not (_shared_columns(fit, column) or _why_tied(fit, column)) and _has_margins(fit, column)
+
+
+def _why_tied(fit: Fit, column: Column) -> str | None:
+    return why_tied(fit, (name for variable, _ in column for name in variable.columns))
 
 
 def _intercept(fit: Fit, value: float) -> str:
@@ -326,6 +341,8 @@ def _baseline(fit: Fit, variables: list[Expression]) -> str:
             column = variable.columns[0]
             least = fit.design.variables.learned[variable].ends[0]  # where all its columns are zero
             return f"{label_of(fit, column)} = {numbers.datum(describe_value(fit, column, least))}"
+        if is_condition(variable):
+            return f"({label_of(fit, bare(variable))}) = FALSE"  # not translated
         return f"{label_of(fit, variable)} = 0"
 
     return listing(map(zero, variables), len(variables))

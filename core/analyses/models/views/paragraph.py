@@ -9,12 +9,15 @@ from ....display.italics import symbols
 from ....display.table_numbers import cell, comma, f_statement, interval
 from ....display.table_style import Style
 from ....errors import HatmatrixError
-from ....formula.functions import is_call
+from ....formula.functions import is_call, is_condition
 from ....formula.terms import Term
-from ....model.design import Column
+from ....model.aliasing import arbitrary
+from ....model.computed import ties
 from ....model.fit import Fit
+from ....model.yes_no import outcome
 from ....text import listing, numbers, sentences, tr, trn
 from ...fit.views.model_fit import probability_model
+from ...fit.views.sentences import modelled
 from ...readable import folded, references, stated, term_tests
 
 _MOST_COEFFICIENTS = 30
@@ -81,18 +84,20 @@ def _terms(fit: Fit, style: Style) -> Iterator[str]:
                 yield tr("As a whole, {name} was not significant, {statistics}.", **places)
         for place in () if term in many or any(is_call(each, "ns") for each in term.variables) else span:
             told += 1
-            yield _coefficient(fit, term, design.columns[place], tidy[place], style)
+            yield _coefficient(fit, term, place, tidy[place], style)
     if any(len(term.variables) > 1 for term in design.spans):
         yield tr("Within an interaction, a coefficient holds where the other variables are zero or at their reference.")
 
 
-def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, float], style: Style) -> str:
+def _coefficient(fit: Fit, term: Term, place: int, row: Mapping[Hashable, float], style: Style) -> str:
+    column = fit.design.columns[place]
     name = names.name(fit, column)
-    if math.isnan(row["p_value"]):
+    if math.isnan(row["p_value"]) or fit.design.names[place] in arbitrary(fit):
         return tr("The coefficient of {name} could not be tested.", name=name)
     estimate, lower, upper = (_written(row[key], style, row["std_error"]) for key in ("estimate", "lower", "upper"))
     # Within an interaction β holds at the means and b at zero, so b's test would be taken for one of β.
     has_beta = not math.isnan(row["standardized"]) and not any(map(term.is_margin_of, fit.design.spans))
+    has_beta &= fit.design.formula.intercept  # or else a level's b is its mean, and its β a distance from the mean
     said = [
         f"{symbols('b')} = {estimate}",
         f"{tr('{level} CI', level=wording.level(fit))} {interval(lower, upper)}",
@@ -103,7 +108,7 @@ def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, fl
     places = {"name": name, "statistics": comma().join(filter(None, said))}
     if row["p_value"] >= wording.alpha(fit):
         return tr("The coefficient of {name} did not differ significantly from zero, {statistics}.", **places)
-    places["response"] = names.variable(fit, fit.design.formula.response)
+    places["response"] = modelled(fit) if outcome(fit) else names.variable(fit, fit.design.formula.response)
     (variable, which), *_ = column
     levels = fit.design.variables.factors.get(variable)
     if _stands_alone(fit, term) and levels and which and names.variable(fit, variable) in references(fit):
@@ -113,7 +118,7 @@ def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, fl
                 "Where {name} was {level} rather than {reference}, {response} was higher, {statistics}.", **places
             )
         return tr("Where {name} was {level} rather than {reference}, {response} was lower, {statistics}.", **places)
-    if which is not None or not _stands_alone(fit, term):
+    if which is not None or is_condition(variable) or not _stands_alone(fit, term):
         if row["estimate"] > 0:
             return tr("The coefficient of {name} was significantly positive, {statistics}.", **places)
         return tr("The coefficient of {name} was significantly negative, {statistics}.", **places)
@@ -125,7 +130,8 @@ def _coefficient(fit: Fit, term: Term, column: Column, row: Mapping[Hashable, fl
 def _stands_alone(fit: Fit, term: Term) -> bool:
     """Whether it is one variable, which can change while all the other terms are held fixed."""
     others = (other for other in fit.design.formula.terms if other != term)
-    return len(term.variables) == 1 and not any(set(term.columns) & set(each.columns) for each in others)
+    taken = set(ties(fit)).union(*(each.columns for each in others))
+    return len(term.variables) == 1 and taken.isdisjoint(term.columns)
 
 
 def _written(value: float, style: Style, scale: float = 1, bounded: bool = False) -> str:
