@@ -8,7 +8,7 @@ from ....display import charts, glossary
 from ....display.blocks import Block, Columns, Defined, Note, Table
 from ....errors import HatmatrixError
 from ....model.fit import Fit
-from ....text import tr
+from ....text import tr, trc
 from ...effects.effects import partial_correlations
 from ..rsquared_shares import rsquared_shares
 
@@ -34,7 +34,7 @@ def decomposition(fit: Fit) -> Iterator[Block]:
     figure = charts.figure(
         bar, tr("Explained and residual shares of the variation"), 160, subject=["variation"], parts=parts
     )
-    headings = glossary.terms("sum_sq", "df", "mean_sq") | {"share": tr("Share")}
+    headings = glossary.terms("sum_sq", "df", "mean_sq") | {"share": trc("proportion", "Share")}
     yield Columns([[Table(frame, tr("Total = explained + residual"), {"share": ".1%"}, headings=headings)], [figure]])
 
 
