@@ -1,6 +1,6 @@
 """The one error type."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from .text import listing, sentences, tr
@@ -20,6 +20,12 @@ def unknown(complaint: str, name: object, known: Iterable[object]) -> HatmatrixE
     else:
         advice = tr("Choose from {names}.", names=listing(by_folded.values(), 12)) if by_folded else ""
     return HatmatrixError(sentences(complaint, advice))
+
+
+def point_to(labels: Collection[object]) -> str:
+    """'See rows 3 and 7.'"""
+    rows = listing(labels, total=len(labels))
+    return tr("See row {row}.", row=rows) if len(labels) == 1 else tr("See rows {rows}.", rows=rows)
 
 
 def unknown_column(name: object, columns: Iterable[object]) -> HatmatrixError:

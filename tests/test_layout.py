@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "text",
     "errors limits lazy options",
-    "columns labels number_entry",
+    "columns labels number_entry panel",
     "formula",
     "data",
     "model",

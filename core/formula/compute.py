@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, as_numbers, is_measured, kind, level_codes, relabelled
-from ..errors import HatmatrixError, unknown_column
+from ..errors import HatmatrixError, point_to, unknown_column
 from ..panel import panel_of
-from ..text import listing, sentences, tr
+from ..text import sentences, tr
 from . import syntax, values
 from .across_rows import ACROSS_ROWS, POSITIONAL
 from .functions import Learned, Scope, calls, is_call, is_condition
@@ -216,6 +216,4 @@ def _check_defined(node: Expression, scope: Scope, suspect: Array, index: pd.Ind
             cause = tr("{name} divides by zero.", name=node.label)
             example = f"ifelse({part.code} == 0, NA, {node.code})"
             advice = tr("Leave those rows empty with ifelse(), as in {example}.", example=example)
-    rows = listing(index[bad], total=int(bad.sum()))
-    place = tr("See row {row}.", row=rows) if bad.sum() == 1 else tr("See rows {rows}.", rows=rows)
-    raise HatmatrixError(sentences(cause, place, advice))
+    raise HatmatrixError(sentences(cause, point_to(index[bad]), advice))

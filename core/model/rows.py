@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..columns import Array, as_numbers, is_measured, kind, level_codes
-from ..errors import HatmatrixError, unknown_column
+from ..errors import HatmatrixError, point_to, unknown_column
 from ..formula.compute import Computed, Recipes
 from ..formula.syntax import Expression
 from ..labels import shared
@@ -119,18 +119,13 @@ class Rows:
 
     def point_to(self, chosen: Array) -> str:
         """'See rows 3 and 7.', for a mask over the rows in use."""
-        return _point_to(self.index[chosen])
+        return point_to(self.index[chosen])
 
 
 def name_rows(labels: pd.Index, most: int = 5) -> str:
     """'Row 3' or 'Rows 3 and 7', to head a line."""
     rows = listing(labels, most, len(labels))
     return tr("Row {row}", row=rows) if len(labels) == 1 else tr("Rows {rows}", rows=rows)
-
-
-def _point_to(labels: pd.Index) -> str:
-    rows = listing(labels, total=len(labels))
-    return tr("See row {row}.", row=rows) if len(labels) == 1 else tr("See rows {rows}.", rows=rows)
 
 
 def snapshot(data: pd.DataFrame) -> pd.DataFrame:

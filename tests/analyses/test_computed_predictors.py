@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import core as hm
 from core.analyses.effects.views import plot
 from core.analyses.fit.views.sentences import is_comparison, sentence
 from core.analyses.models.views.paragraph import results
+from core.analyses.predict.options import Options
+from core.analyses.predict.views import inverse
 from core.data.options import ReadOptions
 from core.model.computed import ties
 from core.project.computing import with_computed
@@ -20,12 +23,12 @@ DATA["y"] = (DATA.x - 3) ** 2 + 5 * DATA.z + DATA.noise
 DATA["id"] = np.arange(60) // 3
 
 
-def fitted(formula, **columns):
+def fitted(formula, weights=None, **columns):
     workspace = Workspace(example_dataset("cheddar"))
     workspace.offer("data.csv", DATA.to_csv(index=False).encode(), ReadOptions())
     for name, text in columns.items():
         workspace.prepare(with_computed, workspace.prepared, name, text, None)
-    workspace.change_model(formula=formula)
+    workspace.change_model(formula=formula, weights=weights)
     return workspace.fit.subject
 
 
@@ -93,3 +96,14 @@ def test_a_groups_mean_of_the_response_is_not_validated_on_its_own_rows(formula,
 
 def test_a_groups_mean_of_a_predictor_is_validated():
     assert len(hm.validate(fitted("y ~ a", a="mean(x, by = id)")).predictions) == 60
+
+
+def test_a_weight_that_is_computed_from_the_response_follows_the_reading():
+    fit = fitted("y ~ z", "w", w="1 / y^2")
+    assert Options((), fit).others == ()
+    y, held = inverse.question(fit, "z", 20, ())
+    ends = hm.inverse_predict(fit, y, at=held).iloc[0, 1:].to_numpy()
+    rows = np.column_stack([np.ones(2), ends])
+    variance = np.diag(rows @ fit.cov_params().to_numpy() @ rows.T) + fit.sigma**2 * 20**2
+    np.testing.assert_allclose(np.abs(rows @ fit.params - 20), stats.t.ppf(0.975, 58) * np.sqrt(variance))
+    assert list(inverse.answer(fit, "z", 20))

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.formula.functions import FUNCTIONS
 
 R = json.loads((Path(__file__).parents[1] / "reference/expressions.json").read_text())
 DATA = pd.DataFrame(R["data"]).assign(day=lambda d: pd.to_datetime(d["day"])).set_axis(range(1, 11))
+NO_PANEL = DATA.rename(columns={"t": "k"})  # in a panel, a plain lag is refused
 
 
 def listed(values):
@@ -23,7 +25,7 @@ def listed(values):
 
 def test_values_are_rs():
     for text, expected in R["values"].items():
-        found = hm.compute(DATA, text)
+        found = hm.compute(NO_PANEL, re.sub(r"\bt\b", "k", text))
         assert listed(found) == pytest.approx(listed(expected)), text
         assert found.index.equals(DATA.index)
 
@@ -135,12 +137,12 @@ def test_any_expression_gives_a_column_and_a_model_or_a_plain_error():
 def test_a_formula_drops_the_gaps_of_the_result_not_of_its_inputs():
     assert hm.lm("t ~ is.na(a)", DATA).nobs == 10
     assert hm.lm("t ~ row_mean(a, b, at_least = 1)", DATA).nobs == 9
-    lagged = hm.lm("t ~ lag(t) + b", DATA, exclude=[5])
+    lagged = hm.lm("k ~ lag(k) + b", NO_PANEL, exclude=[5])
     assert list(lagged.resid.index) == [2, 4, 6, 7, 9, 10]
     assert lagged.update(". ~ b").nobs == 7
     np.testing.assert_allclose(lagged.predict()["fit"], lagged.fittedvalues)
     with pytest.raises(hm.HatmatrixError, match="depends on other rows"):
-        lagged.predict(DATA)
+        lagged.predict(NO_PANEL)
 
 
 @pytest.mark.parametrize("term", ["I(a - mean(a, by = g))", "cut(a, 2)", "I(g == 'u'):b", "month(day)", "(a > sd(a))"])

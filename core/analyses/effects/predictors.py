@@ -36,9 +36,6 @@ class Predictor:
         return bool(np.isnan(self.mean))
 
 
-_factor_columns = remembered(factor_columns)
-
-
 @remembered
 def _known(fit: Fit) -> dict[str, Predictor]:
     return {}
@@ -49,7 +46,7 @@ def predictor(fit: Fit, name: str) -> Predictor:
     if name not in known:
         if name not in names:
             raise unknown(tr('The model has no predictor "{name}".', name=str(name)), name, names)
-        known[name] = _factor(fit, name) if name in _factor_columns(fit) else _number(fit, name)
+        known[name] = _factor(fit, name) if name in factor_columns(fit) else _number(fit, name)
     return known[name]
 
 

@@ -36,7 +36,7 @@ def described(fit: Fit, name: str, value: Any) -> str | float:
     return level_name(value) if name in level_columns(fit) else effects.describe_value(fit, name, value)
 
 
-def weight_is_computed(fit: Fit) -> bool:
-    """Whether a new row's weight follows from what is asked."""
-    name, recipes = fit.model.weights, fit.rows.recipes
-    return name is not None and name in recipes and set(inputs_of([name], recipes, asked(fit))) <= set(asked(fit))
+def weight_is_computed(fit: Fit, *also: str) -> bool:
+    """Whether a new row's weight follows from what is asked, and from any columns that are `also` known."""
+    name, recipes, known = fit.model.weights, fit.rows.recipes, {*asked(fit), *also}
+    return name is not None and name in recipes and set(inputs_of([name], recipes, known)) <= known

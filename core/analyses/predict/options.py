@@ -45,8 +45,9 @@ class Options(Record):
 
     @property
     def others(self) -> cases.Case:
-        """The case without the predictor that is solved for."""
-        return tuple(pair for pair in self.case if pair[0] != self.unknown.value)
+        """The case without the inputs that the reading settles."""
+        settled = inverse.settled(self.fit, self.unknown.value)
+        return tuple(pair for pair in self.case if pair[0] not in settled)
 
     @property
     def chosen(self) -> Several[str] | None:

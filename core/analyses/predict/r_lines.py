@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...formula.compute import with_computed
-from ...formula.functions import evaluate, is_call
+from ...formula.compute import inputs_of, with_computed
+from ...formula.functions import is_call
 from ...model.fit import Fit
 from ...model.yes_no import outcome
 from ..brief import Brief
@@ -55,10 +55,10 @@ def _weight(fit: Fit, values: dict[str, Any]) -> float:
 
 def _backwards(r: Script, options: Options) -> Iterator[str]:
     fit, name, readings = r.fit, options.unknown.value, options.readings.value
-    response, y = fit.design.formula.response, options.reading.value
-    if inverse.observed(fit) != response:
-        y = float(evaluate(response, lambda _: np.array([y]), fit.design.variables.learned)[0])
-    held = {each: value for each, value in cases.completed(fit, options.others).items() if each != name}
+    if name in inputs_of(filter(fit.rows.recipes.__contains__, fit.design.formula.predictors), fit.rows.recipes):
+        yield "# Inverse prediction is left out: R reads a computed column ready-made, so it cannot vary its input."
+        return
+    y, held = inverse.question(fit, name, options.reading.value, options.others)
     estimate, *ends = inverse_predict(fit, y, name, at=held, readings=readings).iloc[0]
     yield f"""
 # Inverse prediction: where the curve, and the edges of its prediction band, meet the response.

@@ -22,8 +22,8 @@ def prediction(fit: Fit, brief: Brief) -> Iterator[Block]:
         yield from _forwards(fit, options)
     if backwards:
         yield Heading(tr("Inverse prediction"))
-        yield from _case(fit, options.others, len(cases.inputs(fit)) - 1)
         name, readings = options.unknown.value, options.readings.value
+        yield from _case(fit, options.others, len(cases.inputs(fit).keys() - inverse.settled(fit, name)))
         found = inverse.answer(fit, name, options.reading.value, readings, options.others)
         yield from part(found, tr("Inverse prediction"))
 

@@ -1,6 +1,7 @@
 """The Predict screen, run backwards: from an observed response to a predictor."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -22,6 +23,7 @@ from ...effects import effects
 from ...fit.views.model_fit import interval_headings
 from ...scatter.views.row_plot import drawn
 from ..forecast import forecast, ranges, with_weight
+from ..inputs import typical, weight_is_computed
 from ..inverse import inverse_predict
 from .cases import Case, completed, ends
 from .predict import on_own_scale
@@ -40,7 +42,15 @@ def usual_reading(fit: Fit) -> float:
     return round(float(np.mean(values)), 1 - int(np.floor(np.log10(np.std(values)))))
 
 
-def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = ()) -> Iterator[Block]:
+def settled(fit: Fit, name: str) -> set[str]:
+    """The inputs that the reading gives: the one that is solved for, and a weight such as 1/y²."""
+    response = observed(fit)
+    follows = response.kind == "name" and weight_is_computed(fit, response.head) and not weight_is_computed(fit)
+    return {name, str(fit.model.weights)} if follows else {name}
+
+
+def question(fit: Fit, name: str, reading: float, case: Case) -> tuple[float, dict[str, Any]]:
+    """The reading on the scale of the formula's response, and the values at which the other inputs are held."""
     response, y = fit.design.formula.response, reading
     if observed(fit) != response:
         y = float(evaluate(response, lambda _: np.array([reading]), fit.design.variables.learned)[0])
@@ -50,7 +60,16 @@ def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = 
                     tr("{name} is undefined or infinite.", name=label_of(fit, response)), tr("Change the values.")
                 )
             )
-    values = {each: value for each, value in completed(fit, case).items() if each != name}
+    unasked = settled(fit, name)
+    values = {each: value for each, value in completed(fit, case).items() if each not in unasked}
+    for weight in unasked - {name}:
+        row = pd.DataFrame([{name: typical(fit)[name], **values, observed(fit).head: reading}])
+        values[weight] = float(with_weight(fit, row)[weight].iloc[0])
+    return y, values
+
+
+def answer(fit: Fit, name: str, reading: float, readings: int = 1, case: Case = ()) -> Iterator[Block]:
+    y, values = question(fit, name, reading, case)
     table = inverse_predict(fit, y, name, at=values, readings=readings)
     estimate, lower, upper = table.iloc[0]
     spec = numbers.precise_to((upper - lower) / 2 if 0 < upper - lower < np.inf else abs(estimate) / 10 or 1)

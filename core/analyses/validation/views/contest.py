@@ -32,7 +32,7 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
     ]
     gains = table["upper"].lt(0) & table["change"].lt(-_WORTHWHILE * table.loc[name_of(base), "rmse"])
     better = table[gains].sort_values("rmse").index.tolist()
-    yield _answer(fit, found, table, base, better)
+    yield _answer(fit, table, base, better)
     yield from _cautions(fit, plan, found)
     yield _chart(table, name_of(base))
     yield _table(fit, table, name_of(base), better)
@@ -51,7 +51,7 @@ def comparison(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
         yield Note(sentences(tr("Not compared: {names}.", names=names), reason))
 
 
-def _answer(fit: Fit, found: Contest, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
+def _answer(fit: Fit, table: pd.DataFrame, base: Hashable, better: list[str]) -> Finding:
     own, mean, name = table.loc[name_of(base)], table.loc[name_of(MEAN)], label_of(fit, target(fit))
     others = tr("Clearly better: {names}.", names=better) if better else tr("No other model does clearly better.")
     if untold := np.isnan(mean["lower"]):
