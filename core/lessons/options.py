@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from ..options import Bounded, OneOf, Option, Record
-from ..text import Message, later, numbers, tr
+from ..text import Message, later, numbers, tr, trc
 
 YOURS = "yours"
 SEEDS = 10_000
@@ -140,7 +140,7 @@ class ShadowsOptions(LessonOptions):
 
     @property
     def model(self) -> OneOf[str]:
-        models = {"X1 + X2": tr("Both")} | {name: tr("{name} only", name=name) for name in ("X1", "X2")}
+        models = {"X1 + X2": trc("predictors", "Both")} | {name: tr("{name} only", name=name) for name in ("X1", "X2")}
         return self.one_of("model", tr("Predictors in the plane"), models)
 
     @property
@@ -198,7 +198,11 @@ class MatricesOptions(LessonOptions):
 
     @property
     def scaling(self) -> OneOf[str]:
-        scalings = {"raw": tr("As they are"), "centred": tr("Centred"), "standardised": tr("Standardised")}
+        scalings = {
+            "raw": tr("As they are"),
+            "centred": trc("columns", "Centred"),
+            "standardised": trc("columns", "Standardised"),
+        }
         return self.one_of("scaling", tr("Columns"), scalings)
 
     @property

@@ -3,6 +3,7 @@
 from .messages import Message as Message
 from .messages import alternatives as alternatives
 from .messages import later as later
+from .messages import later_c as later_c
 from .messages import later_n as later_n
 from .messages import listing as listing
 from .messages import sentences as sentences

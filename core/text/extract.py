@@ -12,8 +12,8 @@ from babel.messages import Catalog, pofile
 from .language import CATALOGUES, ENGLISH, LANGUAGES
 
 ROOT = Path(__file__).parents[2]
-# How many of each function's first arguments are texts. Those of `trc` are a context and a message.
-TEXTS = {"tr": 1, "later": 1, "trn": 2, "later_n": 2, "trc": 2}
+# How many of each function's first arguments are texts. Those of `trc` and `later_c` are a context and a message.
+TEXTS = {"tr": 1, "later": 1, "trn": 2, "later_n": 2, "trc": 2, "later_c": 2}
 EXAMPLE_TEXTS = ("title", "story", "credit")
 
 
@@ -34,7 +34,7 @@ def template() -> Catalog:
         lines, place = source.splitlines(), [(path.relative_to(ROOT).as_posix(), 0)]
         for line, function, texts in sorted(_calls(source)):
             comments = re.findall("# Translators: (.*)", "\n".join(lines[max(line - 3, 0) : line]))
-            context = texts.pop(0) if function == "trc" else None
+            context = texts.pop(0) if function in ("trc", "later_c") else None
             found.add(tuple(texts) if texts[1:] else texts[0], None, place, auto_comments=comments, context=context)
     for example in tomllib.loads((ROOT / "data/catalogue.toml").read_text("utf-8")).values():
         for key in EXAMPLE_TEXTS:

@@ -39,9 +39,12 @@ class Message:
     source: str
     places: tuple[tuple[str, object], ...] = ()
     plural: tuple[str, int] | None = None
+    context: str | None = None
 
     def __str__(self) -> str:
         places = dict(self.places)
+        if self.context:
+            return trc(self.context, self.source, **places)
         return trn(self.source, *self.plural, **places) if self.plural else tr(self.source, **places)
 
 
@@ -51,6 +54,10 @@ def later(message: str, /, **places: object) -> Message:
 
 def later_n(singular: str, plural: str, n: int, /, **places: object) -> Message:
     return Message(singular, tuple(places.items()), (plural, n))
+
+
+def later_c(context: str, message: str, /, **places: object) -> Message:
+    return Message(message, tuple(places.items()), context=context)
 
 
 def sentences(*each: str | Message | None) -> str:

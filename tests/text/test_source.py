@@ -19,7 +19,7 @@ ENGLISH = (
     "core/text/extract",
 )
 KEPT = "# not translated"  # ends a line whose text is code, or is for programmers
-TEXTS = {"tr": slice(1), "later": slice(1), "trn": slice(2), "later_n": slice(2), "trc": slice(2)}
+TEXTS = {"tr": slice(1), "later": slice(1), "trn": slice(2), "later_n": slice(2), "trc": slice(2), "later_c": slice(2)}
 PROSE = re.compile(r"(?<![\w<\\=\"#.-])[A-Za-z]+,? [a-z]{2,}\b(?![=(_-])|^\W*[A-Z][a-z]{2,}[\s.:…]*$")
 FOLDERS = sorted({path.parent for top in ("core", "pages") for path in (ROOT / top).rglob("*.py")})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...display.names import choices_of
 from ...model.fit import Fit
 from ...options import OneOf, Record
-from ...text import Message, later, tr
+from ...text import Message, later, later_c, tr
 from .collinearity import Scaling, closest_pair
 
 TABS = {
@@ -21,7 +21,7 @@ MATRICES = {
     "partial": later("Partial correlations"),
 }
 SCALINGS: dict[Scaling, Message] = {
-    "centred": later("Centred"),
+    "centred": later_c("scaling of the columns", "Centred"),
     "uncentred": later("Uncentred"),
     "belsley": later("Uncentred, with the intercept"),
 }

@@ -7,7 +7,7 @@ from ...errors import HatmatrixError
 from ...formula.syntax import Expression
 from ...model.fit import Fit
 from ...options import Bounded, OneOf, Option, Record, Several
-from ...text import Message, later, tr
+from ...text import Message, later, later_c, tr
 from ..effects.surface import bent
 from . import small_models
 from .views import plotted, scatter, scatter_3d
@@ -17,7 +17,7 @@ SHAPES: dict[int | str, Message] = {
     "model": later("The model"),
     1: later("Line"),
     2: later("Parabola"),
-    0: later("None"),
+    0: later_c("no fitted line", "None"),
 }
 # Translators: the model of the two predictors that are drawn.
 MODELS = {"alone": later("These two"), "full": later("Full model")}

@@ -8,7 +8,7 @@ from ...display.names import choices_of
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...options import Bounded, OneOf, Option, Record, Several
-from ...text import later, tr
+from ...text import later, tr, trc
 from .views import VARIABLES_A_PAGE, rows_a_page
 
 TABS = {
@@ -62,7 +62,9 @@ class Options(Record):
     def across(self) -> OneOf[str]:
         down = self.down.value
         return self.one_of(
-            "across", tr("Across"), choices_of(self.fit, [name for name in _model_first(self.fit) if name != down])
+            "across",
+            trc("a cross table's columns", "Across"),
+            choices_of(self.fit, [name for name in _model_first(self.fit) if name != down]),
         )
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from ...display import glossary
 from ...display.blocks import Text
 from ...model.fit import Fit
-from ...text import Message, later, sentences, tr
+from ...text import Message, later, sentences, tr, trc
 from . import hints, samples
 from .question import Number, Question, filled, number, shown, table
 
@@ -60,7 +60,7 @@ def anova(fit: Fit, rng: np.random.Generator) -> Question:
             Text(str(_TASK)),
             table(
                 tr("Source"),
-                [tr("Regression"), tr("Residual"), tr("Total")],
+                [tr("Regression"), trc("source of variation", "Residual"), tr("Total")],
                 [
                     (glossary.term("df"), [k - 1, "A", "B"]),
                     (glossary.term("sum_sq"), [ess, rss, ess + rss]),

@@ -15,7 +15,7 @@ from core.display.blocks import Hint
 from core.errors import HatmatrixError
 from core.project import correcting, preparing
 from core.project.workspace import Workspace
-from core.text import tr
+from core.text import tr, trc
 
 from .. import arrivals, controls
 from ..draw import draw
@@ -39,7 +39,7 @@ def show(workspace: Workspace, options: Options) -> None:
             "label": text(tr("Label"), width=130),
             "unit": text(tr("Unit")),
             "type": st.column_config.SelectboxColumn(tr("Type"), options=list(types), required=True),
-            "missing": text(tr("Missing"), help=tr("Missing codes, such as 99; -9")),
+            "missing": text(trc("codes that mean missing", "Missing"), help=tr("Missing codes, such as 99; -9")),
             "levels": text(tr("Levels"), width=110),
             "gaps": st.column_config.NumberColumn(tr("Gaps"), disabled=True),
         },

@@ -14,7 +14,7 @@ from core.formula.terms import Formula
 from core.model.spec import COV_TYPES
 from core.options import Record
 from core.project.workspace import Workspace
-from core.text import language, later, numbers, tr
+from core.text import language, later, later_c, numbers, tr, trc
 
 from .. import controls, state
 from ..controls import bound, literal, worded
@@ -24,8 +24,8 @@ _FORMS = {
     "log": later("Natural log"),
     "log10": later("Log to base 10"),
     "sqrt": later("Square root"),
-    "center": later("Centred"),
-    "scale": later("Standardised"),
+    "center": later_c("a variable", "Centred"),
+    "scale": later_c("a variable", "Standardised"),
     "ns": later("Natural spline"),
     "factor": later("As a factor"),
 }
@@ -58,7 +58,7 @@ def _terms(workspace: Workspace, formula: Formula) -> None:
     offered = {code: choice(workspace.table.subject, *term.variables) for code, term in pairs.items()}
     st.multiselect(
         tr("Interactions"),
-        placeholder=tr("None"),
+        placeholder=trc("no interactions", "None"),
         select_all=False,
         wrap=True,
         **worded(
@@ -84,7 +84,7 @@ def _weights(workspace: Workspace) -> None:
     st.selectbox(
         tr("Weights"),
         index=None,
-        placeholder=tr("None"),
+        placeholder=trc("no weights", "None"),
         help=tr("Each row's precision. For weights such as 1/x², add a new column in the Data sheet."),
         **worded("weights", weights, lambda name: workspace.change_model(weights=name), offered),
     )

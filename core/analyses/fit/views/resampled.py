@@ -11,7 +11,7 @@ from ....display import charts, glossary, wording
 from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
 from ....display.names import label_of
 from ....model.fit import Fit
-from ....text import numbers, sentences, tr, trn
+from ....text import numbers, sentences, tr, trc, trn
 from ..bootstrap import Bootstrap
 
 _FEW_UNITS = 30
@@ -102,7 +102,11 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
     bars = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
     x = charts.x(title, scale={"zero": False, "nice": False, "padding": 28})
     marked = charts.layer("lines").encode(
-        x, tooltip=[charts.tip("label", tr("Line"), None), charts.tip("x", tr("Value"))]
+        x,
+        tooltip=[
+            charts.tip("label", trc("that marks a value on a histogram", "Line"), None),
+            charts.tip("x", tr("Value")),
+        ],
     )
     chart = alt.layer(
         charts.layer("bars")
