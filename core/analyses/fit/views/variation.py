@@ -20,7 +20,11 @@ def decomposition(fit: Fit) -> Iterator[Block]:
             "sum_sq": [fit.ess, fit.ssr, total],
             "df": [fit.df_model, fit.df_resid, fit.df_model + fit.df_resid],
         },
-        [tr("Explained"), tr("Residual"), tr("Total") if fit.design.formula.intercept else tr("Total, about zero")],
+        [
+            tr("Explained"),
+            trc("source of variation", "Residual"),
+            tr("Total") if fit.design.formula.intercept else tr("Total, about zero"),
+        ],
     )
     frame["mean_sq"] = frame["sum_sq"] / frame["df"].where(frame["df"] > 0)
     frame["share"] = frame["sum_sq"] / total
