@@ -203,7 +203,7 @@ class Walk:
         self.double_click(self.page.locator("[class*=st-key-diagnostics-remedy] button").first)
         expect(self.line).not_to_have_text(before)
         self.visitor.settle()
-        self.double_click(self.widget("undo").locator("button:visible"))
+        self.widget("undo").locator("button:visible").click()  # on Undo, each click of two counts
         expect(self.line).to_have_text(before)
 
     def link_and_back(self):
