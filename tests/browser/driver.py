@@ -70,8 +70,8 @@ def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=CHROMIUM,
-            # Software WebGL for the 3D scene, and the back-forward cache that users have.
-            args=["--disable-gpu", "--enable-unsafe-swiftshader", "--enable-bfcache"],
+            # Software WebGL for the 3D scene; the back-forward cache and the widths of text that users have.
+            args=["--disable-gpu", "--enable-unsafe-swiftshader", "--enable-bfcache", "--font-render-hinting=none"],
             ignore_default_args=["--disable-back-forward-cache"],
         )
 
