@@ -24,7 +24,9 @@ def tr(message: str, /, **places: object) -> str:
 
 def trn(singular: str, plural: str, n: int, /, **places: object) -> str:
     """The form that goes with `n`, which fills the place {n}."""
-    return _filled(catalogue(language.current()).ngettext(singular, plural, int(n)), {"n": int(n), **places})
+    # Croatian's 21 takes the singular, but a list of 21 things, with no count before it, is plural like any other.
+    agreeing = int(n) if "{n}" in plural or n == 1 else 2
+    return _filled(catalogue(language.current()).ngettext(singular, plural, agreeing), {"n": int(n), **places})
 
 
 def trc(context: str, message: str, /, **places: object) -> str:

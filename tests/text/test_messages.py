@@ -48,3 +48,11 @@ def test_a_language_stays_in_its_thread_unless_it_is_passed_on():
     with speaking("it"), ThreadPoolExecutor(1) as pool:
         assert pool.submit(language.current).result() == "en"
         assert pool.submit(language.in_this_language(language.current)).result() == "it"
+
+
+def test_a_list_of_21_is_plural_in_croatian_though_the_count_21_is_singular():
+    listed = "In {name}, row {rows} was corrected.", "In {name}, rows {rows} were corrected."
+    with speaking("hr"):
+        assert [trn("{n} row", "{n} rows", n) for n in (21, 22, 25)] == ["21 redak", "22 retka", "25 redaka"]
+        one, two, many = (trn(*listed, n, name="x", rows="…") for n in (1, 2, 21))
+    assert one != two == many
