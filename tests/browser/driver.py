@@ -100,6 +100,7 @@ class Visitor:
         return self.settle()
 
     def throttle(self, times):
+        """Chromium slows a page by spinning, also while the page is idle, so this costs up to a core."""
         self.context.new_cdp_session(self.page).send("Emulation.setCPUThrottlingRate", {"rate": times})
         return self
 

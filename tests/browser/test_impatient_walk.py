@@ -1,4 +1,4 @@
-"""A seeded walk by an impatient user on a slow computer. STEPS=200 SEED=7 in the environment walks further.
+"""A seeded walk by an impatient user. STEPS=200 SEED=7 THROTTLE=4 walks further, on a slower computer.
 
 Every table has the same columns and its own number of rows, so the line under the title says which one is open.
 """
@@ -37,7 +37,7 @@ class Walk:
         self.visitor = visit(servers.enter_context(server()), size=(1280, 900)).open("fit")
         self.page, self.widget = self.visitor.page, self.visitor.widget
         self.line = self.page.locator(".hm-title")
-        self.visitor.throttle(int(os.environ.get("THROTTLE", "2")))
+        self.visitor.throttle(int(os.environ.get("THROTTLE", "1")))
 
     def check(self):
         """The data and the model are those last asked for, also once all is quiet, and no data set is gone."""

@@ -1,4 +1,4 @@
-"""Files given by an impatient user on a slow computer. TURNS=30 in the environment gives more of them."""
+"""Files given by an impatient user on a slow computer. TURNS=30 THROTTLE=4 gives more of them, on a slower one."""
 
 import os
 import random
@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.pages.test_prepare_page import workbook
 
 TURNS = int(os.environ.get("TURNS", "3"))
+THROTTLE = int(os.environ.get("THROTTLE", "2"))
 
 
 def table(rows):
@@ -17,7 +18,7 @@ def table(rows):
 
 
 def slow(visitor):
-    return visitor.open().throttle(4)
+    return visitor.open().throttle(THROTTLE)
 
 
 def give(visitor, name, content):
