@@ -1,7 +1,12 @@
-"""Every step of every lesson fits a projector, also in a language that is a quarter longer."""
+"""Every step of every lesson fits a projector: in English that is made a quarter longer, and in each translation.
 
+A translation is tried on two steps, or on all with EVERY_PAGE=1 in the environment.
+"""
+
+import os
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from core.data.source import Source
@@ -10,6 +15,7 @@ from core.model.spec import Model
 from core.project.lecture import Lecture, Screen
 from core.project.project import Project
 from core.project.stored import lecture_json
+from core.text import language, tr
 from pages.shell.navigation import LESSONS
 
 BODY = Project(Source("body"), Model("weight ~ height + chest + head + shoulders + hips + arm_span"))
@@ -26,6 +32,7 @@ VARIANTS = {
     "matrices": [{"step": step} for step in list(STEPS)[1:]],
     "dummies": [YOURS | {"lines": "separate"}],
 }
+OVERFLOW = "main => main.scrollHeight - main.clientHeight"
 LENGTHEN = """main => {
     const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT)
     window.english = []
@@ -50,17 +57,22 @@ def screens():
             yield Screen(page, replace(project, settings=tuple((f"{name}.{k}", v) for k, v in options.items())))
 
 
-def test_every_step_fits_a_projector(visitor):
-    lecture, too_high = Lecture(tuple(screens())), {}
-    page = visitor.open(f"lecture?{lecture_json.query(lecture)}").page
-    page.get_by_text("Give the lecture").click()
+@pytest.mark.parametrize("code", language.LANGUAGES)
+def test_every_step_fits_a_projector(visitor, code):
+    is_english, steps = code == language.ENGLISH, tuple(screens())
+    if not is_english and not os.environ.get("EVERY_PAGE"):
+        steps = steps[language.LANGUAGES.index(code) :: len(steps) // 2]
+    lecture, too_high = Lecture(steps), {}
+    page = visitor.open(f"lecture?{lecture_json.query(lecture)}&lang={code}").page
+    with language.speaking(code):
+        page.get_by_text(tr("Give the lecture")).click()
     for number, screen in enumerate(lecture.screens, 1):
         expect(page.locator(".hm-clicker span")).to_have_text(f"{number} / {len(lecture.screens)}")
         page.locator(".st-key-reveal-1:not([data-stale=true]) button").click()
         point = page.locator(".hm-lead")
         assert point.evaluate("each => parseFloat(getComputedStyle(each).fontSize)") >= 20
         expect(visitor.settle().page.locator(".hm-unavailable")).to_have_count(0)
-        if (over := visitor.main.evaluate(LENGTHEN)) > 0:
+        if (over := visitor.main.evaluate(LENGTHEN if is_english else OVERFLOW)) > 0:
             too_high[screen.page, screen.project.settings] = over
         page.keyboard.press("PageDown")
     assert not too_high
