@@ -17,8 +17,10 @@ def style() -> str:
         hint: tr("Press Enter to apply"),
         f".stTextArea {hint}": tr("Press Ctrl+Enter to apply"),
         '[role="listbox"][data-empty] [role="option"] > *': tr("No results"),
+        '[data-testid="stSkipToContent"]': tr("Skip to main content"),
     }
-    return "".join(
+    # A placeholder can be hidden, but not reworded. This one shows while a drop-down's text is deleted.
+    return '[placeholder="Choose an option"]::placeholder { opacity: 0; }' + "".join(  # not translated
         f"{place}, {place} * {{ font-size: 0 !important; }}"
         f"{place}::after {{ content: {json.dumps(text, ensure_ascii=False)}; font-size: 0.875rem; }}"
         for place, text in texts.items()

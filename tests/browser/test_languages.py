@@ -17,7 +17,7 @@ EVERY_PAGE, SHOTS = os.environ.get("EVERY_PAGE"), os.environ.get("SHOTS")
 PAGES = [(section, stem, title) for section, pages in MENU.items() for stem, title in pages.items()]
 # Streamlit's own words, and those that give away a sentence which is in no catalogue.
 ENGLISH = re.compile(
-    r"\b(the|and|of|with|your|this|from|Upload|Browse|Drag|Choose|Select|Press|Deploy|Running|Loading|per file"
+    r"\b(the|and|of|with|your|this|from|Skip|Upload|Browse|Drag|Choose|Select|Press|Deploy|Running|Loading|per file"
     r"|No results|No options|more|less|empty)\b"
 )
 # Code stays English. Streamlit's words are replaced by giving them no size, and an icon is a word in a special font.
@@ -27,7 +27,7 @@ VISIBLE_TEXTS = """() => {
     const within = root => [...root.querySelectorAll(":not(style, script, code, code *, pre *, .katex *, textarea)")]
         .flatMap(each => each.shadowRoot ? within(each.shadowRoot) : !shows(each) ? [] : [
             ...[...each.childNodes].filter(node => node.nodeType === Node.TEXT_NODE).map(node => node.data),
-            each.placeholder, each.role === "combobox" && each.value,
+            each.matches(":placeholder-shown") && each.placeholder, each.role === "combobox" && each.value,
         ])
     return within(document.body).filter(Boolean).map(text => text.trim()).filter(Boolean)
 }"""
@@ -64,9 +64,13 @@ def set_locale(visitor, code):
 def screens(visitor, pages):
     """Shows each in turn, and gives its name."""
     page = visitor.page
-    visitor.sidebar.get_by_test_id("stExpander").last.locator("summary").click()
-    visitor.settle()
     yield "start"
+    if EVERY_PAGE:
+        more = visitor.sidebar.get_by_test_id("stExpander").last.locator("summary")
+        more.click()
+        visitor.settle()
+        yield "more"
+        more.click()
     for section, stem, title in pages:
         page.get_by_test_id("stTopNavSection").get_by_text(str(section), exact=True).first.click()
         page.get_by_test_id("stTopNavDropdownLink").get_by_text(str(title), exact=True).click()
