@@ -5,11 +5,17 @@ from pathlib import Path
 from tests.browser.driver import Visitor, chromium, server
 
 FOLDER = Path(__file__).parent / "images"
+
+def _moderation(visitor):
+    visitor.type("formula", "mood ~ stress * support + age").tab("Slopes")
+
 # name: (address, theme, what to do there)
 PICTURES = {
     "fit": ("fit", "light", lambda visitor: visitor),
     "scene": ("scatter", "dark", lambda visitor: visitor.tab("3D").page.locator(".hm-scene canvas").first.wait_for()),
     "diagnostics": ("diagnostics?example=prestige", "light", lambda visitor: visitor),
+    "sheet": ("prepare?example=panel", "light", lambda visitor: visitor),
+    "effects": ("effects?example=survey", "light", _moderation),
     "lesson": ("learn_least_squares", "light", lambda visitor: visitor.click("Present")),
 }
 
