@@ -6,8 +6,10 @@ from tests.browser.driver import Visitor, chromium, server
 
 FOLDER = Path(__file__).parent / "images"
 
+
 def _moderation(visitor):
     visitor.type("formula", "mood ~ stress * support + age").tab("Slopes")
+
 
 # name: (address, theme, what to do there)
 PICTURES = {
