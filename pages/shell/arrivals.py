@@ -18,7 +18,7 @@ from core.project.stored import lecture_file, project_file
 from core.project.workspace import Analysis, Workspace
 from core.text import language, tr
 
-from . import state
+from . import lecture, state
 
 _MOMENT = 0.2  # seconds
 
@@ -90,7 +90,7 @@ def _open(workspace: Workspace, arrival: _Arrival) -> bool:
     if isinstance(read, lecture_file.Loaded):
         read.open_in(workspace)
         if read.lecture.screens:
-            st.session_state.page_due = "lecture"
+            lecture.open_page(lecture.PAGE)
         return False
     workspace.accept(read, arrival.replaces)
     new = arrival.replaces or workspace.current.id not in known

@@ -45,6 +45,7 @@ class _Widget:
 @dataclass
 class _Screen:
     clock: int = 0
+    seen: int = 0  # the latest time that the browser sent back with this run
     inputs: dict[str, _Widget] = field(default_factory=dict)
     buttons: dict[str, _Widget] = field(default_factory=dict)
     heard: dict[str, Any] = field(default_factory=dict)  # the values that came with this run
@@ -130,6 +131,15 @@ def receipt(place: str) -> None:
     st.text_input("receipt", key=_RECEIPT + place)
 
 
+def now() -> int:
+    return _screen().clock
+
+
+def has_seen(time: float) -> bool:
+    """Whether the browser, when it asked for this run, had something that was drawn after `time`."""
+    return _screen().seen > time
+
+
 def finish() -> None:
     """The last call of a run."""
     receipt("page")
@@ -162,9 +172,9 @@ def _listen(screen: _Screen, heard: dict[str, Any], data: object) -> None:
     """Queues the events among what was `heard`. It calls nothing of Streamlit's, so it is never stopped halfway."""
     screen.heard, screen.drawn = heard, []
     times = [int(time) for key, time in heard.items() if key.startswith(_RECEIPT) and time]
-    seen = max((time for time in times if time <= screen.clock), default=0)
+    screen.seen = max((time for time in times if time <= screen.clock), default=0)
     for widget in (*screen.inputs.values(), *screen.buttons.values()):
-        if widget.told <= seen:
+        if widget.told <= screen.seen:
             widget.told, widget.earlier, widget.void = 0, [], False
         else:
             widget.told = inf  # its run may have been cut short, so it is told again

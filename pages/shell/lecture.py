@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from pathlib import Path
 from secrets import token_hex
 
@@ -39,6 +40,7 @@ def give(lecture: Lecture, first: Screen | None = None) -> None:
 def open_page(page: str) -> None:
     """For a change: the run goes on to this page. One that this release lacks gives the opening page."""
     st.session_state.page_due = page if page in navigation.TITLES else "fit"
+    st.session_state.page_reached = inf
 
 
 def _arrive(screen: Screen) -> None:
@@ -56,11 +58,14 @@ def end() -> None:
 
 def turn_to(page: str) -> None:
     """Early in a run: leaves for the page that a change has asked for. The Lecture page ends a lecture."""
+    # Until the browser has the new page, its requests name the old one, and would lead back to it.
+    if events.has_seen(st.session_state.get("page_reached", inf)):
+        st.session_state.page_due = None
     due = st.session_state.get("page_due")
     if due and due != page:
         st.switch_page(navigation.FOLDER / f"{due}.py")
     if due:
-        st.session_state.page_due = None
+        st.session_state.page_reached = min(st.session_state.page_reached, events.now())
     if page == PAGE:
         st.session_state.collecting = True
         if state.own_workspace().lectern.showing:
