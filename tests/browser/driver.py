@@ -27,6 +27,10 @@ WATCH = """() => {
         send.call(this, message)
     }
 }"""
+# Spinners and placeholders would be drawn anew in every frame, in software.
+_STILL = """const still = new CSSStyleSheet()
+    still.replaceSync("* { animation-iteration-count: 1 !important }")
+    document.adoptedStyleSheets.push(still)"""
 # Streamlit holds some edits back for 200 ms, and nothing shows it.
 SETTLED = """() => {
     if (window.unanswered || !document.querySelector('[data-test-script-state=notRunning] .hm-title')
@@ -83,7 +87,7 @@ class Visitor:
         self.url, self.foreign, self.errors = url, [], []
         self.context = browser.new_context(color_scheme=theme, viewport={"width": size[0], "height": size[1]})
         self.context.set_default_timeout(TIMEOUT)
-        self.context.add_init_script(f"({WATCH})()")
+        self.context.add_init_script(f"({WATCH})(); {{ {_STILL} }}")
         self.page = self.context.new_page()
         self.page.on("request", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -43,4 +43,4 @@ def test_a_lecture_is_built_saved_opened_by_another_and_stepped_through(visit, u
     for _ in range(4):
         other.page.keyboard.press("PageDown")
     expect(is_on(other.settle(), 4).widget("holding.r")).to_contain_text("0.80")
-    other.click("Present").sees("Give the lecture", "5. Holding the others fixed")
+    other.click("Present").sees("Give the lecture", "5. Holding the others fixed").go("Model", "Model fit")
