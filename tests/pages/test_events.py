@@ -99,3 +99,11 @@ def test_a_control_keeps_its_value_when_its_limits_change():
     test = AppTest.from_function(script, default_timeout=120).run().run()
     test.session_state["most"] = 20
     assert test.run().slider(key="size").value == test.run().slider(key="size").value == 5
+
+
+def test_a_late_request_from_the_page_before_does_not_lead_back_to_it():
+    app = App("lecture")
+    before = app.screen()
+    app.click("lecture.give").test.switch_page("pages/lecture.py")._run(before)
+    assert app.workspace.lectern.showing
+    assert not app.go("lecture").workspace.lectern.showing  # from the new screen, the user may leave
