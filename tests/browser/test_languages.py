@@ -24,7 +24,8 @@ ENGLISH = re.compile(
 VISIBLE_TEXTS = """() => {
     const shows = each => each.checkVisibility({ visibilityProperty: true })
         && parseFloat(getComputedStyle(each).fontSize) && !getComputedStyle(each).fontFamily.includes("Material")
-    const within = root => [...root.querySelectorAll(":not(style, script, code, code *, pre, pre *, .katex *, textarea)")]
+    const prose = ":not(style, script, code, pre, :is(code, pre, .katex) *, textarea)"
+    const within = root => [...root.querySelectorAll(prose)]
         .flatMap(each => each.shadowRoot ? within(each.shadowRoot) : !shows(each) ? [] : [
             ...[...each.childNodes].filter(node => node.nodeType === Node.TEXT_NODE).map(node => node.data),
             each.matches(":placeholder-shown") && each.placeholder, each.role === "combobox" && each.value,
