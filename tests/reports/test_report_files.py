@@ -25,7 +25,7 @@ from core.reports import files
 from core.reports import sections as view
 from core.reports.api import report
 from core.reports.document import document
-from core.reports.writers import pictures, tables
+from core.reports.writers import latex, pictures, tables
 from tests.reports import awkward
 
 TITLE = "</title><script>alert(1)</script>"
@@ -138,6 +138,11 @@ def test_latex_has_only_our_own_commands():
     assert set(re.findall(r"\\([a-zA-Z]+)", text)) <= {*layout.split(), *signs.split()}
     assert r"\textbackslash{}input\{x\} & " in text
     assert r"50\% \& \_x\_ \#1 \textasciitilde{}\textasciicircum{} & " in text
+
+
+def test_latex_spells_greek_letters_and_subscripts():
+    text = latex.latex([Table(pd.DataFrame({"a": [1.0]}, ["CO₂ μg λ Λ Ω"]), "Units")]).decode()
+    assert r"CO\({}_2\) \(\mu\)g \(\lambda\) \(\Lambda\) \(\Omega\)" in text
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,5 +1,6 @@
 """Tables as LaTeX, with the numbers as they are shown."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ...display.blocks import Table
@@ -26,8 +27,11 @@ _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "*": "{*}",
 }
 _MATHS = {"<": "<", ">": ">", "|": "|", "−": "-", "≤": r"\le", "≥": r"\ge", "×": r"\times", "±": r"\pm"}
-_MATHS |= {"∞": r"\infty", "χ": r"\chi", "Δ": r"\Delta", "√": r"\surd"}  # not translated
-_MATHS |= {"β": r"\beta", "η": r"\eta", "σ": r"\sigma", "λ": r"\lambda", "α": r"\alpha"}  # not translated
+_MATHS |= {"∞": r"\infty", "√": r"\surd", "≈": r"\approx", "≠": r"\ne", "⁻": "{}^-", "⁺": "{}^+"}  # not translated
+# The Greek letters that LaTeX has a command for. It bears the letter's name, which Unicode spells LAMDA in one case.
+_GREEK = {each: unicodedata.name(each).split()[-1].replace("MD", "MBD") for each in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
+_MATHS |= {each: "\\" + (name.title() if each.isupper() else name.lower()) for each, name in _GREEK.items()}
+_MATHS |= {lowered: f"{{}}_{digit}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 _MATHS |= {raised: f"{{}}^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _LATEX |= {sign: f"\\({code}\\)" for sign, code in _MATHS.items()}
 
