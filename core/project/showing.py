@@ -64,14 +64,19 @@ def draws_data(screen: Screen) -> bool:
 
 
 def take_up(own: Workspace, screen: Screen) -> None:
-    """Opens a screen to work on. Undo brings back the model that it displaces; saved models and the report stay."""
+    """Opens a screen to work on. Undo brings back the model that it displaces; the work on other pages stays."""
     project = screen.project
     if analysis := own.find(project.source):
-        kept = {key: value for key, value in analysis.project.settings if key.startswith("report.")}
+        kept = {key: value for key, value in link.for_others(analysis.project).settings if not _sets(screen, key)}
         settings = tuple(sorted((dict(project.settings) | kept).items()))
         same_rows = analysis.project.source == project.source
         project = replace(project, settings=settings, saved=(same_rows and analysis.project.saved) or project.saved)
     own.follow(project)
+
+
+def _sets(screen: Screen, key: str) -> bool:
+    """Whether a setting is the screen's to decide. Undo restores no settings, so the report's never are."""
+    return key.partition(".")[0] in {screen.page.removeprefix("learn_"), "scene", "selected"} - {"report"}
 
 
 def successor(own: Workspace, source: Source) -> Analysis | None:

@@ -87,6 +87,17 @@ def test_opening_a_screen_keeps_saved_models_and_the_report_and_can_be_undone():
     assert own.project.model.formula == "weight ~ hips"
 
 
+def test_opening_a_screen_sets_its_own_page_and_leaves_the_work_on_others():
+    own = fresh()
+    own.change(own.project.with_setting("fit.tab", "words").with_setting("figures.a.title", "Draft"))
+    screen = add(own)
+    later = {"figures.a.title": "Figure 1", "predict.x": 3, "fit.tab": "bootstrap", "fit.seed": 7}
+    for key, value in later.items():
+        own.change(own.project.with_setting(key, value))
+    take_up(own, screen)
+    assert dict(own.project.settings) == {"figures.a.title": "Figure 1", "predict.x": 3, "fit.tab": "words"}
+
+
 def test_the_project_file_holds_every_data_set_once():
     own = fresh()
     on_file(own), add(own, "predict"), on_file(own, "b.csv", TRIPLE)
