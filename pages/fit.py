@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.shell import controls, state, waiting
+from pages.shell import controls, presenter, state, waiting
 from pages.shell.draw import show
 from pages.shell.elements import keeper
 from pages.shell.frame import enter
@@ -21,7 +21,7 @@ if state.setting("fit.tab") == "effects":  # a link of version 1, in which that 
     keeper.pass_on("effects")
 options = Options(state.settings(), fit)
 show(model_fit.lead)
-if workspace.project.source.digest and not workspace.history:
+if workspace.project.source.digest and not workspace.history and not presenter.is_on():
     show(model_fit.guessed, workspace.dataset.suggested)
 show(verdicts.alarm)
 

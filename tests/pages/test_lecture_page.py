@@ -32,6 +32,13 @@ def test_the_page_names_a_missing_file_and_offers_its_new_version():
     assert "skipped" not in app.text
 
 
+def test_the_class_is_not_told_that_the_lecturers_model_is_a_guess():
+    app = App("lecture").upload("rents.csv", "x,y\n1,2\n2,5\n3,5\n4,8\n").go("fit").click("lecture.add")
+    assert "is a guess" in app.text
+    shown = app.go("lecture").click("lecture.give").go("fit").text
+    assert shown.startswith("Model fit") and "is a guess" not in shown
+
+
 @pytest.mark.parametrize("name", course.TITLES)
 def test_every_screen_of_a_ready_lecture_shows_what_it_was_set_to(name):
     app = App("lecture").set("lecture.ready", name).click("lecture.give")

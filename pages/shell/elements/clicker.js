@@ -5,7 +5,9 @@ const clicker = (window.hatmatrixClicker ??= start())
 
 function start() {
   const pressed = event => {
-    const by = { PageDown: 1, PageUp: -1 }[event.key]
+    // The arrows belong to a control while it has the focus.
+    const isFree = event.target.matches?.("body, [data-testid=stMain], .hm-clicker *")
+    const by = { PageDown: 1, PageUp: -1, ...(isFree && { ArrowRight: 1, ArrowLeft: -1 }) }[event.key]
     if (!by || event.ctrlKey || event.metaKey || event.altKey || !clicker.bar?.isConnected) return
     // A slider that has the focus would take the key too.
     event.preventDefault()
