@@ -1,13 +1,15 @@
 // The Copy button of a table or paragraph. Word and Google Docs keep only inline styles, so those are written out.
 window.hatmatrixCopy ??= (() => {
   const SAID_MS = 2500
+  const FORMULA = /^\s*(?=[=+@-](?![\d.,]+$))/ // a spreadsheet would run a name such as =1+1
 
   function cellStyle(cell, last) {
     const own = getComputedStyle(cell)
     const rule = side => (parseFloat(own[`border${side}Width`]) || (last && side === "Bottom") ? "1px solid black" : "none")
     const indent = cell.matches(".hm-indented th") ? 14 : 4
     return `border:none;border-top:${rule("Top")};border-bottom:${rule("Bottom")};padding:2pt 4pt 2pt ${indent}pt;` +
-      `text-align:${own.textAlign};font-weight:${own.fontWeight > 500 ? "bold" : "normal"}`
+      `text-align:${own.textAlign};font-weight:${own.fontWeight > 500 ? "bold" : "normal"}` +
+      (FORMULA.test(cell.textContent) ? ';mso-number-format:"\\@"' : "") // Excel's format for text
   }
 
   // Streamlit drops a script that holds anything like a tag, so the copy is built from elements.
@@ -34,9 +36,9 @@ window.hatmatrixCopy ??= (() => {
     const line = row => element("tr", Array.from(row.cells, each => cell(each, row === rows.at(-1))))
     const grid = table && element("table", rows.map(line), { style: "border-collapse:collapse;border:none" })
     const parts = [caption && element("p", words(caption)), grid, text && element("p", words(text))]
-    // A spreadsheet would run a name such as =1+1, and would not take a true minus sign for a number's.
-    const field = each => each.textContent.replace(/\s+/g, " ").replace(/^(?=[=+@-](?![\d.,]+$))/, "'").replace(/^−/, "-")
-    const lines = [...rows.map(row => Array.from(row.cells, field).join("\t")), text?.textContent]
+    // A spreadsheet takes only a hyphen for a number's minus sign. Before anything else, a hyphen starts a formula.
+    const field = each => each.textContent.replace(/\s+/g, " ").replace(FORMULA, "'").replace(/^−(?=[\d.,\se%+−-]+$)/, "-")
+    const lines = [...rows.map(row => Array.from(row.cells, field).join("\t")), text?.textContent.replace(FORMULA, "'")]
     return {
       "text/html": element("div", [element("meta", [], { charset: "utf-8" }), ...parts.filter(Boolean)]).innerHTML,
       "text/plain": lines.filter(Boolean).join("\n"),
