@@ -98,10 +98,9 @@ def give_button(shown: Lecture) -> None:
 
 
 def share() -> None:
-    here = str(st.context.url or "http://localhost:8501/lecture")
     with st.popover(tr("Link"), icon=":material/link:"):
         try:
-            st.code(f"{here.rsplit('/', 1)[0]}/lecture?{lecture_json.query(lectern.lecture)}", language=None)
+            st.code(navigation.address(lecture.PAGE, lecture_json.query(lectern.lecture)), language=None)
         except HatmatrixError as error:
             draw([Unavailable(str(error))])
 

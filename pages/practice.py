@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from pages.shell import controls, state
+from pages.shell import controls, navigation, state
 from pages.shell.draw import draw
+from pages.shell.elements import keeper
 from pages.shell.frame import enter
 
 from core.display.blocks import Heading, Note, Text, Unavailable
@@ -13,6 +14,7 @@ from core.errors import HatmatrixError
 from core.lessons.practice import kinds, marking
 from core.lessons.practice.options import Options
 from core.lessons.practice.question import DIGITS, Choice, Part, Question, solution
+from core.project.dataset import digest
 from core.project.stored import link
 from core.reports import practice
 from core.text import language, sentences, tr
@@ -26,12 +28,18 @@ if not options.kinds.choices:
 
 def own_questions(student: str) -> dict[str, Question]:
     """Kept by the visitor: a class would crowd everything else out of an example's shared cache."""
-    wanted = project.source, project.model, student, options.kinds.value, language.current()
+    wanted = project.source, project.model, project.inference, student, options.kinds.value, language.current()
     if st.session_state.get("questions_for") != wanted:
         st.session_state.questions = kinds.questions(fit, options.kinds.value, student)
         st.session_state.questions_for = wanted
     made: dict[str, Question] = st.session_state.questions
     return made
+
+
+def answers_to(question: Question, kind: str, student: str) -> list[marking.Answer]:
+    """Filed by what was asked, so that they come back after a reload, and in any language."""
+    asked = project.source.name, project.model.formula, student, kind, [f"{p.answer:.6g}" for p in question.parts]
+    return keeper.answers().setdefault(digest(repr(asked).encode())[:16], [None] * len(question.parts))
 
 
 def ask(part: Part, key: str, answers: list[marking.Answer], place: int) -> None:
@@ -53,8 +61,7 @@ def answer() -> None:
         student = controls.text(options.student, max_chars=40, width=170)
     if not (questions := own_questions(student)):
         raise HatmatrixError(tr("Choose at least one kind of question."))
-    sheets = st.session_state.setdefault("answers", {}).setdefault((project.source, project.model, student), {})
-    answers = {kind: sheets.setdefault(kind, [None] * len(each.parts)) for kind, each in questions.items()}
+    answers = {kind: answers_to(each, kind, student) for kind, each in questions.items()}
     with bar:
         option, order = options.question(questions), list(questions)
         kind = controls.select(option, width=300)
@@ -84,8 +91,7 @@ def set_questions() -> None:
         draw([Heading(tr("Link")), Text(tr("Each student number gets its own figures. No answers are stored."))])
         try:
             query = link.query(replace(project, settings=options.for_students(), saved=()))
-            here = str(st.context.url or "http://localhost:8501/practice")
-            st.code(f"{here.rsplit('/', 1)[0]}/practice?{query}", language=None)
+            st.code(navigation.address("practice", query), language=None)
         except HatmatrixError as error:
             draw([Unavailable(str(error))])
         if project.source.digest:

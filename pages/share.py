@@ -68,9 +68,8 @@ with left:
             shared = link.lesson_alone(project, page)
             draw([Text(tr("Without your file, this link opens the lesson on example data."))] if shared else [])
     if shared:
-        here = str(st.context.url or "http://localhost:8501/share")
         try:
-            address = f"{here.rsplit('/', 1)[0]}/{page}?{link.query(shared)}"
+            address = navigation.address(page, link.query(shared))
             st.code(address, language=None)
             qr_code(address)
         except HatmatrixError as error:

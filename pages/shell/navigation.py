@@ -3,6 +3,7 @@
 from copy import copy
 from functools import cache
 from pathlib import Path
+from urllib.parse import urljoin
 
 import streamlit as st
 
@@ -54,6 +55,11 @@ def current_page() -> st.Page:
     # Copies, because Streamlit marks on a page that it is the one to run.
     sections = {section: list(map(copy, pages)) for section, pages in _sections(language.current()).items()}
     return st.navigation(sections, position="top", expanded=True)
+
+
+def address(page: str, query: str) -> str:
+    """A link to a page, on the host by which this visitor came."""
+    return urljoin(st.context.url or "http://localhost:8501/", f"{page}?{query}")
 
 
 def note_visit(page: st.Page) -> None:

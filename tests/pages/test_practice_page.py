@@ -1,3 +1,4 @@
+import json
 from urllib.parse import parse_qsl, urlsplit
 
 from core.lessons.practice import kinds
@@ -33,3 +34,12 @@ def test_the_link_sets_the_kinds_and_leaves_out_the_lecturers_own_settings():
 def test_no_questions_says_why():
     assert "supports no questions" in App("practice", "cheddar", "taste ~ 1").text
     assert "at least one kind" in App("practice").set("practice.kinds", ()).text
+
+
+def test_the_answers_that_a_tab_kept_find_their_questions_in_a_new_session():
+    before = App("practice", "cheddar").pick("answer.line.1", "12.5")
+    kept = json.dumps(before.test.session_state.tab.answers)
+    for example, shown in ("cheddar", "12.5"), ("prestige", ""):
+        after = App("practice", example)
+        after.test.session_state.tab.answers |= json.loads(kept)
+        assert after.go("practice").test.text_input(key="answer.line.1").value == shown

@@ -156,7 +156,8 @@ export default function ({ data, setTriggerValue }) {
     const front = (tab.session === null && tab.entry) || (current ? state?.front : null) || null
     tab.session = data.session
     tab.waiting = Boolean(state) || data.expecting
-    tab.kept = { projects: state?.projects ?? [], lecture: state?.lecture, current, front, files: Object.fromEntries(tab.files) }
+    const { projects = [], lecture, answers } = state ?? {}
+    tab.kept = { projects, lecture, answers, current, front, files: Object.fromEntries(tab.files) }
   }
   if (tab.waiting && !data.answered) {
     setTriggerValue("kept", tab.kept)
@@ -171,7 +172,7 @@ export default function ({ data, setTriggerValue }) {
     setTriggerValue("stored", data.upload.digest)
     setTriggerValue("recalled", recall([data.upload.digest]))
   }
-  const { session, address, front, projects, lecture } = data
-  keep({ session, address, front, projects, lecture, browser: browserName() }, data.digests)
+  const { session, address, front, projects, lecture, answers } = data
+  keep({ session, address, front, projects, lecture, answers, browser: browserName() }, data.digests)
   remember(data.remember)
 }

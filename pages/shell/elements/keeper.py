@@ -32,6 +32,7 @@ class _Tab:
     session: str = field(default_factory=lambda: token_hex(8))
     keeper: Keeper = field(default_factory=Keeper)
     lectures: lecture_tab.LectureKeeper = field(default_factory=lecture_tab.LectureKeeper)
+    answers: dict[str, list[Any]] = field(default_factory=dict)
     linked: Project | None = None
     browser: str | None = None  # a random name that the tabs of one browser share
     answered: bool = False
@@ -46,6 +47,11 @@ _tabs = WeakValueDictionary[str, _Tab]()
 def _tab() -> _Tab:
     tab: _Tab = st.session_state.tab
     return tab
+
+
+def answers() -> dict[str, list[Any]]:
+    """A student's answers in Practice, by question. The tab keeps them, and no link or project file does."""
+    return _tab().answers
 
 
 def arrive() -> bool:
@@ -86,6 +92,7 @@ def mount(page: str) -> None:
             **tab.keeper.to_keep(tab.workspace),
             **({"address": address(showing.workspace.project)} if showing else {}),
             "lecture": tab.lectures.to_keep(tab.workspace.lectern),
+            "answers": {key: given for key, given in tab.answers.items() if {*given} != {None}},
         },
         on_kept_change=_hear,
         on_stored_change=_hear,
@@ -120,6 +127,7 @@ def _heard(tab: _Tab, said: dict[str, Any]) -> None:
 
 
 def _restore(tab: _Tab, kept: dict[str, Any]) -> None:
+    tab.answers |= kept.get("answers") or {}
     found = tab.keeper.restore(tab.workspace, kept, tab.linked) or tab.workspace.contents
     if kept.get("lecture"):
         lecture_tab.restore(tab.workspace, kept["lecture"], kept["current"])
@@ -171,4 +179,5 @@ def _forget() -> None:
 
 def _empty(tab: _Tab) -> None:
     tab.workspace.forget()
+    tab.answers.clear()
     tab.keeper, tab.lectures, tab.linked = Keeper(), lecture_tab.LectureKeeper(), None
