@@ -37,7 +37,8 @@ window.hatmatrixCopy ??= (() => {
     const grid = table && element("table", rows.map(line), { style: "border-collapse:collapse;border:none" })
     const parts = [caption && element("p", words(caption)), grid, text && element("p", words(text))]
     // A spreadsheet takes only a hyphen for a number's minus sign. Before anything else, a hyphen starts a formula.
-    const field = each => each.textContent.replace(/\s+/g, " ").replace(FORMULA, "'").replace(/^−(?=[\d.,\se%+−-]+$)/, "-")
+    const signed = text => (/^[\d.,\se%+−-]+$/.test(text) ? text.replaceAll("−", "-") : text)
+    const field = each => signed(each.textContent.replace(/\s+/g, " ").replace(FORMULA, "'"))
     const lines = [...rows.map(row => Array.from(row.cells, field).join("\t")), text?.textContent.replace(FORMULA, "'")]
     return {
       "text/html": element("div", [element("meta", [], { charset: "utf-8" }), ...parts.filter(Boolean)]).innerHTML,
