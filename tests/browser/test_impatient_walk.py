@@ -1,5 +1,6 @@
 """A seeded walk by an impatient user. STEPS=200 SEED=7 THROTTLE=4 walks further, on a slower computer.
 
+It makes five moves, or each kind of move once where CI is set.
 Every table has the same columns and its own number of rows, so the line under the title says which one is open.
 """
 
@@ -241,7 +242,8 @@ MOVES = [
 
 
 def test_the_screen_shows_what_was_last_asked_for_and_nothing_is_lost(visit):
-    rng, steps = random.Random(int(os.environ.get("SEED", "0"))), int(os.environ.get("STEPS", len(MOVES)))
+    rng = random.Random(int(os.environ.get("SEED", "0")))
+    steps = int(os.environ.get("STEPS", len(MOVES) if os.environ.get("CI") else 5))
     rounds = [move for _ in range(0, steps, len(MOVES)) for move in rng.sample(MOVES, len(MOVES))]
     with ExitStack() as servers:
         walk = Walk(visit, rng, servers)
