@@ -88,7 +88,7 @@ def set_questions() -> None:
         draw([Note(tr("This model cannot support: {kinds}.", kinds="; ".join(lacking)))])
     left, right = st.columns(2, gap="large")
     with left:
-        draw([Heading(tr("Link")), Text(tr("Each student number gets its own figures. No answers are stored."))])
+        draw([Heading(tr("Link")), Text(tr("Each student number gets its own figures. No answers are collected."))])
         try:
             query = link.query(replace(project, settings=options.for_students(), saved=()))
             st.code(navigation.address("practice", query), language=None)
