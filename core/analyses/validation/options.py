@@ -74,13 +74,13 @@ class Options(Record):
         way, usual, (groups, orders) = self.way.value, usual_dependence(self.fit), _columns(self.fit)
         if way == "group":
             return self.one_of("group", tr("Column"), choices_of(self.fit, groups), usual.group)
+        if way not in ("time", "cut"):
+            return None
+        panel, choices = panel_of(self.fit.rows.table), choices_of(self.fit, orders)
+        time = panel.time if panel else usual.time
         if way == "time":
-            choices = {ROW_ORDER: tr("Row order")} | choices_of(self.fit, orders)
-            panel = panel_of(self.fit.rows.table)
-            return self.one_of("time", tr("Column"), choices, panel.time if panel else usual.time)
-        return (
-            self.one_of("cut_column", tr("Column"), choices_of(self.fit, orders), usual.time) if way == "cut" else None
-        )
+            return self.one_of("time", tr("Column"), {ROW_ORDER: tr("Row order")} | choices, time)
+        return self.one_of("cut_column", tr("Column"), choices, time)
 
     @property
     def count(self) -> Bounded[int]:
