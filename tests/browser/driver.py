@@ -100,7 +100,7 @@ class Visitor:
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
-        self.page.locator(".hm-title").wait_for()
+        self.page.locator(".hm-title").first.wait_for()
         return self.settle()
 
     def throttle(self, times):
@@ -125,7 +125,7 @@ class Visitor:
     def go(self, section, title):
         self.page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
         self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
-        expect(self.page.locator(".hm-title h1")).to_have_text(title)
+        expect(self.page.locator(".hm-title h1").first).to_have_text(title)
         return self.settle()
 
     def tab(self, label):

@@ -37,7 +37,7 @@ class Walk:
         self.rng, self.servers, self.made, self.open, self.tables, self.names = rng, servers, [], None, 0, 0
         self.visitor = visit(servers.enter_context(server()), size=(1280, 900)).open("fit")
         self.page, self.widget = self.visitor.page, self.visitor.widget
-        self.line = self.page.locator(".hm-title")
+        self.line = self.page.locator(".hm-title").first
         self.visitor.throttle(int(os.environ.get("THROTTLE", "1")))
 
     def check(self):

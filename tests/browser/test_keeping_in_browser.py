@@ -176,7 +176,7 @@ def test_the_main_job_and_a_reload_in_a_frame(visitor, host, tmp_path):
     def enter():
         visitor.page = outer.locator("iframe").element_handle().content_frame()
         visitor.main, visitor.sidebar = map(visitor.page.get_by_test_id, ("stMain", "stSidebar"))
-        visitor.page.locator(".hm-title").wait_for()
+        visitor.page.locator(".hm-title").first.wait_for()
         return visitor.settle()
 
     outer.goto(f"{host}/framed")

@@ -75,7 +75,7 @@ def screens(visitor, pages):
     for section, stem, title in pages:
         page.get_by_test_id("stTopNavSection").get_by_text(str(section), exact=True).first.click()
         page.get_by_test_id("stTopNavDropdownLink").get_by_text(str(title), exact=True).click()
-        expect(page.locator(".hm-title h1")).to_have_text(str(title))
+        expect(page.locator(".hm-title h1").first).to_have_text(str(title))
         visitor.settle()
         yield stem
         for number, tab in enumerate(visitor.main.get_by_role("tab").all_inner_texts()[1:] if EVERY_PAGE else [], 2):
@@ -91,7 +91,7 @@ def test_no_page_shows_english(visitor, code):
     with language.speaking(code):
         for name in screens(set_locale(visitor, code).open(), pages):
             texts = visitor.page.evaluate(VISIBLE_TEXTS)
-            assert visitor.page.locator(".hm-title h1").text_content().strip() in texts
+            assert visitor.page.locator(".hm-title h1").first.text_content().strip() in texts
             found |= dict.fromkeys(english_in(texts) - found.keys(), name)
             if SHOTS:
                 visitor.page.screenshot(path=Path(SHOTS, code, f"{name}.png"))

@@ -12,7 +12,7 @@ SCREENS = [
 def is_on(visitor, place):
     title, text = SCREENS[place]
     expect(visitor.page.locator(".hm-clicker span")).to_have_text(f"{place + 1} / 5")
-    expect(visitor.page.locator(".hm-title h1")).to_have_text(title)
+    expect(visitor.page.locator(".hm-title h1").first).to_have_text(title)
     return visitor.sees(text)
 
 

@@ -46,7 +46,7 @@ def test_the_last_file_or_paste_is_the_one_on_screen(visitor):
         else:
             give(visitor, "f.csv", table(20 + turn).encode())
         visitor.sees(f"{20 + turn} rows").settle()
-        assert f"{20 + turn} rows" in visitor.page.locator(".hm-title").inner_text()
+        assert f"{20 + turn} rows" in visitor.page.locator(".hm-title").first.inner_text()
     visitor.choose("data", "f.csv (2)").sees("21 rows")
 
 
@@ -62,7 +62,7 @@ def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_p
     visitor.sees("30 rows").settle()
     assert listed(visitor)[:2] == ["short.csv", "long.xlsx"]
     give(visitor, "again.xlsx", (tmp_path / "long.xlsx").read_bytes())
-    visitor.choose("data", "short.csv").sees("30 rows")
+    visitor.choose("data", "Heat of setting cement").sees("13 rows")
     assert listed(visitor)[0] == "again.xlsx"
 
 

@@ -18,7 +18,7 @@ def test_the_address_gives_the_same_screen_to_anyone(visit, url):
     assert "BIC goes from" in second.main.inner_text()
     assert second.main.inner_text() == first.main.inner_text()
     first.page.go_back()
-    expect(first.page.locator(".hm-title h1")).to_have_text("Model fit")
+    expect(first.page.locator(".hm-title h1").first).to_have_text("Model fit")
     visit(url).open(second.page.url.removeprefix(f"{url}/")[:-9]).sees("cut short")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...columns import Array
+from ...columns import Array, as_numbers, kind
 from ...errors import HatmatrixError
 from ...model.design import build_design
 from ...model.fit import Fit, assemble
@@ -117,6 +117,12 @@ def _on_one_triangle(fits: Sequence[Fit]) -> list[Fit]:
     return models
 
 
+def _response_column(fit: Fit) -> pd.Series:
+    """Numbers as doubles, however they are stored."""
+    column = fit.rows.column(fit.design.formula.response.columns[0]).set_axis(fit.rows.index)
+    return column if kind(column) == "category" else pd.Series(as_numbers(column), column.index, float)
+
+
 def _check_comparable(fit: Fit, largest: Fit) -> None:
     if fit.design.formula.response != largest.design.formula.response:
         raise HatmatrixError(tr("The models have different responses, so no test compares them. Use the same one."))
@@ -125,7 +131,6 @@ def _check_comparable(fit: Fit, largest: Fit) -> None:
     if not set(fit.design.formula.columns) <= set(largest.rows.table.columns):
         raise HatmatrixError(str(_OTHER_DATA))
     if fit.nobs != largest.nobs:  # otherwise the RSS will tell, without a look at the rows
-        name = fit.design.formula.response.columns[0]
-        own, wanted = (each.rows.column(name).set_axis(each.rows.index) for each in (fit, largest))
+        own, wanted = _response_column(fit), _response_column(largest)
         if not (wanted.index.isin(own.index).all() and wanted.isin(own).all()):
             raise HatmatrixError(str(_OTHER_DATA))
