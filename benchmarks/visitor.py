@@ -20,6 +20,7 @@ _VALUES = {
     "multiselect": ("raw_values", "string_array_value"),
     "button_group": ("raw_values", "string_array_value"),
     "text_area": ("value", "string_value"),
+    "text_input": ("value", "string_value"),  # the receipts of events.py too
     "checkbox": ("value", "bool_value"),
 }
 
