@@ -13,7 +13,7 @@ from pages.shell.navigation import LESSONS, TITLES
 
 # Examples with numeric predictors, whose coefficients NumPy can check. Most of a class uses the first.
 EXAMPLES = ["body"] * 5 + ["cheddar", "cheddar", "sleep", "cement", "wire_bond"]
-RESULTS = [page for page in TITLES if page not in LESSONS]
+RESULTS = [page for page in TITLES if page not in (*LESSONS, "lecture")]  # the pages that state the model
 PAGES = ["fit"] * 8 + RESULTS * 2 + LESSONS
 
 
