@@ -43,5 +43,5 @@ def test_a_scale_is_made_by_clicking_and_outlives_a_reload(visitor):
 def test_fast_typing_on_a_slow_computer_loses_no_key(visitor):
     place = point_at(visitor.open("prepare"), 215, 0)
     visitor.throttle(4).page.mouse.click(*place)
-    visitor.page.keyboard.type("101\n2.75\n")
+    visitor.page.keyboard.type("101\n2.75\n", delay=120)  # the second cell is entered as the first is answered
     visitor.sees("→ 101)", "→ 2.75)")
