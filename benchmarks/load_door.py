@@ -104,7 +104,7 @@ def browser_files(url, link):
         visitor.page.on("websocket", lambda socket: socket.once("framereceived", lambda _: batches.append([])))
         visitor.page.goto(url + link)
         visitor.page.locator("[data-testid=stVegaLiteChart] .marks").first.wait_for()
-        visitor.settle()
+        visitor.page.wait_for_load_state("networkidle")  # `settle` knows only our own pages
     return [[each.removeprefix(url) for each in batch if each.startswith(url)] for batch in batches]
 
 
