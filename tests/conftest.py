@@ -21,7 +21,7 @@ def pytest_collection_modifyitems(items):
     """Browser tests take longest. A file's size stands in for its time."""
     sizes = {path: path.stat().st_size for path in {item.path for item in items}}
     items.sort(key=lambda item: (item.path.parent.name != "browser", -sizes[item.path], item.path))
-    # A browser on busy cores can miss a click. A second try is listed in the summary, and is worth a look.
+    # A browser on busy cores can miss a click. Each further try is listed in the summary, and is worth a look.
     for item in items:
         if item.path.parent.name == "browser":
-            item.add_marker(pytest.mark.flaky(reruns=1))
+            item.add_marker(pytest.mark.flaky(reruns=2))

@@ -62,7 +62,7 @@ def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_p
     visitor.sees("30 rows").settle()
     assert listed(visitor)[:2] == ["short.csv", "long.xlsx"]
     give(visitor, "again.xlsx", (tmp_path / "long.xlsx").read_bytes())
-    visitor.choose("data", "Heat of setting cement").sees("13 rows")
+    visitor.choose("data", "Body measurements (simulated)").sees("1,427 rows")  # in view even if the list is redrawn
     assert listed(visitor)[0] == "again.xlsx"
 
 
