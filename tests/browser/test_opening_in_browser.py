@@ -4,6 +4,7 @@ import os
 import random
 
 from openpyxl import Workbook
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
 
 from tests.pages.test_prepare_page import workbook
@@ -36,6 +37,17 @@ def listed(visitor):
     return options
 
 
+def pick_again_if_shut(visitor, name):
+    """The list shuts when a read ends and its file comes to the front."""
+    try:
+        visitor.widget("data").locator("input").click()
+        visitor.page.get_by_role("option", name=name, exact=True).click(timeout=3000)
+    except TimedOut:
+        visitor.page.keyboard.press("Escape")
+        visitor.settle().choose("data", name)
+    return visitor
+
+
 def test_the_last_file_or_paste_is_the_one_on_screen(visitor):
     slow(visitor)
     for turn in range(TURNS):
@@ -62,7 +74,7 @@ def test_clicks_and_a_second_file_during_a_long_read_lose_nothing(visitor, tmp_p
     visitor.sees("30 rows").settle()
     assert listed(visitor)[:2] == ["short.csv", "long.xlsx"]
     give(visitor, "again.xlsx", (tmp_path / "long.xlsx").read_bytes())
-    visitor.choose("data", "Body measurements (simulated)").sees("1,427 rows")  # in view even if the list is redrawn
+    pick_again_if_shut(visitor, "Body measurements (simulated)").sees("1,427 rows").settle().sees("1,427 rows")
     assert listed(visitor)[0] == "again.xlsx"
 
 
