@@ -9,7 +9,9 @@ import pandas as pd
 from .columns import as_numbers, kind
 from .text import numbers
 
-_HEAD, _MOST_COLUMNS, _LEAST_TIMES, _LEAST_FILLED = 2000, 50, 3, 0.5
+LEAST_TIMES = 3
+_HEAD, _MOST_COLUMNS = 2000, 50
+_MOST_REPEATED = 0.05  # of the rows, as when a firm restates a year
 # Months by year have a panel's shape, but make one series. Only the name tells them from firms.
 _PART_OF_TIME = re.compile(
     r"(?i)(^|[\W_])(mo|mon|mth|month|q|qtr|quarter|half|season|period|week|weekday|day|hr|hour|time"
@@ -28,7 +30,7 @@ class Panel(NamedTuple):
 
 
 def panel_of(table: pd.DataFrame, numbered: bool = False) -> Panel | None:
-    """Years or dates, and a column that has each of its values at most once at a time, and at most of the times.
+    """Years or dates, and a column whose values come once at a time, and mostly at one time after another.
 
     With `numbered`, times may also be 1, 2, 3 under a name of time. A factorial experiment can look just so.
     """
@@ -41,7 +43,7 @@ def panel_of(table: pd.DataFrame, numbered: bool = False) -> Panel | None:
         times = [time] if time in dated else dated + counted  # a year is no unit for its numbered months
         for unit in (name for name, column in head.items() if name not in times and _could_name_units(column)):
             pair = [unit, time]
-            if not head[pair].dropna().duplicated().any() and _is_grid(table[pair].dropna()):
+            if _seldom_repeat(head[pair].dropna()) and _follow_units(table[pair].dropna()):
                 return Panel(str(unit), str(time))
     return None
 
@@ -68,8 +70,15 @@ def _could_name_units(column: pd.Series) -> bool:
     return (kind(column) == "category" or _is_whole(column)) and not _PART_OF_TIME.search(str(column.name))
 
 
-def _is_grid(pairs: pd.DataFrame) -> bool:
-    units, times = pairs.nunique()
-    # At least three units are counted, since any series with a few repeated years fills half the grid of two.
-    filled = times >= _LEAST_TIMES and len(pairs) > _LEAST_FILLED * max(units, 3) * times
-    return filled and not pairs.duplicated().any()
+def _seldom_repeat(pairs: pd.DataFrame) -> bool:
+    return bool(pairs.duplicated().sum() <= _MOST_REPEATED * len(pairs))
+
+
+def _follow_units(pairs: pd.DataFrame) -> bool:
+    """Whether units recur at most of the times between their first and their last. They may come and go."""
+    (unit, units), (time, times) = pd.factorize(pairs.iloc[:, 0]), pd.factorize(pairs.iloc[:, 1], sort=True)
+    # Any series with a few repeated years would pass for a panel of two units.
+    if len(times) < LEAST_TIMES or len(pairs) <= 1.5 * max(len(times), len(units)) or not _seldom_repeat(pairs):
+        return False
+    spans = pd.Series(time).groupby(unit).agg(["min", "max"])
+    return bool(len(pairs) - len(units) > (spans["max"] - spans["min"]).sum() / 2)

@@ -24,6 +24,12 @@ def test_a_panel_is_found_in_any_order_of_rows():
         assert panel_of(data) == ("firm", "year")
 
 
+def test_firms_may_come_and_go_and_a_few_may_repeat_a_year():
+    data = firms()
+    assert panel_of(data[(data["year"] - 2012 - data["firm"] % 6).between(0, 2)]) == ("firm", "year")
+    assert panel_of(pd.concat([data, data[:3]])) == ("firm", "year")
+
+
 def test_a_series_is_no_panel():
     assert panel_of(firms().query("firm == 101")) is None
     assert panel_of(firms().drop(columns="firm")) is None

@@ -12,12 +12,11 @@ from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...model.resampling.folds import FOLDS
 from ...options import Bounded, OneOf, Option, Record
-from ...panel import panel_of
 from ...text import later, numbers, tr
 from ..selection.options import Options as StepwiseOptions
+from .dependence import ROW_ORDER, Dependence, ties, usual_dependence
 from .plan import EPOCH, Plan, is_wide
 from .shrinkage import Shrinkage
-from .splits import ROW_ORDER, Dependence, usual_dependence
 from .validation import MEAN, Contest
 from .views.names import NAMES, name_of
 
@@ -36,17 +35,18 @@ _SAMPLE = 5000
 
 @remembered
 def _columns(fit: Fit) -> tuple[list[str], list[str]]:
-    """Those that could group the rows, and those that could order them, likeliest first. None has gaps."""
+    """Those that could group the rows, and those that could order them, likeliest first. No group has gaps."""
     rows, groups, orders = fit.rows, dict[str, tuple[bool, ...]](), dict[str, tuple[bool, ...]]()
     for name in rows.table.columns.difference(fit.design.formula.response.columns, sort=False):
         column = rows.column(name)
         distinct, own = column.iloc[:: 1 + len(column) // _SAMPLE].nunique(), kind(column)
-        if distinct < 2 or column.hasnans:
+        if distinct < 2:
             continue
-        if distinct < min(len(column), _SAMPLE):
+        if distinct < min(len(column), _SAMPLE) and not column.hasnans:
             groups[name] = name in fit.design.formula.predictors, own != "category"
         if own != "category":
-            orders[name] = own != "date", not numbers.are_years([column.min(), column.max()] if own == "number" else [])
+            years = numbers.are_years([column.min(), column.max()] if own == "number" else [])
+            orders[name] = own != "date", not years, column.hasnans
     return sorted(groups, key=groups.__getitem__), sorted(orders, key=orders.__getitem__)
 
 
@@ -75,8 +75,8 @@ class Options(Record):
             return self.one_of("group", tr("Column"), choices_of(self.fit, groups), usual.group)
         if way not in ("time", "cut"):
             return None
-        panel, choices = panel_of(self.fit.rows.table), choices_of(self.fit, orders)
-        time = panel.time if panel else usual.time
+        choices = choices_of(self.fit, orders)
+        time = next((each.time for each in ties(self.fit) if each.time is not None), None)
         if way == "time":
             return self.one_of("time", tr("Column"), {ROW_ORDER: tr("Row order")} | choices, time)
         return self.one_of("cut_column", tr("Column"), choices, time)
@@ -96,7 +96,7 @@ class Options(Record):
         assert column
         name, label, rows = column.value, tr("Held out from"), self.fit.rows
         values = rows.numbers(name)[rows.used]
-        usual = float(np.quantile(values[values > values.min()], 0.75, method="lower"))
+        usual = float(np.quantile(values[values > np.nanmin(values)], 0.75, method="lower"))
         if kind(rows.table[name]) == "date":
             return self.text(f"cut.{name}", label, (EPOCH + timedelta(floor(usual))).isoformat())
         return self.number(f"cut.{name}", label, usual)

@@ -16,8 +16,8 @@ from ..predict.forecast import target
 from ..predict.new_rows import NewRows
 from ..selection.rules import Search
 from . import penalised, shrinkage, splits
+from .dependence import Dependence
 from .methods import METHODS, MOST_TERMS
-from .splits import Dependence
 from .validation import Candidate, Contest, contest
 
 EPOCH = date(1970, 1, 1)

@@ -8,10 +8,10 @@ from ..predict.forecast import target
 from ..predict.r_lines import undone
 from ..r_code import RANDOM, REFIT, NotInRError, Script, literal, matrices
 from ..selection.r_lines import MOST_LISTED, every_subset, searching
+from .dependence import Dependence
 from .options import Options
 from .plan import Plan, as_number, is_wide
 from .shrinkage import search
-from .splits import Dependence
 
 
 def _unit(r: Script, dependence: Dependence) -> str:
@@ -27,14 +27,16 @@ def _folds(r: Script, plan: Plan) -> Iterator[str]:
     yield f"set.seed({plan.seed})"
     if plan.way == "cut":
         yield f"held <- d${r.column(str(plan.dependence.time))} >= {literal(as_number(plan.cut))}"
-        yield "folds <- list(list(train = !held, test = held))"
+        yield "folds <- list(list(train = held %in% FALSE, test = held %in% TRUE))"
         return
     yield _unit(r, plan.dependence)
     if plan.dependence.time is not None:
         yield f"""# Each stretch of the later half is predicted from those before it.
-count <- min({2 * plan.count}, max(unit))
-part <- ((unit - 1) * count) %/% max(unit)
-folds <- lapply((count %/% 2):(count - 1), function(k) list(train = part < k, test = part == k))"""
+times <- max(unit, na.rm = TRUE)
+count <- min({2 * plan.count}, times)
+part <- ((unit - 1) * count) %/% times
+first <- max(count %/% 2, min(2, count - 1))
+folds <- lapply(first:(count - 1), function(k) list(train = part %in% 0:(k - 1), test = part %in% k))"""
     elif plan.way == "random":
         yield f"{RANDOM}\nheld <- unit %in% sample(max(unit), max(1, round({plan.share} * max(unit))))"
         yield "folds <- list(list(train = !held, test = held))"

@@ -17,6 +17,7 @@ from ...model.resampling.folds import FOLDS, Folds, squared_errors
 from ...model.solver.dummies import sparse_terms
 from ...text import tr
 from . import splits
+from .dependence import Dependence, given_dependence
 from .penalised import METHODS, Standardised
 from .training import Parts
 
@@ -69,13 +70,13 @@ def shrink(
     fit = fit_or_formula(fit, data, weights)
     if penalty is not None:
         return shrunk(Parts.of(fit, np.zeros(fit.nobs, dtype=int)), method, float(penalty))
-    return search(fit, method, splits.given_dependence(fit, group, time), seed, count=folds)
+    return search(fit, method, given_dependence(fit, group, time), seed, count=folds)
 
 
 def search(
     fit: Fit,
     method: str,
-    dependence: splits.Dependence,
+    dependence: Dependence,
     seed: int,
     progress: Callable[[float], None] | None = None,
     count: int = FOLDS,

@@ -26,8 +26,8 @@ from ...text import sentences, tr
 from ..predict.forecast import target, with_weight
 from ..selection.rules import Search
 from . import splits
+from .dependence import Dependence, given_dependence
 from .methods import METHODS, Fold, observed
-from .splits import Dependence
 from .training import Parts
 
 MEAN = "mean"
@@ -49,7 +49,7 @@ class Contest:
     weights: Array
     unit: Array  # rows that share one are not independent
     places: Array  # of the rows, in their table
-    left_out: pd.Index  # the other held-out rows
+    left_out: pd.Index  # the other held-out rows, and those that have no time
     unseen: pd.Index  # those of them with a level that their training rows lack
     folds: int
     refused: dict[Hashable, str]  # candidates that are missing, and why
@@ -139,7 +139,7 @@ def contest(
         weights[kept].astype(float),
         _units(table, places[kept], dependence if dependence.column is not None else Dependence(fit.inference.cluster)),
         places[kept],
-        table.index[np.sort(places[~scored])],
+        table.index[np.union1d(places[~scored], _unused(fit, folds))],
         table.index[np.sort(places[unseen])],
         len(held),
         refused,
@@ -159,6 +159,12 @@ def _columns(fit: Fit) -> set[str | None]:
 def _held_out(fit: Fit, folds: Folds) -> Iterator[Array]:
     places = np.arange(len(fit.rows.table))[fit.rows.used]
     return (places[tests[folds.part]] for tests in folds.tests)
+
+
+def _unused(fit: Fit, folds: Folds) -> Array:
+    """The places of the rows that no fold trains on or tests."""
+    places = np.arange(len(fit.rows.table))[fit.rows.used]
+    return np.asarray(places[~(folds.trains | folds.tests).any(axis=0)[folds.part]])
 
 
 def _new_rows(fit: Fit, new: pd.DataFrame, fits: Iterable[Fit]) -> pd.DataFrame:
@@ -202,7 +208,7 @@ class Validation:
     coverage: float  # of the prediction interval; NaN for ridge and lasso, which have none
     units: str  # the column or expression in which errors are measured
     dependence: Dependence  # the groups that were kept whole, or the time that was kept in order
-    left_out: list[Hashable]  # held-out rows that could not be predicted
+    left_out: list[Hashable]  # held-out rows that could not be predicted, and rows that have no time
     predictions: pd.DataFrame = field(repr=False)  # `actual` and `predicted`, for the others
 
 
@@ -223,8 +229,8 @@ def validate(
 
     `method` may also be "stepwise", "best_subset", "ridge" or "lasso", whose choices are made inside the training
     rows. Folds keep each `group` whole, by default the model's clusters. With `time`, a column or True for the order
-    of the rows, they train only on the past; that is the default for rows sorted by date, and False turns it off.
-    The defaults pass over a group or a time that has its own effects in the model.
+    of the rows, they train only on the past; that is the default for a panel and for rows sorted by date, and False
+    turns it off. The defaults pass over a group or a time that has its own effects in the model.
     A formula with `data` and `weights` may stand for the fit, as in `shrink`.
 
     >>> import hatmatrix.core as hm
@@ -237,7 +243,7 @@ def validate(
     if sum(each is not None for each in (holdout, folds, new)) > 1:
         raise HatmatrixError(tr("Give only one of {names}.", names=["holdout", "folds", "new"]))
     fit = fit_or_formula(fit, data, weights)
-    dependence = splits.given_dependence(fit, group, time)
+    dependence = given_dependence(fit, group, time)
     if holdout is None and new is None:
         split = splits.in_folds(fit, dependence, FOLDS if folds is None else folds, seed)
     else:

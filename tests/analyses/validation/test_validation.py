@@ -9,11 +9,12 @@ from numpy.testing import assert_allclose
 import core as hm
 from core.analyses.predict.new_rows import read_new_rows
 from core.analyses.validation import plan, splits
+from core.analyses.validation.dependence import Dependence, usual_dependence
 from core.analyses.validation.methods import METHODS
 from core.analyses.validation.options import Options
 from core.analyses.validation.plan import run
-from core.analyses.validation.splits import Dependence
 from core.analyses.validation.validation import MEAN, Candidate, contest
+from core.analyses.validation.views.contest import comparison
 from core.model.spec import Model, SavedModel
 from tests.reference.selection import noise, random_table
 
@@ -106,7 +107,7 @@ def inner_and_outer(folds):
 def test_clusters_stay_whole_and_no_fold_trains_on_the_future():
     data = noise(0, 120, 2).assign(firm=np.arange(120) % 15)
     fit = hm.lm("y ~ x1", data, cov_type="cluster", cluster="firm")
-    usual = splits.usual_dependence(fit)
+    usual = usual_dependence(fit)
     for folds in splits.in_folds(fit, usual, 4), splits.at_random(fit, usual, 0.3):
         assert not any({*data.firm[train]} & {*data.firm[test]} for train, test in inner_and_outer(folds))
     data["day"] = pd.date_range("2020-01-01", periods=40).repeat(3)[::-1]
@@ -176,7 +177,9 @@ PANEL = hm.example("panel")
         ("firm", "firm", "firm", Dependence(time="year")),
         ("firm", "sector", "firm", Dependence(time="year")),
         ("firm + factor(year)", "firm", "firm", Dependence()),
-        ("factor(year)", None, "year", Dependence()),
+        ("factor(year)", None, "year", Dependence(group="firm")),
+        ("firm", None, "firm", Dependence(time="year")),
+        ("sector", None, "staff", Dependence(time="year")),
     ],
 )
 def test_the_default_split_of_a_panel_is_one_that_its_effects_allow(terms, cluster, order, dependence):
@@ -185,6 +188,58 @@ def test_the_default_split_of_a_panel_is_one_that_its_effects_allow(terms, clust
     found = hm.validate(fit)
     assert (found.dependence, found.left_out) == (dependence, [])
     assert Options((), fit).plan.dependence == dependence
+
+
+AGE = PANEL.year - 2015 - PANEL.firm.str[1:].astype(int) % 6
+UNTIDY = {
+    "a year is absent": PANEL.query("year != 2018 and year < 2021"),
+    "three years": PANEL.query("year > 2019"),
+    "a row has no year": PANEL.assign(year=PANEL.year.mask(PANEL.index.isin([4, 90]))),
+    "firms come and go": PANEL[AGE.between(0, 2)].sample(frac=1, random_state=0),
+    "a year is restated": pd.concat([PANEL, PANEL.iloc[[5, 70]]], ignore_index=True).sample(frac=1, random_state=0),
+    "quarters": PANEL.loc[PANEL.index.repeat(4)].reset_index(drop=True),
+    "waves": PANEL.eval("year = year - 2014"),
+}
+
+
+@pytest.mark.parametrize("errors", [{}, {"cov_type": "cluster", "cluster": "firm"}])
+@pytest.mark.parametrize("case", UNTIDY)
+def test_an_untidy_panel_with_firm_effects_is_predicted_from_earlier_years(case, errors):
+    data = UNTIDY[case].drop(columns="filed").astype({"firm": str})
+    fit, years, want = hm.lm("sales ~ staff + firm", data, **errors), sorted(data.year.dropna().unique()), []
+    for year in years[max(2, len(years) // 2) :]:
+        before = data[data.year < year]
+        new = data[(data.year == year) & data.firm.isin(before.firm)]
+        columns = pd.get_dummies(pd.concat([before, new])[["staff", "firm"]], dtype=float)
+        want.append(columns.loc[new.index] @ np.linalg.lstsq(columns.loc[before.index], before.sales)[0])
+    found = hm.validate(fit)
+    assert found.dependence == Options((), fit).plan.dependence == Dependence(time="year")
+    assert_allclose(found.predictions["predicted"].sort_index(), pd.concat(want).sort_index(), 1e-7)
+    assert {*data.index[data.year.isna()]} <= {*found.left_out}
+
+
+def test_rows_without_a_time_reach_no_prediction():
+    data = UNTIDY["a row has no year"].drop(columns="filed")
+    fits = [hm.lm("sales ~ staff + firm", each) for each in (data, data.dropna(subset="year"))]
+    for options in {}, {"holdout": data.index[data.year > 2020]}:
+        with_them, without = (hm.validate(fit, method="ridge", **options) for fit in fits)
+        assert (with_them.rmse, with_them.left_out) == (pytest.approx(without.rmse), [4, 90])
+    assert Options((("validation.way", "cut"),), fits[0]).plan.cut == 2021
+
+
+@pytest.mark.parametrize(("terms", "warned"), [("firm + factor(year)", True), ("firm", False)])
+def test_random_folds_of_a_panel_say_that_they_flatter(terms, warned):
+    fit = hm.lm(f"sales ~ {terms}", PANEL.drop(columns="filed"))
+    usual = Options((("validation.folds", 2),), fit).plan
+    texts = [getattr(block, "text", "") for block in comparison(fit, usual, run(fit, usual))]
+    assert any("Expect larger errors" in text for text in texts) == warned
+
+
+def test_houses_with_a_year_of_building_are_no_panel():
+    rng = np.random.default_rng(0)
+    for rows in 40, 200, 3000:
+        data = noise(0, rows, 1).assign(town=rng.choice([*"abcdefghijkl"], rows), year=rng.integers(1920, 2020, rows))
+        assert usual_dependence(hm.lm("y ~ x1 + town", data)) == Dependence()
 
 
 def test_a_later_year_under_year_effects_is_led_to_a_trend():

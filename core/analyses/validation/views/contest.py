@@ -13,8 +13,8 @@ from ....model.fit import Fit
 from ....model.rows import name_rows
 from ....text import numbers, sentences, tr, trn
 from ...predict.forecast import target
+from ..dependence import ties, usual_dependence
 from ..plan import Plan
-from ..splits import has_effects, ties, usual_dependence
 from ..validation import MEAN, Contest
 from .names import name_of
 
@@ -83,6 +83,11 @@ def _cautions(fit: Fit, plan: Plan, found: Contest) -> Iterator[Block]:
             name=label_of(fit, usual.group),
         )
         yield Finding(text, "caution")
+    if ties(fit) and usual.column is None and plan.dependence.column is None and plan.way != "file":
+        text = tr(
+            "This split only fills in rows among known ones. Expect larger errors for a new group or a later time."
+        )
+        yield Finding(text, "caution")
     for rows, text in (
         (found.unseen, tr("Left out, for a level that the training rows lack.")),
         (found.left_out.difference(found.unseen), tr("Left out, for a gap or a value that a model cannot predict.")),
@@ -105,7 +110,7 @@ def _split(fit: Fit, plan: Plan, found: Contest) -> str:
         how = tr("The models are trained on all rows, and predict the file.")
     else:
         how = trn("Rows are held out in {n} fold.", "Rows are held out in {n} folds.", found.folds)
-    fixed = labels_of(fit, {each.column: None for each in ties(fit) if each.column and has_effects(fit, each)})
+    fixed = labels_of(fit, {each.column: None for each, usable in ties(fit).items() if each.column and not usable})
     return sentences(
         how,
         tr("Time is given by {name}.", name=time) if time and plan.way == "time" else None,
