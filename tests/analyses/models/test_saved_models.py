@@ -100,6 +100,20 @@ def test_the_paragraph_gives_the_change_of_each_block():
     assert "Step" not in first(Paragraph, paragraph.results(FIT, None, (("a", "b", "sex"),))).text
 
 
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("errors", R["blocks"])
+def test_the_change_of_each_block_is_r_s_also_with_gaps_weights_and_robust_errors(errors, weights):
+    data = DATA.copy()
+    data.loc[[2, 39, 76], "b"] = data.loc[[7, 8], "sex"] = data.loc[14, "w"] = np.nan
+    fit = hm.lm("y ~ a * b + sex", data, weights, cov_type=errors, cluster="school" if errors == "cluster" else None)
+    text = plain(first(Paragraph, paragraph.results(fit, 4, (("a",), ("b", "sex")))).text)
+    said = re.findall(r"Step \d added (.+?), ΔR² = (\S+), F\((\d+), (\d+)\) = (\S+), p ([<=] \.\d+)", text)
+    steps = zip(said, ("a", "b and sex", "a × b"), R["blocks"][errors][bool(weights)], strict=True)
+    for (terms, *figures, p), added, (*want, want_p) in steps:
+        assert (terms, [*map(float, figures)]) == (added, pytest.approx(want, abs=5.1e-5))
+        assert p == ("< .001" if want_p < 0.001 else f"= {want_p:.3f}".replace("0.", "."))
+
+
 @pytest.mark.parametrize(("weights", "expected"), [(None, R["within"][0]), ("w", R["within"][1])])
 def test_the_within_rsquared_is_that_of_the_demeaned_variables(weights, expected):
     fit = hm.lm("y ~ a + school + b", DATA, weights)
