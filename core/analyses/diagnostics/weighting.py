@@ -1,6 +1,6 @@
 """Weights that follow from one predictor: those that would even out the spread, and those that a fit already has."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,12 +12,14 @@ from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.lm import fit_model
 from ...model.remembered import remembered
+from .auxiliary import basis, unexplained
 from .lack_of_fit import is_replicated, lack_of_fit, pure_errors
 
 SPARE_COLUMN = "\0weight"  # no column has this name; not translated
 _MOST_ROWS = 50_000  # ample for two digits of a rate
 _FEW_ROWS, _FEW_COLUMNS = 2000, 50
 _FEW_DF = 10  # with fewer, a steep trend in the spread can go unseen
+_WEAK_DF = 30  # with fewer, the tests of constant variance miss many a trend that sets off the other tests
 _CLEAR, _PLAUSIBLE = 0.05, 0.3  # levels of the test for a trend
 _DOUBT = 1.645  # standard errors of a rate: its one-sided 95% limit
 _Scale = tuple[str, bool, Array]  # a column, whether it is logged, and its values
@@ -77,7 +79,7 @@ def evened_out(fit: Fit, suspects: Sequence[Hashable] = ()) -> Fit | None:
         if others.ssr and (trend := fitted_variance(others, _PLAUSIBLE if suspects else _CLEAR)):
             if suspects:
                 trend = replace(trend, rate=trend.rate + np.copysign(_DOUBT * trend.error, trend.rate))
-            return _weighted(fit, trend)
+            return _weighted(fit, trend.weights(fit.rows.numbers(trend.column)))
     return None
 
 
@@ -88,11 +90,43 @@ def unseen_trends(fit: Fit) -> Iterator[Fit]:
     for column, power, values in _scales(fit, slice(None)):
         if power:
             with suppress(HatmatrixError):
-                yield _weighted(fit, Trend(column, power, 2, values.mean()))
+                yield _weighted(fit, Trend(column, power, 2, values.mean()).weights(fit.rows.numbers(column)))
 
 
-def _weighted(fit: Fit, trend: Trend) -> Fit:
-    table = fit.rows.table.assign(**{SPARE_COLUMN: trend.weights(fit.rows.numbers(trend.column))})
+def likely_spreads(fit: Fit, departures: Iterable[Array]) -> Iterator[Fit]:
+    """The fit, weighted for each growing spread that its few rows allow, beside these columns of a suspected fault.
+
+    The SD is in proportion to a predictor, above a floor that is slight or that reaches its median, as in Rocke and
+    Lorenzato's model of an instrument's error. That allows for a blank.
+    """
+    if fit.model.weights or fit.df_resid >= _WEAK_DF or not _is_small(fit):
+        return
+    added = basis(unexplained(fit, departures))
+    if fit.df_resid - len(added) < 2:
+        return
+    columns = np.column_stack([fit.design.matrix()[:, fit.solution.kept], *added, fit.residuals])
+    equal = _deviance(columns, np.zeros(fit.nobs))
+    for column, power, x in _scales(fit, slice(None)):
+        if power or x.min() < 0:
+            continue
+        floors = x[x > 0].min() / 2, np.median(x[x > 0])
+        sds = [np.hypot(floor, fit.rows.numbers(column)) / x.max() for floor in floors]
+        deviances = [_deviance(columns, np.log(sd[fit.rows.used])) for sd in sds]
+        for sd, deviance in zip(sds, deviances, strict=True):
+            if deviance < min(equal, *deviances) + _DOUBT**2:
+                with suppress(HatmatrixError):
+                    yield _weighted(fit, sd**-2)
+
+
+def _deviance(columns: Array, log_sds: Array) -> float:
+    """All of REML's that depends on the SDs of the last column's errors on the others: log det(X'WX) + df log(RSS)."""
+    weighted = columns * np.exp(np.clip(log_sds.mean() - log_sds, -100, 100))[:, None]
+    logs = np.log(np.maximum(np.abs(np.diag(np.linalg.qr(weighted, "r"))), 1e-300))
+    return 2 * float(logs[:-1].sum() + (len(columns) - columns.shape[1] + 1) * logs[-1])
+
+
+def _weighted(fit: Fit, weights: Array) -> Fit:
+    table = fit.rows.table.assign(**{SPARE_COLUMN: weights})
     return fit_model(replace(fit.model, weights=SPARE_COLUMN), table, fit.inference)
 
 
@@ -103,10 +137,7 @@ def _likeliest(columns: Array, scales: list[_Scale]) -> tuple[float, Trend]:
     df, found = len(columns) - columns.shape[1] + 1, []
 
     def deviance(rate: float, z: Array) -> float:
-        """With z centred, all of REML's that depends on the rate: log det(X'WX) + df log(RSS)."""
-        weighted = columns * np.exp(np.clip(-rate * z / 2, -100, 100))[:, None]
-        logs = np.log(np.maximum(np.abs(np.diag(np.linalg.qr(weighted, "r"))), 1e-300))
-        return 2 * float(logs[:-1].sum() + df * logs[-1])
+        return _deviance(columns, rate * z / 2)
 
     for column, power, values in scales:
         mean, sd = values.mean(), values.std()

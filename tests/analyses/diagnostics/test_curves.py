@@ -1,6 +1,7 @@
 """Lack of fit, and splines and weights as remedies."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -86,13 +87,41 @@ def test_sound_calibrations_are_seldom_far_out_and_a_wrong_standard_mostly_is():
     assert alarms(areas[:20] * np.append(np.ones(20), 1.3)) >= 18
 
 
+GEOMETRIC, EVEN = np.array([1.0, 2, 5, 10, 20, 50, 100, 200]), np.arange(25.0, 201, 25)
+
+
+def calibrations(x, sd, count, bend=0):
+    errors = sd * np.random.default_rng(0).normal(size=(count, len(x)))
+    return [lm("y ~ x", pd.DataFrame({"x": x, "y": 10 + 40 * x - bend * x**2 + each})) for each in errors]
+
+
+@pytest.mark.parametrize(("x", "growing"), [(GEOMETRIC, True), (GEOMETRIC - 1, True), (GEOMETRIC, False), (EVEN, True)])
+def test_no_check_blames_a_sound_line_for_its_spread(x, growing):
+    """At 5%, more than 8 alarms in 60 have a chance of 0.3%."""
+    sd = 0.8 * np.maximum(x, 1) if growing else 20
+    alarms = Counter(name for fit in calibrations(x, sd, 60) for name in verdicts.doubts(fit))
+    assert max(alarms[name] for name in ("linearity", "normality", "outliers")) <= 8
+    assert growing or alarms["variance"] <= 8
+
+
+@pytest.mark.parametrize("sd", [20, 0.8 * GEOMETRIC])
+def test_a_bend_of_twenty_standard_errors_is_found_under_either_spread(sd):
+    columns = np.vander(GEOMETRIC, 3) / np.reshape(sd, (-1, 1))
+    fits = calibrations(GEOMETRIC, sd, 20, 20 * np.sqrt(np.linalg.inv(columns.T @ columns)[0, 0]))
+    assert sum("linearity" in verdicts.doubts(fit) for fit in fits) >= 18
+
+
+def test_a_spread_that_excuses_a_check_takes_its_caution_and_is_offered_weights():
+    fits = calibrations(GEOMETRIC, 0.8 * GEOMETRIC, 10)
+    excused = [fit for fit in fits if "cannot tell" in verdicts.verdict(fit, "linearity").text]
+    assert excused and all("variance" in verdicts.doubts(fit) for fit in excused)
+    assert "Weight by 1/x²" in [each.label for each in verdicts.offered(excused[0])]
+
+
 def test_eight_sound_standards_seldom_get_a_firm_verdict_but_a_bend_or_a_typing_error_does():
-    x = np.array([1.0, 2, 5, 10, 20, 50, 100, 200])
-    areas = 10 + 40 * x + 0.8 * x * np.random.default_rng(0).normal(size=(100, 8))
-    fits = [lm("y ~ x", pd.DataFrame({"x": x, "y": y})) for y in areas]
-    alarms = [each.text for fit in fits for each in verdicts.alarm(fit)]
-    assert len(alarms) > 5 and sum("cannot tell an error" not in text for text in alarms) <= 3
-    assert sum("bad" in verdicts.doubts(fit).values() for fit in fits) <= 10
+    x, fits = GEOMETRIC, calibrations(GEOMETRIC, 0.8 * GEOMETRIC, 100)
+    assert sum("cannot tell an error" not in each.text for fit in fits for each in verdicts.alarm(fit)) <= 3
+    areas = [fit.response for fit in fits]
     bent = lm("y ~ x", pd.DataFrame({"x": x, "y": areas[0] - 0.1 * x**2}))
     assert verdicts.verdict(bent, "linearity").verdict == "bad"
     wrong = lm("y ~ x", pd.DataFrame({"x": x, "y": areas[0] * np.where(x == 20, 10, 1)}))

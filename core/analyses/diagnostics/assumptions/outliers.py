@@ -16,7 +16,7 @@ from ....model.yes_no import outcome
 from ....text import later, numbers, sentences, tr, trn
 from .. import checks
 from ..views import residual_plots
-from ..weighting import evened_out, unseen_trends
+from ..weighting import evened_out, likely_spreads, unseen_trends
 from .record import ALPHA, RSS_SHARE, Assumption, Judgement, Remedy, Test, not_failed
 
 FAR_SHARE, MOST_FAR = 0.5, 3
@@ -50,6 +50,11 @@ def _suspects(fit: Fit) -> Array:
     return places if len(places := checks.outliers(fit, ALPHA)) else _disagreeing(fit)
 
 
+def stand_out(fit: Fit, judgement: Judgement) -> bool:
+    """Whether some rows would be held against the model if its spread were equal."""
+    return judgement.rejected or bool(len(_disagreeing(fit)))
+
+
 @remembered
 def _judge(fit: Fit) -> Judgement:
     share = float(np.sum(fit.weighted_residuals[checks.outliers(fit, ALPHA)] ** 2)) / fit.ssr
@@ -61,7 +66,15 @@ def _merely_noisy(fit: Fit) -> bool:
     """Whether the suspects are ordinary rows at the noisy end of a predictor, as a calibration's top standards are."""
     labels = fit.rows.index[_suspects(fit)]
     weighted = evened_out(fit, labels.tolist()) if len(labels) and not outcome(fit) else None
-    return weighted is not None and _excuses(weighted, fit)
+    return (weighted is not None and _excuses(weighted, fit)) or hint_at_spread(fit)
+
+
+@remembered
+def hint_at_spread(fit: Fit) -> bool:
+    """Whether there are suspects, and they are ordinary under a growing spread that the few other rows allow."""
+    if outcome(fit) or not len(places := _suspects(fit)):
+        return False
+    return any(_excuses(each, fit) for each in likely_spreads(fit, (np.arange(fit.nobs) == k for k in places)))
 
 
 @remembered
@@ -79,7 +92,7 @@ def _verdict(fit: Fit, judgement: Judgement) -> Finding:
         return named(fit, fit.rows.index[places], capital=True)
 
     influential, disagreeing = _influential(fit), _disagreeing(fit)
-    if (judgement.rejected or len(disagreeing)) and _merely_noisy(fit):
+    if stand_out(fit, judgement) and _merely_noisy(fit):
         places = _suspects(fit)
         return Finding(
             trn(

@@ -14,7 +14,8 @@ from ....text import listing, numbers, sentences, tr, trn
 from .. import checks
 from ..assumptions import ALPHA, ASSUMPTIONS, LEAST_DF, applies, judge, outliers
 from ..assumptions.record import Judgement, Remedy
-from ..weighting import evened_out, unseen_trends
+from ..curvature import scaled
+from ..weighting import evened_out, likely_spreads
 
 _MOST_SCREENED, _FEW_ROWS = 100_000, 50
 _WORST_FIRST = ("bad", "caution", "good", "info")
@@ -36,8 +37,10 @@ def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
     elif judgement.failed and name in _set_off_by_spread(fit):
         found = Finding(tr("It fails now, but passes once weights even out the spread."))
     elif judgement.failed and name in _in_doubt(fit):
-        text = tr("It fails, but so few rows cannot tell that from a spread that grows with a predictor.")
-        found = Finding(text, "caution")
+        found = Finding(tr("It fails, but so few rows cannot tell that from a spread that grows with a predictor."))
+    elif name == "variance" and not judgement.failed and _blames_spread(fit):
+        text = tr("The spread may grow with a predictor. That would explain what another check finds.")
+        found = Finding(text, "info" if fit.inference.robust else "caution")
     else:
         found = assumption.verdict(fit, judgement)
     return Finding(f"{assumption.title}: {found.text}", found.verdict)
@@ -53,7 +56,17 @@ def _set_off_by_spread(fit: Fit) -> list[str]:
 
 @remembered
 def _in_doubt(fit: Fit) -> set[str]:
-    return {name for weighted in unseen_trends(fit) for name in _passing(weighted)}
+    """The checks that pass under a growing spread. It is judged beside a bend, so that a bend cannot pass for one."""
+    bend = scaled(fit.response - fit.residuals, True) ** 2
+    return {name for weighted in likely_spreads(fit, [bend]) for name in _passing(weighted)}
+
+
+def _blames_spread(fit: Fit) -> bool:
+    """Whether another check is excused by a spread that its own test has too few rows to show."""
+    found = judge(fit)
+    if any(name in _in_doubt(fit) for name, each in found.items() if each.failed):
+        return True
+    return outliers.stand_out(fit, found["outliers"]) and outliers.hint_at_spread(fit)
 
 
 def _passing(weighted: Fit) -> list[str]:
