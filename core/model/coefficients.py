@@ -32,11 +32,16 @@ def _index(fit: "Fit") -> pd.Index:
     return pd.Index(fit.design.names)
 
 
-def table(fit: "Fit", level: float | None) -> pd.DataFrame:
+def t_tests(fit: "Fit") -> tuple[Array, Array, Array, Array]:
+    """Each coefficient's estimate, standard error, t and p."""
     estimate = _with_blanks(fit, fit.solution.params)
     error = _with_blanks(fit, fit.covariance.standard_errors(fit.solution.r_inverse))
     t = estimate / np.where(error > 0, error, np.nan)
-    p = 2 * special.stdtr(fit.covariance.df, -np.abs(t))
+    return estimate, error, t, 2 * special.stdtr(fit.covariance.df, -np.abs(t))
+
+
+def table(fit: "Fit", level: float | None) -> pd.DataFrame:
+    estimate, error, t, p = t_tests(fit)
     margin = fit.critical_t(level) * error
     values = [estimate, error, t, p, estimate - margin, estimate + margin, _standardized(fit)]
     return pd.DataFrame(np.column_stack(values), _index(fit).copy(), _COLUMNS.copy())

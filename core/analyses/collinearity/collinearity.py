@@ -13,6 +13,7 @@ from ...errors import HatmatrixError
 from ...formula.functions import is_call
 from ...formula.syntax import Expression, relabelled
 from ...formula.terms import Term
+from ...model.coefficients import t_tests
 from ...model.fit import Fit
 from ...model.remembered import remembered
 from ...model.solver.algebra import invert, qr_triangle, unit_columns
@@ -115,6 +116,8 @@ def _inflation(fit: Fit, related: Mapping[Term, Family]) -> Array:
 
     def lengths(columns: Array, given: Sequence[Term], term: Term) -> Array:
         at = [position[place] for each in (*given, term) for place in fit.design.spans[each] if place in position]
+        if len(at) == 1:
+            return np.asarray(np.linalg.norm(columns[:, at], axis=0))
         return np.diag(qr_triangle(columns[:, at]))[-len(fit.design.spans[term]) :]
 
     def inflation(term: Term) -> float:
@@ -161,9 +164,10 @@ def alone_and_together(fit: Fit) -> pd.DataFrame:
         names = [fit.design.names[place] for place in fit.design.spans[term]]
         if len(names) != len(own.design.spans[term]) or not own.rank:
             continue  # coded otherwise on its own, so not comparable
-        rows |= dict(zip(names, own.tidy().to_numpy()[int(formula.intercept) :], strict=True))
-    alone = pd.DataFrame(list(rows.values()), list(rows), together.columns, float)
-    table = pd.concat([each.loc[alone.index, ["estimate", "p_value"]] for each in (alone, together)], axis="columns")
+        estimate, _, _, p = t_tests(own)  # a table for each term would take longer than its model
+        rows |= dict(zip(names, np.column_stack([estimate, p])[int(formula.intercept) :], strict=True))
+    alone = pd.DataFrame(list(rows.values()), list(rows), ["estimate", "p_value"], float)
+    table = pd.concat([each.loc[alone.index, alone.columns] for each in (alone, together)], axis="columns")
     table = table.set_axis(["alone", "alone_p", "together", "together_p"], axis="columns")
     return table.assign(flips=table["alone"] * table["together"] < 0)
 

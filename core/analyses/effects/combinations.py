@@ -55,7 +55,7 @@ def mean_rows(fit: Fit, cases: Cases, within: Collection[str] = ()) -> Array:
     """
     require_untied(fit, (name for name in ties(fit) if len(set(cases.get(name, ()))) > 1))
     design = fit.design
-    rows = np.zeros((_count(cases), len(design.columns)))
+    rows = np.zeros((_count(cases), len(design.columns)), order="F")
     rows[:, : design.formula.intercept] = not within
     for term, span in design.spans.items():
         if not set(within) <= set(term.columns):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...columns import as_numbers, kind, level_codes, level_name
+from ...columns import kind, level_codes, level_name
 from ...formula.functions import grouping, has_derived
 from ...model.fit import Fit
 from ...model.remembered import remembered
@@ -48,8 +48,11 @@ def typical(fit: Fit) -> Mapping[str, Any]:
 
 def typical_value(fit: Fit, name: str, is_level: bool) -> Any:
     """A fitted row may have gaps, as in an item of a scale."""
-    column = fit.rows.column(name)
-    return next(iter(column.mode()), None) if is_level else float(pd.Series(as_numbers(column), dtype=float).mean())
+    if is_level:
+        return next(iter(fit.rows.column(name).mode()), None)
+    values = fit.rows.numbers(name)[fit.rows.used]
+    known = values[~np.isnan(values)]
+    return float(known.mean(dtype=float)) if len(known) else np.nan
 
 
 def describe_value(fit: Fit, column: str, value: Any) -> str | float:

@@ -12,6 +12,7 @@ from ...formula.terms import Term
 from ...model.design import Part
 from ...model.fit import Fit
 from ...model.hypothesis import FTest, f_test_along
+from ...model.remembered import remembered
 from ...model.solver.algebra import added_directions
 from ...text import listing, sentences, tr
 from .nested import compare, coordinates
@@ -34,11 +35,19 @@ def anova(fit: Fit, *others: Fit, type: int = 2) -> pd.DataFrame:
     if type not in (1, 2, 3):
         raise HatmatrixError(tr("There is no type {type} of ANOVA. Choose 1, 2 or 3.", type=repr(type)))
     fit.require_residuals()
-    tests = {1: _sequential, 2: _marginal, 3: _sum_coded}[type](fit)
-    rows = [(t.df_num, t.sum_sq, t.sum_sq / (t.df_num or np.nan), t.fvalue, t.pvalue) for t in tests]
+    known = _tests(fit)
+    if type not in known:
+        known[type] = list({1: _sequential, 2: _marginal, 3: _sum_coded}[type](fit))
+    rows = [(t.df_num, t.sum_sq, t.sum_sq / (t.df_num or np.nan), t.fvalue, t.pvalue) for t in known[type]]
     rows.append((fit.df_resid, fit.ssr, fit.sigma**2, np.nan, np.nan))
     columns = ["df", "sum_sq", "mean_sq", "F", "p_value"]
     return pd.DataFrame(rows, [*fit.terms, "Residuals"], columns)  # not translated
+
+
+@remembered
+def _tests(fit: Fit) -> dict[int, list[FTest]]:
+    """By type, as they are asked for."""
+    return {}
 
 
 def last_directions(fit: Fit, term: Term) -> Array:

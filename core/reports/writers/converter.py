@@ -1,13 +1,12 @@
 """vl-convert, in a process of its own that ends when idle. Its JavaScript engine takes 150 MB, and never frees them.
 
-This file is also that process's script. Requests and answers are lines of JSON.
+This file is also that process's script. Requests and answers are pickled.
 """
 
-import json
+import pickle
 import subprocess
 import sys
 import threading
-from base64 import b64decode, b64encode
 from contextlib import suppress
 from typing import Any
 
@@ -30,19 +29,24 @@ class Converter:
             self._timer = threading.Timer(self._idle_seconds, self._end_if_idle)
             self._timer.daemon = True
             self._timer.start()
-        if "error" in answer:
-            raise ValueError(answer["error"])
-        return b64decode(answer["result"])
+        if isinstance(answer, str):
+            raise ValueError(answer)
+        return answer
 
-    def _ask(self, request: object) -> Any:
+    def _ask(self, request: object) -> bytes | str:
+        """The result, or the reason why there is none."""
         if not self._process or self._process.poll() is not None:
             # -P keeps this folder's modules from hiding the standard library's.
             command = [sys.executable, "-P", __file__]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(json.dumps(request).encode() + b"\n")
+        self._process.stdin.write(pickle.dumps(request))
         self._process.stdin.flush()
-        return json.loads(self._process.stdout.readline())
+        try:
+            answer: bytes | str = pickle.load(self._process.stdout)
+        except (EOFError, pickle.UnpicklingError) as error:  # the process has died
+            raise ValueError(error) from None
+        return answer
 
     def _end_if_idle(self) -> None:
         with self._lock:
@@ -59,16 +63,17 @@ class Converter:
 def _serve() -> None:
     import vl_convert
 
-    for line in sys.stdin.buffer:
-        function, source, options = json.loads(line)
+    while True:
+        function, source, options = pickle.load(sys.stdin.buffer)
         try:
             result = getattr(vl_convert, function)(source, **options)
-            answer = {"result": b64encode(result.encode() if isinstance(result, str) else result).decode()}
+            answer = result.encode() if isinstance(result, str) else result
         except ValueError as error:
-            answer = {"error": str(error)}
-        print(json.dumps(answer), flush=True)
+            answer = str(error)
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):  # Ctrl+C in the server's terminal reaches this process too
+    with suppress(EOFError, KeyboardInterrupt):  # Ctrl+C in the server's terminal reaches this process too
         _serve()

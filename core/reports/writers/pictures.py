@@ -4,7 +4,7 @@ import json
 import math
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from copy import deepcopy
 from html import escape
 from typing import Any
@@ -19,6 +19,7 @@ from ...display.editing import edited
 from ...display.figure_axes import Spec, as_drawn, definitions, units
 from ...display.vega import abridge_labels
 from ...text import tr
+from . import clouds
 from .converter import Converter
 
 FULL, HALF = 640, 320  # widths, in pixels
@@ -69,7 +70,7 @@ def svg(figure: Figure, width: int = FULL) -> str:
 
 def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     if not is_sized(figure):
-        return _convert("svg_to_png", svg(figure, width), scale=scale)
+        return _convert("svg_to_png", _drawn(figure, width, joined=True), scale=scale)
     large = math.prod(millimetres(figure, width)) > _LARGE
     return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
 
@@ -143,7 +144,7 @@ def _wrapped(text: str, room: float) -> list[str]:
     return textwrap.wrap(text, max(8, int(room / _LETTER)), max_lines=4, placeholder="…")
 
 
-def _drawn(figure: Figure, width: int) -> str:
+def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
     spec = _still(shown.spec)
@@ -152,8 +153,11 @@ def _drawn(figure: Figure, width: int) -> str:
     spec["autosize"] = {"type": "fit", "contains": "padding"}
     # Labels are measured in Arial. A reader who lacks it may get a wider font, which needs the margin.
     spec["padding"] = {"left": 24 if width == FULL else 8, "right": 12, "top": 6, "bottom": 4}
-    words = sorted({*re.findall(r"\w+", json.dumps(spec))})  # among them are the fields that are drawn
-    spec["datasets"] = {name: _records(frame.filter(words)) for name, frame in shown.data.items()}
+    taken = list(clouds.take_out(spec, shown.data))
+    frames = {**shown.data, **{each.name: each.outermost for each in taken}}
+    text = json.dumps(spec)
+    words = {*re.findall(r"\w+", text)}  # among them are the fields that are drawn
+    spec["datasets"] = {name: _records(frame, words) for name, frame in frames.items() if json.dumps(name) in text}
     source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
@@ -164,23 +168,27 @@ def _drawn(figure: Figure, width: int) -> str:
         else:
             for paint in "fill", "stroke":
                 drawn = drawn.replace(f' {paint}="{INK}"', f' {paint}="{_INK}"')
-            return _UNSTROKED.sub(r"\1 fill-opacity=", drawn)
+            drawn = _UNSTROKED.sub(r"\1 fill-opacity=", drawn)
+            for each in taken:
+                drawn = each.filled_in(drawn, joined)
+            return drawn
     # One figure must not cost the whole report.
     apology = escape(tr("This figure could not be drawn."))
     said = f'<desc>{reason}</desc><text y="24" font-family="sans-serif">{apology}</text>'
     return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="40" viewBox="0 0 {width} 40">{said}</svg>'
 
 
-def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+def _records(frame: pd.DataFrame, wanted: Container[str]) -> list[dict[str, Any]]:
     """Not `to_json`, which rounds small numbers to zero."""
-    fields, columns = list(frame.columns), (_values(column) for _, column in frame.items())
+    fields = [name for name in frame.columns if name in wanted]
+    columns = (_values(frame[name]) for name in fields)
     return [dict(zip(fields, row, strict=True)) for _, *row in zip(frame.index, *columns, strict=True)]
 
 
 def _values(column: pd.Series) -> list[Any]:
     if column.dtype.kind == "M":
         column = pd.Series(as_drawn(column))
-    present = np.isfinite(column.astype(float)) if column.dtype.kind == "f" else column.notna()
+    present = np.isfinite(column.to_numpy(float)) if column.dtype.kind == "f" else column.notna()
     values: list[Any] = np.where(present, column.to_numpy(object), np.array(None)).tolist()
     if column.dtype.kind in "fiub":
         return values

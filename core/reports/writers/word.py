@@ -9,6 +9,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
+from docx.oxml.shape import CT_Inline
 from docx.shared import Cm, Emu, Mm, Pt, RGBColor
 
 from ...display.blocks import (
@@ -158,8 +159,13 @@ def _figure(place: Any, figure: Figure, width: int) -> None:
     # One of the usual size leaves room for a cell's margins.
     shrink = min(1 if pictures.is_sized(figure) else 0.96, _WIDTH / across, _HEIGHT / down)
     content = io.BytesIO(pictures.png(figure, width, _DPI / 96 * shrink))
-    picture = _paragraph(place, "", _CELL).add_run().add_picture(content, Emu(int(across * shrink)))
-    picture._inline.docPr.set("descr", writable(figure.description))
+    # As `add_picture` does, but that looks for a free id in every cell of every table.
+    link, image = place.part.get_or_add_image(content)
+    number = 1 + len([*place.part.element.iter(qn("wp:docPr"))])
+    size = image.scaled_dimensions(Emu(int(across * shrink)))
+    picture = CT_Inline.new_pic_inline(number, link, image.filename, *size)
+    picture.docPr.set("descr", writable(figure.description))
+    _paragraph(place, "", _CELL).add_run()._r.add_drawing(picture)
 
 
 def _table(place: Any, table: Typeset) -> None:

@@ -35,13 +35,15 @@ def table_xml(table: Typeset, page: float, paragraph_style: str) -> str:
             + f'<w:jc w:val="{"left" if span > 1 else columns[place].align}"/></w:pPr>'
         )
 
+    @cache
+    def run(bold: bool, italic: bool) -> str:
+        look = ("<w:b/>" if bold else "") + ("<w:i/>" if italic else "") + font
+        return f'<w:r>{look and f"<w:rPr>{look}</w:rPr>"}<w:t xml:space="preserve">'  # not translated
+
     def cell(start: str, text: str, bold: bool = False) -> str:
-        words = (
-            f"<w:r><w:rPr>{'<w:b/>' if bold else ''}{'<w:i/>' if italic else ''}{font}</w:rPr>"
-            f'<w:t xml:space="preserve">{escape(writable(each))}</w:t></w:r>'  # not translated
-            for each, italic in runs(text)
-        )
-        return f"{start}{''.join(words)}</w:p></w:tc>"
+        for each, italic in runs(text):
+            start += f"{run(bold, italic)}{escape(writable(each), quote=False)}</w:t></w:r>"
+        return f"{start}</w:p></w:tc>"
 
     top = _rules(outer, 6)
     heads = (cell(opening(k, (0, 0), top, True), str(c.heading), kind == "plain") for k, c in enumerate(columns))
