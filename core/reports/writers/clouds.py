@@ -22,12 +22,12 @@ _DISC = re.compile(r' d="M([\d.]+),0A[^"]*"( fill="[^"]*" fill-opacity="[^"]*")'
 @dataclass(frozen=True, eq=False)
 class Cloud:
     name: str  # of its layer, and of the frame of its outermost dots
-    dots: pd.DataFrame  # x and y
+    dots: Array  # (n, 2)
 
     @property
     def outermost(self) -> pd.DataFrame:
-        """Left, right, bottom and top. They give the scales and the layout that all the dots would."""
-        return self.dots.iloc[[end(self.dots[side].to_numpy()) for side in "xy" for end in (np.argmin, np.argmax)]]
+        """Left, bottom, right and top. They give the scales and the layout that all the dots would."""
+        return pd.DataFrame(self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]], columns=["x", "y"])
 
     def filled_in(self, drawn: str, joined: bool) -> str:
         """The SVG with all the dots. `joined`, they look the same and are painted sooner, but cannot be picked out."""
@@ -35,12 +35,12 @@ class Cloud:
         assert layer
         found, ends = _DOT.findall(layer[1]), self.outermost.to_numpy()
         pixels, look = np.array([each[:2] for each in found], float), found[0][2]
-        x = np.interp(self.dots["x"], ends[:2, 0], pixels[:2, 0])
-        y = np.interp(self.dots["y"], ends[2:, 1], pixels[2:, 1])
+        x, y = (np.interp(self.dots[:, side], ends[side::2, side], pixels[side::2, side]) for side in (0, 1))
         if joined and (disc := _DISC.fullmatch(look)):
             paths = (f'<path d="{outline}"{disc[2]}/>' for outline in _outlines(x, y, float(disc[1])))
         else:
-            paths = (f'<path transform="translate({place})"{look}/>' for place in _places(x, y))
+            places = zip(x.tolist(), y.tolist(), strict=True)
+            paths = (f'<path transform="translate({across:.3f},{down:.3f})"{look}/>' for across, down in places)
         return drawn[: layer.start(1)] + "".join(paths) + drawn[layer.end(1) :]
 
 
@@ -52,7 +52,7 @@ def take_out(spec: Spec, frames: Frames) -> Iterator[Cloud]:
         if data in frames and len(frames[data]) >= _FEWEST and _is_cloud(layer):
             encoding = layer["encoding"]
             dots = np.column_stack([frames[data][encoding[side]["field"]].to_numpy(float) for side in "xy"])
-            cloud = Cloud(f"cloud{place}", pd.DataFrame(dots[np.isfinite(dots).all(axis=1)], columns=["x", "y"]))
+            cloud = Cloud(f"cloud{place}", dots[np.isfinite(dots).all(axis=1)])
             if len(cloud.dots):
                 layer["name"], layer["data"] = cloud.name, {"name": cloud.name}
                 layer["encoding"] = encoding | {side: encoding[side] | {"field": side} for side in "xy"}
@@ -79,15 +79,15 @@ def _is_cloud(layer: Spec) -> bool:
     )
 
 
-def _places(x: Array, y: Array) -> list[str]:
-    return list(map("{:.2f},{:.2f}".format, x.tolist(), y.tolist()))
-
-
 def _outlines(x: Array, y: Array, radius: float) -> Iterator[str]:
     """A few paths that hold all the discs. No two in one path overlap, so where dots do, the colour still deepens."""
-    cells = pd.DataFrame({"x": x, "y": y}) // (2 * radius)
-    # Two discs are apart if a whole cell lies between theirs.
-    paths = (4 * cells.groupby(["x", "y"]).cumcount() + cells["x"] % 2 * 2 + cells["y"] % 2).to_numpy()
-    disc = "".join(f"a{radius},{radius},0,1,1,{across},0" for across in (-2 * radius, 2 * radius))
-    starts = np.array(_places(x + radius, y), object)
-    return ("M" + f"{disc}M".join(starts[paths == path]) + disc for path in np.unique(paths))
+    column, row = (np.floor(each / (2 * radius)).astype(int) for each in (x, y))
+    cells = column * 2**32 + row
+    order = np.argsort(cells)
+    earlier = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])  # dots in the same cell
+    paths = 4 * earlier + (column % 2 * 2 + row % 2)[order]  # two discs are apart if a whole cell lies between theirs
+    disc = "M%.2f,%.2f" + "".join(f"a{radius},{radius},0,1,1,{across},0" for across in (-2 * radius, 2 * radius))
+    starts = np.column_stack([x + radius, y])[order]
+    for path in np.unique(paths):
+        own = starts[paths == path]
+        yield disc * len(own) % tuple(own.ravel().tolist())
