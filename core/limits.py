@@ -25,7 +25,7 @@ UNPACKED_BYTES = (1_500_000 if SMALL_HOST else 10_000_000) * UPLOAD_MB  # text t
 TABLE_CELLS = 500_000 * UPLOAD_MB if SMALL_HOST else 250_000_000  # more than a CSV file of that size can hold
 CACHE_BYTES = 5_000_000 * UPLOAD_MB  # for each cache of a data set
 # Starting it again takes about a second, but a small host needs its room by the next click.
-CONVERTER_IDLE_SECONDS = 0.5 if SMALL_HOST else 40
+CONVERTER_IDLE_SECONDS = 0 if SMALL_HOST else 40
 # Only a small host has these. A row takes some 30 numbers in a fit and its checks, however few columns it has.
 TABLE_ROWS = 20_000 * UPLOAD_MB if SMALL_HOST else math.inf
 DOWNLOAD_BYTES = 5_000_000 * UPLOAD_MB if SMALL_HOST else math.inf

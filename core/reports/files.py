@@ -43,10 +43,12 @@ def csv_tables(report: Document) -> bytes:
     return _zipped(zip((f"{file_stem(title)}.csv" for title in titles), map(tables.csv, report.tables), strict=True))
 
 
+@pictures.in_one_process
 def png_figures(report: Document) -> bytes:
     return _zipped((f"{file_stem(each.description)}.png", pictures.png(each)) for each in report.figures)
 
 
+@pictures.in_one_process
 def svg_figures(report: Document) -> bytes:
     return _zipped((f"{file_stem(each.description)}.svg", pictures.svg(each)) for each in report.figures)
 

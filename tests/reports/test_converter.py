@@ -20,3 +20,18 @@ def test_it_outlasts_a_bad_picture_and_a_lost_process():
     convert._process.kill()
     convert._process.communicate()
     assert convert("svg_to_pdf", SQUARE).startswith(b"%PDF")
+
+
+def test_a_small_host_keeps_the_process_for_one_job_and_no_longer():
+    convert = Converter(0)
+
+    @convert.in_use()
+    def job():
+        convert("svg_to_png", SQUARE)
+        first = convert._process
+        convert("svg_to_png", SQUARE)
+        assert convert._process is first and first.poll() is None
+        return first
+
+    for _ in range(2):
+        assert job().poll() is not None and convert._process is None

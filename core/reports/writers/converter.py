@@ -1,44 +1,66 @@
-"""vl-convert, in a process of its own that ends when idle. Its JavaScript engine takes 150 MB, and never frees them.
+"""vl-convert, in a process of its own that ends when idle. Its JavaScript engine never frees the 120 MB it takes.
 
 This file is also that process's script. Requests and answers are pickled.
 """
 
+import os
 import pickle
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 
 class Converter:
     def __init__(self, idle_seconds: float) -> None:
-        self._idle_seconds, self._lock = idle_seconds, threading.Lock()
+        """With no seconds to be idle, the process has ended by the time that its last user goes on."""
+        self._idle_seconds, self._lock, self._users = idle_seconds, threading.Lock(), 0
         self._process: subprocess.Popen[bytes] | None = None
         self._timer = threading.Timer(0, self._end_if_idle)
 
     def __call__(self, function: str, source: str, **options: Any) -> bytes:
         """`vl_convert.<function>(source, **options)`, with text as UTF-8. A failure is a ValueError."""
-        with self._lock:
-            self._timer.cancel()
+        with self.in_use(), self._lock:
             try:
                 answer = self._ask([function, source, options])
             except BaseException:  # or the next request would get this one's answer
                 self._end()
                 raise
-            self._timer = threading.Timer(self._idle_seconds, self._end_if_idle)
-            self._timer.daemon = True
-            self._timer.start()
         if isinstance(answer, str):
             raise ValueError(answer)
         return answer
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Keeps the process, if one is started, between several calls."""
+        with self._lock:
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._rest()
+
+    def _rest(self) -> None:
+        self._timer.cancel()
+        if self._idle_seconds and self._process:
+            self._timer = threading.Timer(self._idle_seconds, self._end_if_idle)
+            self._timer.daemon = True
+            self._timer.start()
+        else:
+            self._end()
 
     def _ask(self, request: object) -> bytes | str:
         """The result, or the reason why there is none."""
         if not self._process or self._process.poll() is not None:
             # -P keeps this folder's modules from hiding the standard library's.
             command = [sys.executable, "-P", __file__]
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            env = os.environ | {"MALLOC_ARENA_MAX": "1"}  # or glibc keeps a pool for each of its threads
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(pickle.dumps(request))
         self._process.stdin.flush()
@@ -50,7 +72,7 @@ class Converter:
 
     def _end_if_idle(self) -> None:
         with self._lock:
-            if threading.current_thread() is self._timer:
+            if threading.current_thread() is self._timer and not self._users:
                 self._end()
 
     def _end(self) -> None:

@@ -18,6 +18,7 @@ from . import pictures
 _CLOZE_SIGNS = {ord(sign): f"&#{ord(sign)};" for sign in "{}~\\"}
 
 
+@pictures.in_one_process
 def moodle(variants: Variants, name: str) -> bytes:
     """`name` is that of the category above the kinds."""
     quiz, by_kind = Element("quiz"), dict[str, list[Element]]()

@@ -41,6 +41,7 @@ _THEME: dict[str, Any] = {
 # A shape with `opacity` is painted on a layer of its own. Where it has no outline, `fill-opacity` looks the same.
 _UNSTROKED = re.compile(r'( fill="[^"]*")(?: stroke-width="[^"]*")? opacity=')
 _convert = Converter(limits.CONVERTER_IDLE_SECONDS)
+in_one_process = _convert.in_use()  # marks a function that draws more than once
 
 
 def is_sized(figure: Figure) -> bool:
@@ -68,6 +69,7 @@ def svg(figure: Figure, width: int = FULL) -> str:
     return _resized(drawn, *(f"{side:.5g}mm" for side in millimetres(figure, width))) if is_sized(figure) else drawn
 
 
+@in_one_process
 def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     if not is_sized(figure):
         return _convert("svg_to_png", _drawn(figure, width, joined=True), scale=scale)
@@ -75,6 +77,7 @@ def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
     return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
 
 
+@in_one_process
 def pdf(figure: Figure, width: int = FULL) -> bytes:
     return _convert("svg_to_pdf", _in_points(figure, width))
 

@@ -10,6 +10,7 @@ from ...display.blocks import Figure, Heading, Note, Static, Text
 from ...lessons.practice.kinds import Variants, title
 from ...lessons.practice.question import DIGITS, Choice, Question, solution
 from ...text import numbers, tr
+from . import pictures
 from .word import add, blank
 
 _HEADING = "Heading 1"  # not translated
@@ -23,6 +24,7 @@ def key(variants: Variants) -> bytes:
     return _file(tr("Answer key"), variants, _answered)
 
 
+@pictures.in_one_process
 def _file(name: str, variants: Variants, blocks: Callable[[Question], Iterator[Static | Figure]], *top: Note) -> bytes:
     file = blank(name)
     body = file.element.body

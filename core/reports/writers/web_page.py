@@ -13,6 +13,7 @@ from ..templates import render
 from . import pictures
 
 
+@pictures.in_one_process
 def html(report: Document) -> bytes:
     style = STYLE + (Path(__file__).parent / "report.css").read_text("utf-8")
     context = {"report": report, "style": style, "markup": _markup}

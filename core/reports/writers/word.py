@@ -57,6 +57,7 @@ _STYLES = {
 }
 
 
+@pictures.in_one_process
 def word(report: Document) -> bytes:
     file = blank(writable(report.title))
     _paragraph(file, report.title, _TITLE)
