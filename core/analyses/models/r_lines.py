@@ -7,12 +7,12 @@ from ..nested.options import Options as NestedOptions
 from ..nested.r_lines import hierarchy
 from ..r_code import NotInRError, Script, comment, level, matrices, tests
 from .correlations import MOST_VARIABLES, described
-from .views.saved import compared
+from .views.saved import refitted
 
 
 def saved_models(r: Script, brief: Brief) -> Iterator[str]:
-    found, groups = compared(r.fit, brief.saved), dict[object, list[str]]()
-    for number, (title, fit) in enumerate(found.fits.items(), 1):
+    fits, groups = refitted(r.fit, brief.saved)[0], dict[object, list[str]]()
+    for number, (title, fit) in enumerate(fits.items(), 1):
         name = f"model_{number}"
         yield comment(title or "The current model")
         try:

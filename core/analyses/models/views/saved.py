@@ -16,7 +16,13 @@ from .model_table import CURRENT, Compared, Layout, model_name, model_table
 
 
 def compared(fit: Fit, saved: tuple[SavedModel, ...]) -> Compared:
-    """The saved models on the table as it is now, and the current one if it is not among them."""
+    fits, refusals = refitted(fit, saved)
+    scores = compare_models(*fits.values()).set_axis(list(fits)) if len(fits) > 1 else None
+    return Compared(fits, scores, refusals)
+
+
+def refitted(fit: Fit, saved: tuple[SavedModel, ...]) -> tuple[dict[str, Fit], list[str]]:
+    """The saved models on the table as it is now, the current one if it is not among them, and why any is missing."""
     fits, refusals = {}, []
     for each in saved:
         model = each.model.within(fit.rows.table.index)
@@ -28,8 +34,7 @@ def compared(fit: Fit, saved: tuple[SavedModel, ...]) -> Compared:
             refusals.append(sentences(text, str(error)))
     if fit not in fits.values():
         fits[CURRENT] = fit
-    scores = compare_models(*fits.values()).set_axis(list(fits)) if len(fits) > 1 else None
-    return Compared(fits, scores, refusals)
+    return fits, refusals
 
 
 def side_by_side(fit: Fit, found: Compared, layout: Layout) -> Iterator[Block]:
