@@ -18,6 +18,7 @@ _QUOTED = r"`(?:[^`\\]|\\.)*`"
 _TEXT = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[“„][^“”]*[“”]"""
 _PLAIN_NAME = re.compile(_NAME)
 _WORD = re.compile(f"{_QUOTED}|{_TEXT}|%in%|{_NUMBER}|{_NAME}", re.DOTALL)
+_IN_NAME, _TEXT_OR_SIGN = re.compile(r"[\w.`]"), re.compile(f"{_TEXT}|(?s:.)")
 _NOT_A_COLUMN = re.compile(r"\s*(\(|=(?!=))")  # what follows the name of a function or of an argument
 _CONSTANTS = ("TRUE", "FALSE", "NA", "Inf")  # not translated
 _AFTER_COMMA = re.compile(r",[0-9]+")
@@ -92,10 +93,16 @@ def quote(column: str) -> str:
 def with_backticks(text: str, names: Iterable[str]) -> str:
     """The text with backticks around those of these names, such as x:g[b], that stand in it bare and need them."""
     awkward = sorted((each for each in names if quote(each) != each and each not in _CONSTANTS), key=len, reverse=True)
-    if not awkward:
-        return text
-    pattern = r"(?<![\w.`])(?:" + "|".join(map(re.escape, [*map(quote, awkward), *awkward])) + r")(?![\w.`])|" + _TEXT
-    return re.sub(pattern, lambda found: quote(found[0]) if found[0] in awkward else found[0], text)
+    spellings = [each for each in (*map(quote, awkward), *awkward) if each in text]
+    # No pattern is made of the names: `re` would keep it, and so a visitor's names, for as long as the server runs.
+    pieces, at = list[str](), 0
+    while spellings and (piece := _TEXT_OR_SIGN.match(text, at)):
+        free = not at or not _IN_NAME.match(text, at - 1)
+        starting = (each for each in spellings if free and text.startswith(each, at))
+        found = next((each for each in starting if not _IN_NAME.match(text, at + len(each))), None)
+        pieces.append(quote(found) if found and found in awkward else found or piece[0])
+        at += len(found or piece[0])
+    return "".join(pieces) + text[at:]
 
 
 def columns_first(text: str, columns: Container[str]) -> str:

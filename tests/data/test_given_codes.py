@@ -4,9 +4,11 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 import pytest
 
+from core.data.cells.numerals import scan, value_of, values_of
 from core.data.read import read_table
 from core.errors import HatmatrixError
 
@@ -67,3 +69,14 @@ def test_a_labelled_code_is_a_gap(tmp_path):
 def test_anything_else_is_refused(csv, code):
     with pytest.raises(HatmatrixError, match="missing takes texts and numbers"):
         csv("x,y\n1,2\n", missing=code)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_code_given_as_text_is_read_as_a_cell_is(mark):
+    rng, signs = np.random.default_rng(0), [*"1990.,- e", "999", "000"]
+    texts = ["1.234,5", "9 999", "1,00,000", "-1e-5", "٩", "9 kg", "inf", "1_0", ""]
+    for text in texts + ["".join(rng.choice(signs, rng.integers(1, 5))) for _ in range(100)]:
+        cell = scan(pa.array([text], pa.large_string()), 0)
+        np.testing.assert_equal(
+            value_of(text, mark), np.nan if cell.dressed else values_of("", cell, mark, [])[0], text
+        )

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -204,11 +203,15 @@ def plain_values(text: pa.Array) -> Floats:
     return np.asarray(digits.cast(pa.float64()).to_numpy(zero_copy_only=False))
 
 
-@lru_cache(64)
 def value_of(text: str, mark: str) -> float:
-    """What one cell would be in a column with this decimal mark. NaN if it is no bare number."""
-    found = scan(pa.array([text], pa.large_string()), 0)
-    return np.nan if found.dressed else float(values_of("", found, mark, [])[0])
+    """What one cell would be in a column with this decimal mark. NaN if it is no bare number.
+
+    It is asked for each column, and Python's patterns stay compiled, where pyarrow's do not.
+    """
+    for each in mark, "," if mark == "." else ".":
+        if re.fullmatch(_valid(each), text, re.ASCII):
+            return float(re.sub(rf"[^-+\deE{each}]", "", text).replace(",", "."))
+    return np.nan
 
 
 def plain_columns(samples: pa.Array, width: int, options: ReadOptions) -> tuple[dict[int, Any], str]:
