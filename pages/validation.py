@@ -17,6 +17,7 @@ from core.display.blocks import Finding, Note
 from core.model.fit import Fit
 from core.model.spec import SavedModel
 from core.options import Bounded
+from core.progress import Progress
 from core.project.dataset import Memo
 from core.text import tr
 
@@ -59,7 +60,7 @@ def on_file(
     read: Callable[[Fit], NewRows],
     plan: Plan,
     saved: tuple[SavedModel, ...],
-    progress: Callable[[float], None],
+    progress: Progress,
 ) -> object:
     """With a memo of its own for the views, which are as private as the file."""
     return Memo(fit), run(fit, plan, saved, progress, read)

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and those before it.
 LAYERS = [
     "text",
-    "errors limits lazy options",
+    "errors limits lazy options progress",
     "columns labels number_entry panel",
     "formula",
     "data",

@@ -8,6 +8,7 @@ from ..display.blocks import Block
 from ..model.fit import Fit
 from ..model.spec import SavedModel
 from ..options import Settings
+from ..progress import Progress
 from ..text import Message
 from .r_code import Script
 
@@ -27,7 +28,7 @@ class Brief:
     settings: Settings = ()
     saved: tuple[SavedModel, ...] = ()
     figures: Settings = field(default=(), compare=False)  # their edits, which must not have a section worked out again
-    progress: Callable[[float], None] | None = field(default=None, compare=False)  # hears how far long work has got
+    progress: Progress | None = field(default=None, compare=False)  # hears how far long work has got
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A text file or a sheet as untyped cells, titles and footnotes included."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,7 +14,6 @@ from ..lazy import cached_property
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
-Progress = Callable[[float], None]
 Key = TypeVar("Key")
 
 BATCH_CELLS = 200_000  # held as Python objects at one time

@@ -14,11 +14,12 @@ import pandas as pd
 
 from ..errors import HatmatrixError
 from ..labels import Texts, editable
+from ..progress import Progress
 from ..text import alternatives, later_n, tr
 from .cells.kinds import typed_columns
 from .formats.declared import Variable, declared_columns, read_parquet
 from .formats.sheet_faults import mended
-from .grid import TOP_LINES, CellGrid, Progress
+from .grid import TOP_LINES, CellGrid
 from .layout.cut import EMPTY, Layout, cut
 from .layout.totals import Evidence, flag_totals, summary_rows
 from .options import Choice, ReadOptions, Settled

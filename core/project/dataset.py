@@ -25,6 +25,7 @@ from ..model.fit import Fit
 from ..model.lm import TooWide, fit_model
 from ..model.spec import Inference, Model
 from ..model.suggest import suggest
+from ..progress import Progress
 from ..text import language
 from .caching import bounded
 from .project import Project
@@ -86,9 +87,7 @@ def example_dataset(name: str) -> Dataset:
     return Dataset(Source(name), examples.content(name), Reading(shared(examples.example(name))), _FITS_OF_AN_EXAMPLE)
 
 
-def file_dataset(
-    name: str, content: bytes, options: ReadOptions, progress: Callable[[float], None] | None = None
-) -> Dataset:
+def file_dataset(name: str, content: bytes, options: ReadOptions, progress: Progress | None = None) -> Dataset:
     reading = read(content, name, options, progress)
     check_rows(len(reading.table))
     options = reading.options

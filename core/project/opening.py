@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from ..data.grid import Progress
 from ..data.options import AmbiguityError, Choice, ReadOptions
 from ..data.read import Reading, sheet_choice
 from ..errors import HatmatrixError
+from ..progress import Progress
 from .dataset import Dataset, file_dataset
 
 

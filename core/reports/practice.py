@@ -1,11 +1,12 @@
 """The lecturer's files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count as counter
 from typing import NamedTuple, TypeVar
 
 from ..lessons.practice.kinds import questions
 from ..model.fit import Fit
+from ..progress import Progress
 from ..text import tr
 
 Item = TypeVar("Item")
@@ -17,7 +18,7 @@ class Files(NamedTuple):
     moodle: bytes
 
 
-def files(fit: Fit, kinds: Iterable[str], count: int, progress: Callable[[float], None] = lambda _: None) -> Files:
+def files(fit: Fit, kinds: Iterable[str], count: int, progress: Progress = lambda _: None) -> Files:
     """For the students numbered from 1. `progress` gets the share done before each variant, and may raise to stop."""
     from .writers import moodle, practice_sheet  # they load python-docx
 

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from zlib import crc32
@@ -10,13 +10,14 @@ from zlib import crc32
 import streamlit as st
 
 from core.display.blocks import Note
+from core.progress import Progress
 from core.text import trn
 
 from . import controls, state
 from .draw import draw
 
 _MOMENT = 0.4
-_bar: ContextVar[Callable[[float], None]] = ContextVar("bar")
+_bar: ContextVar[Progress] = ContextVar("bar")
 
 
 def _report(share: float) -> None:
@@ -24,7 +25,7 @@ def _report(share: float) -> None:
 
 
 @contextmanager
-def progress(text: str) -> Iterator[Callable[[float], None]]:
+def progress(text: str) -> Iterator[Progress]:
     """Gives a callback for the share done. It is always the same function, so it can be part of a cache key.
 
     A spinner stands in until a share is reported.

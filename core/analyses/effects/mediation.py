@@ -1,6 +1,6 @@
 """Parallel mediation: a predictor's total effect, as its direct effect plus one through each mediator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from ...model.fit import Fit
 from ...model.resampling import counts
 from ...model.resampling.absorbed import Absorbed
 from ...model.resampling.batched import invert_within, unaliased
+from ...progress import Progress
 from ...text import later, tr
 from .slopes import undetermined
 
@@ -28,7 +29,7 @@ def mediation(
     mediators: str | Sequence[str],
     resamples: int = RESAMPLES,
     seed: int = 0,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Rows `total`, `direct`, `indirect[m]` for each mediator and, for several, their sum `indirect`.
 

@@ -1,6 +1,6 @@
 """Bootstrap intervals for the coefficients, from resamples of the rows or of whole clusters."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from ...model.resampling import counts
 from ...model.resampling.absorbed import Absorbed, Within
 from ...model.resampling.batched import invert_within, unaliased
 from ...model.solver.algebra import unit_columns
+from ...progress import Progress
 
 RESAMPLES = 2000
 _HELD_CELLS = 2**21
@@ -32,9 +33,7 @@ class Bootstrap:
         return f"{self.table.to_string()}\n{tally}"
 
 
-def bootstrap(
-    fit: Fit, resamples: int = RESAMPLES, seed: int = 0, progress: Callable[[float], None] | None = None
-) -> Bootstrap:
+def bootstrap(fit: Fit, resamples: int = RESAMPLES, seed: int = 0, progress: Progress | None = None) -> Bootstrap:
     """Percentile and BCa intervals at the fit's level. With clustered errors, whole clusters are resampled.
 
     >>> import hatmatrix.core as hm

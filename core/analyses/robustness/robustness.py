@@ -20,6 +20,7 @@ from ...model.resampling import counts
 from ...model.resampling.absorbed import Absorbed
 from ...model.spec import Inference
 from ...model.yes_no import outcome
+from ...progress import Progress
 from ...text import tr
 from ..fit.bootstrap import RESAMPLES, Bootstrap, bca_interval, bootstrap, combined_draws
 from ..fit.views.sentences import is_comparison
@@ -63,7 +64,7 @@ def robustness(fit: Fit, coefficient: str, seed: int = 0) -> pd.DataFrame:
     return checks(fit, found, coefficient)
 
 
-def refits(fit: Fit, slow: bool = True, seed: int = 0, progress: Callable[[float], None] | None = None) -> Refits:
+def refits(fit: Fit, slow: bool = True, seed: int = 0, progress: Progress | None = None) -> Refits:
     """`slow` takes in the bootstrap and the robust estimators."""
     fit.require_residuals()
     report = progress or (lambda _: None)

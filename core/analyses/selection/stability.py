@@ -1,6 +1,6 @@
 """How far to trust a stepwise search: it is run again on resamples, on shuffled responses and inside folds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from ...model.leave_one_out import total_weight
 from ...model.resampling import counts as resampling
 from ...model.resampling.batched import invert_within
 from ...model.resampling.folds import FOLDS, Folds, deal, over, squared_errors
+from ...progress import Progress
 from .batched_stepwise import search_all
 from .candidates import Candidates
 from .rules import Rule
@@ -70,7 +71,7 @@ def stability(
     leave: float | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Stability:
     """Repeat the search of `step`, on `resamples` bootstrap resamples and as many shuffles, and in 10 folds.
 

@@ -11,6 +11,7 @@ from ...columns import Array
 from ...errors import HatmatrixError
 from ...model.fit import Fit
 from ...model.leave_one_out import loo_errors
+from ...progress import Progress
 from ...text import sentences, tr
 from . import branching
 from .candidates import Candidates
@@ -46,7 +47,7 @@ def subsets(
     fit: Fit,
     keep: str | Iterable[str] = (),
     seconds: float = SECONDS,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Subsets:
     """The best model of each size from none up or, with few terms, every model."""
     fit.require_residuals()

@@ -1,7 +1,6 @@
 """The ways to make a model from training rows, and what each predicts for the others."""
 
 import time
-from collections.abc import Callable
 from dataclasses import asdict
 
 import numpy as np
@@ -13,6 +12,7 @@ from ...lazy import cached_property
 from ...model.fit import Fit
 from ...model.prediction import predict
 from ...model.resampling.folds import Folds
+from ...progress import Progress
 from ...text import sentences, tr
 from ..diagnostics.response_scale import original_units
 from ..selection import subsets
@@ -60,9 +60,7 @@ class Fold:
             )
         )
 
-    def predictions(
-        self, method: str, search: Search, table: pd.DataFrame, progress: Callable[[float], None]
-    ) -> tuple[Array, Array]:
+    def predictions(self, method: str, search: Search, table: pd.DataFrame, progress: Progress) -> tuple[Array, Array]:
         """In the units of `target`, and whether each row's interval holds it: 1, 0, or NaN where there is none."""
         covered = np.full(len(table), np.nan)
         if method in penalised.METHODS:

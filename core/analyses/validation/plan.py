@@ -11,6 +11,7 @@ from ...model.fit import Fit
 from ...model.lm import fit_model
 from ...model.resampling.folds import Folds
 from ...model.spec import SavedModel
+from ...progress import Progress
 from ...text import tr
 from ..predict.forecast import target
 from ..predict.new_rows import NewRows
@@ -75,7 +76,7 @@ def run(
     fit: Fit,
     plan: Plan,
     saved: tuple[SavedModel, ...] = (),
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     read: Callable[[Fit], NewRows] | None = None,
 ) -> Contest:
     """Every method that applies to the model, and the saved models, which are keyed by themselves.

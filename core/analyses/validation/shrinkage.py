@@ -1,6 +1,5 @@
 """Ridge and lasso for a model, with the penalty chosen by cross-validation."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 
@@ -15,6 +14,7 @@ from ...model.fit import Fit
 from ...model.lm import fit_or_formula
 from ...model.resampling.folds import FOLDS, Folds, squared_errors
 from ...model.solver.dummies import sparse_terms
+from ...progress import Progress
 from ...text import tr
 from . import splits
 from .dependence import Dependence, given_dependence
@@ -78,7 +78,7 @@ def search(
     method: str,
     dependence: Dependence,
     seed: int,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     count: int = FOLDS,
 ) -> Shrinkage:
     """At the penalty that does best in `count` folds."""
@@ -92,7 +92,7 @@ def shrunk(
     method: str,
     penalty: float | Folds,
     chosen: Array | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Shrinkage:
     """On the `chosen` parts, by default all. Folds stand for the penalty that does best in them."""
     fit, used = parts.fit, slice(None) if chosen is None else chosen
@@ -111,9 +111,7 @@ def shrunk(
     return Shrinkage(method, penalty, pd.Series(params[:, -1], names), path, errors, pd.Series(scales, names[1:]), fit)
 
 
-def _errors(
-    parts: Parts, method: str, penalties: Array, folds: Folds, progress: Callable[[float], None] | None
-) -> pd.DataFrame:
+def _errors(parts: Parts, method: str, penalties: Array, folds: Folds, progress: Progress | None) -> pd.DataFrame:
     """Each fold has its own centres and scales. The standard error is from the spread of the folds, as cv.glmnet's."""
     (training, tested), sizes = folds.sums(parts.grams), folds.sums(parts.sizes)[0]
     if not sizes.all():

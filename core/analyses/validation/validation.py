@@ -1,6 +1,6 @@
 """Candidates predict the same held-out rows, and are scored against each other and against the mean."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from ...model.prediction import check_dates
 from ...model.resampling.folds import FOLDS, Folds
 from ...model.rows import Rows, snapshot
 from ...model.yes_no import outcome
+from ...progress import Progress
 from ...text import sentences, tr
 from ..predict.forecast import target, with_weight
 from ..selection.rules import Search
@@ -88,7 +89,7 @@ def contest(
     dependence: Dependence,
     new: pd.DataFrame | None = None,
     search: Search = Search(),  # noqa: B008 (frozen)
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Contest:
     """The `folds` split the rows of `fit`, whose target and weights score all. `new` rows replace their test rows."""
     mean = assemble(fit.model, fit.inference, build_design(Formula(target(fit), ()), fit.design.variables))
@@ -146,7 +147,7 @@ def contest(
     )
 
 
-def _report(progress: Callable[[float], None] | None, done: int, total: int, share: float) -> None:
+def _report(progress: Progress | None, done: int, total: int, share: float) -> None:
     """The `share` of the step after those that are `done`."""
     if progress:
         progress((done + share) / total)

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import unknown_column
+from ...progress import Progress
 from ...text import later, later_n
-from ..grid import NO_TEXT, Cells, Floats, Mask, Progress, matches
+from ..grid import NO_TEXT, Cells, Floats, Mask, matches
 from ..options import DECIMALS, PERCENTS, TYPES, AmbiguityError, Choice, ReadOptions
 from ..quoting import numbered, quote, quoted
 from . import dates, markers, numerals, plain, qualified

@@ -6,8 +6,9 @@ import chardet
 import clevercsv
 
 from ...errors import HatmatrixError
+from ...progress import Progress
 from ...text import later, tr
-from ..grid import CellGrid, Progress
+from ..grid import CellGrid
 from ..options import ENCODINGS, ONE_COLUMN, SEPARATORS, AmbiguityError, Choice, ReadOptions
 from ..quoting import quote
 from ..size import check_size

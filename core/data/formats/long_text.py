@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from ...errors import HatmatrixError
+from ...progress import Progress
 from ..cells.numerals import PARSED_GAPS, plain_columns
-from ..grid import CellGrid, Cells, Mask, Positions, Progress, matches_each
+from ..grid import CellGrid, Cells, Mask, Positions, matches_each
 from ..options import ReadOptions
 from .splitting import HEAD, Line, Splitter
 

@@ -11,8 +11,9 @@ import pyarrow as pa
 
 from ...errors import HatmatrixError
 from ...lazy import cached_property
+from ...progress import Progress
 from ...text import tr
-from ..grid import BATCH_CELLS, TOP_CELLS, WINDOW, CellGrid, Cells, Progress
+from ..grid import BATCH_CELLS, TOP_CELLS, WINDOW, CellGrid, Cells
 from ..size import check_size
 
 HEAD, HEAD_CELLS = 2 * WINDOW, 2 * TOP_CELLS

@@ -23,8 +23,9 @@ from python_calamine import (
 )
 
 from ...errors import HatmatrixError, unknown
+from ...progress import Progress
 from ...text import later, later_n, tr
-from ..grid import BATCH_CELLS, CellGrid, Cells, Progress, matches
+from ..grid import BATCH_CELLS, CellGrid, Cells, matches
 from ..options import Choice, ReadOptions
 from ..quoting import numbered, quote, quoted
 from ..size import check_size

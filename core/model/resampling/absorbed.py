@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ...columns import Array
+from ...progress import Progress
 from ..fit import Fit
 from ..solver.dummies import dummy_terms, term_entries, widest
 from . import counts
@@ -52,7 +53,7 @@ class Absorbed:
             self._levels, self._values = np.maximum(np.cumsum(kept) - 1, 0)[levels], values * kept[levels]
 
     def resamples(
-        self, rng: np.random.Generator, total: int, unit: Array, progress: counts.Progress
+        self, rng: np.random.Generator, total: int, unit: Array, progress: Progress | None
     ) -> Iterator[Within]:
         """For the residuals, a batch at a time."""
         for _, drawn in counts.batches(rng, total, self.dense.shape[1] + 1, unit, progress, len(self.places)):

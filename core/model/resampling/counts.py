@@ -1,6 +1,6 @@
 """A resample is a count for each row, and its Gram matrix is the counts times the rows' pairwise products."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from numbers import Integral
 from timeit import repeat
@@ -10,11 +10,11 @@ import numpy as np
 from ... import limits
 from ...columns import Array
 from ...errors import HatmatrixError
+from ...progress import Progress
 from ...text import tr
 from ..fit import Fit
 from ..solver.dummies import dummy_terms, widest
 
-Progress = Callable[[float], None] | None
 MOST_RESAMPLES = 100_000
 CHUNK_ROWS = 4096
 _CACHE_CELLS, _PRODUCT_CELLS, _BATCH_CELLS = 2**15, 2**18, 2**20
@@ -55,7 +55,7 @@ def spans(count: int) -> Iterator[slice]:
 
 
 def batches(
-    rng: np.random.Generator, total: int, width: int, unit: Array, progress: Progress, levels: int = 0
+    rng: np.random.Generator, total: int, width: int, unit: Array, progress: Progress | None, levels: int = 0
 ) -> Iterator[tuple[int, Iterator[Array]]]:
     """Each batch's size and counts. It is small enough for those, its Gram matrices and sums by level to be held.
 

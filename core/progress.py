@@ -1,0 +1,5 @@
+"""How long work says how far it has got."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]  # hears the share that is done, from 0 to 1
