@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,7 @@ _IN_ONE_UNIT = ["estimate", "std_error", "lower", "upper"]
 _WHOLE_PART = re.compile(r"[(<>+− ]*(\d+([^\d]\d{3}(?!\d))*)?")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str = ""
     value: object = None  # with every digit, for a spreadsheet; a tuple of counts is a histogram
     point: int | None = None  # where the whole part of a number ends

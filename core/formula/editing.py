@@ -34,8 +34,7 @@ def with_predictors(formula: Formula, columns: Iterable[str]) -> Formula:
 
 def base(formula: Formula, column: str) -> Expression:
     """The form in which a column enters: `x` or `log(x)`, say, but not a power of either."""
-    own = (each for each in (formula.response, *formula.variables) if each.columns == (column,))
-    return _split_power(next(own, syntax.name(column)))[0]
+    return _split_power(formula.first_of.get((column,)) or syntax.name(column))[0]
 
 
 def transform(formula: Formula, column: str) -> str | None:

@@ -67,6 +67,11 @@ class Formula:
         return tuple(dict.fromkeys(self.response.columns + self.predictors))
 
     @cached_property
+    def first_of(self) -> dict[tuple[str, ...], Expression]:
+        """For some columns, the response or the first variable that is made of just those."""
+        return {each.columns: each for each in reversed((self.response, *self.variables))}
+
+    @cached_property
     def sources(self) -> tuple[Expression, ...]:
         """The columns, plain or derived, in which a row must have no gap."""
         return tuple(dict.fromkeys(each for variable in (self.response, *self.variables) for each in sources(variable)))
