@@ -14,7 +14,7 @@ from ...text import numbers, sentences, tr
 
 ROW_ORDER = ""  # stands for a column of times
 UNDATED = -1  # the unit of a row that has no time
-_LEAST_STEPS = 5  # fewer can go one way by chance
+_SERIES_TIMES, _MANY_STEPS = 6, 20
 
 
 @dataclass(frozen=True)
@@ -93,12 +93,13 @@ def _dates(fit: Fit, name: str) -> bool:
 
 
 def _is_sorted(values: Array, group: Array) -> bool:
-    """Within each group, and with enough distinct values to be split by them."""
+    """Within each group. A few times, as of a pooled survey, count only where many groups go through them."""
     known = np.flatnonzero(np.isfinite(values))
     order = known[np.argsort(group[known], kind="stable")]
     steps = np.diff(values[order].astype(float))[np.diff(group[order]) == 0]
-    one_way = np.count_nonzero(steps) >= _LEAST_STEPS and ((steps >= 0).all() or (steps <= 0).all())
-    return bool(one_way and len(np.unique(values[known])) >= LEAST_TIMES)
+    if (count := np.count_nonzero(steps)) < _SERIES_TIMES - 1 or steps.min() < 0 < steps.max():
+        return False
+    return len(np.unique(values[known])) >= (LEAST_TIMES if count >= _MANY_STEPS else _SERIES_TIMES)
 
 
 def _has_effects(fit: Fit, unit: Array) -> bool:

@@ -165,7 +165,7 @@ def _held_out(fit: Fit, folds: Folds) -> Iterator[Array]:
 def _unused(fit: Fit, folds: Folds) -> Array:
     """The places of the rows that no fold trains on or tests."""
     places = np.arange(len(fit.rows.table))[fit.rows.used]
-    return np.asarray(places[~(folds.trains | folds.tests).any(axis=0)[folds.part]])
+    return np.asarray(places[~np.take((folds.trains | folds.tests).any(axis=0), folds.part)])
 
 
 def _new_rows(fit: Fit, new: pd.DataFrame, fits: Iterable[Fit]) -> pd.DataFrame:

@@ -197,7 +197,7 @@ UNTIDY = {
     "a row has no year": PANEL.assign(year=PANEL.year.mask(PANEL.index.isin([4, 90]))),
     "firms come and go": PANEL[AGE.between(0, 2)].sample(frac=1, random_state=0),
     "a year is restated": pd.concat([PANEL, PANEL.iloc[[5, 70]]], ignore_index=True).sample(frac=1, random_state=0),
-    "quarters": PANEL.loc[PANEL.index.repeat(4)].reset_index(drop=True),
+    "quarters": PANEL.loc[PANEL.index.repeat(4)].query("year > 2018").reset_index(drop=True),
     "waves": PANEL.eval("year = year - 2014"),
 }
 
@@ -235,7 +235,8 @@ def test_random_folds_of_a_panel_say_that_they_flatter(terms, warned):
     assert any("Expect larger errors" in text for text in texts) == warned
 
 
-def test_houses_with_a_year_of_building_are_no_panel():
+def test_a_pooled_survey_and_houses_with_a_year_of_building_are_no_panel():
+    assert usual_dependence(hm.lm("body_mass_g ~ species", hm.example("penguins"))) == Dependence()
     rng = np.random.default_rng(0)
     for rows in 40, 200, 3000:
         data = noise(0, rows, 1).assign(town=rng.choice([*"abcdefghijkl"], rows), year=rng.integers(1920, 2020, rows))
