@@ -4,9 +4,9 @@ Fields have fixed names such as "x" and "y", because Vega-Lite reads dots and br
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -17,6 +17,7 @@ from . import vega
 from .abridging import shortened
 from .blocks import Figure, Note
 from .figure_axes import definitions
+from .layers import Channel, Layer, channel, spec_of
 
 # Okabe and Ito's hues, at strengths that show on both themes.
 DATA, FIT, RESIDUAL, FLAGGED = "#3b8fd0", "#e07b00", "#8b919b", "#d6407f"
@@ -30,36 +31,20 @@ PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears
 IS_SELECTED = f"indexof({SELECTED}, datum.row) >= 0"
 
 
-class _Chart(alt.Chart):
-    """Altair indexes its whole schema for each channel that is not yet an object, which takes longer than a fit."""
-
-    def encode(self, *channels: Any, **named: Any) -> Self:
-        return super().encode(*channels, **{name: _channel(name, each) for name, each in named.items()})
-
-
-def _channel(name: str, given: Any) -> Any:
-    kind = name[0].upper() + name[1:]
-    match given:
-        case str():
-            return getattr(alt, kind)(given)
-        case {"value": _}:
-            return getattr(alt, f"{kind}Value")(**given)  # not translated
-        case {"datum": _}:
-            return getattr(alt, f"{kind}Datum")(**given)  # not translated
-    return given
-
-
-def layer(data: str) -> alt.Chart:
-    """A chart of the frame that `figure` is given under this name."""
-    return _Chart(alt.NamedData(name=data))
-
-
 def figure(
-    chart: Any, description: str, height: int | None = 340, *, subject: Sequence[str] = (), **data: pd.DataFrame
+    chart: Layer | Sequence[Layer],
+    description: str,
+    height: int | None = 340,
+    *,
+    subject: Sequence[str] = (),
+    **data: pd.DataFrame,
 ) -> Figure:
-    """Projects store a user's edits under the `subject`, such as ("effect", column), so do not rename one."""
+    """A layer names one of the frames in `data`.
+
+    Projects store a user's edits under the `subject`, such as ("effect", column), so do not rename one.
+    """
     frames = {name: vega.harmless_frame(frame) for name, frame in data.items()}
-    spec = vega.harmless(chart.to_dict(validate=False))
+    spec = vega.harmless(spec_of([chart] if isinstance(chart, Layer) else chart))
     # Descriptions of single marks would put users' titles into Vega expressions.
     spec["config"] = {
         "aria": False,
@@ -89,24 +74,28 @@ def has_selection(spec: Mapping[str, Any]) -> bool:
     return any(parameter["name"] == PICK for parameter in spec.get("params", ()))
 
 
-def x(title: str | None, field: str = "x", **options: Any) -> alt.X:
+def x(title: str | None, field: str = "x", **options: Any) -> Channel:
     options.setdefault("scale", {"zero": False})
-    return alt.X(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["x"]), **options)
+    return channel("x", f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["x"]), **options)
 
 
-def y(title: str | None, field: str = "y", **options: Any) -> alt.Y:
+def y(title: str | None, field: str = "y", **options: Any) -> Channel:
     options.setdefault("scale", {"zero": False})
-    return alt.Y(f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["y"]), **options)
+    return channel("y", f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["y"]), **options)
 
 
-def tip(field: str, title: str, spec: str | None = ",.5~r") -> alt.Tooltip:
+def tip(field: str, title: str, spec: str | None = ",.5~r") -> Channel:
     """A line of a tooltip; `spec` is a d3 format, or None for text."""
     # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
     title = title.replace("\\", "\\\\") + vega.HAIR_SPACE
-    return alt.Tooltip(f"{field}:Q", title=title, format=spec) if spec else alt.Tooltip(f"{field}:N", title=title)
+    return (
+        channel("tooltip", f"{field}:Q", title=title, format=spec)
+        if spec
+        else channel("tooltip", f"{field}:N", title=title)
+    )
 
 
-def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
+def row_tips(frame: pd.DataFrame) -> list[Channel]:
     """The lines that say which row a dot is."""
     titles = {"row": tr("Row"), "name": tr("Name"), "group": tr("Group")}
     return [tip(field, title, None) for field, title in titles.items() if field in frame]
@@ -115,21 +104,23 @@ def row_tips(frame: pd.DataFrame) -> list[alt.Tooltip]:
 def by_group(title: str, levels: Sequence[str], shapes: bool = False, orient: str = "right") -> dict[str, Any]:
     """Encodings that colour the field "group". Shapes repeat the colours for those who cannot tell them."""
     title, legend = shortened(title, 32), {"symbolOpacity": 1, "orient": orient}
-    colour = alt.Color("group:N", title=title, legend=legend).scale(domain=list(levels), range=GROUPS)
-    shape = alt.Shape("group:N", title=title).scale(domain=list(levels), range=SHAPES)
+    colour = channel("color", "group:N", title=title, legend=legend, scale={"domain": list(levels), "range": GROUPS})
+    shape = channel("shape", "group:N", title=title, scale={"domain": list(levels), "range": SHAPES})
     return {"color": colour, "shape": shape} if shapes else {"color": colour}
 
 
-def down(order: Iterable[str], field: str = "term", **options: Any) -> alt.Y:
+def down(order: Iterable[str], field: str = "term", **options: Any) -> Channel:
     """Names down the side, none of them skipped."""
-    return alt.Y(f"{field}:N", title=None, scale={"domain": list(order), **options}, axis={"labelOverlap": False})
+    return channel(
+        "y", f"{field}:N", title=None, scale={"domain": list(order), **options}, axis={"labelOverlap": False}
+    )
 
 
-def by_kind(kinds: Sequence[str], other: str, shapes: bool = False) -> list[Any]:
+def by_kind(kinds: Sequence[str], other: str, shapes: bool = False) -> list[Channel]:
     """Encodings for a "group" of two kinds: the first in the fit's colour, the second in the `other`."""
     legend = {"title": None, "orient": "top"}
-    colour = alt.Color("group:N", scale={"domain": kinds, "range": [FIT, other]}, legend=legend)
-    shape = alt.Shape("group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend)
+    colour = channel("color", "group:N", scale={"domain": kinds, "range": [FIT, other]}, legend=legend)
+    shape = channel("shape", "group:N", scale={"domain": kinds, "range": ["circle", "diamond"]}, legend=legend)
     return [colour, shape] if shapes else [colour]
 
 
@@ -179,20 +170,20 @@ def named_points(table: pd.DataFrame, positions: Array, **fields: Any) -> pd.Dat
     return pd.DataFrame({"row": table.index[positions], **names, **fields})
 
 
-def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points", **encodings: Any) -> alt.Chart:
+def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points", **encodings: Any) -> Layer:
     """Dots at "x" and "y" that show their row on hover, and that a click selects. One to a figure."""
     size, opacity = (70, 0.85) if len(frame) < 120 else (40, 0.65) if len(frame) < 600 else (22, 0.5)
     defaults = {
         "x": x(x_title),
         "y": y(y_title),
-        "color": alt.ColorValue(DATA),
+        "color": {"value": DATA},
         "tooltip": [*row_tips(frame), tip("x", x_title, _format(frame["x"])), tip("y", y_title, _format(frame["y"]))],
-        "size": alt.SizeValue(size, condition={"test": IS_SELECTED, "value": 190}),
-        "opacity": alt.OpacityValue(opacity, condition={"test": IS_SELECTED, "value": 1}),
-        "stroke": alt.StrokeValue(None, condition={"test": IS_SELECTED, "value": FLAGGED}),
+        "size": {"value": size, "condition": {"test": IS_SELECTED, "value": 190}},
+        "opacity": {"value": opacity, "condition": {"test": IS_SELECTED, "value": 1}},
+        "stroke": {"value": None, "condition": {"test": IS_SELECTED, "value": FLAGGED}},
     }
-    chart = layer(data).mark_point(filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
-    return chart.add_params(alt.selection_point(PICK, fields=["row"], toggle=False))  # type: ignore[no-any-return]
+    chart = Layer(data).mark("point", filled=True, strokeWidth=3, cursor="pointer").encode(**defaults | encodings)
+    return replace(chart, selection={"name": PICK, "select": {"type": "point", "fields": ["row"], "toggle": False}})
 
 
 def _format(values: pd.Series) -> str:

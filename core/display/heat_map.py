@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ..text import tr
 from .blocks import Figure
-from .charts import DATA, FIT, INK, down, figure, layer, tip
+from .charts import DATA, FIT, INK, down, figure, tip
+from .layers import Layer, channel
 
 
 def heat_map(
@@ -31,17 +31,19 @@ def heat_map(
         }
     )
     slant = -40 if sum(map(len, columns)) > 44 else 0
-    grid = layer("cells").encode(
-        alt.X("x:N", title=None, sort=columns, axis={"orient": "top", "labelAngle": slant, "labelOverlap": False}),
+    grid = Layer("cells").encode(
+        channel(
+            "x", "x:N", title=None, sort=columns, axis={"orient": "top", "labelAngle": slant, "labelOverlap": False}
+        ),
         down(rows, "y"),
         tooltip=[tip("y", tr("Row"), None), tip("x", tr("Column"), None), tip("label", tr("Value"), None)],
     )
     # Opacity rather than a ramp to white, so that zero is the background in either theme.
-    chart = grid.mark_rect().encode(
-        color=alt.ColorValue(DATA, condition={"test": "datum.value < 0", "value": FIT}),
-        fillOpacity=alt.FillOpacity("strength:Q", scale={"domain": [0, 1], "range": [0.03, 0.8]}, legend=None),
+    shades = grid.mark("rect").encode(
+        color={"value": DATA, "condition": {"test": "datum.value < 0", "value": FIT}},
+        fillOpacity=channel("fillOpacity", "strength:Q", scale={"domain": [0, 1], "range": [0.03, 0.8]}, legend=None),
     )
-    if len(columns) <= 14:
-        chart += grid.mark_text(color=INK, fontSize=13 if len(columns) < 9 else 10).encode(text="label:N")
+    text = grid.mark("text", color=INK, fontSize=13 if len(columns) < 9 else 10).encode(text="label:N")
+    chart = [shades, text] if len(columns) <= 14 else [shades]
     height = min(50 + 42 * len(rows), max(310, 50 + 20 * len(rows))) + (90 if slant else 0)
     return figure(chart, description, height, subject=subject, cells=cells.assign(strength=cells["value"].abs()))

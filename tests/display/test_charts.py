@@ -1,6 +1,5 @@
 """What Vega draws from our specs."""
 
-import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +14,7 @@ from core.analyses.scatter.views import scatter_matrix
 from core.analyses.scatter.views.plotted import variables
 from core.display import charts, scenes
 from core.display.blocks import Figure
+from core.display.layers import Layer, channel
 from core.reports.writers import pictures
 from core.text import language
 
@@ -56,7 +56,7 @@ def test_model_fit_points_to_a_typing_error():
 
 
 def dots(x, y, across=None):
-    chart = charts.layer("dots").mark_point().encode(across or charts.x("x"), charts.y("y"))
+    chart = Layer("dots").mark("point").encode(across or charts.x("x"), charts.y("y"))
     return pictures.svg(charts.figure(chart, "", dots=pd.DataFrame({"x": x, "y": y})))
 
 
@@ -71,7 +71,7 @@ def dots(x, y, across=None):
     ],
 )
 def test_axes_follow_the_language(code, thousands, half, month, day):
-    dates = alt.X("x:T", scale={"type": "utc"})
+    dates = channel("x", "x:T", scale={"type": "utc"})
     with language.speaking(code):
         years = dots([1980, 2020], [10_000, 30_000])
         months = dots(pd.to_datetime(["2021-01-01", "2021-12-01"]), [0, 2], dates)

@@ -6,7 +6,6 @@ import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 
-import altair as alt
 import docx
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from core.display import charts
 from core.display.blocks import Figure
 from core.display.editing import edited, options_of
 from core.display.figure_edits import UNEDITED, AxisEdits, Edits
+from core.display.layers import Layer, channel
 from core.project.dataset import Memo
 from core.reports import files, sections
 from core.reports.document import document
@@ -37,7 +37,7 @@ def dots(x, y, line=False):
     frame = pd.DataFrame({"row": range(len(x)), "x": x, "y": y})
     chart = charts.points(frame, "across", "up")
     if line:
-        chart += charts.layer("line").mark_line().encode(charts.x("across"), charts.y("up"))
+        chart = [chart, Layer("line").mark("line").encode(charts.x("across"), charts.y("up"))]
     return charts.figure(chart, "", points=frame, line=frame.iloc[[0, -1]])
 
 
@@ -159,7 +159,7 @@ def test_a_figure_has_its_own_id_and_the_same_in_every_language():
 
 def test_limits_on_an_axis_of_dates():
     frame = pd.DataFrame({"row": [1, 2], "x": pd.to_datetime(["1970-01-03", "1970-01-06"]), "y": [1, 2]})
-    figure = charts.figure(charts.points(frame, "", "", x=alt.X("x:T", scale={"type": "utc"})), "", points=frame)
+    figure = charts.figure(charts.points(frame, "", "", x=channel("x", "x:T", scale={"type": "utc"})), "", points=frame)
     at = across(drawn(figure, Edits(x=AxisEdits(low=86_400_000, high=5 * 86_400_000))))
     assert at[0] / at[1] == pytest.approx(0.25)
 

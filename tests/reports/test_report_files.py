@@ -18,6 +18,7 @@ import core as hm
 from core.analyses.brief import Brief
 from core.display import charts
 from core.display.blocks import Figure, Table
+from core.display.layers import Layer
 from core.display.typesetting import typeset
 from core.display.wording import writable
 from core.project.dataset import Memo
@@ -157,7 +158,7 @@ def test_a_wide_table_is_split_without_loss(seed):
 
 def dots(x, title="x"):
     frame = pd.DataFrame({"x": x, "y": range(len(x))})
-    return charts.figure(charts.layer("d").mark_point().encode(charts.x(title), charts.y("y")), "Dots", d=frame)
+    return charts.figure(Layer("d").mark("point").encode(charts.x(title), charts.y("y")), "Dots", d=frame)
 
 
 def test_a_printed_dot_is_translucent_without_a_layer_of_its_own():

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ...display import charts, wording
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ...display.layers import Channel, Layer
 from ...display.names import label_of, labels_of
 from ...display.rows import named
 from ...errors import HatmatrixError
@@ -226,16 +226,16 @@ def _chart(fit: Fit, table: pd.DataFrame, side: pd.Series, coefficient: str, tit
     frame = table.assign(term=table.index, agrees=agrees, group=np.where(agrees, *kinds))
     colour, shape = charts.by_kind(kinds, charts.FLAGGED, shapes=True)
     if agrees.all():  # a legend would promise marks that are not there
-        colour, shape = alt.ColorValue(charts.FIT), alt.ShapeValue("circle")
-    size = alt.SizeValue(90, condition={"test": "!datum.agrees", "value": 260})  # a diamond looks small
+        colour, shape = Channel("color", {"value": charts.FIT}), Channel("shape", {"value": "circle"})
+    size = {"value": 90, "condition": {"test": "!datum.agrees", "value": 260}}  # a diamond looks small
     scale = {"zero": True, "nice": False, "padding": 12}
-    base = charts.layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, tr("Check")))
-    chart = alt.layer(
-        charts.layer("own").mark_rule(color=charts.INK, opacity=0.7).encode(x=alt.XDatum(0)),
-        charts.layer("own").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
-        base.mark_rule(strokeWidth=3).encode(charts.x(title, "lower", scale=scale), x2="upper"),
-        base.mark_point(filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),
-    )
+    base = Layer("checks").encode(charts.down(table.index), colour, tooltip=interval_tips(fit, tr("Check")))
+    chart = [
+        Layer("own").mark("rule", color=charts.INK, opacity=0.7).encode(x={"datum": 0}),
+        Layer("own").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(charts.x(title, "estimate")),
+        base.mark("rule", strokeWidth=3).encode(charts.x(title, "lower", scale=scale), x2="upper"),
+        base.mark("point", filled=True, opacity=1).encode(charts.x(title, "estimate"), shape, size=size),
+    ]
     description = tr(
         "{name} under each check, with {level} intervals", name=label_of(fit, coefficient), level=wording.level(fit)
     )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ...columns import as_numbers, count_distinct, kind, level_codes
 from ...display import charts
 from ...display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ...display.layers import Layer
 from ...formula.compute import compute, parse
 from ...text import numbers, sentences, tr, trn
 from .cells import written
@@ -33,18 +33,18 @@ def new_column(table: pd.DataFrame, text: str, name: str) -> Iterator[Block]:
 
 
 def _distribution(values: pd.Series, name: str) -> Figure:
-    bars, count = charts.layer("bars"), tr("Rows")
+    bars, count = Layer("bars"), tr("Rows")
     if kind(values) == "number" and count_distinct(values) > 2:
         measured = as_numbers(values)
         measured = measured[np.isfinite(measured)]
         counts, edges = np.histogram(measured, charts.bin_edges(measured, _BARS))
         frame = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
         x = charts.x(name, scale={"zero": False, "nice": False})
-        chart = bars.mark_rect(color=charts.DATA).encode(x, charts.y(count), x2="end", y2=alt.Y2Datum(0))
+        chart = bars.mark("rect", color=charts.DATA).encode(x, charts.y(count), x2="end", y2={"datum": 0})
     else:
         codes, levels = level_codes(values)
         frame = pd.DataFrame({"term": levels, "x": np.bincount(codes, minlength=len(levels))}).iloc[:_BARS]
-        chart = bars.mark_bar(color=charts.DATA).encode(charts.x(count), charts.down(frame["term"]))
+        chart = bars.mark("bar", color=charts.DATA).encode(charts.x(count), charts.down(frame["term"]))
     return charts.figure(
         chart, name, max(_HEIGHT, 16 * len(frame) if "term" in frame else 0), subject=["distribution", name], bars=frame
     )

@@ -6,6 +6,7 @@ from scipy import special
 
 from ...display import charts
 from ...display.blocks import Text
+from ...display.layers import Layer
 from ...model.fit import Fit
 from ...text import later, sentences, tr
 from . import samples
@@ -73,9 +74,9 @@ def assumption(fit: Fit, rng: np.random.Generator) -> Question:
             "y": (errors - errors.mean()) / errors.std() * spread * np.sqrt(1 - fit.rsquared),
         }
     )
-    points = charts.layer("dots").mark_circle(color=charts.DATA, size=45)
-    zero = charts.layer("zero").mark_rule(color=charts.RESIDUAL).encode(y="y:Q")
-    chart = points.encode(x=charts.x(tr("Fitted value")), y=charts.y(tr("Residual"))) + zero
+    points = Layer("dots").mark("circle", color=charts.DATA, size=45)
+    zero = Layer("zero").mark("rule", color=charts.RESIDUAL).encode(y="y:Q")
+    chart = [points.encode(charts.x(tr("Fitted value")), charts.y(tr("Residual"))), zero]
     figure = charts.figure(
         chart, tr("Simulated residuals"), 260, subject=["practice"], dots=dots, zero=pd.DataFrame({"y": [0.0]})
     )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Defined, Figure, Finding, Note, Table, Verdict
 from ....display.heat_map import heat_map
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -131,18 +131,18 @@ def bars(fit: Fit, most: int = _MOST_DRAWN) -> Figure:
     name = glossary.term("net_vif" if collinearity.families(fit) else "vif").name
     title = tr("{name}, on a log scale", name=name) if steep else name
     x = charts.x(title, scale=scale, axis={"values": ticks, "format": ",.5~g"})
-    columns = charts.layer("terms").mark_bar(size=16)
+    columns = Layer("terms").mark("bar", size=16)
     columns = columns.encode(
         x,
         charts.down(values.index),
-        x2=alt.X2Datum(1),
-        color=alt.ColorValue(charts.DATA, condition={"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}),
+        x2={"datum": 1},
+        color={"value": charts.DATA, "condition": {"test": f"datum.x >= {HIGH}", "value": charts.FLAGGED}},
         tooltip=[charts.tip("term", tr("Term"), None), charts.tip("label", name, None)],
     )
-    guides = charts.layer("guides").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
+    guides = Layer("guides").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
     data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
     return charts.figure(
-        columns + guides, tr("Variance inflation factors"), 75 + 31 * len(frame), subject=["vif"], **data
+        [columns, guides], tr("Variance inflation factors"), 75 + 31 * len(frame), subject=["vif"], **data
     )
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Finding, Note
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import numbers, tr
@@ -28,22 +28,20 @@ def joint_region(fit: Fit, first: str, second: str) -> Iterator[Block]:
         "centre": pd.DataFrame([tidy["estimate"].to_numpy()], columns=["x", "y"]),
     }
     layers = [
-        charts.layer("box")
-        .mark_rect(filled=False, color=charts.RESIDUAL, strokeDash=[4, 3])
+        Layer("box")
+        .mark("rect", filled=False, color=charts.RESIDUAL, strokeDash=[4, 3])
         .encode(x, y, x2="right", y2="top"),
-        charts.layer("outline")
-        .mark_line(color=charts.FIT, fill=charts.FIT, fillOpacity=0.15)
+        Layer("outline")
+        .mark("line", color=charts.FIT, fill=charts.FIT, fillOpacity=0.15)
         .encode(x, y, order="order:Q"),
-        charts.layer("centre").mark_point(color=charts.FIT, filled=True, size=90, opacity=1).encode(x, y),
+        Layer("centre").mark("point", color=charts.FIT, filled=True, size=90, opacity=1).encode(x, y),
     ]
     for axis, values in zip("xy", outline.T, strict=True):
         if values.min() - np.ptp(values) < 0 < values.max() + np.ptp(values):
-            layers.append(
-                charts.layer("centre").mark_rule(color=charts.INK, opacity=0.5).encode(**{axis: alt.datum(0)})
-            )
+            layers.append(Layer("centre").mark("rule", color=charts.INK, opacity=0.5).encode(**{axis: {"datum": 0}}))
     correlation = fit.cov_params().at[first, second] / tidy["std_error"].prod()
     figure = charts.figure(
-        alt.layer(*layers),
+        layers,
         tr("Joint confidence ellipse of {names}", names=labels_of(fit, [first, second])),
         300,
         subject=["ellipse", first, second],

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from statistics import NormalDist
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -12,6 +11,7 @@ from scipy import special
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Hint, Note
+from ....display.layers import Layer
 from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -115,9 +115,9 @@ def histogram(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
         "normal": pd.DataFrame({"x": z, "y": [len(values) * (edges[1] - edges[0]) * NormalDist().pdf(v) for v in z]}),
     }
     x, y = charts.x(tr("Standardised residual")), charts.y(tr("Rows"), scale={"zero": True})
-    bars = charts.layer("bars").mark_rect(color=charts.DATA, opacity=0.8, x2Offset=-1)
-    chart = bars.encode(x, y, x2="right", y2=alt.Y2Datum(0), tooltip=[charts.tip("y", tr("Rows"), ",d")])
-    chart += charts.layer("normal").mark_line(color=charts.FIT).encode(x, y)
+    bars = Layer("bars").mark("rect", color=charts.DATA, opacity=0.8, x2Offset=-1)
+    bars = bars.encode(x, y, x2="right", y2={"datum": 0}, tooltip=[charts.tip("y", tr("Rows"), ",d")])
+    chart = [bars, Layer("normal").mark("line", color=charts.FIT).encode(x, y)]
     yield charts.figure(chart, tr("Histogram of the standardised residuals"), height, subject=["histogram"], **data)
     yield Note(tr("Ideally there is one hump, roughly under the normal curve. With few rows, expect it to be ragged."))
 

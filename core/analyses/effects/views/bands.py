@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....columns import Array
 from ....display import charts, wording
+from ....display.layers import Layer, channel
 from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -53,21 +53,21 @@ def style(
     """Encodings that put marks along the axis, side by side within a level, and coloured by group."""
     found: dict[str, Any] = {"x": axis.encoding}
     if axis.levels:
-        found["xOffset"] = alt.XOffset("offset:Q", scale={"domain": [-0.5, 0.5]})
+        found["xOffset"] = channel("xOffset", "offset:Q", scale={"domain": [-0.5, 0.5]})
     return found if by is None else found | charts.by_group(label_of(fit, by), groups, shapes)
 
 
-def layers(fit: Fit, axis: Axis, title: str, encodings: dict[str, Any]) -> tuple[alt.Chart, alt.Chart]:
+def layers(fit: Fit, axis: Axis, title: str, encodings: dict[str, Any]) -> tuple[Layer, Layer]:
     """The interval and the estimate, from the frame "curve"."""
     tips = [charts.tip(_FIELDS[name], heading) for name, heading in wording.interval(fit).items()]
-    encodings = {"color": alt.ColorValue(charts.FIT), **encodings}
-    base = charts.layer("curve").encode(tooltip=tips, **encodings)
-    band = base.mark_rule(strokeWidth=3) if axis.levels else base.mark_area(opacity=0.2)
-    centre = base.mark_point(filled=True, size=130, opacity=1) if axis.levels else base.mark_line(strokeWidth=3)
+    encodings = {"color": {"value": charts.FIT}, **encodings}
+    base = Layer("curve").encode(tooltip=tips, **encodings)
+    band = base.mark("rule", strokeWidth=3) if axis.levels else base.mark("area", opacity=0.2)
+    centre = base.mark("point", filled=True, size=130, opacity=1) if axis.levels else base.mark("line", strokeWidth=3)
     return band.encode(charts.y(title, "lwr"), y2="upr"), centre.encode(charts.y(title, "fit"))
 
 
-def zero_line(title: str) -> tuple[alt.Chart, pd.DataFrame]:
+def zero_line(title: str) -> tuple[Layer, pd.DataFrame]:
     """A layer, and its frame "zero"."""
-    rule = charts.layer("zero").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3])
+    rule = Layer("zero").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3])
     return rule.encode(charts.y(title)), pd.DataFrame({"y": [0.0]})

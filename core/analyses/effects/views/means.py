@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr
@@ -84,11 +84,11 @@ def _chart(fit: Fit, table: pd.DataFrame, split: Mapping[str, Values]) -> Figure
     layers = list(bands.layers(fit, axis, title, encodings))
     if "mean" in table:
         curve["y"] = table["mean"].to_numpy()
-        rings = charts.layer("curve").mark_point(size=70, strokeWidth=2, opacity=1)
-        own = {"color": alt.ColorValue(charts.DATA), "tooltip": [charts.tip("y", tr("Raw mean"))]}
+        rings = Layer("curve").mark("point", size=70, strokeWidth=2, opacity=1)
+        own = {"color": {"value": charts.DATA}, "tooltip": [charts.tip("y", tr("Raw mean"))]}
         layers.append(rings.encode(charts.y(title), **own | encodings))
     description = tr("Adjusted means of {response}", response=title)
-    return charts.figure(alt.layer(*layers), description, 250, subject=["means", *split], curve=curve)
+    return charts.figure(layers, description, 250, subject=["means", *split], curve=curve)
 
 
 def differences(fit: Fit, column: str, by: str | None = None, typed: str = "") -> Iterator[Block]:

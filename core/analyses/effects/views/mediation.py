@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, wording
 from ....display.abridging import shortened
 from ....display.blocks import Block, Columns, Figure, Finding, Note
+from ....display.layers import Channel, Layer, channel
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....text import listing, numbers, sentences, tr, trn
@@ -93,22 +93,22 @@ def _diagram(fit: Fit, table: pd.DataFrame, cause: str, mediators: list[str]) ->
         "labels": pd.DataFrame([(*at, text) for _, at, text in arrows], columns=["x", "y", "label"]),
     }
 
-    def across(field: str = "x") -> alt.X:
+    def across(field: str = "x") -> Channel:
         return charts.x(None, field, axis=None, scale={"domain": [-0.18, 1.18], "nice": False})
 
-    def up(field: str = "y") -> alt.Y:
+    def up(field: str = "y") -> Channel:
         return charts.y(None, field, axis=None, scale={"domain": [-0.3, len(mediators) + 0.4], "nice": False})
 
-    box = charts.layer("boxes").mark_rect(cornerRadius=6, color=charts.DATA, fillOpacity=0.15, stroke=charts.DATA)
-    line = charts.layer("lines").mark_line(color=charts.FIT, strokeWidth=2)
-    head = charts.layer("heads").mark_point(shape="triangle-up", filled=True, size=150, opacity=1, color=charts.FIT)
-    chart = alt.layer(
+    box = Layer("boxes").mark("rect", cornerRadius=6, color=charts.DATA, fillOpacity=0.15, stroke=charts.DATA)
+    line = Layer("lines").mark("line", color=charts.FIT, strokeWidth=2)
+    head = Layer("heads").mark("point", shape="triangle-up", filled=True, size=150, opacity=1, color=charts.FIT)
+    chart = [
         box.encode(across("left"), up("low"), x2="right", y2="high"),
         line.encode(across(), up(), detail="line:N", order="order:Q"),
-        head.encode(across(), up(), angle=alt.Angle("angle:Q", scale=None)),
-        charts.layer("boxes").mark_text(color=charts.INK, fontSize=14).encode(across(), up(), text="label:N"),
-        charts.layer("labels").mark_text(color=charts.INK, fontSize=13, dy=-11).encode(across(), up(), text="label:N"),
-    )
+        head.encode(across(), up(), angle=channel("angle", "angle:Q", scale=None)),
+        Layer("boxes").mark("text", color=charts.INK, fontSize=14).encode(across(), up(), text="label:N"),
+        Layer("labels").mark("text", color=charts.INK, fontSize=13, dy=-11).encode(across(), up(), text="label:N"),
+    ]
     return charts.figure(
         chart, tr("Path diagram"), 80 * len(mediators) + 90, subject=["mediation", cause, *mediators], **frames
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -56,12 +55,12 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
         fields["group"] = np.array(list(groups))[places[shown]]
     dots = charts.named_points(fit.rows.table, positions(fit, shown), **fields).dropna(subset="y")
     tips = [*charts.row_tips(dots), charts.tip("y", title)]
-    faint: dict[str, Any] = {"opacity": alt.OpacityValue(0.3)} if own.levels and len(dots) > 60 else {}
+    faint: dict[str, Any] = {"opacity": {"value": 0.3}} if own.levels and len(dots) > 60 else {}
     points = charts.points(
         dots, axis.title, title, tooltip=tips, **bands.style(fit, axis, by, list(groups), True), **faint
     )
     band, centre = bands.layers(fit, axis, title, bands.style(fit, axis, by, list(groups)))
-    chart = alt.layer(points, band, centre) if own.levels else alt.layer(band, points, centre)
+    chart = [points, band, centre] if own.levels else [band, points, centre]
 
     yield Finding(_course(fit, cases, curve["fit"]))
     yield charts.figure(

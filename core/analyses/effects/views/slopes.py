@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -93,7 +92,7 @@ def _at_values(fit: Fit, variable: Expression, table: pd.DataFrame, split: Mappi
         [name for each in outer for name in split[each]],
     )
     zero, frame = bands.zero_line(title)
-    chart = alt.layer(zero, *bands.layers(fit, axis, title, bands.style(fit, axis, next(iter(outer), None), groups)))
+    chart = [zero, *bands.layers(fit, axis, title, bands.style(fit, axis, next(iter(outer), None), groups))]
     curve = bands.frame_of(table, axis, np.arange(len(axis.levels)), groups)
     return charts.figure(
         chart,
@@ -114,7 +113,7 @@ def _johnson_neyman(fit: Fit, variable: Expression, by: str, found: pd.DataFrame
     encodings = {"x": axis.encoding, "color": charts.by_kind(kinds, charts.RESIDUAL)[0], "detail": "piece:N"}
     zero, frame = bands.zero_line(title)
     band, centre = bands.layers(fit, axis, title, encodings)
-    chart = alt.layer(zero, band.encode(charts.y(title, "lwr", stack=None)), centre)
+    chart = [zero, band.encode(charts.y(title, "lwr", stack=None)), centre]
     description = tr("Johnson-Neyman plot: {y} against {x}", y=title, x=axis.title)
     return charts.figure(
         chart, description, _HEIGHT, subject=["johnson_neyman", variable.label, by], curve=pd.concat(pieces), zero=frame

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -11,6 +10,7 @@ from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note
 from ....display.contours import contours
+from ....display.layers import Layer, channel
 from ....display.names import labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -74,7 +74,7 @@ def _chart(fit: Fit, first: str, second: str, grid: Array, marked: Array | None)
     axis, up = bands.axis_along(fit, first), wording.titled(table, second)
     both: dict[str, Any] = {"x": axis.encoding, "y": charts.y(up, scale={"zero": False, "nice": False, "padding": 12})}
     if values.is_date(fit, second):
-        both["y"] = alt.Y("y:T", title=up, scale={"type": "utc"})
+        both["y"] = channel("y", "y:T", title=up, scale={"type": "utc"})
 
     def placed(points: Array) -> dict[str, Array]:
         return {"x": axis.values(points[:, 0]), "y": bands.axis_along(fit, second).values(points[:, 1])}
@@ -90,14 +90,14 @@ def _chart(fit: Fit, first: str, second: str, grid: Array, marked: Array | None)
         frames["lines"] = pd.DataFrame({**placed(every), "z": every[:, 2], "line": owners, "order": range(len(every))})
         frames["labels"] = pd.DataFrame({**placed(middles), "label": numbers.observed(middles[:, 2].tolist())})
         # Higher lines are bolder, which also reads in greyscale.
-        width = alt.StrokeWidth("z:Q", scale={"range": [0.8, 3.2], "zero": False}, legend=None)
-        line = charts.layer("lines").mark_line(color=charts.FIT)
+        width = channel("strokeWidth", "z:Q", scale={"range": [0.8, 3.2], "zero": False}, legend=None)
+        line = Layer("lines").mark("line", color=charts.FIT)
         layers.append(line.encode(**both, strokeWidth=width, detail="line:N", order="order:Q", tooltip=tips[-1:]))
-        text = charts.layer("labels").mark_text(color=charts.INK, fontSize=12, fontWeight="bold")
+        text = Layer("labels").mark("text", color=charts.INK, fontSize=12, fontWeight="bold")
         layers.append(text.encode(**both, text="label:N"))
     if marked is not None:
         frames["level"] = pd.DataFrame(placed(marked[None]))
-        cross = charts.layer("level").mark_point(shape="cross", filled=True, size=260, opacity=1, color=charts.FLAGGED)
+        cross = Layer("level").mark("point", shape="cross", filled=True, size=260, opacity=1, color=charts.FLAGGED)
         layers.append(cross.encode(**both))
     description = tr("Contours of the fitted {z} over {x} and {y}", z=title, x=axis.title, y=up)
-    return charts.figure(alt.layer(*layers), description, 360, subject=["surface", first, second], **frames)
+    return charts.figure(layers, description, 360, subject=["surface", first, second], **frames)

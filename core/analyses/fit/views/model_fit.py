@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -24,6 +23,7 @@ from ....display.blocks import (
     Table,
     Text,
 )
+from ....display.layers import Channel, Layer
 from ....display.names import event_of, label_of, labels_of
 from ....errors import HatmatrixError
 from ....formula.functions import is_call
@@ -234,7 +234,7 @@ def _splines(fit: Fit) -> Iterator[Block]:
     yield Note(tr("A spline's coefficients mean little one by one. Read its curve from the effect plot."))
 
 
-def interval_tips(fit: Fit, named: str) -> list[alt.Tooltip]:
+def interval_tips(fit: Fit, named: str) -> list[Channel]:
     values = (charts.tip(field, heading) for field, heading in wording.interval(fit).items())
     return [charts.tip("term", named, None), *values]
 
@@ -261,12 +261,12 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     # Standardising also centres, which changes the terms within an interaction by more than a scale.
     same = np.allclose(frame["x"], slopes["standardized"])
     title = tr("Standardised coefficient") if same else tr("Scaled by SDs, but not centred")
-    base = charts.layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, tr("Term")))
-    chart = alt.layer(
-        charts.layer("terms").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x=alt.XDatum(0)),
-        base.mark_rule(color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
-        base.mark_point(color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
-    )
+    base = Layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, tr("Term")))
+    chart = [
+        Layer("terms").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x={"datum": 0}),
+        base.mark("rule", color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
+        base.mark("point", color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
+    ]
     description = tr("Coefficients with {level} intervals", level=wording.level(fit))
     return charts.figure(chart, description, 75 + 31 * len(frame), subject=["coefficients"], terms=frame)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....columns import Array
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
+from ....display.layers import Layer
 from ....display.names import label_of
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr, trc, trn
@@ -101,18 +101,18 @@ def histogram(values: Array, marks: Sequence[tuple[float, str]], title: str, cou
     counts, edges = np.histogram(values, charts.bin_edges(np.append(values, lines["x"]), 40))
     bars = pd.DataFrame({"x": edges[:-1], "end": edges[1:], "y": counts})
     x = charts.x(title, scale={"zero": False, "nice": False, "padding": 28})
-    marked = charts.layer("lines").encode(
+    marked = Layer("lines").encode(
         x,
         tooltip=[
             charts.tip("label", trc("that marks a value on a histogram", "Line"), None),
             charts.tip("x", tr("Value")),
         ],
     )
-    chart = alt.layer(
-        charts.layer("bars")
-        .mark_rect(color=charts.DATA, opacity=0.75)
-        .encode(x, charts.y(counted, scale={"domain": [0, 1.15 * counts.max()]}), x2="end", y2=alt.Y2Datum(0)),
-        marked.mark_rule(color=charts.FIT, strokeWidth=2.5).encode(y=alt.value(16), y2=alt.value("height")),
-        marked.mark_text(color=charts.INK, baseline="top", fontSize=12).encode(text="label:N", y=alt.value(0)),
-    )
+    chart = [
+        Layer("bars")
+        .mark("rect", color=charts.DATA, opacity=0.75)
+        .encode(x, charts.y(counted, scale={"domain": [0, 1.15 * counts.max()]}), x2="end", y2={"datum": 0}),
+        marked.mark("rule", color=charts.FIT, strokeWidth=2.5).encode(y={"value": 16}, y2={"value": "height"}),
+        marked.mark("text", color=charts.INK, baseline="top", fontSize=12).encode(text="label:N", y={"value": 0}),
+    ]
     return charts.figure(chart, title, 260, subject=subject, bars=bars, lines=lines)

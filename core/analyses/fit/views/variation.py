@@ -6,6 +6,7 @@ import pandas as pd
 
 from ....display import charts, glossary
 from ....display.blocks import Block, Columns, Defined, Note, Table
+from ....display.layers import Layer
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....text import tr, trc
@@ -31,9 +32,7 @@ def decomposition(fit: Fit) -> Iterator[Block]:
     parts = pd.DataFrame({"group": frame.index[:2], "x": [0, fit.rsquared], "end": [fit.rsquared, 1]})
     x = charts.x(tr("Share of the total sum of squares"), axis={"format": "%"}, scale={"domain": [0, 1]})
     bar = (
-        charts.layer("parts")
-        .mark_bar(size=44)
-        .encode(x, *charts.by_kind(list(parts["group"]), charts.RESIDUAL), x2="end")
+        Layer("parts").mark("bar", size=44).encode(x, *charts.by_kind(list(parts["group"]), charts.RESIDUAL), x2="end")
     )
     figure = charts.figure(
         bar, tr("Explained and residual shares of the variation"), 160, subject=["variation"], parts=parts

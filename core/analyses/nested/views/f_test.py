@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Heading, Latex, Text
+from ....display.layers import Layer
 from ....errors import HatmatrixError
 from ....model.fit import Fit
 from ....model.hypothesis import FTest
@@ -91,21 +91,27 @@ def _density(test: FTest, critical: float, size: str) -> Figure:
         ),
         charts.y(tr("Density under H₀"), scale={"zero": True}),
     )
-    observed = charts.layer("marks").encode(position[0])
+    observed = Layer("marks").encode(position[0])
     side: dict[str, Any] = {"align": "right", "dx": -6} if test.fvalue > end / 2 else {"align": "left", "dx": 6}
-    chart = alt.layer(
-        charts.layer("curve").mark_area(color=charts.DATA, opacity=0.15).encode(*position),
-        charts.layer("tail").mark_area(color=charts.FLAGGED, opacity=0.7).encode(*position),
-        charts.layer("curve").mark_line(color=charts.DATA).encode(*position),
-        charts.layer("edge").mark_rule(color=charts.FLAGGED, strokeDash=[4, 3]).encode(position[0]),
-        charts.layer("edge")
-        .mark_text(
-            color=charts.FLAGGED, align="left", dx=6, y=60, fontSize=13, text=tr("Critical region, {size}", size=size)
+    chart = [
+        Layer("curve").mark("area", color=charts.DATA, opacity=0.15).encode(*position),
+        Layer("tail").mark("area", color=charts.FLAGGED, opacity=0.7).encode(*position),
+        Layer("curve").mark("line", color=charts.DATA).encode(*position),
+        Layer("edge").mark("rule", color=charts.FLAGGED, strokeDash=[4, 3]).encode(position[0]),
+        Layer("edge")
+        .mark(
+            "text",
+            color=charts.FLAGGED,
+            align="left",
+            dx=6,
+            y=60,
+            fontSize=13,
+            text=tr("Critical region, {size}", size=size),
         )
         .encode(position[0]),
-        observed.mark_rule(color=charts.FIT, strokeWidth=3, opacity=0 if beyond else 1),
-        observed.mark_text(color=charts.FIT, y=12, fontSize=14, fontWeight="bold", **side).encode(text="label:N"),
-    )
+        observed.mark("rule", color=charts.FIT, strokeWidth=3, opacity=0 if beyond else 1),
+        observed.mark("text", color=charts.FIT, y=12, fontSize=14, fontWeight="bold", **side).encode(text="label:N"),
+    ]
     data = {"curve": curve, "tail": curve[x >= critical], "edge": pd.DataFrame({"x": [critical]}), "marks": marks}
     return charts.figure(
         chart,

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.layers import Layer
 from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....formula.functions import evaluate
@@ -175,10 +175,10 @@ def _chart(fit: Fit, values: dict[str, object], found: pd.DataFrame, readings: i
     curve, response = on_own_scale(fit, curve)
     x_title, y_title = wording.titled(table, name), wording.titled(table, response)
     data = {"curve": curve.where(np.isfinite(curve)).assign(x=along), "found": found.reset_index(drop=True)}
-    base, case = charts.layer("curve").encode(charts.x(x_title)), charts.layer("found").encode(charts.y(y_title))
+    base, case = Layer("curve").encode(charts.x(x_title)), Layer("found").encode(charts.y(y_title))
     layers = [
-        base.mark_area(color=charts.FIT, opacity=0.17).encode(charts.y(y_title, "new_lwr"), y2="new_upr"),
-        base.mark_line(color=charts.FIT).encode(charts.y(y_title, "fit")),
+        base.mark("area", color=charts.FIT, opacity=0.17).encode(charts.y(y_title, "new_lwr"), y2="new_upr"),
+        base.mark("line", color=charts.FIT).encode(charts.y(y_title, "fit")),
     ]
     if len(fit.design.formula.predictors) == 1:
         places = positions(fit, drawn(fit))
@@ -186,12 +186,14 @@ def _chart(fit: Fit, values: dict[str, object], found: pd.DataFrame, readings: i
         data["points"] = charts.named_points(table, places, x=x, y=y)
         layers.append(charts.points(data["points"], x_title, y_title))
     layers += [
-        case.mark_rule(color=charts.FLAGGED, strokeDash=[4, 3]),
-        case.mark_rule(color=charts.FLAGGED, strokeWidth=4).encode(charts.x(x_title, "lower"), x2="upper"),
-        case.mark_point(color=charts.FLAGGED, filled=True, size=110, opacity=1).encode(charts.x(x_title, "estimate")),
+        case.mark("rule", color=charts.FLAGGED, strokeDash=[4, 3]),
+        case.mark("rule", color=charts.FLAGGED, strokeWidth=4).encode(charts.x(x_title, "lower"), x2="upper"),
+        case.mark("point", color=charts.FLAGGED, filled=True, size=110, opacity=1).encode(
+            charts.x(x_title, "estimate")
+        ),
     ]
     return charts.figure(
-        alt.layer(*layers),
+        layers,
         tr("Predicted {y} against {x}", y=y_title, x=x_title),
         300,
         subject=["inverse", name],

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....columns import kind
 from ....display import charts, wording
 from ....display.blocks import Block, Finding, Hint, Note, Table
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....errors import HatmatrixError
 from ....formula import syntax
@@ -201,20 +201,24 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
     title = modelled(fit) if outcome(fit) else wording.titled(table, response)
     data = {"curve": curve.iloc[:-1], "case": curve.iloc[-1:]}
 
-    def between(mark: alt.Chart, low: str, high: str) -> Any:
+    def between(mark: Layer, low: str, high: str) -> Any:
         return mark.encode(axis.encoding, charts.y(title, low), y2=high)
 
-    base, case_layer = charts.layer("curve"), charts.layer("case")
+    base, case_layer = Layer("curve"), Layer("case")
     band = (
-        base.mark_bar(size=22, color=charts.FIT, opacity=0.17)
+        base.mark("bar", size=22, color=charts.FIT, opacity=0.17)
         if axis.levels
-        else base.mark_area(color=charts.FIT, opacity=0.17)
+        else base.mark("area", color=charts.FIT, opacity=0.17)
     )
-    line = base.mark_tick(size=22, color=charts.FIT, thickness=3) if axis.levels else base.mark_line(color=charts.FIT)
+    line = (
+        base.mark("tick", size=22, color=charts.FIT, thickness=3)
+        if axis.levels
+        else base.mark("line", color=charts.FIT)
+    )
     layers = [] if outcome(fit) else [between(band, "new_lwr", "new_upr")]
     layers += [between(band, "lwr", "upr"), line.encode(axis.encoding, charts.y(title, "fit"))]
     if "logistic" in curve:
-        dashed = base.mark_line(color=charts.RESIDUAL, strokeDash=[6, 4])
+        dashed = base.mark("line", color=charts.RESIDUAL, strokeDash=[6, 4])
         layers.append(dashed.encode(axis.encoding, charts.y(title, "logistic")))
     # Rows belong on the picture only if no other predictor moves them off the curve.
     if len(asked(fit)) == 1 and levels is None and not axis.dates:
@@ -222,15 +226,15 @@ def chart(fit: Fit, case: Case, column: str) -> Iterator[Block]:
         x, y = fit.rows.numbers(column)[positions(fit, places)], fit.design.variables.values(response)[places]
         data["points"] = charts.named_points(table, positions(fit, places), x=x, y=y)
         layers.append(charts.points(data["points"], axis.title, title).encode(axis.encoding))
-    dot = case_layer.mark_point(color=charts.FLAGGED, filled=True, size=150, opacity=1)
+    dot = case_layer.mark("point", color=charts.FLAGGED, filled=True, size=150, opacity=1)
     if not outcome(fit):
-        layers.append(between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"))
+        layers.append(between(case_layer.mark("rule", color=charts.FLAGGED, strokeWidth=2), "new_lwr", "new_upr"))
     layers += [
-        between(case_layer.mark_rule(color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
+        between(case_layer.mark("rule", color=charts.FLAGGED, strokeWidth=6), "lwr", "upr"),
         dot.encode(axis.encoding, charts.y(title, "fit")),
     ]
     yield charts.figure(
-        alt.layer(*layers),
+        layers,
         tr("Predicted {y} against {x}", y=title, x=axis.title),
         300,
         subject=["predict", column],

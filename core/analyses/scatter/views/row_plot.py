@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Figure
+from ....display.layers import Channel, Layer, channel
 from ....formula.syntax import Expression
 from ....model.fit import Fit
 from ....model.influence import positions
@@ -35,12 +35,12 @@ class Axis:
         return pd.to_datetime(numbers, unit="D") if self.dates else numbers
 
     @property
-    def encoding(self) -> alt.X:
+    def encoding(self) -> Channel:
         if self.levels:
             axis = {"labelAngle": 0 if sum(map(len, self.levels)) < 40 else -40, "labelOverlap": True}
-            return alt.X("x:N", title=self.title, sort=list(self.levels), axis=axis)
+            return channel("x", "x:N", title=self.title, sort=list(self.levels), axis=axis)
         if self.dates:
-            return alt.X("x:T", title=self.title, scale={"type": "utc"})
+            return channel("x", "x:T", title=self.title, scale={"type": "utc"})
         return charts.x(self.title, scale={"zero": False, "nice": False, "padding": 12})
 
 
@@ -93,28 +93,26 @@ def row_plot(
     layers, above, data = [], [], {"points": frame}
     if band is not None:
         data["band"] = pd.DataFrame(dict(zip(("x", "y", "top"), band, strict=True)))
-        layers.append(charts.layer("band").mark_area(color=charts.RESIDUAL, opacity=0.2).encode(**both, y2="top"))
+        layers.append(Layer("band").mark("area", color=charts.RESIDUAL, opacity=0.2).encode(**both, y2="top"))
     if zero:
         data["zero"] = pd.DataFrame({"y": [0.0]})
-        layers.append(charts.layer("zero").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 3]).encode(y=both["y"]))
+        layers.append(Layer("zero").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(y=both["y"]))
     if guides:
         lines = (pd.DataFrame({"x": a, "y": b, "line": k}) for k, (a, b) in enumerate(guides))
         data["guides"] = pd.concat(lines)
-        dashed = charts.layer("guides").mark_line(color=charts.RESIDUAL, strokeDash=[4, 3], strokeWidth=1.5)
+        dashed = Layer("guides").mark("line", color=charts.RESIDUAL, strokeDash=[4, 3], strokeWidth=1.5)
         layers.append(dashed.encode(**both, detail="line:N"))
     if curve is not None:
         data["curve"] = pd.DataFrame({"x": axis.values(curve[0]), "y": curve[1]})
-        line = (
-            charts.layer("curve").mark_tick(size=36, thickness=3) if axis.levels else charts.layer("curve").mark_line()
-        )
-        above.append(line.encode(**both, color=alt.ColorValue(charts.FIT)))
+        line = Layer("curve").mark("tick", size=36, thickness=3) if axis.levels else Layer("curve").mark("line")
+        above.append(line.encode(**both, color={"value": charts.FIT}))
     if named is not None:
         data["labels"] = _labels(frame, pd.Series(named)[frame.index])
         side: dict[str, Any] = {
             "dx": {"expr": "datum.left ? 8 : -8"},
             "align": {"expr": "datum.left ? 'left' : 'right'"},
         }
-        text = charts.layer("labels").mark_text(color=charts.INK, fontSize=11, limit=140, **side)
+        text = Layer("labels").mark("text", color=charts.INK, fontSize=11, limit=140, **side)
         layers.append(text.encode(**both, text="label:N"))
     tips: dict[str, Any] = {}
     if axis.dates or axis.levels:
@@ -122,7 +120,7 @@ def row_plot(
         tips["tooltip"] = [*charts.row_tips(frame), charts.tip("at", axis.title, None), charts.tip("y", y_title)]
     dots = charts.points(frame, axis.title, y_title, **both, **tips)
     return charts.figure(
-        alt.layer(*layers, dots, *above),
+        [*layers, dots, *above],
         tr("{y} against {x}", y=y_title, x=axis.title),
         height,
         subject=subject,

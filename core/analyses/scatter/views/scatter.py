@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....columns import Array
 from ....display import charts, wording
 from ....display.blocks import Block, Figure, Finding, Note, Unavailable
+from ....display.layers import Layer, channel
 from ....display.names import label_of
 from ....formula.syntax import Expression
 from ....model.fit import Fit
@@ -112,17 +112,17 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
         dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
         tips.append(charts.tip(f"{field}_text", title, None))
     y_title = plotted.numeric_title(table, y)
-    across: Any = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
+    across = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
     if plotted.is_date(table, x):
-        across = alt.X("x:T", title=x_title, scale={"type": "utc", "padding": 14})
+        across = channel("x", "x:T", title=x_title, scale={"type": "utc", "padding": 14})
         frames = {name: frame.assign(x=pd.to_datetime(frame["x"], unit="D")) for name, frame in frames.items()}
     dot_style = {} if layers.group is None else charts.by_group(label_of(table, layers.group), levels, shapes=True)
     # One of the groups is orange, so among groups a common line is drawn in ink.
-    common = {"color": alt.ColorValue(charts.INK if levels else charts.FIT)}
+    common = {"color": {"value": charts.INK if levels else charts.FIT}}
     line_style = common if by is None else {"color": dot_style["color"]}
 
-    def layer(frame: str, field: str, mark: dict[str, Any], **more: Any) -> Any:
-        return charts.layer(frame).properties(mark=mark).encode(across, charts.y(y_title, field), **more)
+    def layer(frame: str, field: str, mark: dict[str, Any], **more: Any) -> Layer:
+        return Layer(frame, mark).encode(across, charts.y(y_title, field), **more)
 
     below, above = [], []
     if layers.degree:
@@ -136,7 +136,7 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
     if layers.smoother:
         dashes = {"type": "line", "strokeDash": [6, 4], "color": charts.INK}
         above.append(layer("smooth", "y", dashes, **({} if by is None else line_style)))
-    chart = alt.layer(*below, charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style), *above)
+    chart = [*below, charts.points(dots, x_title, y_title, x=across, tooltip=tips, **dot_style), *above]
     return charts.figure(
         chart, tr("{y} against {x}", y=y_title, x=x_title), 385, subject=["scatter", x.label, y.label], **frames
     )

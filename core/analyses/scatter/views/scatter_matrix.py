@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -14,6 +13,7 @@ from ....columns import Array
 from ....display import charts
 from ....display.abridging import abridged
 from ....display.blocks import Block, Hint, Note
+from ....display.layers import Layer
 from ....display.names import label_of, titled
 from ....errors import HatmatrixError
 from ....formula.syntax import Expression
@@ -71,14 +71,14 @@ def matrix(fit: Fit, variables: Sequence[Expression], group: str | None) -> Iter
             across[a + at], up[k - 1 - a + at] = label, label
     x, y = charts.x(None, **_axis(across, k)), charts.y(None, **_axis(up, k))
     box: dict[str, Any] = {"x": x, "y": y, "x2": "right", "y2": "top"}
-    chart = alt.layer(
-        charts.layer("cells").mark_rect(filled=False, color=charts.RESIDUAL, opacity=0.4, strokeWidth=1).encode(**box),
-        charts.layer("bars").mark_rect(color=charts.RESIDUAL, opacity=0.5).encode(**box),
-        charts.layer("words")
-        .mark_text(color=charts.INK, fontSize=12, limit={"expr": f"width / {k} - 4"})
+    chart = [
+        Layer("cells").mark("rect", filled=False, color=charts.RESIDUAL, opacity=0.4, strokeWidth=1).encode(**box),
+        Layer("bars").mark("rect", color=charts.RESIDUAL, opacity=0.5).encode(**box),
+        Layer("words")
+        .mark("text", color=charts.INK, fontSize=12, limit={"expr": f"width / {k} - 4"})
         .encode(x, y, text="text:N"),
         charts.points(data["points"], "", "", x=x, y=y, tooltip=charts.row_tips(named), **style),
-    )
+    ]
     yield charts.figure(chart, tr("Scatter matrix"), max(420, 90 * k), subject=["scatter_matrix"], **data)
     reading = tr(
         "A panel has the variable named above it across, and the one named to its right up. "

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Columns, Figure, Finding, Heading, Note, Table, Unavailable
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....model.resampling.folds import FOLDS
@@ -165,7 +166,7 @@ def _trouble(tally: Tally, skipped: str, incomplete: str) -> Iterator[Block]:
 def _bars(terms: pd.DataFrame) -> Figure:
     kinds = [tr("In the chosen model"), tr("Left out")]
     frame = pd.DataFrame({"term": terms.index, "x": terms["share"], "group": np.where(terms["chosen"], *kinds)})
-    chart = charts.layer("terms").mark_bar()
+    chart = Layer("terms").mark("bar")
     chart = chart.encode(
         charts.x(tr("Share of resamples"), scale={"domain": [0, 1]}, axis={"format": "%"}),
         charts.down(terms.index),

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.abridging import abridged
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table, Text
+from ....display.layers import Layer
 from ....display.names import labels_of
 from ....errors import HatmatrixError
 from ....model.fit import Fit
@@ -136,17 +136,16 @@ def _chart(fit: Fit, selection: Selection, stage: int) -> Figure:
     low, high, margin = frame["y"].min(), frame["y"].max(), 0.12 * np.ptp(frame["y"]) or 1.0
     y = charts.y(name, scale={"domain": [low - margin, high + margin], "zero": False, "nice": False})
     tips = [charts.tip("move", tr("Change"), None), charts.tip("y", name, ",.1f")]
-    base = charts.layer("path").encode(x, y, tooltip=tips)
-    chart = alt.layer(
-        base.mark_line(color=charts.DATA),
-        base.mark_point(color=charts.DATA, filled=True, size=70, opacity=1),
-        charts.layer("here").mark_point(color=charts.FIT, size=260, strokeWidth=3, opacity=1).encode(x, y),
-    )
+    base = Layer("path").encode(x, y, tooltip=tips)
+    chart = [
+        base.mark("line", color=charts.DATA),
+        base.mark("point", color=charts.DATA, filled=True, size=70, opacity=1),
+        Layer("here").mark("point", color=charts.FIT, size=260, strokeWidth=3, opacity=1).encode(x, y),
+    ]
     if len(frame) <= _MOST_LABELLED:
         slant = 330 if len(frame) > 5 else 0
-        chart += base.mark_text(color=charts.INK, align="left", dx=10, dy=-12, fontSize=12, angle=slant).encode(
-            text="label:N"
-        )
+        labels = base.mark("text", color=charts.INK, align="left", dx=10, dy=-12, fontSize=12, angle=slant)
+        chart.append(labels.encode(text="label:N"))
     return charts.figure(
         chart,
         tr("{score} at each step", score=name),

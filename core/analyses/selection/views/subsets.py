@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, glossary, names
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.layers import Layer, channel
 from ....display.names import labels_of
 from ....model.fit import Fit
 from ....text import later, listing, numbers, sentences, tr
@@ -123,15 +123,15 @@ def _scores(fit: Fit, found: Subsets, selection: Selection) -> Figure:
     )
     y = charts.y(name, scale={"zero": False, "padding": 16})
     tips = [charts.tip("terms", tr("Terms"), None), charts.tip("y", name, ",.1f")]
-    chart = alt.layer(
-        charts.layer("others").mark_point(color=charts.RESIDUAL, filled=True, size=35).encode(x, y, tooltip=tips),
-        charts.layer("best")
-        .mark_line(color=charts.DATA, point={"color": charts.DATA, "size": 55})
+    chart = [
+        Layer("others").mark("point", color=charts.RESIDUAL, filled=True, size=35).encode(x, y, tooltip=tips),
+        Layer("best")
+        .mark("line", color=charts.DATA, point={"color": charts.DATA, "size": 55})
         .encode(x, y, tooltip=tips),
-        charts.layer("marks")
-        .mark_point(size=280, strokeWidth=2.5, opacity=1)
+        Layer("marks")
+        .mark("point", size=280, strokeWidth=2.5, opacity=1)
         .encode(x, y, *charts.by_kind(kinds, charts.FLAGGED, shapes=True)),
-    )
+    ]
     return charts.figure(
         chart,
         tr("{score} by size", score=name),
@@ -151,12 +151,14 @@ def _map(fit: Fit, found: Subsets, best_size: int) -> Figure:
     counts = cells["term"].value_counts().reindex(list(shown.values()), fill_value=0)
     order = list(counts.index[np.argsort(-counts.to_numpy(), kind="stable")])
     chart = (
-        charts.layer("cells")
-        .mark_rect()
+        Layer("cells")
+        .mark("rect")
         .encode(
-            alt.X("x:O", title=str(_SIZE), scale={"paddingInner": 0.08}, axis={"labelAngle": 0, "labelOverlap": True}),
+            channel(
+                "x", "x:O", title=str(_SIZE), scale={"paddingInner": 0.08}, axis={"labelAngle": 0, "labelOverlap": True}
+            ),
             charts.down(order, paddingInner=0.12),
-            color=alt.ColorValue(charts.DATA, condition={"test": f"datum.x == {best_size}", "value": charts.FIT}),
+            color={"value": charts.DATA, "condition": {"test": f"datum.x == {best_size}", "value": charts.FIT}},
             tooltip=[charts.tip("term", tr("Term"), None), charts.tip("x", tr("Size"), "d")],
         )
     )

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, glossary, wording
 from ....display.blocks import Block, Defined, Figure, Finding, Note, Table
+from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....model.rows import name_rows
@@ -143,13 +143,13 @@ def _chart(table: pd.DataFrame, base: str) -> Figure:
         {"term": table.index, "x": table["rmse"], "from": own + table["lower"], "to": own + table["upper"]}
     )
     frame["from"] = frame["from"].clip(lower=0)
-    rows = charts.layer("errors").encode(charts.down(table.index))
+    rows = Layer("errors").encode(charts.down(table.index))
     tips = [charts.tip("term", tr("Model"), None), charts.tip("x", tr("RMSE"))]
-    chart = alt.layer(
-        charts.layer("base").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 4]).encode(charts.x(title)),
-        rows.mark_rule(color=charts.DATA, strokeWidth=2).encode(charts.x(title, "from"), x2="to:Q"),
-        rows.mark_point(color=charts.DATA, filled=True, size=90, opacity=1).encode(charts.x(title), tooltip=tips),
-    )
+    chart = [
+        Layer("base").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 4]).encode(charts.x(title)),
+        rows.mark("rule", color=charts.DATA, strokeWidth=2).encode(charts.x(title, "from"), x2="to:Q"),
+        rows.mark("point", color=charts.DATA, filled=True, size=90, opacity=1).encode(charts.x(title), tooltip=tips),
+    ]
     description = tr("Each model's error, with the interval of its difference from the dashed line.")
     return charts.figure(
         chart, description, 70 + 24 * len(table), subject=["contest"], errors=frame, base=pd.DataFrame({"x": [own]})
@@ -185,16 +185,16 @@ def actual_against_predicted(fit: Fit, plan: Plan, found: Contest, place: int) -
     if plan.way == "file":  # its rows are not the data's, so a click selects none
         frame = pd.DataFrame({"row": found.actual.index[drawn], **fields})
         tips = [*charts.row_tips(frame), charts.tip("x", across), charts.tip("y", up)]
-        dots = charts.layer("points").mark_circle(color=charts.DATA, size=40)
+        dots = Layer("points").mark("circle", color=charts.DATA, size=40)
         dots = dots.encode(charts.x(across), charts.y(up), tooltip=tips)
     else:
         frame = charts.named_points(fit.rows.table, found.places[drawn], **fields)
         dots = charts.points(frame, across, up)
     ends = [predicted.min(), predicted.max()]
-    line = charts.layer("line").mark_line(color=charts.FIT).encode(charts.x(across), charts.y(up))
+    line = Layer("line").mark("line", color=charts.FIT).encode(charts.x(across), charts.y(up))
     description = tr("Actual against predicted, on held-out rows: {name}.", name=name_of(candidate))
     yield charts.figure(
-        alt.layer(dots, line),
+        [dots, line],
         description,
         subject=["held_out"],
         points=frame,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from ....display import charts, names
 from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
+from ....display.layers import Channel, Layer
 from ....model.fit import Fit
 from ....text import numbers, sentences, tr
 from ..plan import is_wide
@@ -61,15 +61,15 @@ def _answer(found: Shrinkage, errors: pd.Series, penalty: float) -> Finding:
     )
 
 
-def _across(penalties: pd.Index) -> alt.X:
+def _across(penalties: pd.Index) -> Channel:
     low, high = penalties.min(), penalties.max()
     powers = 10.0 ** np.arange(np.ceil(np.log10(low)), np.log10(high))
     axis = {"values": powers[:: 1 + len(powers) // 6].tolist(), "format": ",~g"}
     return charts.x(tr("Penalty"), scale={"type": "log", "domain": [low, high], "nice": False}, axis=axis)
 
 
-def _marker(across: alt.X) -> alt.Chart:
-    return charts.layer("chosen").mark_rule(color=charts.RESIDUAL, strokeDash=[4, 4], strokeWidth=2).encode(across)  # type: ignore[no-any-return]
+def _marker(across: Channel) -> Layer:
+    return Layer("chosen").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 4], strokeWidth=2).encode(across)
 
 
 def _paths(fit: Fit, found: Shrinkage, penalty: float) -> Figure:
@@ -82,9 +82,9 @@ def _paths(fit: Fit, found: Shrinkage, penalty: float) -> Figure:
     frame["group"] = frame["term"].where(frame["term"].isin(named), tr("Others"))
     groups = [*named, tr("Others")] if len(named) < shown.shape[1] else named
     tips = [charts.tip("term", tr("Term"), None), charts.tip("x", tr("Penalty")), charts.tip("y", title)]
-    lines = charts.layer("paths").mark_line(strokeWidth=1.8)
+    lines = Layer("paths").mark("line", strokeWidth=1.8)
     lines = lines.encode(across, charts.y(title), detail="term:N", tooltip=tips, **charts.by_group("", groups))
-    chart, chosen = alt.layer(lines, _marker(across)), pd.DataFrame({"x": [penalty]})
+    chart, chosen = [lines, _marker(across)], pd.DataFrame({"x": [penalty]})
     return charts.figure(
         chart, tr("Each slope as the penalty grows."), _HEIGHT, subject=["penalty_paths"], paths=frame, chosen=chosen
     )
@@ -93,13 +93,13 @@ def _paths(fit: Fit, found: Shrinkage, penalty: float) -> Figure:
 def _errors(errors: pd.DataFrame, penalty: float) -> Figure:
     rmse, spread, across = errors["rmse"], errors["std_error"], _across(errors.index)
     frame = pd.DataFrame({"x": errors.index, "y": rmse, "from": rmse - spread, "to": rmse + spread})
-    curve, title = charts.layer("errors").encode(across), tr("Cross-validated RMSE")
+    curve, title = Layer("errors").encode(across), tr("Cross-validated RMSE")
     tips = [charts.tip("x", tr("Penalty")), charts.tip("y", title)]
-    chart = alt.layer(
-        curve.mark_area(color=charts.FIT, opacity=0.2).encode(charts.y(title, "from"), y2="to:Q"),
-        curve.mark_line(color=charts.FIT).encode(charts.y(title), tooltip=tips),
+    chart = [
+        curve.mark("area", color=charts.FIT, opacity=0.2).encode(charts.y(title, "from"), y2="to:Q"),
+        curve.mark("line", color=charts.FIT).encode(charts.y(title), tooltip=tips),
         _marker(across),
-    )
+    ]
     description = tr("The cross-validated error, with one standard error on each side.")
     return charts.figure(
         chart, description, _HEIGHT, subject=["penalty_errors"], errors=frame, chosen=pd.DataFrame({"x": [penalty]})
