@@ -147,7 +147,7 @@ def _chart(table: pd.DataFrame, base: str) -> Figure:
     tips = [charts.tip("term", tr("Model"), None), charts.tip("x", tr("RMSE"))]
     chart = [
         Layer("base").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 4]).encode(charts.x(title)),
-        rows.mark("rule", color=charts.DATA, strokeWidth=2).encode(charts.x(title, "from"), x2="to:Q"),
+        rows.mark("rule", color=charts.DATA, strokeWidth=2).encode(charts.x(title, "from"), x2="to"),
         rows.mark("point", color=charts.DATA, filled=True, size=90, opacity=1).encode(charts.x(title), tooltip=tips),
     ]
     description = tr("Each model's error, with the interval of its difference from the dashed line.")

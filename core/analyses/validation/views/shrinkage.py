@@ -96,7 +96,7 @@ def _errors(errors: pd.DataFrame, penalty: float) -> Figure:
     curve, title = Layer("errors").encode(across), tr("Cross-validated RMSE")
     tips = [charts.tip("x", tr("Penalty")), charts.tip("y", title)]
     chart = [
-        curve.mark("area", color=charts.FIT, opacity=0.2).encode(charts.y(title, "from"), y2="to:Q"),
+        curve.mark("area", color=charts.FIT, opacity=0.2).encode(charts.y(title, "from"), y2="to"),
         curve.mark("line", color=charts.FIT).encode(charts.y(title), tooltip=tips),
         _marker(across),
     ]
