@@ -1,6 +1,6 @@
 """A mediation: its path diagram and its effects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from ....display.blocks import Block, Columns, Figure, Finding, Note
 from ....display.layers import Channel, Layer, channel
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
+from ....progress import Progress
 from ....text import listing, numbers, sentences, tr, trn
 from ...fit.views import model_fit
 from ...fit.views.sentences import modelled
@@ -23,7 +24,7 @@ _Point = tuple[float, float]
 
 
 def paths(
-    fit: Fit, cause: str, mediators: tuple[str, ...], seed: int, progress: Callable[[float], None] | None = None
+    fit: Fit, cause: str, mediators: tuple[str, ...], seed: int, progress: Progress | None = None
 ) -> Iterator[Block]:
     table = mediation(fit, cause, mediators, seed=seed, progress=progress)
     through = table.iloc[-1]

@@ -1,6 +1,6 @@
 """The Stability tab."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
@@ -12,6 +12,7 @@ from ....display.layers import Layer
 from ....display.names import label_of, labels_of
 from ....model.fit import Fit
 from ....model.resampling.folds import FOLDS
+from ....progress import Progress
 from ....text import numbers, sentences, tr, trn
 from ...fit.views import resampled
 from ..rules import Search
@@ -20,7 +21,7 @@ from ..stability import Stability, Tally, stability
 _MOST_PLOTTED = 40
 
 
-def report(fit: Fit, search: Search, progress: Callable[[float], None] | None = None) -> Iterator[Block]:
+def report(fit: Fit, search: Search, progress: Progress | None = None) -> Iterator[Block]:
     result = stability(fit, **asdict(search), progress=progress)
     yield _verdict(fit, result, search)
     yield Columns([list(_chosen(fit, result)), list(_shuffles(fit, result, search))])

@@ -1,6 +1,6 @@
 """The All subsets tab."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from ....display.blocks import Block, Columns, Figure, Finding, Note, Table
 from ....display.layers import Layer, channel
 from ....display.names import labels_of
 from ....model.fit import Fit
+from ....progress import Progress
 from ....text import later, listing, numbers, sentences, tr
 from ..stepwise import Selection
 from ..subsets import MOST_LISTED, SECONDS, Subsets, subsets
@@ -20,7 +21,7 @@ _SIZE = later("Coefficients besides the intercept")
 _TIE = 1e-6
 
 
-def search(fit: Fit, keep: tuple[str, ...] = (), progress: Callable[[float], None] | None = None) -> Subsets:
+def search(fit: Fit, keep: tuple[str, ...] = (), progress: Progress | None = None) -> Subsets:
     return subsets(fit, keep, SECONDS, progress)
 
 
