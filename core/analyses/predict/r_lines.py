@@ -12,6 +12,7 @@ from ...model.fit import Fit
 from ...model.yes_no import outcome
 from ..brief import Brief
 from ..r_code import Script, comment, error_df, level, literal
+from .detection import MULTIPLES, detection_limits
 from .forecast import ranges, with_weight
 from .options import Options
 from .views import cases, inverse
@@ -57,6 +58,9 @@ def _backwards(r: Script, options: Options) -> Iterator[str]:
     if name in inputs_of(filter(fit.rows.recipes.__contains__, fit.design.formula.predictors), fit.rows.recipes):
         yield "# Inverse prediction is left out: R reads a computed column ready-made, so it cannot vary its input."
         return
+    if detection_limits(fit):
+        multiples = "c(detection = {}, quantification = {})".format(*MULTIPLES)
+        yield f"(limits <- {multiples} * sigma(fit) / abs(coef(fit)[[2]]))"
     table = inverse.solved(fit, name, options.observed.value, readings, options.others)
     yield f"""
 # Inverse prediction: where the curve, and the edges of its prediction band, meet the response.

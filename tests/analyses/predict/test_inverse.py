@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from core.analyses.brief import Brief
+from core.analyses.predict.detection import detection_limits
 from core.analyses.predict.forecast import forecast
 from core.analyses.predict.inverse import inverse_predict
 from core.analyses.predict.section import prediction
@@ -126,3 +127,32 @@ def test_a_list_of_readings_says_which_intervals_have_no_end():
     finding, table, *_ = inverse.answer(fit, "x", (2.0, 2.5))
     assert finding.verdict == "caution" and "outside" not in finding.text
     assert table.frame["note"].str.contains("too uncertain to bound x").all()
+
+
+ERRORS = np.array([0.1, -0.5, 0.3, 0.6, -0.2, -0.3])
+STANDARDS = pd.DataFrame({"x": X, "y": 5 + 2 * X + np.append(ERRORS, ERRORS[::-1]), "w": 1 / X})  # orthogonal to a line
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_limits_are_so_many_residual_sds_over_the_slope(sign):
+    fit, sd = lm("y ~ x", STANDARDS.eval(f"y = {sign} * y")), np.sqrt(2 * np.sum(ERRORS**2) / 10)
+    assert detection_limits(fit) == pytest.approx((3.3 * sd / 2, 10 * sd / 2))
+    assert f"detection is {3.3 * sd / 2:.3f} and" in list(inverse.answer(fit, "x", [sign * 10, sign * 20]))[-1].text
+
+
+@pytest.mark.parametrize(
+    ("formula", "change", "weights"),
+    [
+        ("y ~ x", "y = y", "w"),
+        ("y ~ 0 + x", "y = y - 5", None),
+        ("y ~ x + w", "y = y", None),
+        ("y ~ sqrt(x)", "x = x**2", None),
+        ("log(y) ~ x", "y = exp(y)", None),
+        ("y ~ x", "y = y + x**2 / 4", None),
+        ("y ~ x", "x = x + 50", None),
+        ("y ~ x", "x = x - 6", None),
+        ("y ~ x", "y = y - 1.9 * x", None),
+    ],
+)
+def test_there_are_no_limits_unless_the_residual_sd_is_a_blank_s(formula, change, weights):
+    assert detection_limits(lm(formula, STANDARDS.eval(change), weights)) is None

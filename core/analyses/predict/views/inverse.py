@@ -20,6 +20,7 @@ from ....text import numbers, sentences, tr, trn
 from ...effects import effects
 from ...fit.views.model_fit import interval_headings
 from ...scatter.views.row_plot import drawn
+from ..detection import detection_limits
 from ..forecast import forecast, ranges, target, with_weight
 from ..inputs import typical, weight_is_computed
 from ..inverse import inverse_predict
@@ -165,6 +166,17 @@ def _notes(fit: Fit, readings: int) -> Iterator[Block]:
         )
     if fit.inference.robust:
         yield Note(str(NOT_ROBUST))
+    if limits := detection_limits(fit):
+        unit = wording.unit(fit.rows.table, fit.design.formula.predictors[0])
+        detection, quantification = (numbers.with_unit(numbers.short(each), unit) for each in limits)
+        yield Note(
+            tr(
+                "If this is a calibration, the limit of detection is {detection} and that of quantification "
+                "{quantification}: 3.3 and 10 residual SDs over the slope (ICH Q2).",
+                detection=detection,
+                quantification=quantification,
+            )
+        )
 
 
 def _chart(fit: Fit, values: dict[str, object], found: pd.DataFrame, readings: int) -> Figure:
