@@ -169,3 +169,10 @@ def test_an_unequal_spread_is_not_taken_for_a_bend_and_hides_none():
     assert list(verdicts.doubts(straight)) == ["variance"]
     assert "passes once weights" in verdicts.verdict(straight, "linearity").text
     assert "linearity" in verdicts.doubts(standards(0.1))
+
+
+def test_the_trend_of_the_spread_rises_to_the_noisy_standards():
+    fit = lm("y ~ x", pd.DataFrame({"x": GEOMETRIC, "y": [48.6, 87.9, 204.6, 407.2, 773.0, 2002.4, 3933.4, 8153.0]}))
+    trend = next(residual_plots.scale_location(fit)).data["curve"]["y"]
+    # R: lowess(fitted(m), sqrt(abs(rstandard(m))), iter = 0)$y
+    assert trend.tolist() == pytest.approx([0.6965, 0.6837, 0.6465, 0.5988, 0.6712, 0.4452, 1.4732, 1.5794], abs=1e-4)

@@ -41,9 +41,11 @@ def _fitted_axis(fit: Fit) -> Axis:
     return Axis(tr("Fitted {name}", name=wording.titled(fit.rows.table, fit.design.formula.response)))
 
 
-def _with_trend(fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, **more: Any) -> Block:
+def _with_trend(
+    fit: Fit, x: Array, y: Array, axis: Axis, title: str, height: int, robust: bool = True, **more: Any
+) -> Block:
     # A robust trend would take the rarer of two outcomes for outliers.
-    curve = level_means(x, y) if axis.levels else smooth(x, y, robust=not outcome(fit))
+    curve = level_means(x, y) if axis.levels else smooth(x, y, robust=robust and not outcome(fit))
     return row_plot(fit, x[drawn(fit)], y[drawn(fit)], axis, title, height, curve=curve, **more)
 
 
@@ -99,9 +101,9 @@ def observed(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
 
 def scale_location(fit: Fit, height: int = HEIGHT) -> Iterator[Block]:
     y = np.sqrt(np.abs(_measure(fit, "standardized")))
-    yield _with_trend(
-        fit, _measure(fit, "fitted"), y, _fitted_axis(fit), tr("√|std. residual|"), height, subject=["scale_location"]
-    )
+    x, title = _measure(fit, "fitted"), tr("√|std. residual|")
+    # A robust trend would pass over the few noisy rows that this plot is to show.
+    yield _with_trend(fit, x, y, _fitted_axis(fit), title, height, robust=False, subject=["scale_location"])
     yield Note(tr("Ideally the trend is level. A slope means that the spread changes with the fitted value."))
 
 
