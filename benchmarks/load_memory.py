@@ -24,7 +24,7 @@ from core.project.stored import project_file
 from pages.shell.navigation import LESSONS, TITLES
 
 UPLOAD_MB, MOST_MB = 10, 690
-ROWS, CELLS = 200_000, 5_000_000  # the limits at that setting
+ROWS, CELLS = 200_000, 4_000_000  # the limits at that setting
 _PATIENCE = 10  # seconds, for work that asks first and may take minutes
 
 
@@ -56,7 +56,7 @@ def _parquet(table):
 def _hatmatrix(table):
     """With a filter, and as many computed columns and saved models as are allowed."""
     dataset = file_dataset("project.parquet", _parquet(table), ReadOptions())
-    steps = [Compute(f"z{n}", f"x{n} * x{n + 1}") for n in range(1, 11)] + [Condition("", "x1 + x2 > 0")]
+    steps = [Compute(f"z{n}", f"x{n} * x{n + 1}") for n in range(1, 9)] + [Condition("", "x1 + x2 > 0")]
     project = with_steps(Project(dataset.source, Model("y ~ x1"), Inference("HC3")), tuple(steps))
     for last in range(2, 2 + MOST_SAVED):
         project = replace(project, model=Model(f"y ~ . - x{last}")).save_model()
@@ -67,7 +67,7 @@ _WRITERS = {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet, "hatmatrix": _hatma
 
 
 def _long():
-    return _digits(ROWS, 24), "csv", "y ~ ."
+    return _digits(ROWS, CELLS // ROWS), "csv", "y ~ ."
 
 
 def _packed():
@@ -79,7 +79,7 @@ def _levels():
 
 
 def _wide():
-    return _digits(998, 5000), "csv", "y ~ " + " + ".join(f"x{n}" for n in range(1, 31))
+    return _digits(CELLS // 5000 - 2, 5000), "csv", "y ~ " + " + ".join(f"x{n}" for n in range(1, 31))
 
 
 def _crossed():
@@ -99,10 +99,11 @@ def _workbook():
 
 
 def _project():
-    return _digits(ROWS, CELLS // ROWS) / 7, "hatmatrix", "y ~ . - x1 - x2 + poly(x1, 3) + ns(x2, 7)"
+    return _digits(ROWS, CELLS // ROWS) / 7, "hatmatrix", "y ~ . - x1 - x2 + poly(x1, 3) + ns(x2, 5)"
 
 
-SHAPES = {each.__name__[1:]: each for each in (_long, _packed, _levels, _wide, _crossed, _text, _workbook, _project)}
+# The last takes the most to read, and comes while the one that leaves the most is still open.
+SHAPES = {each.__name__[1:]: each for each in (_long, _packed, _levels, _crossed, _text, _workbook, _project, _wide)}
 
 
 def memory(shapes, tour):

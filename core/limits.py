@@ -22,7 +22,8 @@ UPLOAD_MB = _upload_mb(os.environ.get("HATMATRIX_UPLOAD_MB", "").strip() or "200
 SMALL_HOST = UPLOAD_MB < 200
 UPLOAD_BYTES = UPLOAD_MB * 2**20
 UNPACKED_BYTES = (1_500_000 if SMALL_HOST else 10_000_000) * UPLOAD_MB  # text takes nine times its size to read
-TABLE_CELLS = 500_000 * UPLOAD_MB if SMALL_HOST else 250_000_000  # more than a CSV file of that size can hold
+# A CSV file of that size holds more only if most of its cells have a single character.
+TABLE_CELLS = 400_000 * UPLOAD_MB if SMALL_HOST else 250_000_000
 CACHE_BYTES = 5_000_000 * UPLOAD_MB  # for each cache of a data set
 # Starting it again takes about a second, but a small host needs its room by the next click.
 CONVERTER_IDLE_SECONDS = 0 if SMALL_HOST else 40

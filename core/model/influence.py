@@ -20,7 +20,8 @@ def leverage(fit: "Fit") -> Array:
     if values is None:
         basis = fit.solution.basis
         values = np.concatenate([basis.leverage(chunk) for _, chunk in basis.chunks()])
-    values = np.where(values > LEVERAGE_ONE, 1.0, values)
+    if (values > LEVERAGE_ONE).any():  # or the covariance's own array serves
+        values = np.where(values > LEVERAGE_ONE, 1.0, values)
     values.flags.writeable = False
     return values
 

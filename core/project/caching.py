@@ -40,7 +40,7 @@ def size(value: object, with_fits: bool = True) -> int:
         case np.ndarray() | pd.Series() | pd.DataFrame():
             return 8 * int(value.size)
         case Fit() if not with_fits:
-            return 0
+            return 16 * value.nobs  # its residuals and leverage alone, which add up in a table of models
         case Fit():
             # What it will hold once every page has looked at it: vectors by row, and square matrices.
             vectors, columns = 20 + len(value.design.formula.variables), len(value.design.columns)

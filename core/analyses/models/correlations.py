@@ -43,9 +43,9 @@ def _measured(variable: Expression) -> Expression:
 def correlations(fit: Fit) -> Correlations:
     """Each p is that of the slope of one variable on the other."""
     parts, n = described(fit)[:MOST_VARIABLES], fit.nobs
-    values = np.array(list(map(fit.design.variables.reader(fit.rows.used), parts)), dtype=float)
+    values = [np.asarray(each, dtype=float) for each in map(fit.design.variables.reader(fit.rows.used), parts)]
     mean = np.array([np.average(each, weights=fit.rows.weights) for each in values])
-    covariance, r, _ = covariances(list(values), fit.rows.weights)
+    covariance, r, _ = covariances(values, fit.rows.weights)
     sd = np.sqrt(np.where(np.isnan(np.diag(r)), 0, np.diag(covariance)))
     with np.errstate(all="ignore"):
         return Correlations(parts, mean, sd, r, 2 * special.stdtr(n - 2, -np.abs(r) * np.sqrt((n - 2) / (1 - r**2))))
