@@ -50,8 +50,9 @@ def figure(
         "aria": False,
         "axis": {"labelLimit": 280, "labelFlush": False, "labelSeparation": 6},
         "legend": {"labelLimit": 220},
-        "axisX": {"tickCount": {"expr": "clamp(width / 110, 3, 8)"}},  # not translated
-        "axisY": {"tickCount": {"expr": "clamp(height / 70, 3, 6)"}},  # not translated
+        # Asked for three ticks, Vega may give only one.
+        "axisX": {"tickCount": {"expr": "clamp(width / 110, 4, 8)"}},  # not translated
+        "axisY": {"tickCount": {"expr": "clamp(height / 70, 4, 6)"}},  # not translated
         **vega.notation(),
     }
     # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.

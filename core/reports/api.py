@@ -38,7 +38,7 @@ def report(
     ...     report(lm("taste ~ H2S", example("cheddar")), f"{folder}/cheddar.tex", ["fit"]).name
     'cheddar.tex'
     """
-    # Altair loads with these, and most programs that fit a model never need it.
+    # Every view loads with these, and most programs that fit a model need none.
     from .document import document
     from .files import WRITERS
     from .sections import named, usual_title, written

@@ -98,3 +98,10 @@ def test_thinning_keeps_the_extremes_whatever_the_gaps_and_ties(seed):
     for values in spread, tied, gappy:
         whole, kept = (pd.Series(each).dropna().sort_values().tolist() for each in (values, values[shown]))
         assert (kept[:10], kept[-10:]) == (whole[:10], whole[-10:])
+
+
+def test_a_small_figure_has_a_scale_on_both_axes():
+    frame = pd.DataFrame({"row": [1, 2], "x": [-4.9, 4.9], "y": [-4.9, 4.9]})
+    ends = {"nice": False}
+    dots = charts.points(frame, "x", "y", x=charts.x("x", scale=ends), y=charts.y("y", scale=ends))
+    assert pictures.svg(charts.figure([dots], "", 240, points=frame), pictures.HALF).count(">−2<") == 2

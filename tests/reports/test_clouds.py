@@ -4,7 +4,6 @@ import io
 import re
 from dataclasses import replace
 
-import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +11,7 @@ from PIL import Image
 
 from core.display import charts
 from core.display.figure_edits import AxisEdits, Edits
+from core.display.layers import Layer
 from core.reports.writers import clouds, pictures
 
 _DOT = re.compile(r'<path transform="translate\(([^,]+),([^)]+)\)"')
@@ -19,8 +19,8 @@ _DOT = re.compile(r'<path transform="translate\(([^,]+),([^)]+)\)"')
 
 def scatter(x, y, **encodings):
     frame = pd.DataFrame({"row": range(len(x)), "x": x, "y": y, "group": np.resize(["a", "b"], len(x))})
-    line = charts.layer("points").mark_line(color=charts.FIT).encode(charts.x("x"), charts.y("y", "x"))
-    return charts.figure(alt.layer(charts.points(frame, "x", "y", **encodings), line), "Dots", points=frame)
+    line = Layer("points").mark("line", color=charts.FIT).encode(charts.x("x"), charts.y("y", "x"))
+    return charts.figure([charts.points(frame, "x", "y", **encodings), line], "Dots", points=frame)
 
 
 X, Y = np.random.default_rng(0).lognormal(0, 0.5, (2, 700))

@@ -143,6 +143,12 @@ def intervals(fit: Fit, rows: Array, index: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(_estimates(fit, rows, 2)[:, [0, 1, 4, 5]], index, _UNTESTED.copy())
 
 
+@np.errstate(all="ignore")
+def heights(fit: Fit, rows: Array) -> Array:
+    """The estimates alone, for many rows, whose standard errors would cost far more."""
+    return np.where(fit.estimable(rows), fit.solution.values(rows[:, fit.solution.kept]), np.nan)
+
+
 def _estimates(fit: Fit, rows: Array, family: int) -> Array:
     with np.errstate(all="ignore"):
         estimate, error = fit.estimate(rows)

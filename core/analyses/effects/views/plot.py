@@ -15,7 +15,7 @@ from ....model.influence import positions
 from ....text import sentences, tr
 from ...fit.views.sentences import modelled
 from .. import effects
-from ..combinations import estimates, mean_rows
+from ..combinations import estimates, heights, mean_rows
 from ..predictors import Values, level_places, observed, predictor
 from ..slopes import undetermined
 from . import bands, values
@@ -42,13 +42,15 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
         seen = [xs[places == k] if by and predictor(fit, by).levels else xs for k in range(count)]
         along = np.concatenate([np.linspace(np.nanmin(each), np.nanmax(each), _POINTS) for each in seen])
     cases = at(along, np.repeat(np.arange(count), len(along) // count))
-    curve = bands.frame_of(_fitted(fit, cases, held), axis, along, list(groups))
+    curve = bands.frame_of(
+        estimates(fit, _rows(fit, cases, held), pd.RangeIndex(len(along))), axis, along, list(groups)
+    )
     if curve["fit"].isna().all():
         raise undetermined(label_of(fit, column))
 
     drawable = np.flatnonzero((places >= 0) & (places < count) & np.isfinite(xs))
     shown = drawable[charts.thin(xs[drawable], fit.residuals[drawable])]
-    ys = _fitted(fit, at(xs[shown], places[shown]), held)["estimate"].to_numpy() + fit.residuals[shown]
+    ys = heights(fit, _rows(fit, at(xs[shown], places[shown]), held)) + fit.residuals[shown]
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(shown)) / count
     fields = {"x": axis.values(xs[shown]), "y": ys, "offset": bands.offsets(places[shown], count) + jitter}
     if groups:
@@ -90,10 +92,8 @@ def _nearest(fit: Fit, by: str, groups: Values) -> Array:
     return np.searchsorted((ordered[1:] + ordered[:-1]) / 2, observed(fit, by))
 
 
-def _fitted(fit: Fit, cases: Mapping[str, Array], held: Mapping[str, Any]) -> pd.DataFrame:
-    count = max(map(len, cases.values()))
-    rows = mean_rows(fit, {name: np.array([value]) for name, value in held.items()} | dict(cases))
-    return estimates(fit, rows, pd.RangeIndex(count))
+def _rows(fit: Fit, cases: Mapping[str, Array], held: Mapping[str, Any]) -> Array:
+    return mean_rows(fit, {name: np.array([value]) for name, value in held.items()} | dict(cases))
 
 
 def _course(fit: Fit, cases: Mapping[str, Array], fitted: pd.Series) -> str:

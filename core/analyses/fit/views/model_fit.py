@@ -263,12 +263,13 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     title = tr("Standardised coefficient") if same else tr("Scaled by SDs, but not centred")
     base = Layer("terms").encode(charts.down(slopes.index), tooltip=interval_tips(fit, tr("Term")))
     chart = [
-        Layer("terms").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x={"datum": 0}),
+        Layer("once").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x={"datum": 0}),
         base.mark("rule", color=charts.FIT, strokeWidth=3).encode(charts.x(title, "left"), x2="right"),
         base.mark("point", color=charts.FIT, filled=True, size=70, opacity=1).encode(charts.x(title)),
     ]
     description = tr("Coefficients with {level} intervals", level=wording.level(fit))
-    return charts.figure(chart, description, 75 + 31 * len(frame), subject=["coefficients"], terms=frame)
+    once = pd.DataFrame({"x": [0]})  # a rule is drawn for each row
+    return charts.figure(chart, description, 75 + 31 * len(frame), subject=["coefficients"], terms=frame, once=once)
 
 
 def in_words(fit: Fit) -> Iterator[Block]:
