@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -80,10 +80,23 @@ def listed(subject: Any, view: View, *arguments: Hashable) -> list[Block]:
     return blocks
 
 
+@dataclass
+class _Verbatim:
+    text: str
+
+    def _repr_html_(self) -> str:
+        return self.text
+
+
+def html(text: str, scripts: bool = False) -> None:
+    """Given a string, Streamlit would search each line for an indent to remove, which is slow on a long one."""
+    st.html(_Verbatim(text), unsafe_allow_javascript=scripts)
+
+
 def draw(blocks: Iterable[Block]) -> None:
     for static, run in groupby(blocks, _is_static):
         if static:
-            st.html(f'<div class="hm">{"".join(_markup(each) for each in run if isinstance(each, Static))}</div>')
+            html(f'<div class="hm">{"".join(_markup(each) for each in run if isinstance(each, Static))}</div>')
         else:
             for block in run:
                 _draw_live(block)
@@ -165,7 +178,7 @@ def _sortable(block: Table) -> None:
         columns[name] = column(str(heading), help=heading.meaning if isinstance(heading, Defined) else None)
     st.dataframe(shown, column_config=columns, placeholder=numbers.BLANK, alt=block.title or None)
     if frame.size <= _MOST_COPIED:
-        st.html(f'<div class="hm">{copyable(f"<div hidden>{_table_markup(block)}</div>")}</div>')
+        html(f'<div class="hm">{copyable(f"<div hidden>{_table_markup(block)}</div>")}</div>')
 
 
 def start_run() -> None:

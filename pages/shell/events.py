@@ -5,13 +5,11 @@ Streamlit takes each difference for a change by the user. It also starts a run w
 stops that one at its next call, even inside a callback. So callbacks change nothing here: `handle` does.
 """
 
-import json
 from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -21,8 +19,6 @@ from core.text import language
 
 from . import internals, state
 
-_SCRIPTS = "answers.js", "elements/typing.js", "events.js"
-_SCRIPT = "".join((Path(__file__).parent / name).read_text("utf-8") for name in _SCRIPTS)
 _RECEIPT = "receipt."
 
 
@@ -143,15 +139,18 @@ def has_seen(time: float) -> bool:
 
 
 def finish() -> None:
-    """The last call of a run."""
+    """Follows the last widget of a run."""
     receipt("page")
     screen, data = _screen(), open_data()
     screen.held.clear()
     for widget in (*screen.inputs.values(), *screen.buttons.values()):
         if widget.data not in (None, data):  # its events are dropped, and its callback would keep that data alive
             widget.change = lambda *_: None
-    repeating = json.dumps([key for key, button in screen.buttons.items() if button.repeats])
-    st.html(f"<script>window.hatmatrixRepeating = {repeating};{_SCRIPT}</script>", unsafe_allow_javascript=True)
+
+
+def repeating() -> list[str]:
+    """The keys of the buttons whose every click counts, for events.js."""
+    return [key for key, button in _screen().buttons.items() if button.repeats]
 
 
 def handle() -> None:

@@ -1,6 +1,7 @@
 """The frame around every page."""
 
 import gc
+import json
 from contextvars import ContextVar
 from html import escape
 from pathlib import Path
@@ -37,7 +38,10 @@ from .sidebar import sidebar
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar/sidebar", "lesson"))
-_SCRIPTS = ";".join((_HERE / f"elements/{name}.js").read_text("utf-8") for name in ("drawer", "copy"))
+_SCRIPTS = ";".join(
+    (_HERE / f"{part}.js").read_text("utf-8")
+    for part in ("elements/drawer", "elements/copy", "answers", "elements/typing", "events")
+)
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 
@@ -46,7 +50,7 @@ def run() -> None:
     internals.start()
     with language.speaking(languages.wanted()):
         events.handle()
-    with language.speaking(languages.wanted()):  # one of the events may have changed it
+    with language.speaking(languages.wanted()), state.at_hand():  # one of the events may have changed the language
         _draw()
 
 
@@ -56,16 +60,16 @@ def _draw() -> None:
     st.set_page_config(f"{page.title} · Hatmatrix", _LOGO, layout="wide")  # not translated
     st.logo(_LOGO)
     arrived = keeper.arrive()
-    st.html(f"<style>{_STYLE}{streamlit_words.style()}{presenter.STYLE if presenter.is_on() else ''}</style>")
+    draw.html(f"<style>{_STYLE}{streamlit_words.style()}{presenter.STYLE if presenter.is_on() else ''}</style>")
     unseen = st.container(key="unseen")
     if arrived:
         _show(page)
     else:
         draw.draw([Note(tr("Fetching your file from this tab…"))])
     with unseen:
-        st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True)
         keeper.mount(page.url_path)
         events.finish()
+        draw.html(f"<script>window.hatmatrixRepeating = {json.dumps(events.repeating())};{_SCRIPTS}</script>", True)
 
 
 def _show(page: st.Page) -> None:

@@ -9,7 +9,7 @@ import logging
 import platform
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -74,9 +74,39 @@ def forget(upload: UploadedFile) -> None:
     context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
 
 
+class _Values(Mapping[str, Any]):
+    """A session's values, each looked up when it is asked for."""
+
+    def __init__(self, state: Any) -> None:
+        self._state = state
+
+    def __getitem__(self, key: str) -> Any:
+        with self._state._lock:
+            return self._state._state[key]
+
+    def __iter__(self) -> Iterator[str]:
+        with self._state._lock:
+            return iter(self._state._state.filtered_state)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+@_if_possible()
+def _shorten_runs() -> None:
+    from streamlit import config
+    from streamlit.runtime.state import SafeSessionState
+
+    # Each text box and drop-down copies all of the session's values, to look at its own.
+    setattr(SafeSessionState, "filtered_state", property(_Values))  # noqa: B010
+    # Each run goes through all options six times, for a theme that no watcher changes.
+    config.get_options_for_section = cache(config.get_options_for_section)
+
+
 @cache
 def start() -> None:
-    """Limits uploads, and has the memory of visitors who have left given back."""
+    """Limits uploads, shortens runs, and has the memory of visitors who have left given back."""
+    _shorten_runs()
     # Arrow's pool and glibc's each keep what a thread has freed for that thread, and every run has a new one.
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:

@@ -93,6 +93,7 @@ def _start() -> None:
 
     internals.start()
     gc.freeze()  # or each full collection would go through all the modules again
+    gc.set_threshold(20_000)  # most of what a run makes is gone by then, and is never looked at
 
 
 def _own_address() -> str:

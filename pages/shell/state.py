@@ -1,7 +1,9 @@
 """The visitor's workspace, and the one way in which a widget changes it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,18 @@ from core.project.stored import lecture_file, project_file
 from core.project.workspace import Workspace
 from core.text import tr
 
+_own: ContextVar[Workspace | None] = ContextVar("own", default=None)
+
+
+@contextmanager
+def at_hand() -> Iterator[None]:
+    """A run asks for the workspace up to a hundred times, and the session is slow to answer."""
+    token = _own.set(own_workspace())
+    try:
+        yield
+    finally:
+        _own.reset(token)
+
 
 def workspace() -> Workspace:
     """What the pages show: the visitor's own, or during a lecture its present screen's."""
@@ -27,7 +41,7 @@ def workspace() -> Workspace:
 
 
 def own_workspace() -> Workspace:
-    own: Workspace | None = st.session_state.get("workspace")
+    own: Workspace | None = _own.get() or st.session_state.get("workspace")
     if own is None:
         own = st.session_state.workspace = Workspace(example_dataset(next(iter(catalogue()))))
         if path := os.environ.get(FILE_VARIABLE):
