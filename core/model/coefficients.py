@@ -24,7 +24,11 @@ def _with_blanks(fit: "Fit", values: Array) -> Array:
 
 def named(fit: "Fit", values: Array) -> pd.Series:
     """Values of the estimable coefficients under their names, with NaN for the aliased ones."""
-    return pd.Series(_with_blanks(fit, values), _index(fit).copy())
+    return labelled(fit, _with_blanks(fit, values))
+
+
+def labelled(fit: "Fit", values: Array) -> pd.Series:
+    return pd.Series(values, _index(fit).copy())
 
 
 @remembered

@@ -137,11 +137,11 @@ class Fit:
 
     @property
     def tvalues(self) -> pd.Series:
-        return self.tidy()["t"].rename(None)
+        return coefficients.labelled(self, coefficients.t_tests(self)[2])
 
     @property
     def pvalues(self) -> pd.Series:
-        return self.tidy()["p_value"].rename(None)
+        return coefficients.labelled(self, coefficients.t_tests(self)[3])
 
     @cached_property
     def aliased(self) -> dict[str, list[str]]:

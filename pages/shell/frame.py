@@ -48,6 +48,7 @@ _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 def run() -> None:
     internals.start()
+    internals.pace()
     with language.speaking(languages.wanted()):
         events.handle()
     with language.speaking(languages.wanted()), state.at_hand():  # one of the events may have changed the language

@@ -103,6 +103,23 @@ def _shorten_runs() -> None:
     config.get_options_for_section = cache(config.get_options_for_section)
 
 
+def _sessions() -> Any:
+    """The server's manager of sessions. AppTest has none."""
+    from streamlit import runtime
+
+    server = runtime.exists() and runtime.get_instance()
+    return server._session_mgr if type(server) is runtime.Runtime else None
+
+
+@_if_possible()
+def pace() -> None:
+    """Every 5 ms, the server asks each session for its messages. A hall of 300 is asked every 30 ms instead."""
+    from streamlit.runtime import runtime
+
+    if manager := _sessions():
+        vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = max(0.005, 1e-4 * manager.num_active_sessions())
+
+
 @cache
 def start() -> None:
     """Limits uploads, shortens runs, and has the memory of visitors who have left given back."""
@@ -121,10 +138,8 @@ def start() -> None:
         # A widget's limit binds only the browser. The server reads this one at each upload.
         config.set_option("server.maxUploadSize", limits.UPLOAD_MB)
     with _if_possible():
-        from streamlit import runtime
-
-        if type(server := runtime.exists() and runtime.get_instance()) is runtime.Runtime:  # AppTest has a stand-in
-            threading.Thread(target=_keep_sweeping, args=(server._session_mgr,), name="sweeper", daemon=True).start()
+        if manager := _sessions():
+            threading.Thread(target=_keep_sweeping, args=(manager,), name="sweeper", daemon=True).start()
 
 
 def _keep_sweeping(manager: Any) -> None:
