@@ -33,7 +33,8 @@ from .project import Project
 Subject = TypeVar("Subject")
 Result = TypeVar("Result")
 _RESULTS = 48
-_FITS_OF_A_FILE, _FITS_OF_AN_EXAMPLE = 4, 16
+_FITS_OF_A_FILE = 4
+_FITS_OF_AN_EXAMPLE = 16 if limits.SMALL_HOST else 64  # a hall tries dozens of models at once
 
 
 @dataclass(eq=False, repr=False)
