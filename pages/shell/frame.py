@@ -35,6 +35,7 @@ from . import (
 )
 from .elements import keeper
 from .sidebar import sidebar
+from .turns import Turns
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join((_HERE / f"{part}.css").read_text("utf-8") for part in ("shell", "sidebar/sidebar", "lesson"))
@@ -43,16 +44,18 @@ _SCRIPTS = ";".join(
     for part in ("elements/drawer", "elements/copy", "answers", "elements/typing", "events")
 )
 _LOGO = (_HERE / "logo.svg").read_text("utf-8")
+_turns = Turns()
 _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 
 def run() -> None:
     internals.start()
     internals.pace()
-    with language.speaking(languages.wanted()):
-        events.handle()
-    with language.speaking(languages.wanted()), state.at_hand():  # one of the events may have changed the language
-        _draw()
+    with _turns.take():
+        with language.speaking(languages.wanted()):
+            events.handle()
+        with language.speaking(languages.wanted()), state.at_hand():  # an event may have changed the language
+            _draw()
 
 
 def _draw() -> None:

@@ -86,7 +86,7 @@ class _Values(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         with self._state._lock:
-            return iter(self._state._state.filtered_state)
+            return iter(list(self._state._state.filtered_state))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

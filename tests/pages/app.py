@@ -105,6 +105,12 @@ class App:
         self.test.session_state["open_sections"]["more"] = True
         return self.run()
 
+    def paste(self, text):
+        turn = self.test.session_state.get("pastes", 0)
+        self.test.session_state[f"paste{turn}"] = True
+        self.run().test.text_area(key=f"pasted{turn}").set_value(text)
+        return self.click("open_pasted")
+
     def upload(self, name, content):
         self.test.get_by_key(f"upload{self.test.session_state.get('uploads', 0)}").upload(
             name, content.encode() if isinstance(content, str) else content

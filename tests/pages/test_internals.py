@@ -2,10 +2,13 @@ import asyncio
 import weakref
 from unittest.mock import Mock
 
+import pytest
+from streamlit.runtime import runtime
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.script_data import ScriptData
 from streamlit.runtime.scriptrunner.script_cache import ScriptCache
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 from core.project.dataset import example_dataset
@@ -47,6 +50,23 @@ def test_this_streamlit_has_all_that_is_used(monkeypatch):
     internals.start.__wrapped__()
     assert App("diagnostics").pick("formula", "weight ~ hips").charts
     warn.assert_not_called()
+
+
+def test_a_session_has_the_same_values_without_the_copy():
+    internals.start()
+    state = SessionState()
+    state["kept"], state["empty"] = 1, None
+    values = SafeSessionState(state, Mock()).filtered_state
+    assert dict(values) == state.filtered_state == {"kept": 1, "empty": None}
+    assert "empty" in values and "other" not in values and len(values) == 2
+
+
+def test_only_a_crowd_is_asked_for_its_messages_less_often(monkeypatch):
+    monkeypatch.setattr(runtime, "MESSAGE_FLUSH_INTERVAL_SECS", usual := runtime.MESSAGE_FLUSH_INTERVAL_SECS)
+    for crowd, seconds in (300, 0.03), (1, usual):
+        monkeypatch.setattr(internals, "_sessions", lambda crowd=crowd: Mock(num_active_sessions=lambda: crowd))
+        internals.pace()
+        assert pytest.approx(seconds) == runtime.MESSAGE_FLUSH_INTERVAL_SECS
 
 
 def test_the_app_works_when_the_internals_have_changed(monkeypatch):

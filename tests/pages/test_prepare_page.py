@@ -18,9 +18,7 @@ def test_a_clean_file_goes_straight_to_a_result():
 
 
 def test_a_pasted_table_opens():
-    app = App()
-    app.test.text_area(key="pasted0").set_value(CLEAN.replace(",", "\t"))
-    assert "6 rows" in app.click("open_pasted").text
+    assert "6 rows" in App().paste(CLEAN.replace(",", "\t")).text
 
 
 def test_a_messy_file_shows_each_choice_with_a_control():
@@ -140,8 +138,7 @@ def test_the_file_of_new_rows_outlives_other_tabs_and_pages():
 def test_pastes_are_numbered():
     app = App()
     for turn in range(2):
-        app.test.text_area(key=f"pasted{turn}").set_value(f"{CLEAN}A,{turn},2")
-        app.click("open_pasted")
+        app.paste(f"{CLEAN}A,{turn},2")
     assert app.test.selectbox(key="data").options[:2] == ["Pasted table (2)", "Pasted table"]
 
 
