@@ -67,7 +67,7 @@ _WRITERS = {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet, "hatmatrix": _hatma
 
 
 def _long():
-    return _digits(ROWS, CELLS // ROWS), "csv", "y ~ ."
+    return _digits(ROWS - 2, CELLS // ROWS), "csv", "y ~ ."
 
 
 def _packed():
