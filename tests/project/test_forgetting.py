@@ -7,7 +7,7 @@ import core as hm
 
 
 def test_no_cache_keeps_a_missing_marker_or_a_column_s_name(tmp_path):
-    word = "".join(reversed("noitpircserp"))
+    word = "".join(reversed("lorpozzaxiv"))
     (path := tmp_path / "trial.csv").write_text(f"{word} dose,y\n1,2\n2,{word}s\n3,5\n4,9\n5,9\n")
     table = hm.read_table(path, missing=[f"{word}s"])
     assert hm.compute(table, f"2 * {word} dose").tolist() == [2, 4, 6, 8, 10]
