@@ -31,7 +31,7 @@ def bar() -> None:
     chosen = rows()
     if not chosen:
         return
-    with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="selection"):
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center", wrap=False, key="selection"):
         st.html(f'<div class="hm">{markup(state.workspace().fit(selected_rows, chosen))}</div>')
         controls.action(tr("Exclude"), exclude, chosen, type="primary", key="selection.exclude")
         controls.action(tr("Clear"), state.store, _KEY, (), key="selection.clear")
