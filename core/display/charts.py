@@ -25,7 +25,6 @@ GROUPS = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#7fcdf5", "#8f
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "wedge")
 INK = "currentColor"  # the theme's text colour
 MOST_POINTS = 1500
-GREY_INK = "#7a828c"  # reads on both themes
 _LONGEST_TITLE = {"x": 56, "y": 40}
 PICK, SELECTED = "pick", "selected"  # the parameters through which a page hears and shows a selection
 IS_SELECTED = f"indexof({SELECTED}, datum.row) >= 0"
@@ -55,10 +54,6 @@ def figure(
         "axisY": {"tickCount": {"expr": "clamp(height / 70, 4, 6)"}},  # not translated
         **vega.notation(),
     }
-    # Streamlit paints over 2,000 marks on a canvas, where INK is black in both themes. SVG is too slow for many more.
-    if (grey := vega.recoloured(spec, INK, GREY_INK)) != spec:
-        many = max(map(len, frames.values())) > MOST_POINTS
-        spec = grey if many else spec | {"usermeta": {"embedOptions": {"renderer": "svg"}}}
     if height is not None:
         spec["height"] = height
     if has_selection(spec):

@@ -3,11 +3,11 @@
 from typing import Any
 
 from . import vega
-from .charts import DATA, FIT, FLAGGED, GREY_INK, GROUPS, INK, RESIDUAL, SHAPES
+from .charts import DATA, FIT, FLAGGED, GROUPS, INK, RESIDUAL, SHAPES
 from .figure_axes import Spec, units
 
 _BLACK = "#111111"
-_LINES = {DATA: "#707070", FIT: _BLACK, FLAGGED: _BLACK, RESIDUAL: "#909090", INK: _BLACK, GREY_INK: _BLACK}
+_LINES = {DATA: "#707070", FIT: _BLACK, FLAGGED: _BLACK, RESIDUAL: "#909090", INK: _BLACK}
 _FILLS = _LINES | {DATA: "#b0b0b0", FIT: "#808080", FLAGGED: "#606060"}  # black text may stand on these
 _GROUPS = [_BLACK, "#888888", "#444444", "#a8a8a8", "#333333", "#777777", "#aaaaaa", "#444444"]
 _DASHES = [[1, 0], [7, 3], [2, 2], [8, 3, 2, 3], [12, 4], [4, 4], [1, 4], [8, 2, 2, 2, 2, 2]]

@@ -29,7 +29,8 @@ from core.display.charts import PICK, SELECTED, has_selection
 from core.display.editing import edited
 from core.display.figure_axes import axis_of
 from core.display.markup import copyable, markup
-from core.display.projector import enlarged_figure, enlarged_scene
+from core.display.projector import enlarged_scene
+from core.display.screen import on_screen
 from core.display.table_style import Style
 from core.errors import HatmatrixError
 from core.model.fit import Fit
@@ -121,6 +122,9 @@ def _markups(block: Table) -> dict[tuple[Style, str], str]:
     return {}
 
 
+_on_screen = remembered(on_screen)
+
+
 @remembered
 def _arrow(block: Figure) -> dict[str, object]:
     """Streamlit would convert the frames on every run."""
@@ -207,8 +211,8 @@ def _shape(block: Figure) -> str | None:
 
 
 def _chart(block: Figure, name: str, stretched: bool) -> None:
-    spec = {**(enlarged_figure(block) if presenter.is_on() else block).spec, "datasets": _arrow(block)}
-    spec["padding"] = {"left": 4}  # Streamlit leaves none, which cuts tall glyphs, such as √, in the y title
+    spec = {**(on_screen(block, presenting=True) if presenter.is_on() else _on_screen(block)).spec}
+    spec["datasets"] = _arrow(block)
     options: dict[str, Any] = {"height": "stretch"} if stretched else {}
     if has_selection(spec):
         rows = selection.rows()

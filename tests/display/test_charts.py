@@ -15,6 +15,7 @@ from core.analyses.scatter.views.plotted import variables
 from core.display import charts, scenes
 from core.display.blocks import Figure
 from core.display.layers import Layer, channel
+from core.display.screen import on_screen
 from core.reports.writers import pictures
 from core.text import language
 
@@ -39,9 +40,13 @@ def test_long_names_on_an_axis_keep_their_ends():
     assert "since doctorate<" in drawn and "since first hired<" in drawn and LONG not in drawn
 
 
-def test_a_chart_for_a_canvas_has_no_colour_that_a_canvas_paints_black():
-    spec = figure(scatter_matrix.matrix(FIT, list(variables(FIT).values()), None)).spec
-    assert charts.INK not in str(spec) and "usermeta" not in spec
+@pytest.mark.parametrize("presenting", [False, True])
+@pytest.mark.parametrize(("rows", "renderer"), [(50, "svg"), (800, "canvas")])
+def test_a_chart_for_a_canvas_has_no_colour_that_a_canvas_paints_black(rows, renderer, presenting):
+    fit = hm.lm("pay ~ .", TABLE[:rows])
+    spec = on_screen(figure(scatter_matrix.matrix(fit, list(variables(fit).values()), None)), presenting).spec
+    assert spec["usermeta"]["embedOptions"]["renderer"] == renderer
+    assert (charts.INK in str(spec)) == (renderer == "svg")
 
 
 def test_a_case_starts_at_a_whole_year_and_its_ends_share_their_decimals():
