@@ -173,7 +173,7 @@ class Client:
                 self.widgets[identity.split("-", 2)[-1]] = identity, kind
                 if kind in _VALUES and element.set_value:
                     self._hold(identity, _VALUES[kind][1], getattr(element, _VALUES[kind][0]))
-                elif identity.endswith("-keeper") and (upload := json.loads(element.json).get("upload")):
+                elif identity.endswith("-keeper") and (upload := json.loads(element.json)[0].get("upload")):
                     self._answer(identity, "stored", upload["digest"])
 
     def _answer(self, identity, event, value):

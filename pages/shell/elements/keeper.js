@@ -139,7 +139,7 @@ function keepLanguage({ language, chosen }, setTriggerValue) {
   inTab.write("language", chosen)
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data: [data], setTriggerValue }) {
   if (tab.ended) return
   if (data.forgotten || isForgotten()) return forget()
   if (data.forgetting) {

@@ -83,17 +83,18 @@ def mount(page: str) -> None:
     tab.page = page
     flags = {name: getattr(tab, name) for name in _TOLD}
     showing = tab.workspace.lectern.showing
+    data = {
+        **flags,
+        "language": language.current(),
+        "chosen": languages.chosen(),
+        **tab.keeper.to_keep(tab.workspace),
+        **({"address": address(showing.workspace.project)} if showing else {}),
+        "lecture": tab.lectures.to_keep(tab.workspace.lectern),
+        "answers": {key: given for key, given in tab.answers.items() if {*given} != {None}},
+    }
     st.components.v2.component("hatmatrix_keeper", js=_SCRIPT)(
         key="keeper",
-        data={
-            **flags,
-            "language": language.current(),
-            "chosen": languages.chosen(),
-            **tab.keeper.to_keep(tab.workspace),
-            **({"address": address(showing.workspace.project)} if showing else {}),
-            "lecture": tab.lectures.to_keep(tab.workspace.lectern),
-            "answers": {key: given for key, given in tab.answers.items() if {*given} != {None}},
-        },
+        data=[data],  # Streamlit would test each value of a dictionary for being a table, which is slow
         on_kept_change=_hear,
         on_stored_change=_hear,
         on_recalled_change=_hear,
