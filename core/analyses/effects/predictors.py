@@ -148,7 +148,8 @@ def _holders(fit: Fit) -> dict[str, set[Expression]]:
 
 def is_straight(fit: Fit, variable: Expression) -> bool:
     """Whether the model is a straight line in it, whatever the other predictors are."""
-    return variable in fit.design.formula.variables and not is_curved(fit, variable) and not has_derived(variable)
+    is_used = any(variable in _holders(fit).get(name, ()) for name in variable.columns)
+    return is_used and not is_curved(fit, variable) and not has_derived(variable)
 
 
 def is_binned(fit: Fit, column: str) -> bool:
