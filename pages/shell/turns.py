@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock
 
-_TURN = 0.1  # seconds; a longer run goes on beside the next, so that nobody waits for another's long work
+_TURN = 0.3  # seconds; a longer run goes on beside the next, so that nobody waits for another's long work
 
 
 class Turns:
