@@ -68,8 +68,18 @@ def test_rows_lost_to_another_column_s_gaps_are_told():
     assert set(blocks[0].data["points"]["row"]) == set(DATA.index) - {1, 2, 3, 17, 40}
 
 
-def test_the_smoother_is_r_s_lowess():
-    close(smooth(DATA["x"].to_numpy(), DATA["y"].to_numpy()), np.unique(R["lowess"], axis=0).T, 1e-6)
+@pytest.mark.parametrize("shape", R["lowess"])
+def test_the_smoother_is_r_s_lowess(shape):
+    x, y, curve = (np.array(R["lowess"][shape][part]) for part in ("x", "y", "curve"))
+    close(smooth(x, y), np.unique(curve, axis=0).T, 1e-5, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_smoother_keeps_a_straight_line_wherever_it_lies(seed):
+    rng = np.random.default_rng(seed)
+    x = 10.0 ** rng.integers(10) + rng.uniform(size=rng.integers(8, 300))
+    along, heights = smooth(x, 1e6 + 3 * (x - x.min()))
+    close(heights - 1e6, 3 * (along - x.min()), atol=1e-5)
 
 
 def test_many_rows_thin_the_dots_but_not_the_statistics():
