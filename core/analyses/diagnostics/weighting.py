@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
+from scipy.linalg import lapack
 
 from ...columns import Array, kind
 from ...errors import HatmatrixError
@@ -75,7 +76,9 @@ def evened_out(fit: Fit, suspects: Sequence[Hashable] = ()) -> Fit | None:
         return None
     table, model = fit.rows.table, fit.model
     with suppress(HatmatrixError):
-        others = fit_model(replace(model, exclude=(*model.exclude, *suspects)), table, fit.inference)
+        others = (
+            fit_model(replace(model, exclude=(*model.exclude, *suspects)), table, fit.inference) if suspects else fit
+        )
         if others.ssr and (trend := fitted_variance(others, _PLAUSIBLE if suspects else _CLEAR)):
             if suspects:
                 trend = replace(trend, rate=trend.rate + np.copysign(_DOUBT * trend.error, trend.rate))
@@ -120,8 +123,8 @@ def likely_spreads(fit: Fit, departures: Iterable[Array]) -> Iterator[Fit]:
 
 def _deviance(columns: Array, log_sds: Array) -> float:
     """All of REML's that depends on the SDs of the last column's errors on the others: log det(X'WX) + df log(RSS)."""
-    weighted = columns * np.exp(np.clip(log_sds.mean() - log_sds, -100, 100))[:, None]
-    logs = np.log(np.maximum(np.abs(np.diag(np.linalg.qr(weighted, "r"))), 1e-300))
+    weighted = columns * np.exp((log_sds.sum() / len(log_sds) - log_sds).clip(-100, 100))[:, None]
+    logs = np.log(np.maximum(np.abs(lapack.dgeqrf(weighted)[0].diagonal()), 1e-300))
     return 2 * float(logs[:-1].sum() + (len(columns) - columns.shape[1] + 1) * logs[-1])
 
 
@@ -142,7 +145,7 @@ def _likeliest(columns: Array, scales: list[_Scale]) -> tuple[float, Trend]:
     for column, power, values in scales:
         mean, sd = values.mean(), values.std()
         z = (values - mean) / sd
-        best = minimize_scalar(deviance, bounds=(-10, 10), args=(z,))
+        best = minimize_scalar(deviance, bounds=(-10, 10), args=(z,), options={"xatol": 1e-3})
         found.append((deviance(0, z) - best.fun, Trend(column, power, best.x / sd, mean, np.sqrt(2 / df) / sd)))
     return max(found, key=lambda pair: pair[0])
 
