@@ -64,10 +64,10 @@ def answer() -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         student = controls.text(options.student, max_chars=40, width=170)
-    if student:
-        questions = kept("practice_questions", partial(kinds.questions, fit, options.kinds.value, student), student)
-    else:  # as every visitor starts
+    if student == kinds.FIRST_STUDENT:  # as every visitor starts
         questions = state.workspace().fit(kinds.questions, options.kinds.value, student)
+    else:
+        questions = kept("practice_questions", partial(kinds.questions, fit, options.kinds.value, student), student)
     if not questions:
         raise HatmatrixError(tr("Choose at least one kind of question."))
     answers = {kind: answers_to(each, kind, student) for kind, each in questions.items()}

@@ -26,6 +26,7 @@ KINDS: dict[str, tuple[Message, Callable[[Fit, np.random.Generator], Question]]]
     "assumption": (later("Reading a residual plot"), reading.assumption),
 }
 Variants = Iterable[tuple[str, dict[str, Question]]]  # each student's number, and their questions by kind
+FIRST_STUDENT = "1"
 _DRAWS = 60
 
 
@@ -53,4 +54,4 @@ def questions(fit: Fit, kinds: Iterable[str], student: str) -> dict[str, Questio
 
 @remembered
 def supported(fit: Fit) -> tuple[str, ...]:
-    return tuple(questions(fit, KINDS, ""))
+    return tuple(questions(fit, KINDS, FIRST_STUDENT))

@@ -7,7 +7,7 @@ from ... import limits
 from ...model.fit import Fit
 from ...options import Bounded, OneOf, Option, Record, Settings, Several
 from ...text import tr
-from .kinds import supported, title
+from .kinds import FIRST_STUDENT, supported, title
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Options(Record):
 
     @property
     def student(self) -> Option[str]:
-        return self.text("student", tr("Your student number"), "1")
+        return self.text("student", tr("Your student number"), FIRST_STUDENT)
 
     @property
     def kinds(self) -> Several[str]:
