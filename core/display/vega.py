@@ -16,9 +16,11 @@ from .wording import writable
 HAIR_SPACE = "\u200a"  # Vega uses titles as keys; this changes the key, and not what is read
 _LONGEST_LABEL = 40
 _BREAKS = re.compile("[\r\n\u2028\u2029]")
-# Vega looks titles and labels up in plain objects, which already have these keys.
 _RESERVED = re.compile(
+    # Vega looks titles and labels up in plain objects, which already have these keys.
     r"if|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
+    # Streamlit takes these for names that Altair made up, and renumbers them wherever they stand in a spec.
+    r'|(.*")?(param|view)_[0-9a-f]+(_[0-9]+)?'
 )
 _D3_FIELDS = {
     "y": "%Y",
@@ -35,7 +37,7 @@ _D3_FIELDS = {
 
 
 def harmless(value: Any) -> Any:
-    """Without the text that Vega fails on. In an export, what XML forbids would abort the whole process."""
+    """Without text that Vega fails on or Streamlit changes. In an export, what XML forbids would abort the process."""
     match value:
         case str():
             return value + HAIR_SPACE if _RESERVED.fullmatch(value) else writable(_BREAKS.sub(" ", value))

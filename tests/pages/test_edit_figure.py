@@ -12,6 +12,12 @@ def opened(app):
     return app
 
 
+def test_a_column_keeps_a_name_that_streamlit_takes_for_its_own():
+    app = App().upload("own.csv", "param_b,view_7\n1,2\n2,3\n4,4\n3,7\n6,8\n").go("scatter")
+    spec = app.pick("formula", "param_b ~ view_7").charts[0].proto.spec
+    assert "param_b" in spec and "view_7" in spec and "param_1" not in spec and "view_1" not in spec
+
+
 def test_an_edit_shows_is_stored_and_can_be_reset():
     app = App("scatter", "cheddar")
     assert not [each for each in app.test.text_input if each.label == "Title"]
