@@ -2,9 +2,13 @@
 
 import json
 from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 
 from .blocks import Figure
 from .charts import INK, MOST_POINTS
+from .figure_axes import as_drawn
 from .projector import enlarged_figure
 
 _GREY = "#7a828c"  # reads on both themes
@@ -22,6 +26,11 @@ def on_screen(figure: Figure, presenting: bool = False) -> Figure:
         spec, renderer = json.loads(json.dumps(spec), object_hook=_without_ink), "canvas"
     spec["padding"] = {"left": 4}  # Streamlit leaves none, which cuts tall glyphs, such as √, in the y title
     return replace(figure, spec=spec | {"usermeta": {"embedOptions": {"renderer": renderer}}})
+
+
+def columns_on_screen(frame: pd.DataFrame) -> dict[str, Any]:
+    """Dates go as numbers. Streamlit would move them by the browser's time zone, and their axes are in UTC."""
+    return {str(name): as_drawn(each) if each.dtype.kind == "M" else each for name, each in frame.items()}
 
 
 def _without_ink(part: dict[str, object]) -> dict[str, object]:

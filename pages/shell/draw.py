@@ -30,7 +30,7 @@ from core.display.editing import edited
 from core.display.figure_axes import axis_of
 from core.display.markup import copyable, markup
 from core.display.projector import enlarged_scene
-from core.display.screen import on_screen
+from core.display.screen import columns_on_screen, on_screen
 from core.display.table_style import Style
 from core.errors import HatmatrixError
 from core.model.fit import Fit
@@ -128,7 +128,7 @@ _on_screen = remembered(on_screen)
 @remembered
 def _arrow(block: Figure) -> dict[str, object]:
     """Streamlit would convert the frames on every run."""
-    return {name: internals.chart_data(frame) for name, frame in block.data.items()}
+    return {name: internals.chart_data(columns_on_screen(frame)) for name, frame in block.data.items()}
 
 
 def _is_static(block: Block) -> bool:

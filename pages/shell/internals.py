@@ -58,13 +58,13 @@ def is_stop(error: BaseException) -> bool:
     return type(error).__name__ == "StopException"
 
 
-def chart_data(frame: pd.DataFrame) -> bytes | pd.DataFrame:
-    """The frame as Streamlit sends it, which can be kept from run to run."""
+def chart_data(columns: dict[str, Any]) -> bytes | pd.DataFrame:
+    """The columns as Streamlit sends them, which can be kept from run to run."""
     with _if_possible():
         from streamlit.dataframe_util import convert_anything_to_arrow_bytes
 
-        return convert_anything_to_arrow_bytes(frame)
-    return frame
+        return convert_anything_to_arrow_bytes(pa.table(columns))
+    return pd.DataFrame(columns)
 
 
 @_if_possible()

@@ -100,7 +100,9 @@ class Visitor:
 
     def __init__(self, browser, url, theme="light", size=(1280, 720)):
         self.url, self.foreign, self.errors, self._throttling = url, [], [], None
-        self.context = browser.new_context(color_scheme=theme, viewport={"width": size[0], "height": size[1]})
+        window = {"width": size[0], "height": size[1]}
+        # Far from UTC, so that a date that is moved by the time zone shows.
+        self.context = browser.new_context(color_scheme=theme, viewport=window, timezone_id="America/Los_Angeles")
         self.context.set_default_timeout(TIMEOUT)
         self.context.add_init_script(f"({WATCH})(); ({STILL})()")
         self.page = self.context.new_page()

@@ -89,3 +89,11 @@ def test_a_click_on_a_2d_point_selects_it(scatter):
     expect(page.locator(".mark-symbol.role-mark path[stroke='#d6407f']")).to_have_count(1)
     scatter.tab("Scatter matrix")
     expect(page.locator(".mark-symbol.role-mark path[stroke='#d6407f']")).to_have_count(3)
+
+
+def test_a_day_lies_on_its_tick_in_any_time_zone(visitor, tmp_path):
+    (tmp_path / "days.csv").write_text("day,y\n" + "\n".join(f"2024-03-0{day},{day % 3}" for day in range(2, 7)))
+    page = visitor.open("scatter").upload(tmp_path / "days.csv").page
+    marks = page.locator(".role-axis-label text", has_text="4 Mar"), page.locator(".mark-symbol.role-mark path").nth(2)
+    tick, dot = (box["x"] + box["width"] / 2 for box in (each.bounding_box() for each in marks))
+    assert dot == pytest.approx(tick, abs=2)
