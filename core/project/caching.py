@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
+from ..display.blocks import Figure
 from ..model.fit import Fit
 
 Result = TypeVar("Result")
+_SPEC = 20_000  # bytes, which would take long to count
 _SAMPLE = 20  # items that stand for a long list
 
 
@@ -45,6 +47,8 @@ def size(value: object, with_fits: bool = True) -> int:
             # What it will hold once every page has looked at it: vectors by row, and square matrices.
             vectors, columns = 20 + len(value.design.formula.variables), len(value.design.columns)
             return 8 * (len(value.rows.table) * vectors + 10 * columns**2)
+        case Figure():
+            return _SPEC + size(value.data)
         case Mapping():
             return size(list(value.values()), with_fits)
         case list() | tuple() if value:

@@ -30,9 +30,11 @@ def shape(fit: Fit) -> Shape:
     residuals = fit.weighted_residuals / fit.sigma
     if fit.nobs < 3 or np.ptp(residuals) < 1e-10:
         return Shape(np.nan, np.nan, (np.nan, np.nan), (np.nan, np.nan))
-    skewness, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))
+    z = (residuals - residuals.mean()) / residuals.std()
+    skewness, kurtosis = float(z**2 @ z) / fit.nobs, float(z**2 @ z**2) / fit.nobs - 3
+    jarque_bera = fit.nobs / 6 * (skewness**2 + kurtosis**2 / 4)
     shapiro = tuple(stats.shapiro(residuals)) if fit.nobs <= MOST_FOR_SHAPIRO else (np.nan, np.nan)
-    return Shape(skewness, kurtosis, tuple(stats.jarque_bera(residuals)), shapiro)
+    return Shape(skewness, kurtosis, (jarque_bera, special.chdtrc(2, jarque_bera)), shapiro)
 
 
 def outlier_test(fit: Fit) -> tuple[float, float]:
@@ -46,10 +48,10 @@ def outlier_test(fit: Fit) -> tuple[float, float]:
 
 def outliers(fit: Fit, alpha: float) -> Array:
     """Places of the rows that fail the Bonferroni test, the worst first."""
-    sizes = fit.augment()["studentized"].abs()
-    limit = -special.stdtrit(fit.df_resid - 1, alpha / 2 / max(sizes.count(), 1))
+    sizes = np.abs(fit.augment()["studentized"].to_numpy())
+    limit = -special.stdtrit(fit.df_resid - 1, alpha / 2 / (np.count_nonzero(~np.isnan(sizes)) or 1))
     places = np.flatnonzero(sizes > limit)
-    return places[np.argsort(-sizes.to_numpy()[places])]
+    return places[np.argsort(-sizes[places])]
 
 
 def check_model(fit: Fit) -> pd.DataFrame:

@@ -43,28 +43,33 @@ class Trend:
 
 def fitted_variance(fit: Fit, alpha: float = _CLEAR) -> Trend | None:
     """The likeliest trend of the residuals' variance along one predictor, if there is one at this level."""
+    return next((trend for p, trend in _trends(fit) if p < alpha), None)
+
+
+@remembered
+def _trends(fit: Fit) -> list[tuple[float, Trend]]:
     few = _is_small(fit)
     # Where most rows have replicates, those show the spread apart from any bend that the model misses.
     replicated = few and is_replicated(fit) and lack_of_fit(fit).df_denom >= fit.df_resid / 2
-    if replicated and (trend := _trend(fit, alpha, *pure_errors(fit))):
-        return trend
     sample = slice(None, None, 1 + fit.nobs // _MOST_ROWS)
     # In few rows, the noisy ones pull the fit and so swell the quiet ones' residuals. Refitting undoes that.
-    return _trend(fit, alpha, sample, fit.residuals[sample], refit=few)
+    found = replicated and _trend(fit, *pure_errors(fit)), _trend(fit, sample, fit.residuals[sample], refit=few)
+    return [each for each in found if each]
 
 
 def _is_small(fit: Fit) -> bool:
     return fit.nobs <= _FEW_ROWS and fit.rank <= _FEW_COLUMNS
 
 
-def _trend(fit: Fit, alpha: float, places: slice | Array, errors: Array, refit: bool = False) -> Trend | None:
+def _trend(fit: Fit, places: slice | Array, errors: Array, refit: bool = False) -> tuple[float, Trend] | None:
+    """After its p-value, which allows for the number of trends that were tried."""
     if not (scales := list(_scales(fit, places))):
         return None
     gain, trend = _likeliest(errors[:, None], scales)
     if refit:
         columns = np.column_stack([fit.design.matrix()[:, fit.solution.kept], errors])
         gain, trend = _likeliest(columns, [each for each in scales if each[0] == trend.column])
-    return trend if gain > special.chdtri(1, alpha / len(scales)) else None
+    return special.chdtrc(1, max(gain, 0)) * len(scales), trend
 
 
 def evened_out(fit: Fit, suspects: Sequence[Hashable] = ()) -> Fit | None:
@@ -74,11 +79,9 @@ def evened_out(fit: Fit, suspects: Sequence[Hashable] = ()) -> Fit | None:
     """
     if fit.model.weights or not _is_small(fit):
         return None
-    table, model = fit.rows.table, fit.model
+    without = replace(fit.model, exclude=(*fit.model.exclude, *suspects))
     with suppress(HatmatrixError):
-        others = (
-            fit_model(replace(model, exclude=(*model.exclude, *suspects)), table, fit.inference) if suspects else fit
-        )
+        others = fit_model(without, fit.rows.table, fit.inference) if suspects else fit
         if others.ssr and (trend := fitted_variance(others, _PLAUSIBLE if suspects else _CLEAR)):
             if suspects:
                 trend = replace(trend, rate=trend.rate + np.copysign(_DOUBT * trend.error, trend.rate))

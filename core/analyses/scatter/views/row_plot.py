@@ -58,15 +58,17 @@ def drawn(fit: Fit) -> Array:
     return charts.thin(*(column.to_numpy() for _, column in measures.items()))
 
 
-def _labels(frame: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
+def _labels(frame: pd.DataFrame, places: Array, sizes: Array) -> pd.DataFrame:
     """The largest rows, by name if they have one. A label is left out if it would lie in the crowd, or on another."""
-    places = frame[["x", "y"]].apply(lambda column: (column - column.min()) / (column.max() - column.min()))
     kept: list[int] = []
-    for row in sizes[sizes >= sizes.max() / 10].nlargest(_MOST_LABELS).index:
-        if not ((places.loc[kept] - places.loc[row]).abs() < [0.5, 0.07]).all(axis="columns").any():
+    with np.errstate(invalid="ignore"):
+        places = (places - places.min(axis=0)) / np.ptp(places, axis=0)
+    largest = np.argsort(-sizes, kind="stable")[:_MOST_LABELS]
+    for row in largest[sizes[largest] >= sizes[largest[0]] / 10]:
+        if not (np.abs(places[kept] - places[row]) < [0.5, 0.07]).all(axis=1).any():
             kept.append(row)
-    labels = frame.loc[kept]
-    return labels.assign(label=labels.get("name", labels["row"]).fillna(""), left=places["x"][kept] < 0.5)
+    labels = frame.iloc[kept]
+    return labels.assign(label=labels.get("name", labels["row"]).fillna(""), left=places[kept, 0] < 0.5)
 
 
 def row_plot(
@@ -85,7 +87,8 @@ def row_plot(
 ) -> Figure:
     """`x` and `y` are for the `drawn` rows. Guides are dashed, and the rows largest in `named` get a label."""
     frame = charts.named_points(fit.rows.table, positions(fit, drawn(fit)), x=axis.values(x), y=y)
-    frame = frame[np.isfinite(x) & np.isfinite(y)]
+    finite = np.isfinite(x) & np.isfinite(y)
+    frame = frame if finite.all() else frame[finite]
     both: dict[str, Any] = {
         "x": axis.encoding,
         "y": charts.y(y_title, scale={"zero": False, "nice": False, "padding": 14}),
@@ -106,8 +109,8 @@ def row_plot(
         data["curve"] = pd.DataFrame({"x": axis.values(curve[0]), "y": curve[1]})
         line = Layer("curve").mark("tick", size=36, thickness=3) if axis.levels else Layer("curve").mark("line")
         above.append(line.encode(**both, color={"value": charts.FIT}))
-    if named is not None:
-        data["labels"] = _labels(frame, pd.Series(named)[frame.index])
+    if named is not None and len(frame):
+        data["labels"] = _labels(frame, np.column_stack([x, y])[finite], named[finite])
         side: dict[str, Any] = {
             "dx": {"expr": "datum.left ? 8 : -8"},
             "align": {"expr": "datum.left ? 'left' : 'right'"},
