@@ -34,7 +34,7 @@ _THEME: dict[str, Any] = {
     "font": "Arial, Liberation Sans, Helvetica, sans-serif",  # not translated
     "view": {"stroke": None},
     "axis": _TEXT | {"gridColor": _GRID, "domainColor": "#b6bac2", "tickColor": "#b6bac2", "titleLimit": 400},
-    "axisQuantitative": {"labelOverlap": True, "labelSeparation": 6},
+    "axisQuantitative": {"labelOverlap": True, "labelSeparation": 6, "labelLimit": 0},
     "legend": _TEXT,
     "title": {"color": _INK, "fontSize": 13},
 }
@@ -70,9 +70,10 @@ def svg(figure: Figure, width: int = FULL) -> str:
 
 
 @in_one_process
-def png(figure: Figure, width: int = FULL, scale: float = 3) -> bytes:
+def png(figure: Figure, width: int = FULL, scale: float = 3, smooth: bool = True) -> bytes:
+    """Smoothing the dots of a cloud doubles its time and bytes, and does not show at the size of a page."""
     if not is_sized(figure):
-        return _convert("svg_to_png", _drawn(figure, width, joined=True), scale=scale)
+        return _convert("svg_to_png", _drawn(figure, width, "auto" if smooth else "crispEdges"), scale=scale)
     large = math.prod(millimetres(figure, width)) > _LARGE
     return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
 
@@ -147,7 +148,7 @@ def _wrapped(text: str, room: float) -> list[str]:
     return textwrap.wrap(text, max(8, int(room / _LETTER)), max_lines=4, placeholder="…")
 
 
-def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
+def _drawn(figure: Figure, width: int, edges: str | None = None) -> str:
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
     spec = _still(shown.spec)
@@ -173,7 +174,7 @@ def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
                 drawn = drawn.replace(f' {paint}="{INK}"', f' {paint}="{_INK}"')
             drawn = _UNSTROKED.sub(r"\1 fill-opacity=", drawn)
             for each in taken:
-                drawn = each.filled_in(drawn, joined)
+                drawn = each.filled_in(drawn, edges)
             return drawn
     # One figure must not cost the whole report.
     apology = escape(tr("This figure could not be drawn."))

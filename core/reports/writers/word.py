@@ -159,7 +159,7 @@ def _figure(place: Any, figure: Figure, width: int) -> None:
     across, down = map(Mm, pictures.millimetres(figure, width))
     # One of the usual size leaves room for a cell's margins.
     shrink = min(1 if pictures.is_sized(figure) else 0.96, _WIDTH / across, _HEIGHT / down)
-    content = io.BytesIO(pictures.png(figure, width, _DPI / 96 * shrink))
+    content = io.BytesIO(pictures.png(figure, width, _DPI / 96 * shrink, smooth=False))
     # As `add_picture` does, but that looks for a free id in every cell of every table.
     link, image = place.part.get_or_add_image(content)
     number = 1 + len([*place.part.element.iter(qn("wp:docPr"))])
