@@ -88,7 +88,7 @@ def _inference(fit: Fit) -> Iterator[str]:
     references = [f"{label_of(fit, column)} = {levels[0]}" for column, levels in factor_levels(fit).items()]
     if references:
         yield tr("Reference levels: {levels}.", levels=listing(references, 40))
-    if any(fit.rows.table[column].dtype.kind == "M" for column in fit.design.formula.columns):
+    if any(dtype.kind == "M" for dtype in fit.rows.table.dtypes[list(fit.design.formula.columns)]):
         yield tr("A date that is used as a number counts days since 1970.")
     yield wording.errors(fit)
     yield trn("They have {n} degree of freedom.", "They have {n} degrees of freedom.", fit.covariance.df)

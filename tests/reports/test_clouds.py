@@ -56,3 +56,11 @@ def test_joined_dots_deepen_where_they_overlap_as_single_ones_do(monkeypatch):
     monkeypatch.setattr(clouds, "_FEWEST", np.inf)
     # Of 255. A lost overlap would differ by 49; an edge may be smoothed a little otherwise.
     assert np.abs(ours - pixels()).max() < 30
+
+
+def test_unsmoothed_dots_lay_down_the_same_ink():
+    smooth, plain = (
+        np.asarray(Image.open(io.BytesIO(pictures.png(FIGURES["plain"], pictures.HALF, smooth=each))).reduce(8), float)
+        for each in (True, False)
+    )
+    assert 0 < np.abs(smooth - plain).max() < 15  # of 255, in squares of the size of a dot

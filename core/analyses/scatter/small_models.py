@@ -80,17 +80,19 @@ def line(fit: Fit, x: Expression, y: Expression, degree: int = 1, by: str | None
     return beside(fit, Formula(y, tuple(terms)))
 
 
-def curve(model: Fit, x: Expression, seen: Array, held: Mapping[str, Any]) -> pd.DataFrame:
-    """`x`, `fit` and the bounds for the mean (`lwr`, `upr`) and for a new row (`low`, `high`).
+def curve(model: Fit, x: Expression, seen: Array, held: Mapping[str, Any], new_row: bool = False) -> pd.DataFrame:
+    """`x`, `fit`, the bounds for the mean (`lwr`, `upr`), and if asked those for a `new_row` (`low`, `high`).
 
     It runs across the `seen` values of x's column. Their quantiles keep it smooth under a transform.
     """
     along = np.union1d(np.linspace(seen.min(), seen.max(), 50), np.quantile(seen, np.linspace(0, 1, 25)))
     new = effects.grid(held, {x.columns[0]: along})
     frame = predict(model, new, "confidence", None)
-    wide = predict(model, with_weight(model, new), "prediction", None, model.model.weights)
-    at = model.design.variables.on(new, model.design.formula).values(x)
-    return frame.assign(x=at, low=wide["lwr"], high=wide["upr"])
+    frame["x"] = model.design.variables.on(new, model.design.formula).values(x)
+    if new_row:
+        wide = predict(model, with_weight(model, new), "prediction", None, model.model.weights)
+        frame["low"], frame["high"] = wide["lwr"], wide["upr"]
+    return frame
 
 
 def pair_model(fit: Fit, first: str, second: str) -> Fit:

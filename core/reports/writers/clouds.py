@@ -29,16 +29,15 @@ class Cloud:
         """Left, bottom, right and top. They give the scales and the layout that all the dots would."""
         return pd.DataFrame(self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]], columns=["x", "y"])
 
-    def filled_in(self, drawn: str, edges: str | None) -> str:
-        """The SVG with all the dots. With `edges`, SVG's shape-rendering, they are joined, to be painted sooner."""
+    def filled_in(self, drawn: str, joined: bool) -> str:
+        """The SVG with all the dots. `joined`, they look the same and are painted sooner, but cannot be picked out."""
         layer = re.search(rf' {self.name}_marks"[^>]*>(.*?)</g>', drawn)
         assert layer
         found, ends = _DOT.findall(layer[1]), self.outermost.to_numpy()
         pixels, look = np.array([each[:2] for each in found], float), found[0][2]
         x, y = (np.interp(self.dots[:, side], ends[side::2, side], pixels[side::2, side]) for side in (0, 1))
-        if edges and (disc := _DISC.fullmatch(look)):
-            outlines = _outlines(x, y, float(disc[1]))
-            paths = (f'<path d="{outline}"{disc[2]} shape-rendering="{edges}"/>' for outline in outlines)
+        if joined and (disc := _DISC.fullmatch(look)):
+            paths = (f'<path d="{outline}"{disc[2]}/>' for outline in _outlines(x, y, float(disc[1])))
         else:
             places = zip(x.tolist(), y.tolist(), strict=True)
             paths = (f'<path transform="translate({across:.3f},{down:.3f})"{look}/>' for across, down in places)

@@ -40,6 +40,7 @@ _THEME: dict[str, Any] = {
 }
 # A shape with `opacity` is painted on a layer of its own. Where it has no outline, `fill-opacity` looks the same.
 _UNSTROKED = re.compile(r'( fill="[^"]*")(?: stroke-width="[^"]*")? opacity=')
+_BOXES_OR_CLOUD = re.compile(r'(?<=<g )class="mark-(rect|symbol role-mark cloud)')
 _convert = Converter(limits.CONVERTER_IDLE_SECONDS)
 in_one_process = _convert.in_use()  # marks a function that draws more than once
 
@@ -71,9 +72,11 @@ def svg(figure: Figure, width: int = FULL) -> str:
 
 @in_one_process
 def png(figure: Figure, width: int = FULL, scale: float = 3, smooth: bool = True) -> bytes:
-    """Smoothing the dots of a cloud doubles its time and bytes, and does not show at the size of a page."""
+    """Smoothing the edges of boxes and of a cloud's dots doubles their time and bytes, and does not show on a page."""
     if not is_sized(figure):
-        return _convert("svg_to_png", _drawn(figure, width, "auto" if smooth else "crispEdges"), scale=scale)
+        drawn = _drawn(figure, width, joined=True)
+        drawn = drawn if smooth else _BOXES_OR_CLOUD.sub(r'shape-rendering="crispEdges" \g<0>', drawn)
+        return _convert("svg_to_png", drawn, scale=scale)
     large = math.prod(millimetres(figure, width)) > _LARGE
     return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
 
@@ -148,7 +151,7 @@ def _wrapped(text: str, room: float) -> list[str]:
     return textwrap.wrap(text, max(8, int(room / _LETTER)), max_lines=4, placeholder="…")
 
 
-def _drawn(figure: Figure, width: int, edges: str | None = None) -> str:
+def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
     spec = _still(shown.spec)
@@ -174,7 +177,7 @@ def _drawn(figure: Figure, width: int, edges: str | None = None) -> str:
                 drawn = drawn.replace(f' {paint}="{INK}"', f' {paint}="{_INK}"')
             drawn = _UNSTROKED.sub(r"\1 fill-opacity=", drawn)
             for each in taken:
-                drawn = each.filled_in(drawn, edges)
+                drawn = each.filled_in(drawn, joined)
             return drawn
     # One figure must not cost the whole report.
     apology = escape(tr("This figure could not be drawn."))

@@ -1,7 +1,9 @@
 """A report as a Word document. It uses Word's own styles, so that a journal's template can restyle it."""
 
 import io
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
 import docx
@@ -31,6 +33,7 @@ from ...display.table_numbers import Cell
 from ...display.table_style import Style
 from ...display.typesetting import Column, Row, Typeset, typeset
 from ...display.wording import writable
+from ...model.remembered import remembered
 from ...text import numbers, tr
 from ..document import Document, Element, SideBySide, language_tag
 from . import pictures
@@ -74,6 +77,10 @@ def word(report: Document) -> bytes:
 def blank(title: str) -> Any:
     file: Any = docx.Document()
     properties, page = file.core_properties, file.sections[0]
+    # The template's picture of itself and second set of styles are larger than many a report.
+    for links in file.part.package.rels, file.part.rels:
+        for link in [each for each in links.values() if each.reltype.endswith(("thumbnail", "stylesWithEffects"))]:
+            del links[link.rId]
     properties.title, properties.author, properties.comments = title[:255], "", ""
     properties.language = language_tag()
     for default in file.styles.element.xpath("w:docDefaults//w:lang"):
@@ -162,11 +169,15 @@ def _figure(place: Any, figure: Figure, width: int) -> None:
     content = io.BytesIO(pictures.png(figure, width, _DPI / 96 * shrink, smooth=False))
     # As `add_picture` does, but that looks for a free id in every cell of every table.
     link, image = place.part.get_or_add_image(content)
-    number = 1 + len([*place.part.element.iter(qn("wp:docPr"))])
     size = image.scaled_dimensions(Emu(int(across * shrink)))
-    picture = CT_Inline.new_pic_inline(number, link, image.filename, *size)
+    picture = CT_Inline.new_pic_inline(next(_picture_ids(place.part)), link, image.filename, *size)
     picture.docPr.set("descr", writable(figure.description))
     _paragraph(place, "", _CELL).add_run()._r.add_drawing(picture)
+
+
+@remembered
+def _picture_ids(part: object) -> Iterator[int]:
+    return count(1)
 
 
 def _table(place: Any, table: Typeset) -> None:

@@ -50,7 +50,7 @@ def words(blocks):
     ],
 )
 def test_bands_are_r_s_under_the_fit_s_rows_weights_errors_and_level(kind, case, x, options):
-    curve = flat(fitted(kind), x, **options)[0].data["curve"]
+    curve = flat(fitted(kind), x, prediction=True, **options)[0].data["curve"]
     ends = curve[curve["group"].isin(["", "b"])].iloc[[0, -1]]
     close(ends[["fit", "lwr", "upr"]], R[case][kind])
     close(ends[["low", "high"]], R[case]["prediction"])

@@ -41,16 +41,15 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
     else:  # a level's curve stays within that level's data
         seen = [xs[places == k] if by and predictor(fit, by).levels else xs for k in range(count)]
         along = np.concatenate([np.linspace(np.nanmin(each), np.nanmax(each), _POINTS) for each in seen])
-    cases = at(along, np.repeat(np.arange(count), len(along) // count))
-    curve = bands.frame_of(
-        estimates(fit, _rows(fit, cases, held), pd.RangeIndex(len(along))), axis, along, list(groups)
-    )
+    lines = np.repeat(np.arange(count), len(along) // count)
+    drawable = np.flatnonzero((places >= 0) & (places < count) & np.isfinite(xs))
+    shown = drawable[charts.thin(xs[drawable], fit.residuals[drawable])]
+    rows = _rows(fit, at(np.append(along, xs[shown]), np.append(lines, places[shown])), held)
+    curve = bands.frame_of(estimates(fit, rows[: len(along)], pd.RangeIndex(len(along))), axis, along, list(groups))
     if curve["fit"].isna().all():
         raise undetermined(label_of(fit, column))
 
-    drawable = np.flatnonzero((places >= 0) & (places < count) & np.isfinite(xs))
-    shown = drawable[charts.thin(xs[drawable], fit.residuals[drawable])]
-    ys = heights(fit, _rows(fit, at(xs[shown], places[shown]), held)) + fit.residuals[shown]
+    ys = heights(fit, rows[len(along) :]) + fit.residuals[shown]
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(shown)) / count
     fields = {"x": axis.values(xs[shown]), "y": ys, "offset": bands.offsets(places[shown], count) + jitter}
     if groups:
@@ -64,7 +63,7 @@ def effect(fit: Fit, column: str, by: str | None, typed: str = "") -> Iterator[B
     band, centre = bands.layers(fit, axis, title, bands.style(fit, axis, by, list(groups)))
     chart = [points, band, centre] if own.levels else [band, points, centre]
 
-    yield Finding(_course(fit, cases, curve["fit"]))
+    yield Finding(_course(fit, at(along, lines), curve["fit"]))
     yield charts.figure(
         chart, tr("Fitted {y} against {x}", y=title, x=axis.title), subject=["effect", column], curve=curve, points=dots
     )

@@ -93,7 +93,7 @@ def _frames(model: Fit, x: Expression, layers: Layers, by: str | None) -> tuple[
         seen = model.rows.numbers(x.columns[0])[model.rows.used]
         held = _held(model, x, by)
         curves = (
-            small_models.curve(model, x, seen[rows], held | level).assign(group=name)
+            small_models.curve(model, x, seen[rows], held | level, layers.prediction).assign(group=name)
             for name, (rows, level) in parts.items()
         )
         frames["curve"] = pd.concat(curves)
