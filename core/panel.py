@@ -1,17 +1,20 @@
 """Whether a table follows the same units through time, as firms by year."""
 
+import math
 import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from .columns import as_numbers, kind
+from .columns import Array, as_numbers, kind
 from .text import numbers
 
 LEAST_TIMES = 3
 _HEAD, _MOST_COLUMNS = 2000, 50
 _MOST_REPEATED = 0.05  # of the rows, as when a firm restates a year
+_CHANCE = 0.001
 # Months by year have a panel's shape, but make one series. Only the name tells them from firms.
 _PART_OF_TIME = re.compile(
     r"(?i)(^|[\W_])(mo|mon|mth|month|q|qtr|quarter|half|season|period|week|weekday|day|hr|hour|time"
@@ -75,10 +78,22 @@ def _seldom_repeat(pairs: pd.DataFrame) -> bool:
 
 
 def _follow_units(pairs: pd.DataFrame) -> bool:
-    """Whether units recur at most of the times between their first and their last. They may come and go."""
+    """Whether units fill half of the grid, or else come and go, at most of the times from their first to their last."""
     (unit, units), (time, times) = pd.factorize(pairs.iloc[:, 0]), pd.factorize(pairs.iloc[:, 1], sort=True)
     # Any series with a few repeated years would pass for a panel of two units.
     if len(times) < LEAST_TIMES or len(pairs) <= 1.5 * max(len(times), len(units)) or not _seldom_repeat(pairs):
         return False
+    repeats = _alike(unit * len(times) + time)
+    if not repeats and len(pairs) > max(len(units), 3) * len(times) / 2:
+        return True
+    # In few rows, a measure such as age seldom repeats within a year either. Units do so far less than by chance.
+    by_chance = _alike(unit) * _alike(time) / math.comb(len(pairs), 2)
     spans = pd.Series(time).groupby(unit).agg(["min", "max"])
-    return bool(len(pairs) - len(units) > (spans["max"] - spans["min"]).sum() / 2)
+    recur = len(pairs) - len(units) > (spans["max"] - spans["min"]).sum() / 2
+    return bool(recur and special.pdtr(repeats, by_chance) < _CHANCE)
+
+
+def _alike(codes: Array) -> float:
+    """The number of pairs of rows with the same code."""
+    counts = np.unique(codes, return_counts=True)[1]
+    return float(counts @ (counts - 1)) / 2

@@ -30,6 +30,13 @@ def test_firms_may_come_and_go_and_a_few_may_repeat_a_year():
     assert panel_of(pd.concat([data, data[:3]])) == ("firm", "year")
 
 
+@pytest.mark.parametrize(("rows", "years", "sd"), [(20, 5, 4), (20, 3, 8), (40, 8, 5), (60, 5, 12)])
+def test_a_measure_in_whole_numbers_seldom_passes_for_units(rows, years, sd):
+    rng = np.random.default_rng(0)
+    tables = ({"hired": rng.integers(years, size=rows) + 2018, "age": rng.normal(40, sd, rows)} for _ in range(100))
+    assert sum(panel_of(pd.DataFrame(each).round()) is not None for each in tables) <= 1
+
+
 def test_a_series_is_no_panel():
     assert panel_of(firms().query("firm == 101")) is None
     assert panel_of(firms().drop(columns="firm")) is None
