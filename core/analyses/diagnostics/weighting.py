@@ -19,7 +19,7 @@ from .lack_of_fit import is_replicated, lack_of_fit, pure_errors
 SPARE_COLUMN = "\0weight"  # no column has this name; not translated
 _MOST_ROWS = 50_000  # ample for two digits of a rate
 _FEW_ROWS, _FEW_COLUMNS = 2000, 50
-_FEW_DF = 10  # with fewer, a steep trend in the spread can go unseen
+FEW_DF = 10  # with fewer, a steep trend in the spread can go unseen
 _WEAK_DF = 30  # with fewer, the tests of constant variance miss many a trend that sets off the other tests
 _CLEAR, _PLAUSIBLE = 0.05, 0.3  # levels of the test for a trend
 _DOUBT = 1.645  # standard errors of a rate: its one-sided 95% limit
@@ -91,7 +91,7 @@ def evened_out(fit: Fit, suspects: Sequence[Hashable] = ()) -> Fit | None:
 
 def unseen_trends(fit: Fit) -> Iterator[Fit]:
     """The fit, weighted for an SD in proportion to each positive predictor, if its rows are too few to show that."""
-    if fit.model.weights or fit.df_resid >= _FEW_DF:
+    if fit.model.weights or fit.df_resid >= FEW_DF:
         return
     for column, power, values in _scales(fit, slice(None)):
         if power:

@@ -12,6 +12,7 @@ from core.analyses.diagnostics.checks import check_model
 from core.analyses.diagnostics.views import residual_plots, verdicts
 from core.analyses.diagnostics.weighting import fitted_variance, weight_trend
 from core.analyses.fit.views import model_fit
+from core.data.examples import example
 from core.display.blocks import Text
 from core.formula import editing
 from core.formula.terms import parse
@@ -116,6 +117,19 @@ def test_a_spread_that_excuses_a_check_takes_its_caution_and_is_offered_weights(
     excused = [fit for fit in fits if "cannot tell" in verdicts.verdict(fit, "linearity").text]
     assert excused and all("variance" in verdicts.doubts(fit) for fit in excused)
     assert "Weight by 1/x²" in [each.label for each in verdicts.offered(excused[0])]
+
+
+@pytest.mark.parametrize("kind", ["classical", "HC3"])
+def test_a_wrong_top_standard_seldom_goes_without_a_caution(kind):
+    errors = np.random.default_rng(0).normal(size=(15, 8)) + 30 * (GEOMETRIC == 200)
+    fits = (lm("y ~ x", pd.DataFrame({"x": GEOMETRIC, "y": GEOMETRIC + each}), cov_type=kind) for each in errors)
+    assert sum(not verdicts.doubts(fit) for fit in fits) <= 2
+
+
+def test_a_typing_error_among_thirty_rows_is_not_put_down_to_the_spread():
+    data = example("cheddar")
+    wrong = (data.assign(taste=data["taste"] + 65 * (data.index == row)) for row in data.index)  # 6.5 residual SDs
+    assert all("outliers" in verdicts.doubts(lm("taste ~ H2S + Lactic", each)) for each in wrong)
 
 
 def test_eight_sound_standards_seldom_get_a_firm_verdict_but_a_bend_or_a_typing_error_does():

@@ -16,7 +16,7 @@ from ....model.yes_no import outcome
 from ....text import later, numbers, sentences, tr, trn
 from .. import checks
 from ..views import residual_plots
-from ..weighting import evened_out, likely_spreads, unseen_trends
+from ..weighting import FEW_DF, evened_out, likely_spreads, unseen_trends
 from .record import ALPHA, RSS_SHARE, Assumption, Judgement, Remedy, Test, not_failed
 
 FAR_SHARE, MOST_FAR = 0.5, 3
@@ -71,8 +71,8 @@ def _merely_noisy(fit: Fit) -> bool:
 
 @remembered
 def hint_at_spread(fit: Fit) -> bool:
-    """Whether there are suspects, and they are ordinary under a growing spread that the few other rows allow."""
-    if outcome(fit) or not len(places := _suspects(fit)):
+    """Whether there are suspects, and they are ordinary under a growing spread that the very few other rows allow."""
+    if outcome(fit) or fit.df_resid >= FEW_DF or not len(places := _suspects(fit)):
         return False
     return any(_excuses(each, fit) for each in likely_spreads(fit, (np.arange(fit.nobs) == k for k in places)))
 

@@ -47,7 +47,8 @@ def _size(fit: Fit, judgement: Judgement) -> str:
 
 
 def _remedies(fit: Fit, judgement: Judgement) -> Iterator[Remedy]:
-    yield Remedy(tr("Use robust errors (HC3)"), fit.model, Inference("HC3", level=fit.inference.level))
+    if not fit.inference.robust:
+        yield Remedy(tr("Use robust errors (HC3)"), fit.model, Inference("HC3", level=fit.inference.level))
     if not outcome(fit):
         yield from transforms(fit)
         yield from _weights(fit)

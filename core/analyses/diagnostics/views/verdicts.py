@@ -38,9 +38,10 @@ def verdict(fit: Fit, name: str, ordered: bool = False) -> Finding:
         found = Finding(tr("It fails now, but passes once weights even out the spread."))
     elif judgement.failed and name in _in_doubt(fit):
         found = Finding(tr("It fails, but so few rows cannot tell that from a spread that grows with a predictor."))
-    elif name == "variance" and not judgement.failed and _blames_spread(fit):
+    elif name == "variance" and (fit.inference.robust or not judgement.failed) and _blames_spread(fit):
+        # Robust errors would allow for that spread, but not for the bend or the wrong value that it may hide.
         text = tr("The spread may grow with a predictor. That would explain what another check finds.")
-        found = Finding(text, "info" if fit.inference.robust else "caution")
+        found = Finding(text, "caution")
     else:
         found = assumption.verdict(fit, judgement)
     return Finding(f"{assumption.title}: {found.text}", found.verdict)
