@@ -14,7 +14,7 @@ def smooth(x: Array, y: Array, robust: bool = True) -> tuple[Array, Array]:
 
     With many rows, it smooths the means of equal slices, and so is not robust.
     """
-    order = np.argsort(x)
+    order = np.argsort(x, kind="stable" if len(x) <= MOST_SMOOTHED else None)  # R keeps ties in order
     order = order[(np.isfinite(x) & np.isfinite(y))[order]]
     x, y, iterations = np.asarray(x[order], dtype=float), np.asarray(y[order], dtype=float), 3 if robust else 0
     if len(x) > MOST_SMOOTHED:

@@ -74,6 +74,11 @@ def test_the_smoother_is_r_s_lowess(shape):
     close(smooth(x, y), np.unique(curve, axis=0).T, 1e-5, atol=1e-6)
 
 
+def test_a_window_of_outliers_takes_its_first_row_as_in_r():
+    x, y = np.array([0.0, 2, 3, 3, 5, 2, 1]), np.array([-0.38, -6.33, -1.14, -0.28, -1.82, 0.87, 3.12])
+    assert smooth(x, y)[1][2] == pytest.approx(-6.33)  # R: lowess(x, y)$y[3]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_smoother_keeps_a_straight_line_wherever_it_lies(seed):
     rng = np.random.default_rng(seed)

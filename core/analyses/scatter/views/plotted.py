@@ -24,7 +24,7 @@ _SAMPLE, _MOST_RANKED = 2000, 20
 def variables(fit: Fit) -> dict[str, Expression]:
     """Whatever can go on an axis, by its spelling: the response, its predictors by closeness, then the rest."""
     table, formula = fit.rows.table, fit.design.formula
-    unused = {name: table[name] for name in table.columns.difference(formula.columns, sort=False)}
+    unused = {name: column for name, column in table.items() if name not in formula.columns}
     others = [name for name, column in unused.items() if kind(column) != "category"]
     others.sort(key=lambda name: is_identifier(unused[name].iloc[:_SAMPLE]))
     own = [form(fit, name) for name in small_models.numeric_predictors(fit)]
