@@ -20,7 +20,8 @@ def smooth(x: Array, y: Array, robust: bool = True) -> tuple[Array, Array]:
     if len(x) > MOST_SMOOTHED:
         starts = np.arange(MOST_SMOOTHED) * len(x) // MOST_SMOOTHED
         sizes, iterations = np.diff(starts, append=len(x)), 0
-        x, y = np.add.reduceat(x, starts) / sizes, np.add.reduceat(y, starts) / sizes
+        means, y = np.add.reduceat(x, starts) / sizes, np.add.reduceat(y, starts) / sizes
+        x = means.clip(x[starts], x[starts + sizes - 1])  # or rounding would part ties, and put them out of order
     along = np.unique(x)
     if len(along) < 4:
         return np.empty(0), np.empty(0)

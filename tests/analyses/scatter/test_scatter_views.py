@@ -87,6 +87,16 @@ def test_the_smoother_keeps_a_straight_line_wherever_it_lies(seed):
     close(heights - 1e6, 3 * (along - x.min()), atol=1e-5)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_smoother_keeps_a_straight_line_through_many_tied_rows(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.choice(rng.normal(size=rng.integers(4, 12)), rng.integers(5001, 200_000))
+    along, heights = smooth(x, 3 * x)
+    close(heights, 3 * along, atol=1e-9)
+    assert (along[0], along[-1]) == (x.min(), x.max())
+    assert len(smooth(np.where(x > x.mean(), 0.1, 0.7), x)[0]) == 0  # two values have no trend, however many rows
+
+
 def test_many_rows_thin_the_dots_but_not_the_statistics():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.uniform(size=(20_000, 2)), columns=["x", "u"])
