@@ -65,7 +65,7 @@ class Rows:
 
     def column(self, name: str) -> pd.Series:
         """A column on the rows in use."""
-        return self.table[name].iloc[self.used]
+        return one_column(self.table, name).iloc[self.used]
 
     def numbers(self, name: str) -> Array:
         """A whole column as numbers."""
@@ -157,7 +157,7 @@ def select_rows(
     missing = np.zeros(len(table), dtype=bool)
     gap_columns, arrays = [], {}
     for name in needed:
-        column = _column(table, name)
+        column = one_column(table, name)
         if column.dtype.kind in "fiu":
             arrays[name] = as_numbers(column)
             if not np.isnan(arrays[name].min(initial=0)):  # far cheaper than a mask
@@ -217,7 +217,7 @@ def way_to_more(rows: Rows) -> str:
     return tr("Use more rows or fewer terms.")
 
 
-def _column(table: pd.DataFrame, name: str) -> pd.Series:
+def one_column(table: pd.DataFrame, name: str) -> pd.Series:
     if name not in table.columns:
         raise unknown_column(name, table.columns)
     column = table[name]

@@ -267,3 +267,10 @@ def test_every_section_of_a_hard_model_is_made_or_says_why(case):
 def test_the_findings_quote_a_factor_s_clearest_difference():
     fit = hm.lm("weight ~ group", pd.DataFrame({"weight": [1, 2, 3, 11, 12, 13], "group": list("aaabbb")}))
     assert "When group is b rather than a, weight is on average 10 higher" in " ".join(_clearest(fit))
+
+
+def test_a_section_that_needs_a_repeated_name_says_so():
+    table = hm.example("cheddar")
+    fit = hm.lm("taste ~ H2S + Lactic", pd.concat([table, table[["Acetic"]]], axis="columns"))
+    refused = [key for key in report.SECTIONS if 'Several columns are named "Acetic"' in said(key, fit)]
+    assert refused == ["summary", "validation", "shrinkage"]

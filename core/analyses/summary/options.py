@@ -7,6 +7,7 @@ from ...columns import is_identifier, is_measured
 from ...display.names import choices_of
 from ...model.fit import Fit
 from ...model.remembered import remembered
+from ...model.rows import one_column
 from ...options import Bounded, OneOf, Option, Record, Several
 from ...text import later, tr, trc
 from .views import VARIABLES_A_PAGE, rows_a_page
@@ -103,5 +104,5 @@ def _correlatable(fit: Fit) -> tuple[list[str], list[str]]:
     table, own = fit.rows.table, fit.design.formula.columns
     measured = dict.fromkeys(name for name, column in table.items() if is_measured(column))
     ordered = (name for name in _model_first(fit) if name in measured)
-    usual = (name for name in ordered if name in own or not is_identifier(table[name]))
+    usual = (name for name in ordered if name in own or not is_identifier(one_column(table, name)))
     return list(measured), list(islice(usual, _USUAL_CORRELATED))
