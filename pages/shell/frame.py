@@ -50,7 +50,7 @@ _title: ContextVar[str | None] = ContextVar("title", default=None)
 
 def run() -> None:
     internals.start()
-    internals.pace()
+    internals.pace(busy=_turns.is_taken())
     with _turns.take():
         with language.speaking(languages.wanted()):
             events.handle()

@@ -112,12 +112,13 @@ def _sessions() -> Any:
 
 
 @_if_possible()
-def pace() -> None:
-    """Every 5 ms, the server asks each session for its messages. A hall of 300 is asked every 30 ms instead."""
+def pace(busy: bool) -> None:
+    """Every 5 ms, the server asks each session for its messages. A busy hall of 300 is asked every 30 ms instead."""
     from streamlit.runtime import runtime
 
     if manager := _sessions():
-        vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = max(0.005, 1e-4 * manager.num_active_sessions())
+        crowd = manager.num_active_sessions() if busy else 0
+        vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = max(0.005, 1e-4 * crowd)
 
 
 @cache

@@ -13,6 +13,9 @@ class Turns:
         self._seconds, self._queue = seconds, Lock()
         self._ended, self._due = Event(), 0.0
 
+    def is_taken(self) -> bool:
+        return not self._ended.is_set() and time.monotonic() < self._due
+
     @contextmanager
     def take(self) -> Iterator[None]:
         with self._queue:

@@ -61,11 +61,11 @@ def test_a_session_has_the_same_values_without_the_copy():
     assert "empty" in values and "other" not in values and len(values) == 2
 
 
-def test_only_a_crowd_is_asked_for_its_messages_less_often(monkeypatch):
+def test_only_a_busy_crowd_is_asked_for_its_messages_less_often(monkeypatch):
     monkeypatch.setattr(runtime, "MESSAGE_FLUSH_INTERVAL_SECS", usual := runtime.MESSAGE_FLUSH_INTERVAL_SECS)
-    for crowd, seconds in (300, 0.03), (1, usual):
+    for crowd, busy, seconds in (300, True, 0.03), (300, False, usual), (1, True, usual):
         monkeypatch.setattr(internals, "_sessions", lambda crowd=crowd: Mock(num_active_sessions=lambda: crowd))
-        internals.pace()
+        internals.pace(busy)
         assert pytest.approx(seconds) == runtime.MESSAGE_FLUSH_INTERVAL_SECS
 
 

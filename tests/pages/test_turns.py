@@ -29,3 +29,11 @@ def test_long_work_holds_nobody_up():
     turns = Turns(seconds=0.01)
     with turns.take():
         assert second_run(turns).wait(60)
+
+
+def test_a_turn_is_taken_until_its_run_ends_or_its_time_is_up():
+    for seconds, taken in (600, True), (0, False):
+        turns = Turns(seconds)
+        with turns.take():
+            assert turns.is_taken() == taken
+        assert not turns.is_taken()
