@@ -96,3 +96,16 @@ def test_a_file_is_replaced_and_closed(visitor):
         visitor.page.get_by_role("button", name="Close it").dblclick()
     visitor.sees("1,427 rows").settle()
     assert not [each for each in listed(visitor) if ".csv" in each]
+
+
+def test_pasted_text_outlasts_the_closing_of_its_box(visitor):
+    paste, box = visitor.sidebar.get_by_role("button", name="Paste"), visitor.page.get_by_test_id("stPopoverBody")
+    visitor.open("fit")
+    paste.click()
+    box.locator("textarea").fill("y,x\n1,2\n2,5\n4,6")
+    visitor.page.keyboard.press("Escape")
+    box.wait_for(state="hidden")
+    visitor.settle()
+    paste.click()
+    box.get_by_role("button", name="Open").click()
+    visitor.sees("y ~ x", "3 rows")

@@ -107,8 +107,7 @@ class App:
 
     def paste(self, text):
         turn = self.test.session_state.get("pastes", 0)
-        self.test.session_state[f"paste{turn}"] = True
-        self.run().test.text_area(key=f"pasted{turn}").set_value(text)
+        self.test.text_area(key=f"pasted{turn}").set_value(text)
         return self.click("open_pasted")
 
     def upload(self, name, content):

@@ -110,8 +110,7 @@ def _paste() -> None:
     if text := st.session_state.get(f"pasted{turn}"):
         arrivals.give(tr("Pasted table"), text.encode())
         turn = st.session_state.pastes = turn + 1
-    section = st.popover(tr("Paste"), key=f"paste{turn}", on_change="rerun")
-    if section.open:
-        with section, st.form(f"pasting{turn}", border=False):
-            st.text_area(tr("Cells copied from a spreadsheet, with their row of names"), key=f"pasted{turn}", width=380)
-            st.form_submit_button(tr("Open"), key="open_pasted")
+    # Drawn also while it is shut, or a stray click beside it would lose the text.
+    with st.popover(tr("Paste"), key=f"paste{turn}"), st.form(f"pasting{turn}", border=False):
+        st.text_area(tr("Cells copied from a spreadsheet, with their row of names"), key=f"pasted{turn}", width=380)
+        st.form_submit_button(tr("Open"), key="open_pasted")
