@@ -30,11 +30,9 @@ def shape(fit: Fit) -> Shape:
     residuals = fit.weighted_residuals / fit.sigma
     if fit.nobs < 3 or np.ptp(residuals) < 1e-10:
         return Shape(np.nan, np.nan, (np.nan, np.nan), (np.nan, np.nan))
-    z = (residuals - residuals.mean()) / residuals.std()
-    skewness, kurtosis = float(z**2 @ z) / fit.nobs, float(z**2 @ z**2) / fit.nobs - 3
-    jarque_bera = fit.nobs / 6 * (skewness**2 + kurtosis**2 / 4)
+    skewness, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))
     shapiro = tuple(stats.shapiro(residuals)) if fit.nobs <= MOST_FOR_SHAPIRO else (np.nan, np.nan)
-    return Shape(skewness, kurtosis, (jarque_bera, special.chdtrc(2, jarque_bera)), shapiro)
+    return Shape(skewness, kurtosis, tuple(stats.jarque_bera(residuals)), shapiro)
 
 
 def outlier_test(fit: Fit) -> tuple[float, float]:
