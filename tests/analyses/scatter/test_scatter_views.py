@@ -71,7 +71,7 @@ def test_rows_lost_to_another_column_s_gaps_are_told():
 @pytest.mark.parametrize("shape", R["lowess"])
 def test_the_smoother_is_r_s_lowess(shape):
     x, y, curve = (np.array(R["lowess"][shape][part]) for part in ("x", "y", "curve"))
-    close(smooth(x, y), np.unique(curve, axis=0).T, 1e-5, atol=1e-6)
+    close(smooth(x, y), np.unique(curve, axis=0).T, 1e-6)
 
 
 def test_a_window_of_outliers_takes_its_first_row_as_in_r():
