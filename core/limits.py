@@ -25,8 +25,8 @@ UNPACKED_BYTES = (1_500_000 if SMALL_HOST else 10_000_000) * UPLOAD_MB  # text t
 # A CSV file of that size holds more only if most of its cells have a single character.
 TABLE_CELLS = 400_000 * UPLOAD_MB if SMALL_HOST else 250_000_000
 CACHE_BYTES = 5_000_000 * UPLOAD_MB  # for each cache of a data set
-# Starting it again takes about a second, but a small host needs its room by the next click.
-CONVERTER_IDLE_SECONDS = 0 if SMALL_HOST else 40
+# Starting it again doubles a report's time, but a small host needs its room by the next click.
+CONVERTER_IDLE_SECONDS = 0 if SMALL_HOST else 600
 # Only a small host has these. A row takes some 30 numbers in a fit and its checks, however few columns it has.
 TABLE_ROWS = 20_000 * UPLOAD_MB if SMALL_HOST else math.inf
 DOWNLOAD_BYTES = 5_000_000 * UPLOAD_MB if SMALL_HOST else math.inf

@@ -153,3 +153,4 @@ with controls.tabs(options.tab) as tab:
     with status:  # last, so that the switches are there to stop it
         for key in slow if ready else ():
             worked_out(key)
+pictures.warm_up()

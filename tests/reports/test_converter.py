@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from core.reports.writers.converter import Converter
@@ -19,6 +21,23 @@ def test_it_outlasts_a_bad_picture_and_a_lost_process():
         convert("vegalite_to_svg", "{}")
     convert._process.kill()
     convert._process.communicate()
+    assert convert("svg_to_pdf", SQUARE).startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("idle_seconds", [0, 5])
+def test_it_starts_ahead_of_need_only_where_it_may_stay(idle_seconds):
+    convert, before = Converter(idle_seconds), set(threading.enumerate())
+    convert.warm_up("svg_to_png", SQUARE)
+    started = [each for each in set(threading.enumerate()) - before if not isinstance(each, threading.Timer)]
+    for thread in started:
+        thread.join()
+    assert bool(started) == bool(convert._process) == bool(idle_seconds)
+
+
+def test_a_process_that_dies_at_its_work_gives_an_error_and_is_replaced():
+    convert = Converter(5)
+    with pytest.raises(ValueError):
+        convert("no_such_function", SQUARE)
     assert convert("svg_to_pdf", SQUARE).startswith(b"%PDF")
 
 

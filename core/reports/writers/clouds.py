@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from ...columns import Array
 from ...display.figure_axes import Frames, Spec, definitions
 
 _FEWEST = 300
+_FINE = 25  # steps to the pixel in an outline, whose numbers are written and read sooner if whole
 _LINEAR = {"zero", "nice", "padding", "domain", "domainMin", "domainMax"}  # what leaves a scale so
 _DOT = re.compile(r'<path transform="translate\(([^,]+),([^)]+)\)"([^>]*)/>')
 _DISC = re.compile(r' d="M([\d.]+),0A[^"]*"( fill="[^"]*" fill-opacity="[^"]*")')  # without an outline
@@ -25,19 +25,20 @@ class Cloud:
     dots: Array  # (n, 2)
 
     @property
-    def outermost(self) -> pd.DataFrame:
+    def outermost(self) -> Array:
         """Left, bottom, right and top. They give the scales and the layout that all the dots would."""
-        return pd.DataFrame(self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]], columns=["x", "y"])
+        return self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]]
 
     def filled_in(self, drawn: str, joined: bool) -> str:
         """The SVG with all the dots. `joined`, they look the same and are painted sooner, but cannot be picked out."""
         layer = re.search(rf' {self.name}_marks"[^>]*>(.*?)</g>', drawn)
         assert layer
-        found, ends = _DOT.findall(layer[1]), self.outermost.to_numpy()
+        found, ends = _DOT.findall(layer[1]), self.outermost
         pixels, look = np.array([each[:2] for each in found], float), found[0][2]
         x, y = (np.interp(self.dots[:, side], ends[side::2, side], pixels[side::2, side]) for side in (0, 1))
         if joined and (disc := _DISC.fullmatch(look)):
-            paths = (f'<path d="{outline}"{disc[2]}/>' for outline in _outlines(x, y, float(disc[1])))
+            outlines = _outlines(x, y, float(disc[1]))
+            paths = (f'<path transform="scale({1 / _FINE})" d="{each}"{disc[2]}/>' for each in outlines)
         else:
             places = zip(x.tolist(), y.tolist(), strict=True)
             paths = (f'<path transform="translate({across:.3f},{down:.3f})"{look}/>' for across, down in places)
@@ -86,8 +87,10 @@ def _outlines(x: Array, y: Array, radius: float) -> Iterator[str]:
     order = np.argsort(cells)
     earlier = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])  # dots in the same cell
     paths = 4 * earlier + (column % 2 * 2 + row % 2)[order]  # two discs are apart if a whole cell lies between theirs
-    disc = "M%.2f,%.2f" + "".join(f"a{radius},{radius},0,1,1,{across},0" for across in (-2 * radius, 2 * radius))
-    starts = np.column_stack([x + radius, y])[order]
+    # A curve for each half is within 2% of a circle, and is painted sooner than an arc.
+    across, pull = round(2 * radius * _FINE), round(4 / 3 * radius * _FINE)
+    disc = f"M%d,%dc0,{pull},-{across},{pull},-{across},0s{across},-{pull},{across},0"  # not translated
+    starts = np.rint(_FINE * np.column_stack([x + radius, y])[order]).astype(int)
     for path in np.unique(paths):
         own = starts[paths == path]
         yield disc * len(own) % tuple(own.ravel().tolist())

@@ -1,11 +1,10 @@
 """vl-convert, in a process of its own that ends when idle. Its JavaScript engine never frees the 120 MB it takes.
 
-This file is also that process's script. A request is a line of JSON, and so is an answer: the reason for a failure,
-or the number of bytes that follow.
+This file is also that process's script. It answers each request with bytes, or with the reason for a failure.
 """
 
-import json
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -32,6 +31,11 @@ class Converter:
         if isinstance(answer, str):
             raise ValueError(answer)
         return answer
+
+    def warm_up(self, function: str, source: str) -> None:
+        """Starts the process with this call in the background, unless it runs already or would end at once."""
+        if self._idle_seconds and not (self._process or self._users):
+            threading.Thread(target=self, args=(function, source), daemon=True).start()
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -63,15 +67,13 @@ class Converter:
             env = os.environ | {"MALLOC_ARENA_MAX": "1"}  # or glibc keeps a pool for each of its threads
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(json.dumps(request).encode() + b"\n")
+        pickle.dump(request, self._process.stdin)
         self._process.stdin.flush()
-        answer: int | str = json.loads(self._process.stdout.readline())
-        if isinstance(answer, str):
-            return answer
-        content = self._process.stdout.read(answer)
-        if len(content) < answer:  # the process has died
-            raise ValueError(len(content))
-        return content
+        try:
+            answer: bytes | str = pickle.load(self._process.stdout)
+        except (EOFError, pickle.UnpicklingError) as error:  # the process has died
+            raise ValueError(error) from None
+        return answer
 
     def _end_if_idle(self) -> None:
         with self._lock:
@@ -88,18 +90,17 @@ class Converter:
 def _serve() -> None:
     import vl_convert
 
-    for line in sys.stdin.buffer:
-        function, source, options = json.loads(line)
+    while True:
+        function, source, options = pickle.load(sys.stdin.buffer)
         try:
             result = getattr(vl_convert, function)(source, **options)
-            content = result.encode() if isinstance(result, str) else result
-            answer = b"%d\n%b" % (len(content), content)
+            answer = result.encode() if isinstance(result, str) else result
         except ValueError as error:
-            answer = json.dumps(str(error)).encode() + b"\n"
-        sys.stdout.buffer.write(answer)
+            answer = str(error)
+        pickle.dump(answer, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):  # Ctrl+C in the server's terminal reaches this process too
+    with suppress(EOFError, KeyboardInterrupt):  # the server has ended, or its terminal got Ctrl+C
         _serve()

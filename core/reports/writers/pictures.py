@@ -29,9 +29,11 @@ _NARROW = 450  # pixels
 _LARGE = 180 * 180  # mm², above which 600 dots to the inch take too much memory
 _IN_LEGEND = ("color", "shape", "strokeDash")
 _INK, _GRID = "#1f2630", "#e6e8ec"
+# vl-convert holds this twin of Arial in memory. Text takes several times as long in a font that it reads from disk.
+_FONT = "Liberation Sans, Helvetica, sans-serif"  # not translated
 _TEXT = {"labelColor": "#4a5260", "titleColor": _INK, "labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400}
 _THEME: dict[str, Any] = {
-    "font": "Arial, Liberation Sans, Helvetica, sans-serif",  # not translated
+    "font": _FONT,
     "view": {"stroke": None},
     "axis": _TEXT | {"gridColor": _GRID, "domainColor": "#b6bac2", "tickColor": "#b6bac2", "titleLimit": 400},
     "axisQuantitative": {"labelOverlap": True, "labelSeparation": 6, "labelLimit": 0},
@@ -40,9 +42,15 @@ _THEME: dict[str, Any] = {
 }
 # A shape with `opacity` is painted on a layer of its own. Where it has no outline, `fill-opacity` looks the same.
 _UNSTROKED = re.compile(r'( fill="[^"]*")(?: stroke-width="[^"]*")? opacity=')
-_BOXES_OR_CLOUD = re.compile(r'(?<=<g )class="mark-(rect|symbol role-mark cloud)')
+_BOXES_AXES_OR_CLOUD = re.compile(r'<g (?=class="mark-(rect|rule role-axis|symbol role-mark cloud))')
 _convert = Converter(limits.CONVERTER_IDLE_SECONDS)
 in_one_process = _convert.in_use()  # marks a function that draws more than once
+
+
+def warm_up() -> None:
+    """The first figure waits for Vega to load. That can happen while the user is still choosing."""
+    dot = {"data": {"values": [{"x": 0}]}, "mark": "point", "encoding": {"x": {"field": "x", "type": "quantitative"}}}
+    _convert.warm_up("vegalite_to_svg", json.dumps(dot))
 
 
 def is_sized(figure: Figure) -> bool:
@@ -72,10 +80,10 @@ def svg(figure: Figure, width: int = FULL) -> str:
 
 @in_one_process
 def png(figure: Figure, width: int = FULL, scale: float = 3, smooth: bool = True) -> bytes:
-    """Smoothing the edges of boxes and of a cloud's dots doubles their time and bytes, and does not show on a page."""
+    """Smoothing boxes, the axes' lines and a cloud's dots doubles their time and bytes, and does not show on a page."""
     if not is_sized(figure):
-        drawn = _drawn(figure, width, joined=True)
-        drawn = drawn if smooth else _BOXES_OR_CLOUD.sub(r'shape-rendering="crispEdges" \g<0>', drawn)
+        drawn = _drawn(figure, width, to_paint=True)
+        drawn = drawn if smooth else _BOXES_AXES_OR_CLOUD.sub('<g shape-rendering="crispEdges" ', drawn)
         return _convert("svg_to_png", drawn, scale=scale)
     large = math.prod(millimetres(figure, width)) > _LARGE
     return _convert("svg_to_png", _in_points(figure, width), ppi=300 if large else 600)
@@ -129,6 +137,8 @@ def _lay_out(spec: Spec, figure: Figure, width: float, height: float) -> None:
     for each in definitions(spec, "x") if len(across) * max(map(len, across), default=0) * _LETTER > plot else ():
         axis = each.get("axis") or {}  # they slant leftwards, where there is room
         each["axis"] = axis | {"labelAngle": 35 if axis.get("orient") == "top" else -35}
+    if max(map(len, across | _names(figure, "y")), default=0) * _LABEL < spec["config"]["axis"]["labelLimit"]:
+        spec["config"]["axis"]["labelLimit"] = 0  # none can reach it, and Vega would measure each again to see
     if width < _NARROW:
         abridge_labels(spec, figure.data.values(), int(0.5 * width / _LETTER))
         for mark, encoding, _ in units(spec):
@@ -151,20 +161,21 @@ def _wrapped(text: str, room: float) -> list[str]:
     return textwrap.wrap(text, max(8, int(room / _LETTER)), max_lines=4, placeholder="…")
 
 
-def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
+def _drawn(figure: Figure, width: int, to_paint: bool = False) -> str:
+    """An SVG that is only there `to_paint` a PNG takes what is quickest. Any other has single dots, and Arial."""
     shown = edited(figure, figure.edits).figure
     width, height = (round(side * _PIXELS) for side in millimetres(figure, width))
     spec = _still(shown.spec)
     _lay_out(spec, shown, width, height)
     spec |= {"width": width, "height": height, "background": "white"}
     spec["autosize"] = {"type": "fit", "contains": "padding"}
-    # Labels are measured in Arial. A reader who lacks it may get a wider font, which needs the margin.
+    # Labels have Arial's widths. A reader who lacks it may get a wider font, which needs the margin.
     spec["padding"] = {"left": 24 if width == FULL else 8, "right": 12, "top": 6, "bottom": 4}
     taken = list(clouds.take_out(spec, shown.data))
-    frames = {**shown.data, **{each.name: each.outermost for each in taken}}
     text = json.dumps(spec)
     words = {*re.findall(r"\w+", text)}  # among them are the fields that are drawn
-    spec["datasets"] = {name: _records(frame, words) for name, frame in frames.items() if json.dumps(name) in text}
+    spec["datasets"] = {name: _records(frame, words) for name, frame in shown.data.items() if json.dumps(name) in text}
+    spec["datasets"] |= {each.name: [{"x": x, "y": y} for x, y in each.outermost.tolist()] for each in taken}
     source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
@@ -177,8 +188,8 @@ def _drawn(figure: Figure, width: int, joined: bool = False) -> str:
                 drawn = drawn.replace(f' {paint}="{INK}"', f' {paint}="{_INK}"')
             drawn = _UNSTROKED.sub(r"\1 fill-opacity=", drawn)
             for each in taken:
-                drawn = each.filled_in(drawn, joined)
-            return drawn
+                drawn = each.filled_in(drawn, joined=to_paint)
+            return drawn if to_paint else drawn.replace(f' font-family="{_FONT}"', f' font-family="Arial, {_FONT}"')
     # One figure must not cost the whole report.
     apology = escape(tr("This figure could not be drawn."))
     said = f'<desc>{reason}</desc><text y="24" font-family="sans-serif">{apology}</text>'
