@@ -9,9 +9,13 @@ from typing import Any
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.image.image import Image
+from docx.opc.constants import RELATIONSHIP_TYPE as LINKS
+from docx.opc.packuri import PackURI
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.oxml.shape import CT_Inline
+from docx.parts.image import ImagePart
 from docx.shared import Cm, Emu, Mm, Pt, RGBColor
 
 from ...display.blocks import (
@@ -46,6 +50,7 @@ _TONES = {"good": "00795A", "caution": "B35F00", "bad": "B8286A"}
 # The names that Word knows its styles by, in every language.
 _NORMAL, _TITLE, _CAPTION = "Normal", "Title", "Caption"  # not translated
 _NOTE, _CELL, _CODE, _GAP = "Note", "Cell", "Code", "Gap"  # not translated
+_CELLS = {"left": _CELL, "right": "CellRight", "center": "CellCentre"}  # not translated
 # Each style's size in points, colour, and space before and after.
 _STYLES = {
     _NORMAL: (10, "1F2630", 0, 7),
@@ -77,10 +82,12 @@ def word(report: Document) -> bytes:
 def blank(title: str) -> Any:
     file: Any = docx.Document()
     properties, page = file.core_properties, file.sections[0]
-    # The template's picture of itself and second set of styles are larger than many a report.
+    # The template's picture of itself, second set of styles and styles for tables are larger than many a report.
     for links in file.part.package.rels, file.part.rels:
         for link in [each for each in links.values() if each.reltype.endswith(("thumbnail", "stylesWithEffects"))]:
             del links[link.rId]
+    for unused in file.styles.element.xpath("w:style[@w:type='table' and not(@w:default)]"):
+        unused.delete()
     properties.title, properties.author, properties.comments = title[:255], "", ""
     properties.language = language_tag()
     for default in file.styles.element.xpath("w:docDefaults//w:lang"):
@@ -95,6 +102,9 @@ def blank(title: str) -> Any:
         style.font.size, style.font.color.rgb = Pt(size), RGBColor.from_string(colour)
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+    for side in "right", "center":
+        style = file.styles.add_style(_CELLS[side], WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.paragraph_format.alignment = file.styles[_CELL], WD_ALIGN_PARAGRAPH.from_xml(side)
     file.styles[_CAPTION].paragraph_format.keep_with_next = True
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
@@ -166,11 +176,12 @@ def _figure(place: Any, figure: Figure, width: int) -> None:
     across, down = map(Mm, pictures.millimetres(figure, width))
     # One of the usual size leaves room for a cell's margins.
     shrink = min(1 if pictures.is_sized(figure) else 0.96, _WIDTH / across, _HEIGHT / down)
-    content = io.BytesIO(pictures.png(figure, width, _DPI / 96 * shrink, smooth=False))
-    # As `add_picture` does, but that looks for a free id in every cell of every table.
-    link, image = place.part.get_or_add_image(content)
+    image = Image.from_blob(pictures.png(figure, width, _DPI / 96 * shrink, smooth=False))
+    # As `add_picture` does, but that hashes every earlier picture, and looks for a free id in every table's cells.
+    number = next(_picture_ids(place.part))
+    link = place.part.relate_to(ImagePart.from_image(image, PackURI(f"/word/media/image{number}.png")), LINKS.IMAGE)
     size = image.scaled_dimensions(Emu(int(across * shrink)))
-    picture = CT_Inline.new_pic_inline(next(_picture_ids(place.part)), link, image.filename, *size)
+    picture = CT_Inline.new_pic_inline(number, link, image.filename, *size)
     picture.docPr.set("descr", writable(figure.description))
     _paragraph(place, "", _CELL).add_run()._r.add_drawing(picture)
 
@@ -184,7 +195,7 @@ def _table(place: Any, table: Typeset) -> None:
     for text, bold in table.caption:
         _rich(place, text, _CAPTION, bold)
     below = _rich(place, table.note, _NOTE if table.note else _GAP)
-    below._p.addprevious(parse_xml(table_xml(table, _WIDTH.pt, _CELL)))
+    below._p.addprevious(parse_xml(table_xml(table, _WIDTH.pt, _CELLS)))
 
 
 def _element(tag: str, *children: Any, **attributes: str) -> Any:

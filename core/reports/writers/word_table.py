@@ -1,5 +1,9 @@
-"""A table as Word's XML. It is written as text, because python-docx takes half a millisecond for each cell."""
+"""A table as Word's XML. It is written as text, because python-docx takes half a millisecond for each cell.
 
+Each tag of a cell is still parsed and written thousands of times, so a cell says only what its style and column do not.
+"""
+
+from collections.abc import Mapping
 from functools import cache
 from html import escape
 
@@ -13,10 +17,11 @@ _TWIPS = 20  # in a point
 _DIGIT = 0.556  # of the type's size, in Arial
 _WIDEST_DIGIT = 0.63  # in any font that may stand in for it
 _ON_ONE_PAGE = 30  # rows
+_SPACED = '<w:t xml:space="preserve">'  # not translated
 
 
-def table_xml(table: Typeset, page: float, paragraph_style: str) -> str:
-    """`page` is the width to fill, in points."""
+def table_xml(table: Typeset, page: float, styles: Mapping[str, str]) -> str:
+    """`page` is the width to fill, in points. `styles` has the id of a paragraph style for each alignment."""
     columns, kind = table.columns, table.style.kind
     least, wanted = [each.least for each in columns], [each.wanted for each in columns]
     size = min(9, max(6.5, int(2 * page / (_WIDEST_DIGIT * sum(least))) / 2))
@@ -26,27 +31,31 @@ def table_xml(table: Typeset, page: float, paragraph_style: str) -> str:
 
     @cache
     def opening(place: int, gaps: tuple[float, float], frame: str, keep: bool, span: int = 1) -> str:
-        left, right = (int(gap * _DIGIT * size * _TWIPS) for gap in gaps)
+        sides = zip(("left", "right"), gaps, strict=True)
+        indents = "".join(f' w:{side}="{int(gap * _DIGIT * size * _TWIPS)}"' for side, gap in sides if gap)
+        if span > 1 or frame:  # the heading's cells, which have rules, set the widths for all rows
+            spanned = f'<w:gridSpan w:val="{span}"/>' if span > 1 else ""
+            frame = f'<w:tcPr><w:tcW w:w="{sum(widths[place : place + span])}" w:type="dxa"/>{spanned}{frame}</w:tcPr>'
         return (
-            f'<w:tc><w:tcPr><w:tcW w:w="{sum(widths[place : place + span])}" w:type="dxa"/>'
-            + (f'<w:gridSpan w:val="{span}"/>' if span > 1 else "")
-            + f'{frame}</w:tcPr><w:p><w:pPr><w:pStyle w:val="{paragraph_style}"/>{"<w:keepNext/>" if keep else ""}'
-            + (f'<w:ind w:left="{left}" w:right="{right}"/>' if left or right else "")
-            + f'<w:jc w:val="{"left" if span > 1 else columns[place].align}"/></w:pPr>'
+            f'<w:tc>{frame}<w:p><w:pPr><w:pStyle w:val="{styles["left" if span > 1 else columns[place].align]}"/>'
+            f"{'<w:keepNext/>' if keep else ''}{indents and f'<w:ind{indents}/>'}</w:pPr>"
         )
 
     @cache
-    def run(bold: bool, italic: bool) -> str:
+    def run(bold: bool, italic: bool, spaced: bool) -> str:
         look = ("<w:b/>" if bold else "") + ("<w:i/>" if italic else "") + font
-        return f'<w:r>{look and f"<w:rPr>{look}</w:rPr>"}<w:t xml:space="preserve">'  # not translated
+        return f"<w:r>{look and f'<w:rPr>{look}</w:rPr>'}{_SPACED if spaced else '<w:t>'}"
 
-    def cell(start: str, text: str, bold: bool = False) -> str:
-        for each, italic in runs(text):
-            start += f"{run(bold, italic)}{escape(writable(each), quote=False)}</w:t></w:r>"
-        return f"{start}</w:p></w:tc>"
+    @cache
+    def rest(text: str, bold: bool = False) -> str:
+        found = [
+            f"{run(bold, italic, each != each.strip())}{escape(writable(each), quote=False)}</w:t></w:r>"
+            for each, italic in runs(text)
+        ]
+        return f"{''.join(found)}</w:p></w:tc>"
 
     top = _rules(outer, 6)
-    heads = (cell(opening(k, (0, 0), top, True), str(c.heading), kind == "plain") for k, c in enumerate(columns))
+    heads = (opening(k, (0, 0), top, True) + rest(str(c.heading), kind == "plain") for k, c in enumerate(columns))
     lines = [f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{''.join(heads)}</w:tr>"]
     gaps, count = [each.gaps() for each in columns], len(table.rows)
     for k, row in enumerate(table.rows):
@@ -57,9 +66,9 @@ def table_xml(table: Typeset, page: float, paragraph_style: str) -> str:
         keep = bool(table.note) if last else count <= _ON_ONE_PAGE or not k
         gaps[0][k] = (2 if row.indented else 0, 0)
         shown = columns[:1] if row.across else columns
-        found = [cell(opening(place, gaps[place][k], frame, keep), c.cells[k].text) for place, c in enumerate(shown)]
+        found = [opening(place, gaps[place][k], frame, keep) + rest(c.cells[k].text) for place, c in enumerate(shown)]
         if row.across:
-            found.append(cell(opening(1, (0, 0), frame, keep, len(columns) - 1), row.across))
+            found.append(opening(1, (0, 0), frame, keep, len(columns) - 1) + rest(row.across))
         lines.append(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(found)}</w:tr>")
     margins = "".join(f'<w:{side} w:w="50" w:type="dxa"/>' for side in ("left", "right"))
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
