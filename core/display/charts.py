@@ -112,6 +112,11 @@ def down(order: Iterable[str], field: str = "term", **options: Any) -> Channel:
     )
 
 
+def height_of_rows(count: int) -> int:
+    """For names down the side. Many stand closer, so that 40 fit a page without being shrunk."""
+    return 75 + min(31 * count, max(465, 18 * count))
+
+
 def by_kind(kinds: Sequence[str], other: str, shapes: bool = False) -> list[Channel]:
     """Encodings for a "group" of two kinds: the first in the fit's colour, the second in the `other`."""
     legend = {"title": None, "orient": "top"}
@@ -173,7 +178,11 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
         "x": x(x_title),
         "y": y(y_title),
         "color": {"value": DATA},
-        "tooltip": [*row_tips(frame), tip("x", x_title, _format(frame["x"])), tip("y", y_title, _format(frame["y"]))],
+        "tooltip": [
+            *row_tips(frame),
+            tip("x", x_title, tip_format(frame["x"])),
+            tip("y", y_title, tip_format(frame["y"])),
+        ],
         "size": {"value": size, "condition": {"test": IS_SELECTED, "value": 190}},
         "opacity": {"value": opacity, "condition": {"test": IS_SELECTED, "value": 1}},
         "stroke": {"value": None, "condition": {"test": IS_SELECTED, "value": FLAGGED}},
@@ -182,6 +191,10 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     return replace(chart, selection={"name": PICK, "select": {"type": "point", "fields": ["row"], "toggle": False}})
 
 
-def _format(values: pd.Series) -> str:
-    """Years take no thousands mark."""
-    return ".6~r" if values.dtype.kind in "fiu" and are_years((values.min(), values.max())) else ",.5~r"
+def tip_format(values: pd.Series, digits: int = 5) -> str:
+    """Never fewer digits than the whole part has. Years take no thousands mark."""
+    known = values.to_numpy(float) if values.dtype.kind in "fiu" else np.zeros(0)
+    known = known[np.isfinite(known)]
+    if len(known) and are_years((known.min(), known.max())):
+        return f".{max(digits, 6)}~r"
+    return f",.{min(max(digits, len(f'{np.abs(known).max(initial=0):.0f}')), 15)}~r"

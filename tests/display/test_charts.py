@@ -110,3 +110,19 @@ def test_a_small_figure_has_a_scale_on_both_axes():
     ends = {"nice": False}
     dots = charts.points(frame, "x", "y", x=charts.x("x", scale=ends), y=charts.y("y", scale=ends))
     assert pictures.svg(charts.figure([dots], "", 240, points=frame), pictures.HALF).count(">−2<") == 2
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([0.123456789, np.nan], "0.12346"),
+        ([12_345_678.4, 3], "12,345,678"),
+        ([-9_876_543_210, np.inf], "−9,876,543,210"),
+        ([2021.25, 1980], "2021.25"),
+    ],
+)
+def test_a_tooltip_rounds_no_whole_digit_away(values, shown):
+    column = pd.Series(values)
+    label = channel("text", "x:Q", format=charts.tip_format(column))
+    chart = Layer("one").mark("text").encode(charts.x("x"), label)
+    assert f">{shown}<" in pictures.svg(charts.figure(chart, "", one=pd.DataFrame({"x": column[:1]})))

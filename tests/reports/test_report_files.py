@@ -13,6 +13,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 
 import core as hm
 from core.analyses.brief import Brief
@@ -26,7 +27,7 @@ from core.reports import files
 from core.reports import sections as view
 from core.reports.api import report
 from core.reports.document import document
-from core.reports.writers import latex, pictures, tables
+from core.reports.writers import latex, pictures, tables, word
 from tests.reports import awkward
 
 TITLE = "</title><script>alert(1)</script>"
@@ -86,6 +87,36 @@ def test_word_holds_every_table_and_figure_and_keeps_names_as_text():
     assert [column.cells[0].text for column in typeset(coefficients()).columns] in rows
     assert set(map(writable, captions())) <= {each.text for each in file.paragraphs}
     assert len(file.inline_shapes) == len(written().figures)
+
+
+def test_word_aligns_cells_and_keeps_their_spaces():
+    file = word.blank("")
+    word.add(file, Table(pd.DataFrame({"count": [1, 22], "name": ["b ", "c"]}, [" a", "d"]), "Sides"))
+    (table,), sides = file.tables, [None, WD_ALIGN_PARAGRAPH.RIGHT, None]
+    assert [cell.text for cell in table.rows[1].cells] == [" a", "1", "b "]
+    assert [cell.paragraphs[0].style.paragraph_format.alignment for cell in table.rows[1].cells] == sides
+    spaced = table._tbl.xpath(".//w:t[@xml:space='preserve']")  # Word drops the spaces of any other
+    assert [each.text for each in spaced] == [" a", "b "]
+
+
+def test_word_shows_each_figure_with_its_own_picture():
+    figures = [dots([1, 2]), dots([3, 5, 4]), dots([1, 2])]
+    content = word.word(document("", [("A", figures)]))
+    names, file = zipfile.ZipFile(io.BytesIO(content)).namelist(), docx.Document(io.BytesIO(content))
+    first, second, third = (file.part.related_parts[link].blob for link in file.element.xpath("//a:blip/@r:embed"))
+    assert first == third != second and len(set(names)) == len(names)
+
+
+def test_the_figures_with_a_row_for_each_of_many_terms_fit_a_page_unshrunk():
+    wide = hm.lm("x0 ~ .", pd.DataFrame(np.random.default_rng(0).normal(size=(90, 61))).add_prefix("x"))
+    figures = document("", view.written(Memo(wide), ["fit", "collinearity"], Brief())).figures
+    heights = sorted(pictures.millimetres(each)[1] for each in figures)
+    assert 150 < heights[-2] <= heights[-1] <= 220  # A4, less its margins and a caption
+
+
+def test_a_figure_that_leaves_as_text_asks_for_arial_first():
+    fonts = re.findall(r'font-family="([^"]*)"', pictures.svg(dots([1, 2])))
+    assert {each.split(",")[0] for each in fonts} == {"Arial"}
 
 
 def cells_of(content):
@@ -200,7 +231,8 @@ def test_drawing_fetches_nothing():
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{own.getsockname()[1]}/x"
-        refused = pictures.svg(Figure({"data": {"url": address}, "mark": "point"}, {}, ""))
+        fetching = {"data": {"url": address}, "mark": "point", "config": dots([1]).spec["config"]}
+        refused = pictures.svg(Figure(fetching, {}, ""))
     assert "not allowed" in refused and "could not be drawn" in refused
     named = ElementTree.fromstring(pictures.svg(dots([1, 2], f'</text><image href="{address}"/>')))
     assert not [each for each in named.iter() if each.tag.endswith("image")]

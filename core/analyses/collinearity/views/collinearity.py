@@ -131,7 +131,7 @@ def bars(fit: Fit, most: int = _MOST_DRAWN) -> Figure:
     name = glossary.term("net_vif" if collinearity.families(fit) else "vif").name
     title = tr("{name}, on a log scale", name=name) if steep else name
     x = charts.x(title, scale=scale, axis={"values": ticks, "format": ",.5~g"})
-    columns = Layer("terms").mark("bar", size=16)
+    columns = Layer("terms").mark("bar", size=14)
     columns = columns.encode(
         x,
         charts.down(values.index),
@@ -142,7 +142,7 @@ def bars(fit: Fit, most: int = _MOST_DRAWN) -> Figure:
     guides = Layer("guides").mark("rule", color=charts.RESIDUAL, strokeDash=[4, 3]).encode(x)
     data = {"terms": frame, "guides": pd.DataFrame({"x": [MODERATE, HIGH]})}
     return charts.figure(
-        [columns, guides], tr("Variance inflation factors"), 75 + 31 * len(frame), subject=["vif"], **data
+        [columns, guides], tr("Variance inflation factors"), charts.height_of_rows(len(frame)), subject=["vif"], **data
     )
 
 

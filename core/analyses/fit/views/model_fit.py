@@ -269,7 +269,8 @@ def _intervals(fit: Fit, slopes: pd.DataFrame) -> Figure:
     ]
     description = tr("Coefficients with {level} intervals", level=wording.level(fit))
     once = pd.DataFrame({"x": [0]})  # a rule is drawn for each row
-    return charts.figure(chart, description, 75 + 31 * len(frame), subject=["coefficients"], terms=frame, once=once)
+    height = charts.height_of_rows(len(frame))
+    return charts.figure(chart, description, height, subject=["coefficients"], terms=frame, once=once)
 
 
 def in_words(fit: Fit) -> Iterator[Block]:

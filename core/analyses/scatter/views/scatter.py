@@ -109,8 +109,11 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
     dots, x_title, y_title = frames["points"], wording.titled(table, x), wording.titled(table, y)
     tips = charts.row_tips(dots)
     for field, variable, title in (("x", x, x_title), ("y", y, y_title)):
-        dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
-        tips.append(charts.tip(f"{field}_text", title, None))
+        if plotted.is_date(table, variable):
+            dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
+            tips.append(charts.tip(f"{field}_text", title, None))
+        else:
+            tips.append(charts.tip(field, title, charts.tip_format(dots[field], 7)))
     y_title = plotted.numeric_title(table, y)
     across = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
     if plotted.is_date(table, x):
