@@ -81,7 +81,7 @@ def gaps(table: pd.DataFrame) -> tuple[int, int]:
     """The number of empty cells, and of rows that have any."""
     cells, rows = 0, np.zeros(len(table), dtype=bool)
     for _, column in table.items():
-        empty = column.isna().to_numpy()
+        empty = np.asarray(column.array.isna())
         cells += int(np.count_nonzero(empty))
         rows |= empty
     return cells, int(rows.sum())

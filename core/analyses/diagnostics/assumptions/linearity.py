@@ -9,6 +9,7 @@ from ....display.names import label_of
 from ....errors import HatmatrixError
 from ....formula import editing
 from ....model.fit import Fit
+from ....model.remembered import remembered
 from ....model.yes_no import impossible, outcome
 from ....text import later, numbers, tr, trn
 from .. import curvature
@@ -20,6 +21,7 @@ from .transforms import transforms
 _SERIOUS_SHARE = 0.05
 
 
+@remembered
 def _testable_bends(fit: Fit) -> list[curvature.Bend]:
     """The strongest first."""
     bends = [bend for bend in curvature.bends(fit) if not np.isnan(bend.t)]

@@ -38,7 +38,7 @@ def tests(fit: Fit) -> Iterator[Block]:
         del worded["lack_of_fit"]
     curved = {each.label: label_of(fit, each) for bend in bends(fit) if (each := bend.variable)}
     names, lines = [], []
-    for key, values in table.iterrows():
+    for key, *values in table.itertuples():
         kind, _, variable = key.partition("[")
         if kind not in worded:
             continue

@@ -36,10 +36,10 @@ def axis_along(fit: Fit, column: str) -> Axis:
 
 def frame_of(table: pd.DataFrame, axis: Axis, along: Array, groups: Sequence[str] = ()) -> pd.DataFrame:
     """The "curve" of `layers`, from estimates in a run for each group. Levels are given by their places."""
-    frame = table[list(_FIELDS)].rename(columns=_FIELDS).reset_index(drop=True)
-    frame["x"] = axis.values(np.resize(along, len(frame)))
-    places = np.arange(len(frame)) * max(len(groups), 1) // len(frame)
-    return frame.assign(offset=offsets(places, len(groups)), **({"group": np.array(groups)[places]} if groups else {}))
+    fields = {field: table[name].to_numpy() for name, field in _FIELDS.items()}
+    places = np.arange(len(table)) * max(len(groups), 1) // len(table)
+    fields |= {"x": axis.values(np.resize(along, len(table))), "offset": offsets(places, len(groups))}
+    return pd.DataFrame(fields | ({"group": np.array(groups)[places]} if groups else {}))
 
 
 def offsets(places: Array, groups: int) -> Array:
