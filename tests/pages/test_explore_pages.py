@@ -23,7 +23,7 @@ def test_the_two_way_table_has_margins_and_shares():
 
 def test_the_matrices_name_the_closest_pair():
     app = App("summary", "penguins").set("summary.tab", "correlation")
-    assert "body_mass_g and flipper_length_mm are the closest pair: r = 0.87" in app.text
+    assert "Of these variables, body_mass_g and flipper_length_mm are the closest pair: r = 0.87" in app.text
     assert "divide by n − 1" in app.pick("summary.matrix", "covariance").text
     assert "at least two" in app.pick("summary.correlated", []).text
 

@@ -194,7 +194,7 @@ def matrix(table: pd.DataFrame, names: Sequence[str], which: str) -> Iterator[Bl
     strength = np.nan_to_num(np.abs(np.triu(correlation, 1)))
     if len(names) > 2 and strength.any():
         a, b = divmod(int(strength.argmax()), len(names))
-        r = numbers.fixed(correlation[a, b], ".2f")
-        yield Finding(tr("{first} and {second} are the closest pair: r = {r}.", first=shown[a], second=shown[b], r=r))
+        pair = {"first": shown[a], "second": shown[b], "r": numbers.fixed(correlation[a, b], ".2f")}
+        yield Finding(tr("Of these variables, {first} and {second} are the closest pair: r = {r}.", **pair))
     used = n.min() if n.min() == n.max() else tr("{low} to {high}", low=n.min(), high=n.max())
     yield Note(sentences(meaning, tr("Each pair uses the rows that have both values: n = {rows}.", rows=used)))
