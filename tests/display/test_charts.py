@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import core as hm
+from core.analyses.collinearity.views import collinearity
 from core.analyses.diagnostics.views import verdicts
 from core.analyses.effects.views import plot
 from core.analyses.fit.views import model_fit
@@ -13,7 +14,7 @@ from core.analyses.predict.views import cases, predict
 from core.analyses.scatter.views import scatter_matrix
 from core.analyses.scatter.views.plotted import variables
 from core.display import charts, scenes
-from core.display.blocks import Figure
+from core.display.blocks import Figure, Note
 from core.display.layers import Layer, channel
 from core.display.screen import on_screen
 from core.reports.writers import pictures
@@ -126,3 +127,11 @@ def test_a_tooltip_rounds_no_whole_digit_away(values, shown):
     label = channel("text", "x:Q", format=charts.tip_format(column))
     chart = Layer("one").mark("text").encode(charts.x("x"), label)
     assert f">{shown}<" in pictures.svg(charts.figure(chart, "", one=pd.DataFrame({"x": column[:1]})))
+
+
+@pytest.mark.parametrize("terms", [40, 41])
+def test_a_chart_that_leaves_terms_out_says_so(terms):
+    wide = hm.lm("x0 ~ .", pd.DataFrame(np.random.default_rng(0).normal(size=(90, terms + 1))).add_prefix("x"))
+    for view in model_fit.coefficients, collinearity.inflation:
+        notes = [block.text for block in part(view(wide)) if isinstance(block, Note)]
+        assert any(note.startswith("The chart shows") and note.endswith("of 41.") for note in notes) == (terms > 40)

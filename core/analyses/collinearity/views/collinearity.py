@@ -95,6 +95,8 @@ def inflation(fit: Fit) -> Iterator[Block]:
     formats = {"tolerance": ".3f", "se_factor": ",.2f"}
     formats |= {name: ",.2f" for name in ("vif", "net_vif") if name in shown and shown[name].max() < 1e9}
     yield Columns([[Table(shown, formats=formats, headings=glossary.terms(*shown))], [bars(fit)]])
+    if len(table) > _MOST_DRAWN:
+        yield Note(tr("The chart shows the {shown} largest VIFs of {total}.", shown=_MOST_DRAWN, total=len(table)))
     yield Note(
         tr(
             "A VIF of 1 is no overlap; above {moderate} is often called moderate, and above {high} high. Overlap "
