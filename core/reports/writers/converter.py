@@ -1,10 +1,11 @@
 """vl-convert, in a process of its own that ends when idle. Its JavaScript engine never frees the 120 MB it takes.
 
-This file is also that process's script. It answers each request with bytes, or with the reason for a failure.
+This file is also that process's script. A request is a line of JSON, and so is an answer: the reason for a failure,
+or the number of bytes that follow.
 """
 
+import json
 import os
-import pickle
 import subprocess
 import sys
 import threading
@@ -67,13 +68,15 @@ class Converter:
             env = os.environ | {"MALLOC_ARENA_MAX": "1"}  # or glibc keeps a pool for each of its threads
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         assert self._process.stdin and self._process.stdout
-        pickle.dump(request, self._process.stdin)
+        self._process.stdin.write(json.dumps(request).encode() + b"\n")
         self._process.stdin.flush()
-        try:
-            answer: bytes | str = pickle.load(self._process.stdout)
-        except (EOFError, pickle.UnpicklingError) as error:  # the process has died
-            raise ValueError(error) from None
-        return answer
+        answer: int | str = json.loads(self._process.stdout.readline())
+        if isinstance(answer, str):
+            return answer
+        content = self._process.stdout.read(answer)
+        if len(content) < answer:  # the process has died
+            raise ValueError(len(content))
+        return content
 
     def _end_if_idle(self) -> None:
         with self._lock:
@@ -90,17 +93,18 @@ class Converter:
 def _serve() -> None:
     import vl_convert
 
-    while True:
-        function, source, options = pickle.load(sys.stdin.buffer)
+    for line in sys.stdin.buffer:
+        function, source, options = json.loads(line)
         try:
             result = getattr(vl_convert, function)(source, **options)
-            answer = result.encode() if isinstance(result, str) else result
+            content = result.encode() if isinstance(result, str) else result
+            answer = b"%d\n%b" % (len(content), content)
         except ValueError as error:
-            answer = str(error)
-        pickle.dump(answer, sys.stdout.buffer)
+            answer = json.dumps(str(error)).encode() + b"\n"
+        sys.stdout.buffer.write(answer)
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, KeyboardInterrupt):  # the server has ended, or its terminal got Ctrl+C
+    with suppress(KeyboardInterrupt):  # Ctrl+C in the server's terminal reaches this process too
         _serve()
