@@ -16,7 +16,7 @@ from ..text.numbers import are_years
 from . import vega
 from .abridging import shortened
 from .blocks import Figure, Note
-from .figure_axes import definitions
+from .figure_axes import definitions, units
 from .layers import Channel, Layer, channel, spec_of
 
 # Okabe and Ito's hues, at strengths that show on both themes.
@@ -61,6 +61,10 @@ def figure(
     for each in (*definitions(spec, "x"), *definitions(spec, "y")):
         if "values" in (each.get("axis") or ()):  # Vega would thin these to the usual count too
             each["axis"]["tickCount"] = len(each["axis"]["values"])
+    for _, encoding, name in units(spec):
+        for line in encoding.get("tooltip") or ():
+            if isinstance(line.get("format"), int):
+                line["format"] = _tip_format(frames[name][line["field"]], line["format"])
     vega.keep_every_tip(spec)
     vega.abridge_labels(spec, frames.values())
     return Figure(spec, frames, vega.harmless(description), tuple(subject))
@@ -80,8 +84,8 @@ def y(title: str | None, field: str = "y", **options: Any) -> Channel:
     return channel("y", f"{field}:Q", title=title and shortened(title, _LONGEST_TITLE["y"]), **options)
 
 
-def tip(field: str, title: str, spec: str | None = ",.5~r") -> Channel:
-    """A line of a tooltip; `spec` is a d3 format, or None for text."""
+def tip(field: str, title: str, spec: str | int | None = 5) -> Channel:
+    """A line of a tooltip; `spec` is a d3 format, the digits from which `figure` makes one, or None for text."""
     # Vega's tooltip fetches a line called "image", and Vega-Lite puts the title in a string literal as it is.
     title = title.replace("\\", "\\\\") + vega.HAIR_SPACE
     return (
@@ -178,11 +182,7 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
         "x": x(x_title),
         "y": y(y_title),
         "color": {"value": DATA},
-        "tooltip": [
-            *row_tips(frame),
-            tip("x", x_title, tip_format(frame["x"])),
-            tip("y", y_title, tip_format(frame["y"])),
-        ],
+        "tooltip": [*row_tips(frame), tip("x", x_title), tip("y", y_title)],
         "size": {"value": size, "condition": {"test": IS_SELECTED, "value": 190}},
         "opacity": {"value": opacity, "condition": {"test": IS_SELECTED, "value": 1}},
         "stroke": {"value": None, "condition": {"test": IS_SELECTED, "value": FLAGGED}},
@@ -191,10 +191,11 @@ def points(frame: pd.DataFrame, x_title: str, y_title: str, data: str = "points"
     return replace(chart, selection={"name": PICK, "select": {"type": "point", "fields": ["row"], "toggle": False}})
 
 
-def tip_format(values: pd.Series, digits: int = 5) -> str:
+def _tip_format(values: pd.Series, digits: int) -> str:
     """Never fewer digits than the whole part has. Years take no thousands mark."""
     known = values.to_numpy(float) if values.dtype.kind in "fiu" else np.zeros(0)
     known = known[np.isfinite(known)]
     if len(known) and are_years((known.min(), known.max())):
         return f".{max(digits, 6)}~r"
-    return f",.{min(max(digits, len(f'{np.abs(known).max(initial=0):.0f}')), 15)}~r"
+    whole = len(f"{np.abs(known).max(initial=0):.0f}")
+    return f",.{min(max(digits, whole), 15)}~r"

@@ -123,8 +123,9 @@ def test_a_small_figure_has_a_scale_on_both_axes():
     ],
 )
 def test_a_tooltip_rounds_no_whole_digit_away(values, shown):
-    column = pd.Series(values)
-    label = channel("text", "x:Q", format=charts.tip_format(column))
+    column, tipped = pd.Series(values), Layer("all").mark("point").encode(tooltip=[charts.tip("x", "x")])
+    (line,) = charts.figure(tipped, "", all=pd.DataFrame({"x": column})).spec["encoding"]["tooltip"]
+    label = channel("text", "x:Q", format=line["format"])
     chart = Layer("one").mark("text").encode(charts.x("x"), label)
     assert f">{shown}<" in pictures.svg(charts.figure(chart, "", one=pd.DataFrame({"x": column[:1]})))
 

@@ -113,7 +113,7 @@ def _figure(model: Fit, x: Expression, layers: Layers, by: str | None) -> Figure
             dots[f"{field}_text"] = plotted.spelled(table, variable, dots[field].to_numpy())
             tips.append(charts.tip(f"{field}_text", title, None))
         else:
-            tips.append(charts.tip(field, title, charts.tip_format(dots[field], 7)))
+            tips.append(charts.tip(field, title, 7))
     y_title = plotted.numeric_title(table, y)
     across = charts.x(x_title, scale={"zero": False, "nice": False, "padding": 14})
     if plotted.is_date(table, x):
