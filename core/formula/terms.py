@@ -83,6 +83,11 @@ class Formula:
         return plain if len(set(plain.values())) == len(plain) else {term: term.code for term in plain}
 
     @cached_property
+    def joined_columns(self) -> tuple[tuple[str, ...], ...]:
+        """The columns of each term that has several, as `a:b` and `I(a / b)` do."""
+        return tuple(term.columns for term in self.terms if len(term.columns) > 1)
+
+    @cached_property
     def interactions(self) -> tuple[Term, ...]:
         return tuple(term for term in self.terms if len(term.key) > 1)
 

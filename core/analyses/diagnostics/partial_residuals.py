@@ -20,7 +20,7 @@ def added_variable(fit: Fit, coefficient: str, places: Array) -> tuple[Array, Ar
 
 def additive_predictors(fit: Fit) -> list[str]:
     """Those in no term with another column, so that each has a component of its own."""
-    shared = {column for term in fit.design.formula.terms if len(term.columns) > 1 for column in term.columns}
+    shared = {column for each in fit.design.formula.joined_columns for column in each}
     return [column for column in fit.design.formula.predictors if column not in shared]
 
 

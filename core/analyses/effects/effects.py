@@ -27,13 +27,8 @@ def factor_columns(fit: Fit) -> set[str]:
 
 def interacting(fit: Fit, column: str) -> list[str]:
     """The other predictors that share a term with this one."""
-    shared = (names for names in _products(fit) if column in names)
+    shared = (names for names in fit.design.formula.joined_columns if column in names)
     return list(dict.fromkeys(name for names in shared for name in names if name != column))
-
-
-@remembered
-def _products(fit: Fit) -> list[tuple[str, ...]]:
-    return [term.columns for term in fit.design.formula.terms if len(term.columns) > 1]
 
 
 def levels_of(fit: Fit, column: str) -> pd.Series:

@@ -27,8 +27,8 @@ def continuous(fit: Fit) -> list[str]:
 @remembered
 def bent(fit: Fit) -> list[str]:
     """The continuous predictors that enter as a curve, or in a product with another."""
-    names = dict.fromkeys(continuous(fit))
-    products = (term.columns for term in fit.design.formula.terms if len(names.keys() & term.columns) > 1)
+    names = continuous(fit)
+    products = (each for each in fit.design.formula.joined_columns if len(set(each).intersection(names)) > 1)
     crossed = set[str]().union(*products)
     return [name for name in names if name in crossed or not is_straight(fit, form(fit, name))]
 
