@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ...columns import Array
 from ...display.figure_axes import Frames, Spec, definitions
@@ -25,15 +26,15 @@ class Cloud:
     dots: Array  # (n, 2)
 
     @property
-    def outermost(self) -> Array:
+    def outermost(self) -> pd.DataFrame:
         """Left, bottom, right and top. They give the scales and the layout that all the dots would."""
-        return self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]]
+        return pd.DataFrame(self.dots[[*self.dots.argmin(axis=0), *self.dots.argmax(axis=0)]], columns=["x", "y"])
 
     def filled_in(self, drawn: str, joined: bool) -> str:
         """The SVG with all the dots. `joined`, they look the same and are painted sooner, but cannot be picked out."""
         layer = re.search(rf' {self.name}_marks"[^>]*>(.*?)</g>', drawn)
         assert layer
-        found, ends = _DOT.findall(layer[1]), self.outermost
+        found, ends = _DOT.findall(layer[1]), self.outermost.to_numpy()
         pixels, look = np.array([each[:2] for each in found], float), found[0][2]
         x, y = (np.interp(self.dots[:, side], ends[side::2, side], pixels[side::2, side]) for side in (0, 1))
         if joined and (disc := _DISC.fullmatch(look)):

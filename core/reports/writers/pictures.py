@@ -129,15 +129,15 @@ def _lay_out(spec: Spec, figure: Figure, width: float, height: float) -> None:
     """Text keeps its size on a small figure, so titles wrap, names shorten or slant, and dots shrink."""
     if isinstance(spec.get("title"), str):
         spec["title"] = {"text": _wrapped(spec["title"], 0.85 * width), "anchor": "start", "frame": "bounds"}
-    plot = 0.6 * width if _names(figure, "y") else width - 50
+    across, down = _names(figure, "x"), _names(figure, "y")
+    plot = 0.6 * width if down else width - 50
     for channel, room in ("x", plot), ("y", height - 35):
         for each in definitions(spec, channel):
             each["title"] = each.get("title") and _wrapped(each["title"], room)
-    across = _names(figure, "x")
     for each in definitions(spec, "x") if len(across) * max(map(len, across), default=0) * _LETTER > plot else ():
         axis = each.get("axis") or {}  # they slant leftwards, where there is room
         each["axis"] = axis | {"labelAngle": 35 if axis.get("orient") == "top" else -35}
-    if max(map(len, across | _names(figure, "y")), default=0) * _LABEL < spec["config"]["axis"]["labelLimit"]:
+    if max(map(len, across | down), default=0) * _LABEL < spec["config"]["axis"]["labelLimit"]:
         spec["config"]["axis"]["labelLimit"] = 0  # none can reach it, and Vega would measure each again to see
     if width < _NARROW:
         abridge_labels(spec, figure.data.values(), int(0.5 * width / _LETTER))
@@ -172,10 +172,10 @@ def _drawn(figure: Figure, width: int, to_paint: bool = False) -> str:
     # Labels have Arial's widths. A reader who lacks it may get a wider font, which needs the margin.
     spec["padding"] = {"left": 24 if width == FULL else 8, "right": 12, "top": 6, "bottom": 4}
     taken = list(clouds.take_out(spec, shown.data))
+    frames = {**shown.data, **{each.name: each.outermost for each in taken}}
     text = json.dumps(spec)
     words = {*re.findall(r"\w+", text)}  # among them are the fields that are drawn
-    spec["datasets"] = {name: _records(frame, words) for name, frame in shown.data.items() if json.dumps(name) in text}
-    spec["datasets"] |= {each.name: [{"x": x, "y": y} for x, y in each.outermost.tolist()] for each in taken}
+    spec["datasets"] = {name: _records(frame, words) for name, frame in frames.items() if json.dumps(name) in text}
     source = json.dumps(spec, ensure_ascii=False)
     # Vega can cut a long label in the middle of an emoji, so a second try goes without those.
     for attempt in source, re.sub("[^\0-\uffff]", "\ufffd", source):
